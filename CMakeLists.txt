@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(Streamscope VERSION 0.1.0 LANGUAGES CXX)
+
+option(STREAMSCOPE_GUI "Build the desktop program, which also draws exported pictures" ON)
+option(STREAMSCOPE_CUDA "Build the GPU worker if a CUDA toolkit with CUPTI is found" ON)
+option(STREAMSCOPE_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(core)
+if(STREAMSCOPE_HAS_CUDA)
+  add_subdirectory(cupti)
+endif()
+if(STREAMSCOPE_GUI)
+  add_subdirectory(ui)
+endif()
+add_subdirectory(app)
+add_subdirectory(scenarios)
+
+if(STREAMSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,64 @@
+# Everything that needs neither Qt nor CUDA.
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${generated}/messages_generated.h
+  COMMAND ${FLATC_PROGRAM} --cpp --scoped-enums -o ${generated}
+          ${CMAKE_CURRENT_SOURCE_DIR}/formats/messages.fbs
+  DEPENDS formats/messages.fbs)
+
+add_library(streamscope_core STATIC
+  ${generated}/messages_generated.h
+  analysis/expectations.cpp
+  analysis/mark_times.cpp
+  analysis/occupancy.cpp
+  analysis/summary.cpp
+  base/encoding.cpp
+  base/files.cpp
+  base/installation.cpp
+  base/text.cpp
+  base/units.cpp
+  formats/chrome_json_reader.cpp
+  formats/chrome_json_writer.cpp
+  formats/csv.cpp
+  formats/export.cpp
+  formats/frames.cpp
+  formats/open_trace.cpp
+  formats/sstrace.cpp
+  formats/wire.cpp
+  lessons/lessons.cpp
+  run/backend.cpp
+  run/child_process.cpp
+  run/protocol.cpp
+  run/worker_client.cpp
+  scenario/arithmetic.cpp
+  scenario/edit.cpp
+  scenario/expand.cpp
+  scenario/expression.cpp
+  scenario/field_reader.cpp
+  scenario/node.cpp
+  scenario/parse.cpp
+  scenario/print.cpp
+  scenario/rename.cpp
+  scenario/resolve_step.cpp
+  scenario/scenario_error.cpp
+  scenario/schema.cpp
+  scenario/scope.cpp
+  scenario/symbols.cpp
+  scenario/value.cpp
+  scenario/variants.cpp
+  scenario/yaml_comments.cpp
+  scenario/yaml_reader.cpp
+  scenario/yaml_writer.cpp
+  semantics/stream_order.cpp
+  trace/excerpt.cpp
+  trace/trace.cpp
+  trace/validate.cpp
+)
+target_include_directories(streamscope_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(streamscope_core SYSTEM PRIVATE ${generated})
+target_link_libraries(streamscope_core
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE PkgConfig::YamlCpp PkgConfig::Zstd nlohmann_json::nlohmann_json)
+set_source_files_properties(base/installation.cpp PROPERTIES
+  COMPILE_DEFINITIONS STREAMSCOPE_VERSION="${PROJECT_VERSION}")

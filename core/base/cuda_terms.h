@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/enum_names.h"
+
+// The CUDA notions that scenarios and traces share. Trace files store the numbers, and scenarios
+// and JSON the names: only add to them, at the end.
+namespace streamscope {
+
+enum class Memory : std::uint8_t { Unknown, Pageable, Pinned, Mapped, Managed, Device };
+constexpr auto enumNames(Memory /*tag*/) {
+  return makeNames("unknown", "pageable", "pinned", "mapped", "managed", "device");
+}
+
+enum class StreamKind : std::uint8_t { Unknown, Legacy, PerThread, Blocking, NonBlocking };
+constexpr auto enumNames(StreamKind /*tag*/) {
+  return makeNames("unknown", "legacy", "per_thread", "blocking", "non_blocking");
+}
+
+}  // namespace streamscope

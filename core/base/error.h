@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace streamscope {
+
+/// Why something could not be done. The numbers travel between processes: only add to them.
+enum class Fault : std::uint8_t {
+  Machine = 0,    ///< Out of memory, a full disk, a dead worker.
+  BadInput = 1,   ///< The user's file or arguments are wrong.
+  NoGpu = 2,      ///< No driver, no device, or a build without CUDA.
+  TimedOut = 3,   ///< A run reached its time-out.
+  Cancelled = 4,  ///< The user stopped it.
+};
+
+/// Every failure that a user can meet. `what()` is one message, fit to show as it is.
+class Error : public std::runtime_error {
+ public:
+  Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
+
+  [[nodiscard]] Fault fault() const { return fault_; }
+
+ private:
+  Fault fault_;
+};
+
+/// The exit code of a program that ends on `fault`.
+constexpr int exitCode(Fault fault) {
+  return fault == Fault::BadInput ? 2 : 3;
+}
+
+}  // namespace streamscope

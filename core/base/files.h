@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "core/base/byte_sink.h"
+#include "core/base/units.h"
+
+namespace streamscope {
+
+/// False, rather than an exception, for a path that cannot be examined.
+bool isPresent(const std::filesystem::path& path);
+
+/// Hands a file to `sink` piece by piece, so that it need not fit in memory.
+void readInPieces(const std::filesystem::path& path, const ByteSink& sink);
+
+/// A whole file, which is refused if larger than `limit`.
+std::string readFile(const std::filesystem::path& path, Bytes limit);
+
+/// The first `count` bytes of a file, or all of a shorter one.
+std::string readFileStart(const std::filesystem::path& path, std::size_t count);
+
+/// Replaces `path` with what `produce` writes, all or nothing: after an error, a full disk or a
+/// crash, the old file is as it was. Follows a symbolic link and keeps the file's permissions.
+void writeAtomically(const std::filesystem::path& path,
+                     const std::function<void(const ByteSink&)>& produce);
+void writeAtomically(const std::filesystem::path& path, std::string_view contents);
+
+/// Throws now what `writeAtomically` would throw for a missing or read-only folder, so that a
+/// mistyped path does not cost a long run.
+void checkWritable(const std::filesystem::path& path);
+
+/// Writes all of `bytes` to a descriptor. Errors name it as `name`.
+void writeAll(int descriptor, std::string_view bytes, std::string_view name);
+
+}  // namespace streamscope

@@ -1,0 +1,37 @@
+#include "core/base/installation.h"
+
+#include "core/base/environment.h"
+
+namespace streamscope::installation {
+namespace {
+
+std::filesystem::path root() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+}  // namespace
+
+std::string_view version() {
+  return STREAMSCOPE_VERSION;
+}
+
+std::filesystem::path worker() {
+  const std::string_view chosen = environmentVariable("STREAMSCOPE_WORKER");
+  return chosen.empty() ? root() / "bin/streamscope-worker" : chosen;
+}
+
+std::filesystem::path desktopProgram() {
+  return root() / "bin/streamscope-gui";
+}
+
+std::filesystem::path data() {
+  return root() / "share/streamscope";
+}
+
+bool hasDisplay() {
+  return !environmentVariable("DISPLAY").empty() ||
+         !environmentVariable("WAYLAND_DISPLAY").empty() ||
+         !environmentVariable("QT_QPA_PLATFORM").empty();
+}
+
+}  // namespace streamscope::installation

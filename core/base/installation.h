@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+/// Where Streamscope's parts are. All are found from the running program's own place, so a build
+/// tree, an installation and an unpacked bundle work alike, wherever they are moved.
+namespace streamscope::installation {
+
+std::string_view version();
+
+/// `streamscope-worker`, or what $STREAMSCOPE_WORKER names. A build without CUDA has none.
+std::filesystem::path worker();
+
+std::filesystem::path desktopProgram();
+
+/// `share/streamscope`.
+std::filesystem::path data();
+
+/// Whether the environment names a display, or a Qt platform that needs none.
+bool hasDisplay();
+
+inline constexpr std::string_view kNoDisplayAdvice =
+    "there is no display for the window. Without one, try 'streamscope run chunked-pipeline -o "
+    "run.sstrace', and then 'streamscope export run.sstrace -o run.png'";
+
+}  // namespace streamscope::installation

@@ -1,0 +1,132 @@
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/core.h>
+
+namespace streamscope {
+namespace {
+
+bool startsCharacter(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours.
+std::size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> twoBack(b.size() + 1);
+  std::vector<std::size_t> previous(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    twoBack.swap(previous);
+    previous.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t substitution = previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, substitution});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], twoBack[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') {
+      c = static_cast<char>(c - 'A' + 'a');
+    }
+  }
+  return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) {
+    return {};
+  }
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::size_t characterCount(std::string_view text) {
+  return std::ranges::count_if(text, startsCharacter);
+}
+
+std::string elided(std::string_view text, std::size_t characters) {
+  if (characterCount(text) <= characters) {
+    return std::string(text);
+  }
+  std::size_t end = 0;
+  for (std::size_t seen = 0; !startsCharacter(text[end]) || ++seen < characters;) {
+    ++end;
+  }
+  return std::string(text.substr(0, end)) + "…";
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    const bool upperControl =  // U+0080 to U+009F
+        byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
+    i += upperControl ? 1 : 0;
+    safe += byte < 0x20 || byte == 0x7F || upperControl ? '?' : text[i];
+  }
+  return safe;
+}
+
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural) {
+  if (count != 1 && !plural.empty()) {
+    return fmt::format("{} {}", count, plural);
+  }
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string listOfChoices(std::span<const std::string_view> choices) {
+  std::string list;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (i > 0) {
+      list += i + 1 == choices.size() ? " or " : ", ";
+    }
+    list += choices[i];
+  }
+  return list;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
+  constexpr std::size_t kLongestCompared = 64;
+  constexpr std::size_t kMostListed = 14;
+
+  const std::string lower = lowerCase(word.substr(0, kLongestCompared));
+  std::string_view best;
+  std::size_t bestDistance = std::max<std::size_t>(1, lower.size() / 3) + 1;
+  for (const std::string_view candidate : known) {
+    const std::string other = lowerCase(candidate.substr(0, kLongestCompared));
+    const bool abbreviates = lower.size() >= 3 && other.starts_with(lower);
+    const std::size_t distance = abbreviates ? 1 : editDistance(lower, other);
+    if (distance < bestDistance) {
+      best = candidate;
+      bestDistance = distance;
+    }
+  }
+  if (!best.empty()) {
+    return fmt::format("; did you mean '{}'?", best);
+  }
+  if (known.empty()) {
+    return {};
+  }
+  std::vector<std::string_view> listed(known.begin(), known.end());
+  if (listed.size() > kMostListed) {
+    listed.resize(kMostListed);
+    listed.back() = "another";
+  }
+  return "; expected " + listOfChoices(listed);
+}
+
+}  // namespace streamscope

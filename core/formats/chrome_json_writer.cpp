@@ -1,0 +1,173 @@
+#include "core/analysis/mark_times.h"
+#include "core/formats/chrome_json.h"
+#include "core/formats/json_rows.h"
+
+namespace streamscope {
+namespace {
+
+/// The format's own nesting: a process for the host and for each GPU, and a thread for each lane.
+/// Viewers need slices in a thread to nest, so waits and overheads get threads of their own.
+struct Track {
+  std::uint32_t pid;
+  std::uint32_t tid;
+};
+
+constexpr std::uint32_t kHostPid = 1;
+
+/// Written digit by digit, since a double would round long times.
+std::string microseconds(Nanos time) {
+  return fmt::format("{}.{:03}", time / kMicrosecond, time % kMicrosecond);
+}
+
+Json infoToJson(const Trace& trace) {
+  const TraceInfo& info = trace.info;
+  Json object{{"version", kTraceVersion},
+              {"source", nameOf(info.source)},
+              {"title", info.title},
+              {"recorded_at", info.recordedAt},
+              {"producer", info.producer},
+              {"driver_version", info.driverVersion},
+              {"runtime_version", info.runtimeVersion},
+              {"cupti_version", info.cuptiVersion},
+              {"scenario",
+               {{"name", info.scenario.name},
+                {"text", info.scenario.text},
+                {"variant", info.scenario.choices.variant},
+                {"overrides", info.scenario.choices.overrides}}},
+              {"run_wall_ns", info.runWallTimes},
+              {"warnings", info.warnings}};
+  const auto addTable = [&](const char* name, const auto& table) {
+    Json& rows = object[name] = Json::array();
+    for (const auto id : table.ids()) {
+      rows.push_back(rowToJson(table[id], trace.strings));
+    }
+  };
+  addTable("devices", trace.devices);
+  addTable("threads", trace.threads);
+  addTable("streams", trace.streams);
+  return object;
+}
+
+class EventWriter {
+ public:
+  EventWriter(const Trace& trace, const ByteSink& sink) : trace_(trace), sink_(sink) {}
+
+  void writeAll() {
+    writeNames();
+    for (const CallId id : trace_.calls.ids()) {
+      const Call call = trace_.calls[id];
+      slice("calls", id, call, trace_.strings[call.name], trackOf(call.thread),
+            {call.start, call.end});
+    }
+    for (const OpId id : trace_.ops.ids()) {
+      const Op op = trace_.ops[id];
+      slice("ops", id, op, trace_.strings[op.label], trackOf(op.stream), {op.start, op.end});
+      if (op.call) {
+        const Call call = trace_.calls[op.call];
+        flow("issue", trackOf(call.thread), call.start, trackOf(op.stream), op.start);
+      }
+    }
+    writeMarks();
+    for (const OverheadId id : trace_.overheads.ids()) {
+      const Overhead overhead = trace_.overheads[id];
+      slice("overheads", id, overhead, nameOf(overhead.kind), overheadTrack(),
+            {overhead.start, overhead.end});
+    }
+  }
+
+ private:
+  // Thread ids are unique across processes, as a real system's are.
+  [[nodiscard]] Track trackOf(StreamId id) const {
+    return {pidOf(trace_.streams[id].device), 1000 + 2 * id.value()};
+  }
+  [[nodiscard]] Track eventTrackOf(StreamId id) const {
+    return {trackOf(id).pid, trackOf(id).tid + 1};
+  }
+  [[nodiscard]] Track overheadTrack() const {
+    return {kHostPid, 1000 + 2 * static_cast<std::uint32_t>(trace_.streams.size())};
+  }
+  [[nodiscard]] Track trackOf(ThreadId id) const {
+    return {kHostPid, overheadTrack().tid + 1 + id.value()};
+  }
+  static std::uint32_t pidOf(DeviceId id) { return kHostPid + 1 + id.value(); }
+
+  void event(std::string_view phase, std::string_view name, Track track, std::string_view rest) {
+    sink_(fmt::format(R"({}{{"ph":"{}","name":{},"pid":{},"tid":{},{}}})",
+                      std::exchange(separator_, ",\n"), phase, serialised(name), track.pid,
+                      track.tid, rest));
+  }
+
+  void name(std::string_view what, Track track, std::string_view text) {
+    event("M", what, track, fmt::format(R"("args":{{"name":{}}})", serialised(text)));
+  }
+
+  void writeNames() {
+    name("process_name", {kHostPid, 0}, "host");
+    for (const DeviceId id : trace_.devices.ids()) {
+      const Device device = trace_.devices[id];
+      name("process_name", {pidOf(id), 0},
+           fmt::format("GPU {}: {} ({})", device.ordinal, trace_.strings[device.name],
+                       nameOf(trace_.info.source)));
+    }
+    for (const ThreadId id : trace_.threads.ids()) {
+      name("thread_name", trackOf(id), trace_.strings[trace_.threads[id].name]);
+    }
+    for (const StreamId id : trace_.streams.ids()) {
+      name("thread_name", trackOf(id), trace_.streamName(id));
+      name("thread_name", eventTrackOf(id), fmt::format("{} events", trace_.streamName(id)));
+    }
+    name("thread_name", overheadTrack(), "overhead");
+  }
+
+  template <class Row>
+  void slice(std::string_view table, Index<Row> id, const Row& row, std::string_view label,
+             Track track, TimeRange time) {
+    Json args = rowToJson(row, trace_.strings);
+    args["id"] = id.value();
+    event("X", label, track,
+          fmt::format(R"("cat":"{}","ts":{},"dur":{},"args":{})", table, microseconds(time.start),
+                      microseconds(time.duration()), serialised(args)));
+  }
+
+  void flow(std::string_view label, Track from, Nanos fromTime, Track to, Nanos toTime) {
+    const auto end = [&, id = ++flows_](std::string_view phase, Track track, Nanos time) {
+      event(phase, label, track,
+            fmt::format(R"("cat":"flow","id":{},"ts":{},"bp":"e")", id, microseconds(time)));
+    };
+    end("s", from, fromTime);
+    end("f", to, toTime);
+  }
+
+  /// A mark is an instant: where its stream went past it.
+  void writeMarks() {
+    const std::vector<TimeRange> times = markTimes(trace_);
+    const auto track = [&](const Mark& mark) {
+      return mark.stream ? eventTrackOf(mark.stream) : trackOf(trace_.calls[mark.call].thread);
+    };
+    for (const MarkId id : trace_.marks.ids()) {
+      const Mark mark = trace_.marks[id];
+      const Nanos passed = times[id.value()].end;
+      slice("marks", id, mark, fmt::format("{} {}", nameOf(mark.kind), trace_.strings[mark.event]),
+            track(mark), {passed, passed});
+      if (mark.record) {
+        flow("event", track(trace_.marks[mark.record]), times[mark.record.value()].end, track(mark),
+             passed);
+      }
+    }
+  }
+
+  const Trace& trace_;
+  const ByteSink& sink_;
+  std::string_view separator_;
+  std::size_t flows_ = 0;
+};
+
+}  // namespace
+
+void writeChromeJson(const Trace& trace, const ByteSink& sink) {
+  sink("{\"displayTimeUnit\":\"ns\",\n\"traceEvents\":[\n");
+  EventWriter(trace, sink).writeAll();
+  sink(fmt::format("\n],\n\"streamscope\":{}}}\n", serialised(infoToJson(trace))));
+}
+
+}  // namespace streamscope

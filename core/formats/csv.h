@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "core/base/byte_sink.h"
+#include "core/trace/trace.h"
+
+namespace streamscope {
+
+/// Writes a header and one row for each operation, or for each that touches `range`. Names that a
+/// spreadsheet would run as a formula get a leading apostrophe.
+void writeCsv(const Trace& trace, std::optional<TimeRange> range, const ByteSink& sink);
+
+}  // namespace streamscope

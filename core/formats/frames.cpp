@@ -1,0 +1,107 @@
+#include "core/formats/frames.h"
+
+#include <bit>
+#include <cstring>
+#include <memory>
+#include <utility>
+
+#include <fmt/core.h>
+#include <zstd.h>
+
+namespace streamscope {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "numbers are written as they are held");
+
+constexpr std::size_t kWord = sizeof(std::uint32_t);
+
+/// Far above what a writer makes, and a bound on what a damaged length can make a reader allocate.
+constexpr std::size_t kLargestMessage = std::size_t{256} << 20;
+
+std::string encodeWord(std::size_t value) {
+  const auto word = static_cast<std::uint32_t>(value);
+  std::string bytes(kWord, '\0');
+  std::memcpy(bytes.data(), &word, kWord);
+  return bytes;
+}
+
+std::uint32_t decodeWord(std::string_view bytes) {
+  std::uint32_t word = 0;
+  std::memcpy(&word, bytes.data(), kWord);
+  return word;
+}
+
+}  // namespace
+
+void checkTraceVersion(std::uint64_t version) {
+  if (version != kTraceVersion) {
+    throw FormatError(fmt::format(
+        "it has format version {}, and this Streamscope reads version {}; a later version needs a "
+        "newer Streamscope",
+        version, kTraceVersion));
+  }
+}
+
+FrameWriter::FrameWriter(ByteSink sink) : sink_(std::move(sink)) {
+  sink_(std::string(kTraceMagic) + encodeWord(kTraceVersion));
+}
+
+void FrameWriter::write(std::string_view message) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string frame(kWord + ZSTD_compressBound(message.size()), '\0');
+  const std::size_t size = ZSTD_compress2(context.get(), &frame[kWord], frame.size() - kWord,
+                                          message.data(), message.size());
+  if (ZSTD_isError(size) != 0) {
+    throw std::bad_alloc();  // With room for the worst case, nothing else can go wrong.
+  }
+  frame.resize(kWord + size);
+  sink_(frame.replace(0, kWord, encodeWord(size)));
+}
+
+void FrameReader::feed(std::string_view bytes) {
+  input_.erase(0, std::exchange(used_, 0));
+  input_ += bytes;
+}
+
+bool FrameReader::readHeader() {
+  const std::string_view magic = unread().substr(0, kTraceMagic.size());
+  if (!kTraceMagic.starts_with(magic)) {
+    throw FormatError("it is not in Streamscope's format");
+  }
+  if (unread().size() < kTraceMagic.size() + kWord) {
+    return false;
+  }
+  checkTraceVersion(decodeWord(unread().substr(kTraceMagic.size())));
+  used_ += kTraceMagic.size() + kWord;
+  return true;
+}
+
+std::optional<std::string_view> FrameReader::next() {
+  headerRead_ = headerRead_ || readHeader();
+  if (!headerRead_ || unread().size() < kWord) {
+    return std::nullopt;
+  }
+  const std::size_t length = decodeWord(unread());
+  if (length > kLargestMessage) {
+    throw FormatError("a frame has an impossible length");
+  }
+  if (unread().size() < kWord + length) {
+    return std::nullopt;
+  }
+  const std::string_view frame = unread().substr(kWord, length);
+  used_ += kWord + length;
+
+  const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (size > kLargestMessage) {  // zstd's error values are the largest numbers.
+    throw FormatError("a frame is damaged");
+  }
+  message_.resize(size);
+  if (ZSTD_decompress(message_.data(), size, frame.data(), frame.size()) != size) {
+    throw FormatError("a frame fails its checksum");
+  }
+  return message_;
+}
+
+}  // namespace streamscope

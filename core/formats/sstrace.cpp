@@ -1,0 +1,182 @@
+#include "core/formats/sstrace.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "core/base/files.h"
+#include "core/formats/wire.h"
+#include "core/trace/validate.h"
+
+namespace streamscope {
+namespace {
+
+using flatbuffers::FlatBufferBuilder;
+
+constexpr std::size_t kRowsPerMessage = 65'536;
+constexpr std::size_t kStringBytesPerMessage = std::size_t{4} << 20;
+
+void encodeInfo(const TraceInfo& info, FrameWriter& frames) {
+  FlatBufferBuilder builder;
+  wire::send(frames, builder,
+             wire::CreateInfo(
+                 builder, static_cast<std::uint8_t>(info.source), builder.CreateString(info.title),
+                 builder.CreateString(info.recordedAt), builder.CreateString(info.producer),
+                 info.driverVersion, info.runtimeVersion, info.cuptiVersion,
+                 wire::encode(builder, info.scenario), builder.CreateVector(info.runWallTimes),
+                 builder.CreateVectorOfStrings(info.warnings)));
+}
+
+TraceInfo decodeInfo(const wire::Info& info) {
+  const auto* times = info.run_wall_times();
+  return {.source = static_cast<SourceKind>(info.source()),
+          .title = wire::textOf(info.title()),
+          .recordedAt = wire::textOf(info.recorded_at()),
+          .producer = wire::textOf(info.producer()),
+          .driverVersion = info.driver_version(),
+          .runtimeVersion = info.runtime_version(),
+          .cuptiVersion = info.cupti_version(),
+          .scenario = wire::decode(info.scenario()),
+          .runWallTimes = times == nullptr ? std::vector<Nanos>()
+                                           : std::vector<Nanos>(times->begin(), times->end()),
+          .warnings = wire::textsOf(info.warnings())};
+}
+
+void encodeStrings(const StringPool& strings, FrameWriter& frames) {
+  for (std::size_t next = 0; next < strings.size();) {
+    FlatBufferBuilder builder;
+    std::vector<flatbuffers::Offset<flatbuffers::String>> values;
+    while (next < strings.size() && builder.GetSize() < kStringBytesPerMessage) {
+      const std::string_view text = strings[StringId(next++)];
+      values.push_back(builder.CreateString(text.data(), text.size()));
+    }
+    wire::send(frames, builder, wire::CreateStringsDirect(builder, &values));
+  }
+}
+
+void decodeStrings(const wire::Strings& message, StringPool& strings) {
+  for (const std::string& text : wire::textsOf(message.values())) {
+    if (const StringId expected(strings.size()); strings.intern(text) != expected) {
+      throw FormatError("a name is empty or given twice");
+    }
+  }
+}
+
+template <class Row>
+void encodeRows(std::string_view name, const Table<Row>& table, FrameWriter& frames) {
+  for (std::size_t first = 0; first < table.size(); first += kRowsPerMessage) {
+    const std::size_t count = std::min(kRowsPerMessage, table.size() - first);
+    FlatBufferBuilder builder;
+    std::vector<flatbuffers::Offset<wire::Column>> columns;
+    table.forEachColumn([&](auto column, const auto& values) {
+      columns.push_back(wire::CreateColumn(
+          builder, builder.CreateString(column.name.data(), column.name.size()),
+          builder.CreateVector(reinterpret_cast<const std::uint8_t*>(&values[first]),
+                               count * sizeof(values[0]))));
+    });
+    wire::send(frames, builder,
+               wire::CreateRows(builder, builder.CreateString(name.data(), name.size()),
+                                static_cast<std::uint32_t>(count), builder.CreateVector(columns)));
+  }
+}
+
+/// The bytes of the column `name`, or null if the writer did not know it.
+const std::uint8_t* findColumn(const wire::Rows& rows, std::string_view name, std::size_t width) {
+  for (const wire::Column* column : *rows.columns()) {
+    if (column->name()->string_view() == name) {
+      if (column->values()->size() != rows.count() * width) {
+        throw FormatError(fmt::format("the column '{}' has the wrong size", name));
+      }
+      return column->values()->data();
+    }
+  }
+  return nullptr;
+}
+
+template <class Row>
+void decodeRows(const wire::Rows& rows, Table<Row>& table) {
+  if (rows.count() > kRowsPerMessage) {
+    throw FormatError("a message has too many rows");
+  }
+  std::vector<const std::uint8_t*> sources;  // Found first, so that an error adds no rows.
+  table.forEachColumn([&](auto column, const auto& values) {
+    sources.push_back(findColumn(rows, column.name, sizeof(values[0])));
+  });
+  const std::size_t first = table.size();
+  table.resize(first + rows.count());
+  auto source = sources.begin();
+  table.forEachColumn([&](auto /*column*/, auto& values) {
+    if (const std::uint8_t* bytes = *source++; bytes != nullptr && rows.count() > 0) {
+      std::memcpy(static_cast<void*>(&values[first]), bytes, rows.count() * sizeof(values[0]));
+    }
+  });
+}
+
+}  // namespace
+
+void encodeTrace(const Trace& trace, FrameWriter& frames) {
+  encodeInfo(trace.info, frames);
+  encodeStrings(trace.strings, frames);
+  forEachTable(trace,
+               [&](std::string_view name, const auto& table) { encodeRows(name, table, frames); });
+  FlatBufferBuilder builder;
+  wire::send(frames, builder, wire::CreateEnd(builder));
+}
+
+void TraceDecoder::add(const wire::Message& message) {
+  if (const wire::Info* info = message.body_as_Info()) {
+    trace_.info = decodeInfo(*info);
+    started_ = true;
+  } else if (const wire::Strings* strings = message.body_as_Strings()) {
+    decodeStrings(*strings, trace_.strings);
+  } else if (const wire::Rows* rows = message.body_as_Rows()) {
+    forEachTable(trace_, [&](std::string_view name, auto& table) {
+      if (rows->table_name()->string_view() == name) {
+        decodeRows(*rows, table);
+      }
+    });
+  } else if (message.body_as_End() != nullptr) {
+    complete_ = started_;
+  }
+}
+
+Trace TraceDecoder::take() {
+  if (const std::string problem = findInconsistency(trace_); !problem.empty()) {
+    throw FormatError(problem);
+  }
+  return std::move(trace_);
+}
+
+void saveTrace(const Trace& trace, const std::filesystem::path& path) {
+  writeAtomically(path, [&](const ByteSink& sink) {
+    FrameWriter frames(sink);
+    encodeTrace(trace, frames);
+  });
+}
+
+Trace readSstrace(const std::filesystem::path& path) {
+  FrameReader frames;
+  TraceDecoder decoder;
+  std::string damage = "it is cut short";
+  try {
+    readInPieces(path, [&](std::string_view piece) {
+      frames.feed(piece);
+      while (const auto frame = frames.next()) {
+        decoder.add(wire::verified(*frame));
+      }
+    });
+  } catch (const FormatError& error) {
+    damage = error.what();
+  }
+  if (!decoder.started()) {
+    throw FormatError(damage);
+  }
+  Trace trace = decoder.take();
+  if (!decoder.complete()) {
+    trace.info.warnings.push_back("only the first part of the file could be read: " + damage);
+  }
+  return trace;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,34 @@
+#include "core/run/backend.h"
+
+#include <fmt/core.h>
+
+#include "core/lessons/lessons.h"
+#include "core/scenario/expand.h"
+
+namespace streamscope {
+
+RunResult runScenario(const RunRequest& request, Backend backend, const RunControls& controls) {
+  try {
+    const Program program = expand(request.scenario);
+    RunOutcome outcome = runOnGpu(request, controls);
+    if (backend == Backend::Gpu || !outcome.failure || outcome.failure->fault() != Fault::NoGpu) {
+      return {std::move(outcome)};
+    }
+    std::optional<Trace> recording = findRecording(program);
+    if (!recording) {
+      throw Error(Fault::NoGpu,
+                  fmt::format("cannot run here: {}. Without a GPU, only the lessons as they are "
+                              "shipped can be shown, from their recordings",
+                              outcome.failure->what()));
+    }
+    // The calls are the same, but the expectations to check are those of the request.
+    recording->info.scenario = request.scenario;
+    std::string notice = fmt::format("Nothing ran here: {}. This is {}.", outcome.failure->what(),
+                                     describeRecording(*recording));
+    return {{.trace = std::move(recording)}, std::move(notice)};
+  } catch (const Error& error) {
+    return {{.failure = error}};
+  }
+}
+
+}  // namespace streamscope

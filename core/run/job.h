@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/base/error.h"
+#include "core/scenario/source.h"
+#include "core/trace/trace.h"
+
+namespace streamscope {
+
+inline constexpr Nanos kDefaultTimeout = 30 * kSecond;
+inline constexpr std::uint32_t kMostRuns = 1000;
+
+struct RunRequest {
+  ScenarioSource scenario;  ///< With no text, the worker only describes the GPU.
+  std::uint32_t runs = 1;
+  Nanos timeout = kDefaultTimeout;  ///< Of each run.
+  /// Off, CUPTI is never started, and the trace holds only the runs' wall times.
+  bool traced = true;
+
+  bool operator==(const RunRequest&) const = default;
+};
+
+struct Progress {
+  std::uint32_t done = 0;
+  std::uint32_t total = 0;
+  std::string activity;  ///< "run 2 of 5".
+};
+using ProgressSink = std::function<void(const Progress&)>;
+
+/// A trace, a failure or both: a run that timed out keeps what it had done by then.
+struct RunOutcome {
+  std::optional<Trace> trace;
+  std::optional<Error> failure;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,78 @@
+#include "core/run/worker_client.h"
+
+#include <chrono>
+#include <csignal>
+
+#include <fmt/core.h>
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/run/child_process.h"
+#include "core/run/protocol.h"
+
+namespace streamscope {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+Error deathOf(const ChildProcess::Ending& ending, std::string_view errors) {
+  const std::string_view lastWords = trimmed(errors).substr(trimmed(errors).rfind('\n') + 1);
+  constexpr int kLoaderFailed = 127;
+  if (ending.exitCode == kLoaderFailed) {
+    return {Fault::NoGpu, fmt::format("the GPU worker cannot load a library ({})", lastWords)};
+  }
+  std::string message = fmt::format("the GPU worker {} before it had finished", ending.describe());
+  if (!lastWords.empty()) {
+    message += fmt::format(": {}", lastWords);
+  } else if (ending.signal == SIGKILL) {
+    message += "; if nobody stopped it, the machine ran out of memory";
+  }
+  return {Fault::Machine, message};
+}
+
+RunOutcome converse(const RunRequest& request, const RunControls& controls) {
+  if (!isPresent(controls.worker)) {
+    throw Error(Fault::NoGpu, "this Streamscope was built without CUDA, so it has no GPU worker");
+  }
+  ChildProcess worker(controls.worker, {}, encodeRequest(request));
+  ReplyReader reply(controls.onProgress);
+  const std::chrono::nanoseconds patience(request.timeout + controls.grace);
+  Clock::time_point lastHeard = Clock::now();
+  const ByteSink listen = [&](std::string_view bytes) {
+    reply.feed(bytes);
+    lastHeard = Clock::now();
+  };
+
+  constexpr std::chrono::milliseconds kCancelLatency(20);
+  while (worker.exchange(kCancelLatency, listen)) {
+    if (controls.stop.stop_requested()) {
+      throw Error(Fault::Cancelled, "the run was cancelled");
+    }
+    if (Clock::now() - lastHeard > patience) {
+      throw Error(Fault::TimedOut, fmt::format("the GPU worker said nothing for {} and was stopped",
+                                               formatDuration(patience.count())));
+    }
+  }
+
+  const ChildProcess::Ending ending = worker.wait();
+  RunOutcome outcome = reply.finish();
+  if (!outcome.trace && !outcome.failure) {
+    throw deathOf(ending, worker.errors());
+  }
+  return outcome;
+}
+
+}  // namespace
+
+RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls) {
+  try {
+    return converse(request, controls);
+  } catch (const Error& error) {
+    return {.failure = error};
+  } catch (const FormatError& error) {
+    return {.failure = Error(Fault::Machine,
+                             fmt::format("cannot read the GPU worker's reply: {}", error.what()))};
+  }
+}
+
+}  // namespace streamscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "core/base/installation.h"
+#include "core/run/job.h"
+
+namespace streamscope {
+
+struct RunControls {
+  ProgressSink onProgress;  ///< Called on the caller's thread.
+  std::stop_token stop;
+  std::filesystem::path worker = installation::worker();
+  /// How long past the time-out a worker may say nothing before it counts as hung. Starting CUDA
+  /// and pinning memory take a while, and the time-out does not cover them.
+  Nanos grace = 120 * kSecond;
+};
+
+/// Runs a request in a fresh worker process and waits for it. Whatever befalls the worker comes
+/// back as the outcome's failure, and the worker is gone on return.
+RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls = {});
+
+}  // namespace streamscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/scenario/scenario.h"
+
+// Changes to a scenario that keep its structure valid and its step ids as they were. Given an id
+// that the scenario does not have, they find and change nothing.
+namespace streamscope {
+
+const Step* findStep(const Scenario& scenario, StepId id);
+Step* findStep(Scenario& scenario, StepId id);
+
+/// Puts `step`, with fresh ids, after `anchor`; inside it if it is a loop and `inside` is set; and
+/// at the end with no anchor. Returns its id.
+StepId insertStep(Scenario& scenario, Step step, StepId anchor, bool inside);
+
+/// Removes a step with its body. Returns the step that takes its place in a selection, if any.
+StepId removeStep(Scenario& scenario, StepId id);
+
+enum class Direction : std::uint8_t { Earlier, Later };
+
+/// Moves a step by one line of the listing: past its neighbour, into a neighbouring loop, or out
+/// of its own. Returns false at either end of the scenario.
+bool moveStep(Scenario& scenario, StepId id, Direction direction);
+
+/// The map of "params", "streams" or "buffers", added if the scenario has none.
+Node& section(Scenario& scenario, std::string_view name);
+
+/// `stem` if no child of `map` is called that, or else the first of stem2, stem3, … that is free.
+std::string unusedName(const Node& map, std::string_view stem);
+
+}  // namespace streamscope

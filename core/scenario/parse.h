@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/scenario/scenario.h"
+
+namespace streamscope {
+
+/// Reads UTF-8 YAML and checks its structure against the schema, but evaluates nothing.
+/// Throws `ScenarioError`.
+Scenario parseScenario(const std::string& text, std::string_view fileName);
+
+/// A scenario file's text, as UTF-8.
+std::string readScenarioText(const std::filesystem::path& path);
+
+}  // namespace streamscope

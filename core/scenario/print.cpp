@@ -1,0 +1,41 @@
+#include "core/scenario/print.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/scenario/yaml_writer.h"
+
+namespace streamscope {
+namespace {
+
+Node stepList(const std::vector<Step>& steps) {
+  Node list = Node::list();
+  for (const Step& step : steps) {
+    Node fields = step.fields;
+    if (step.canHoldSteps()) {
+      fields.set("steps", stepList(step.body));
+      std::ranges::stable_partition(fields.children,
+                                    [](const Node& field) { return field.key != "steps"; });
+    }
+    Node item = Node::map();
+    item.comments = std::exchange(fields.comments, {});
+    item.set(nameOf(step.kind), std::move(fields));
+    list.children.push_back(std::move(item));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string printScenario(const Scenario& scenario) {
+  Node root = scenario.fields;
+  std::erase_if(root.children,
+                [](const Node& field) { return field.empty() && field.comments.empty(); });
+  root.set("version", std::to_string(kScenarioVersion));
+  root.set("steps", stepList(scenario.steps));
+  std::ranges::sort(root.children, {},
+                    [](const Node& field) { return scenarioForm().find(field.key); });
+  return writeYaml({std::move(root), scenario.closingComments});
+}
+
+}  // namespace streamscope

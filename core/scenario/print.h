@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/scenario/scenario.h"
+
+namespace streamscope {
+
+/// YAML that `parseScenario` reads back to the same scenario, comments included.
+std::string printScenario(const Scenario& scenario);
+
+}  // namespace streamscope

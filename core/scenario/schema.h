@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/base/enum_names.h"
+
+// The one description of the scenario format. The parser checks files against it, expansion takes
+// defaults and bounds from it, and the composer builds its forms from it.
+namespace streamscope {
+
+inline constexpr int kScenarioVersion = 1;
+
+enum class StepKind : std::uint8_t {
+  Kernel,
+  Copy,
+  Memset,
+  Callback,
+  Record,
+  Wait,
+  Sync,
+  Host,
+  Repeat,
+};
+constexpr auto enumNames(StepKind /*tag*/) {
+  return makeNames("kernel", "copy", "memset", "callback", "record", "wait", "sync", "host",
+                   "repeat");
+}
+
+enum class FieldType : std::uint8_t {
+  // Scalars, in which expressions work.
+  Text,
+  Whole,
+  Time,
+  Size,
+  Truth,
+  Choice,
+  Stream,
+  Event,
+  Buffer,
+  // Scalars taken as written.
+  Line,
+  Prose,
+  // Collections.
+  Lines,         ///< A list of `Line`.
+  Region,        ///< A buffer's name, or the fields of `regionForm()`.
+  Regions,       ///< A list of `Region`.
+  Bindings,      ///< A map from names to scalars.
+  Steps,         ///< A list of steps.
+  Record,        ///< The fields of `FieldSpec::form`.
+  Declarations,  ///< A map from names to `Record`.
+  Expectations,
+};
+
+struct FormSpec;
+
+struct FieldSpec {
+  std::string_view name;
+  FieldType type;
+  std::string_view help;
+  std::string_view fallback;  ///< What an absent field means, as it would be written.
+  bool required = false;
+  std::int64_t least = 0;  ///< Bounds of a number, a time or a size.
+  std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  std::vector<std::string_view> choices;
+  const FormSpec* form = nullptr;
+};
+
+/// The fields of one kind of step, of a stream, of a region and so on.
+struct FormSpec {
+  std::string_view name;
+  std::string_view help;
+  std::vector<FieldSpec> fields;
+
+  [[nodiscard]] const FieldSpec* find(std::string_view field) const;
+};
+
+const FormSpec& scenarioForm();
+const FormSpec& settingsForm();
+const FormSpec& streamForm();
+const FormSpec& bufferForm();
+const FormSpec& regionForm();
+const FormSpec& stepForm(StepKind kind);
+
+/// The streams that exist without being declared.
+std::span<const std::string_view> builtInStreams();
+
+/// The keys that an entry of `expect` can have.
+std::span<const std::string_view> expectationKinds();
+
+}  // namespace streamscope

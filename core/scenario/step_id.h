@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/base/index.h"
+
+namespace streamscope {
+
+struct Step;
+
+/// Names a step through every edit of its scenario. Parsing numbers the steps from 0 in the order
+/// in which they are written, and a trace refers to the steps of its own scenario by those numbers.
+using StepId = Index<Step>;
+
+}  // namespace streamscope

@@ -1,0 +1,177 @@
+#include "core/scenario/symbols.h"
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "core/scenario/limits.h"
+#include "core/scenario/scenario_error.h"
+
+namespace streamscope {
+namespace {
+
+using namespace program;
+
+constexpr Index<Stream> kLegacyStream(0);
+constexpr Index<Stream> kPerThreadStream(1);
+
+/// Adds `item` under the declaration's name, or under each of its numbered names.
+template <class Item>
+void declare(const Node& declaration, const FieldReader& fields, Item item, std::size_t limit,
+             std::vector<Item>& items, NameTable<Index<Item>>& names) {
+  const bool numbered = fields.has("count");
+  const std::int64_t count = numbered ? fields.number("count") : 1;
+  for (std::int64_t i = 0; i < count; ++i) {
+    item.name = numbered ? declaration.key + std::to_string(i) : declaration.key;
+    if (!names.try_emplace(item.name, items.size()).second) {
+      throw ScenarioError(declaration.keyAt, fmt::format("the name '{}' is taken", item.name));
+    }
+    if (items.size() >= limit) {
+      throw ScenarioError(
+          declaration.keyAt,
+          fmt::format("'{}' is past the limit on how many there can be", item.name));
+    }
+    items.push_back(item);
+  }
+}
+
+void readShape(const FieldReader& fields, Bytes room, Region& region) {
+  if (!fields.has("width") && !fields.has("rows") && !fields.has("pitch")) {
+    region.width = fields.has("size") ? fields.number("size") : room;
+    return;
+  }
+  for (const std::string_view needed : {"width", "rows"}) {
+    if (!fields.has(needed)) {
+      fields.fail(needed, "a 2D region needs both 'width' and 'rows'");
+    }
+  }
+  if (fields.has("size")) {
+    fields.fail("size", "give either 'size', or 'width' and 'rows'");
+  }
+  region.width = fields.number("width");
+  region.rows = fields.number("rows");
+  region.pitch = fields.has("pitch") ? fields.number("pitch") : region.width;
+  if (region.pitch < region.width) {
+    fields.fail("pitch", fmt::format("must be at least the width, {} bytes", region.width));
+  }
+}
+
+bool fits(const Region& region, Bytes room) {
+  return region.width > 0 && region.width <= room &&
+         (!region.is2D() || region.rows - 1 <= (room - region.width) / region.pitch);
+}
+
+}  // namespace
+
+void requireFirstDevice(const FieldReader& fields) {
+  if (fields.text("device") != "0") {
+    fields.fail("device",
+                "must be 0: scenarios run on one GPU, which CUDA_VISIBLE_DEVICES chooses");
+  }
+}
+
+Symbols::Symbols(const Scenario& scenario, Scope& scope, Program& program)
+    : scope_(scope), program_(program) {
+  const FieldReader settings(scenario.fields["settings"], settingsForm(), scope);
+  const bool perThread = settings.choice("default_stream") == "per_thread";
+  program.settings = {.perThreadDefault = perThread,
+                      .connections = static_cast<int>(settings.number("connections")),
+                      .launchBlocking = settings.truth("launch_blocking")};
+
+  program.streams = {{perThread ? "legacy" : "default", StreamKind::Legacy},
+                     {perThread ? "default" : "per_thread", StreamKind::PerThread}};
+  streams_ = {
+      {"default", defaultStream()}, {"legacy", kLegacyStream}, {"per_thread", kPerThreadStream}};
+  for (const Node& declaration : scenario.fields["streams"].children) {
+    declareStreams(declaration);
+  }
+  for (const Node& declaration : scenario.fields["buffers"].children) {
+    declareBuffers(declaration);
+  }
+}
+
+void Symbols::declareStreams(const Node& declaration) {
+  const FieldReader fields(declaration, streamForm(), scope_);
+  requireFirstDevice(fields);
+  const Stream stream{
+      .kind = fields.truth("non_blocking") ? StreamKind::NonBlocking : StreamKind::Blocking,
+      .priority = static_cast<int>(fields.number("priority"))};
+  constexpr std::size_t kBuiltIn = 2;
+  declare(declaration, fields, stream, limits::kStreams + kBuiltIn, program_.streams, streams_);
+}
+
+void Symbols::declareBuffers(const Node& declaration) {
+  const FieldReader fields(declaration, bufferForm(), scope_);
+  requireFirstDevice(fields);
+  const Buffer item{.memory = enumFromName<Memory>(fields.choice("memory")).value_or(Memory{}),
+                    .size = static_cast<Bytes>(fields.number("size"))};
+  declare(declaration, fields, item, limits::kBuffers, program_.buffers, buffers_);
+}
+
+Index<Stream> Symbols::defaultStream() const {
+  return program_.settings.perThreadDefault ? kPerThreadStream : kLegacyStream;
+}
+
+Index<Stream> Symbols::stream(const FieldReader& fields) const {
+  const std::string name = fields.text("stream");
+  if (const auto found = streams_.find(name); found != streams_.end()) {
+    return found->second;
+  }
+  for (const std::string_view keyword : builtInStreams()) {
+    if (lowerCase(name) == keyword) {
+      return streams_.find(keyword)->second;
+    }
+  }
+  fields.fail("stream", fmt::format("no stream is called '{}'{}", name,
+                                    suggestion(name, namesOf(program_.streams, &Stream::name))));
+}
+
+Index<Event> Symbols::event(const FieldReader& fields) {
+  const auto [entry, added] = events_.try_emplace(fields.text("event"), program_.events.size());
+  if (added) {
+    program_.events.push_back({entry->first});
+    recorded_.push_back(false);
+  }
+  return entry->second;
+}
+
+Index<Event> Symbols::recordedEvent(const FieldReader& fields) {
+  const Index<Event> index = event(fields);
+  Event& known = program_.events[index.value()];
+  const bool timing = fields.truth("timing");
+  if (recorded_[index.value()] && known.timing != timing) {
+    fields.fail("timing", fmt::format("an earlier record of '{}' says otherwise, and CUDA fixes "
+                                      "this when it creates the event",
+                                      known.name));
+  }
+  recorded_[index.value()] = true;
+  known.timing = timing;
+  return index;
+}
+
+Index<Buffer> Symbols::buffer(const Node& name) const {
+  const std::string text = scope_.valueOf(name).asText();
+  if (const auto found = buffers_.find(text); found != buffers_.end()) {
+    return found->second;
+  }
+  throw ScenarioError(name.at,
+                      fmt::format("no buffer is called '{}'{}", text,
+                                  suggestion(text, namesOf(program_.buffers, &Buffer::name))));
+}
+
+Region Symbols::region(const Node& node) const {
+  const FieldReader fields(node, regionForm(), scope_);
+  Region region{.buffer = buffer(node.isScalar() ? node : fields.node("buffer")),
+                .offset = static_cast<Bytes>(fields.number("offset"))};
+  const Buffer& whole = bufferOf(region);
+  const Bytes room = whole.size - std::min(region.offset, whole.size);
+  readShape(fields, room, region);
+  if (!fits(region, room)) {
+    throw ScenarioError(node.at,
+                        fmt::format("the region at offset {} runs past the end of '{}', which has "
+                                    "{} bytes",
+                                    region.offset, whole.name, whole.size));
+  }
+  return region;
+}
+
+}  // namespace streamscope

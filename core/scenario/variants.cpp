@@ -1,0 +1,54 @@
+#include "core/scenario/variants.h"
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "core/scenario/scenario_error.h"
+
+namespace streamscope {
+namespace {
+
+void replaceParameter(Node& parameters, const Node& replacement) {
+  if (parameters.find(replacement.key) == nullptr) {
+    throw ScenarioError(
+        replacement.keyAt,
+        fmt::format("cannot set '{}', which is not in 'params'{}", replacement.key,
+                    suggestion(replacement.key, namesOf(parameters.children, &Node::key))));
+  }
+  parameters.set(replacement.key, replacement);
+}
+
+}  // namespace
+
+const Node& chosenVariant(const Scenario& scenario, const Choices& choices) {
+  const Node& variants = scenario.fields["variants"];
+  if (choices.variant.empty()) {
+    return variants.empty() ? variants : variants.children.front();
+  }
+  if (const Node* variant = variants.find(choices.variant)) {
+    return *variant;
+  }
+  throw ScenarioError(
+      {.file = scenario.fileName},
+      fmt::format("no variant is called '{}'{}", choices.variant,
+                  suggestion(choices.variant, namesOf(variants.children, &Node::key))));
+}
+
+Node chosenParameters(const Scenario& scenario, const Choices& choices) {
+  Node parameters = scenario.fields["params"];
+  for (const Node& setting : chosenVariant(scenario, choices)["set"].children) {
+    replaceParameter(parameters, setting);
+  }
+  for (const std::string_view assignment : choices.overrides) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos) {
+      throw Error(Fault::BadInput,
+                  fmt::format("cannot set '{}': write it as PARAMETER=VALUE", assignment));
+    }
+    replaceParameter(parameters, {.key = std::string(trimmed(assignment.substr(0, equals))),
+                                  .text = std::string(trimmed(assignment.substr(equals + 1)))});
+  }
+  return parameters;
+}
+
+}  // namespace streamscope

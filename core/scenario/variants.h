@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/scenario/scenario.h"
+#include "core/scenario/source.h"
+
+namespace streamscope {
+
+/// The variant that `choices` selects, or an empty node if the scenario has none.
+/// Throws `ScenarioError` for an unknown name.
+const Node& chosenVariant(const Scenario& scenario, const Choices& choices);
+
+/// The scenario's `params`, with the chosen variant's values and then the overrides put in.
+Node chosenParameters(const Scenario& scenario, const Choices& choices);
+
+}  // namespace streamscope

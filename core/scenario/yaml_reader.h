@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/scenario/node.h"
+
+namespace streamscope {
+
+struct YamlDocument {
+  Node root;  ///< Comments that open the file are above this.
+  std::vector<std::string> closingComments;
+};
+
+/// Reads UTF-8 YAML, with comments and with aliases expanded. Throws `ScenarioError` for bad
+/// syntax, a repeated key, a second document, and what passes the limits.
+YamlDocument readYaml(const std::string& text);
+
+}  // namespace streamscope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/trace/rows.h"
+
+namespace streamscope {
+
+/// The kinds of work that timelines tell apart by colour, named as their legends name them.
+enum class Category : std::uint8_t {
+  Kernel,
+  Upload,
+  Download,
+  OtherCopy,
+  Memset,
+  Callback,
+  ApiCall,
+  HostWait,
+  HostWork,
+  Overhead,
+  Alone,
+  Overlap,
+};
+constexpr auto enumNames(Category /*tag*/) {
+  return makeNames("kernel", "host to device", "device to host", "other copy", "memset", "callback",
+                   "CUDA call", "host waits", "host work", "overhead", "alone", "overlapped");
+}
+
+constexpr Category categoryOf(const Op& op) {
+  switch (op.kind) {
+    case OpKind::Kernel:
+      return Category::Kernel;
+    case OpKind::Memset:
+      return Category::Memset;
+    case OpKind::Callback:
+      return Category::Callback;
+    case OpKind::Copy:
+      break;
+  }
+  if (op.direction == CopyDirection::HostToDevice) {
+    return Category::Upload;
+  }
+  return op.direction == CopyDirection::DeviceToHost ? Category::Download : Category::OtherCopy;
+}
+
+constexpr Category categoryOf(const Call& call) {
+  if (call.kind == CallKind::HostWork) {
+    return Category::HostWork;
+  }
+  return call.kind == CallKind::Sync ? Category::HostWait : Category::ApiCall;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,211 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include "core/base/cuda_terms.h"
+#include "core/base/units.h"
+#include "core/scenario/step_id.h"
+#include "core/trace/string_pool.h"
+#include "core/trace/table.h"
+
+// The rows of a trace. Files store columns by name and enumerators by number: add to them freely,
+// but never rename, retype or renumber. Times count from the trace's start. Zero, or none, means
+// that a value is not known.
+namespace streamscope {
+
+struct Device {
+  StringId name;
+  std::uint32_t ordinal = 0;
+  std::uint32_t computeMajor = 0;
+  std::uint32_t computeMinor = 0;
+  std::uint32_t multiprocessors = 0;
+  std::uint32_t threadsPerMultiprocessor = 0;
+  std::uint32_t blocksPerMultiprocessor = 0;
+  std::uint32_t registersPerMultiprocessor = 0;
+  std::uint32_t sharedMemoryPerMultiprocessor = 0;
+  std::uint32_t copyEngines = 0;
+  Bytes memory = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{
+        Column{"name", &Device::name},
+        Column{"ordinal", &Device::ordinal},
+        Column{"compute_major", &Device::computeMajor},
+        Column{"compute_minor", &Device::computeMinor},
+        Column{"multiprocessors", &Device::multiprocessors},
+        Column{"threads_per_multiprocessor", &Device::threadsPerMultiprocessor},
+        Column{"blocks_per_multiprocessor", &Device::blocksPerMultiprocessor},
+        Column{"registers_per_multiprocessor", &Device::registersPerMultiprocessor},
+        Column{"shared_memory_per_multiprocessor", &Device::sharedMemoryPerMultiprocessor},
+        Column{"copy_engines", &Device::copyEngines},
+        Column{"memory_bytes", &Device::memory}};
+  }
+};
+using DeviceId = Index<Device>;
+
+struct Thread {
+  StringId name;
+  std::uint32_t process = 0;
+  std::uint32_t systemId = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"name", &Thread::name}, Column{"process", &Thread::process},
+                      Column{"system_id", &Thread::systemId}};
+  }
+};
+using ThreadId = Index<Thread>;
+
+struct Stream {
+  StringId name;
+  DeviceId device;  ///< Always set.
+  StreamKind kind = StreamKind::Unknown;
+  std::int32_t priority = 0;
+  std::uint32_t context = 0;  ///< Streams wait for the legacy stream of their own context only.
+  std::uint32_t cudaId = 0;   ///< Unique within the context.
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"name", &Stream::name},       Column{"device", &Stream::device},
+                      Column{"kind", &Stream::kind},       Column{"priority", &Stream::priority},
+                      Column{"context", &Stream::context}, Column{"cuda_id", &Stream::cudaId}};
+  }
+};
+using StreamId = Index<Stream>;
+
+enum class CallKind : std::uint8_t { Other, Issue, Sync, HostWork };
+constexpr auto enumNames(CallKind /*tag*/) {
+  return makeNames("other", "issue", "sync", "host_work");
+}
+
+/// Time that a host thread spent in one CUDA call or one `host` step. Calls are stored in the order
+/// in which they were made.
+struct Call {
+  Nanos start = 0;
+  Nanos end = 0;
+  CallKind kind = CallKind::Other;
+  ThreadId thread;  ///< Always set.
+  StringId name;    ///< "cudaMemcpyAsync", or a `host` step's label.
+  StreamId stream;  ///< That it issued to, or that a sync waited for.
+  StepId step;      ///< In the trace's own scenario.
+  std::uint32_t correlation = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"start_ns", &Call::start}, Column{"end_ns", &Call::end},
+                      Column{"kind", &Call::kind},      Column{"thread", &Call::thread},
+                      Column{"name", &Call::name},      Column{"stream", &Call::stream},
+                      Column{"step", &Call::step},      Column{"correlation", &Call::correlation}};
+  }
+};
+using CallId = Index<Call>;
+
+enum class OpKind : std::uint8_t { Kernel, Copy, Memset, Callback };
+constexpr auto enumNames(OpKind /*tag*/) {
+  return makeNames("kernel", "copy", "memset", "callback");
+}
+
+enum class CopyDirection : std::uint8_t {
+  Unknown,
+  HostToDevice,
+  DeviceToHost,
+  DeviceToDevice,
+  HostToHost,
+  Peer,
+};
+constexpr auto enumNames(CopyDirection /*tag*/) {
+  return makeNames("unknown", "host_to_device", "device_to_host", "device_to_device",
+                   "host_to_host", "peer");
+}
+
+enum class ChannelKind : std::uint8_t { Unknown, Compute, Copy };
+constexpr auto enumNames(ChannelKind /*tag*/) {
+  return makeNames("unknown", "compute", "copy");
+}
+
+/// Work that a stream did. Operations are stored in the order of their calls.
+struct Op {
+  Nanos start = 0;
+  Nanos end = 0;
+  OpKind kind = OpKind::Kernel;
+  StringId label;
+  StreamId stream;  ///< Always set.
+  CallId call;
+  ChannelKind channelKind = ChannelKind::Unknown;
+  std::uint32_t channel = 0;  ///< The hardware queue, if `channelKind` is known.
+
+  // Of a copy or a memset.
+  Bytes bytes = 0;
+  std::uint32_t rows = 0;  ///< If it is 2D.
+  CopyDirection direction = CopyDirection::Unknown;
+  Memory from = Memory::Unknown;
+  Memory to = Memory::Unknown;
+
+  // Of a kernel.
+  std::uint32_t blocks = 0;
+  std::uint16_t threads = 0;
+  std::uint16_t registers = 0;
+  std::uint32_t sharedMemory = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"start_ns", &Op::start},
+                      Column{"end_ns", &Op::end},
+                      Column{"kind", &Op::kind},
+                      Column{"label", &Op::label},
+                      Column{"stream", &Op::stream},
+                      Column{"call", &Op::call},
+                      Column{"channel_kind", &Op::channelKind},
+                      Column{"channel", &Op::channel},
+                      Column{"bytes", &Op::bytes},
+                      Column{"rows", &Op::rows},
+                      Column{"direction", &Op::direction},
+                      Column{"from", &Op::from},
+                      Column{"to", &Op::to},
+                      Column{"blocks", &Op::blocks},
+                      Column{"threads", &Op::threads},
+                      Column{"registers", &Op::registers},
+                      Column{"shared_memory", &Op::sharedMemory}};
+  }
+};
+using OpId = Index<Op>;
+
+enum class MarkKind : std::uint8_t { Record, Wait, HostWait };
+constexpr auto enumNames(MarkKind /*tag*/) {
+  return makeNames("record", "wait", "host_wait");
+}
+
+/// A use of an event, stored in the order of the calls. It has no time of its own, since asking the
+/// GPU for one can add false dependencies; see analysis/mark_times.h.
+struct Mark {
+  MarkKind kind = MarkKind::Record;
+  StringId event;
+  StreamId stream;     ///< Set unless it is the host that waits.
+  CallId call;         ///< Always set.
+  Index<Mark> record;  ///< The earlier record that a wait is bound to; none if there was none.
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"kind", &Mark::kind}, Column{"event", &Mark::event},
+                      Column{"stream", &Mark::stream}, Column{"call", &Mark::call},
+                      Column{"record", &Mark::record}};
+  }
+};
+using MarkId = Index<Mark>;
+
+enum class OverheadKind : std::uint8_t { Other, Tracer, Compiler, ModuleLoad, LaunchQueueFull };
+constexpr auto enumNames(OverheadKind /*tag*/) {
+  return makeNames("other", "tracer", "compiler", "module_load", "launch_queue_full");
+}
+
+/// Time that the driver or the tracer itself took.
+struct Overhead {
+  Nanos start = 0;
+  Nanos end = 0;
+  OverheadKind kind = OverheadKind::Other;
+  CallId call;  ///< During which it arose.
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"start_ns", &Overhead::start}, Column{"end_ns", &Overhead::end},
+                      Column{"kind", &Overhead::kind}, Column{"call", &Overhead::call}};
+  }
+};
+using OverheadId = Index<Overhead>;
+
+}  // namespace streamscope

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/base/index.h"
+
+namespace streamscope {
+
+/// Names one member of a table's row. A row lists its members once, in `static columns()`, and its
+/// storage, its place in trace files and JSON, and its validation follow from that list.
+template <class Row, class T>
+struct Column {
+  using Type = T;
+  constexpr Column(std::string_view columnName, T Row::*rowMember)
+      : name(columnName), member(rowMember) {}
+
+  std::string_view name;
+  T Row::*member;
+};
+
+/// Calls `visit(name, member)` for each column of `row`.
+template <class Row, class Visit>
+void forEachField(Row& row, const Visit& visit) {
+  std::apply([&](const auto&... column) { (visit(column.name, row.*column.member), ...); },
+             std::remove_const_t<Row>::columns());
+}
+
+/// Rows stored by column. Rows go in and come out by value; once inlined, reading one member of
+/// `table[id]` touches only that column.
+template <class Row>
+class Table {
+  static constexpr auto kColumns = Row::columns();
+  using Positions = std::make_index_sequence<std::tuple_size_v<decltype(kColumns)>>;
+
+  template <class... Columns>
+  static std::tuple<std::vector<typename Columns::Type>...> storageFor(std::tuple<Columns...>);
+
+ public:
+  using RowType = Row;
+
+  [[nodiscard]] std::size_t size() const { return std::get<0>(storage_).size(); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] Indices<Row> ids() const { return Indices<Row>(size()); }
+
+  [[gnu::always_inline]] Row operator[](Index<Row> id) const { return gather(id, Positions()); }
+
+  Index<Row> add(const Row& row) {
+    forEachColumn([&](auto column, auto& values) { values.push_back(row.*column.member); });
+    return Index<Row>(size() - 1);
+  }
+
+  void set(Index<Row> id, const Row& row) {
+    forEachColumn([&](auto column, auto& values) { values[id.value()] = row.*column.member; });
+  }
+
+  /// New rows have their members' defaults.
+  void resize(std::size_t rows) {
+    forEachColumn([&](auto column, auto& values) { values.resize(rows, Row{}.*column.member); });
+  }
+
+  /// Calls `visit(column, values)` for each column, with `values` its `std::vector`.
+  template <class Visit>
+  void forEachColumn(const Visit& visit) {
+    zip(storage_, visit, Positions());
+  }
+  template <class Visit>
+  void forEachColumn(const Visit& visit) const {
+    zip(storage_, visit, Positions());
+  }
+
+ private:
+  template <std::size_t... I>
+  [[nodiscard, gnu::always_inline]] Row gather(Index<Row> id,
+                                               std::index_sequence<I...> /*all*/) const {
+    Row row;
+    ((row.*std::get<I>(kColumns).member = std::get<I>(storage_)[id.value()]), ...);
+    return row;
+  }
+
+  template <class Storage, class Visit, std::size_t... I>
+  static void zip(Storage& storage, const Visit& visit, std::index_sequence<I...> /*all*/) {
+    (visit(std::get<I>(kColumns), std::get<I>(storage)), ...);
+  }
+
+  decltype(storageFor(kColumns)) storage_;
+};
+
+}  // namespace streamscope

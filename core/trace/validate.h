@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "core/trace/trace.h"
+
+namespace streamscope {
+
+/// The first way in which `trace` breaks a promise of rows.h, or empty if it keeps them all. Every
+/// reader checks this, so that nothing after it has to.
+std::string findInconsistency(const Trace& trace);
+
+}  // namespace streamscope
