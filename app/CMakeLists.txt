@@ -1,0 +1,23 @@
+# The three programs: the command line, the GPU worker and the desktop program.
+
+add_executable(streamscope
+  cli/doctor_command.cpp
+  cli/export_command.cpp
+  cli/json_report.cpp
+  cli/lessons_command.cpp
+  cli/main.cpp
+  cli/run_command.cpp
+  cli/terminal.cpp
+  cli/text_report.cpp
+  cli/text_timeline.cpp
+  cli/window_command.cpp)
+target_link_libraries(streamscope
+  PRIVATE streamscope_core CLI11::CLI11 nlohmann_json::nlohmann_json)
+install(TARGETS streamscope)
+
+if(STREAMSCOPE_HAS_CUDA)
+  add_executable(streamscope-worker worker_main.cpp)
+  target_link_libraries(streamscope-worker PRIVATE streamscope_runner)
+  set_target_properties(streamscope-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS streamscope-worker)
+endif()

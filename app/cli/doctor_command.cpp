@@ -1,0 +1,92 @@
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/lessons/lessons.h"
+#include "core/run/worker_client.h"
+
+namespace streamscope::cli {
+namespace {
+
+void works(std::string_view part, std::string_view detail) {
+  print(fmt::format("ok       {:<9} {}\n", part, printable(detail)));
+}
+
+void lacks(std::string_view part, std::string_view detail, std::string_view remedy) {
+  print(fmt::format("missing  {:<9} {}\n{:<18} {}\n", part, printable(detail), "", remedy));
+}
+
+/// Traces a real kernel, since a GPU that is listed can still refuse CUPTI.
+void checkTracing(std::uint32_t cuptiVersion) {
+  const RunOutcome outcome =
+      runOnGpu({.scenario = {.name = "doctor", .text = "steps: [kernel: {duration: 100us}]"}});
+  if (!outcome.failure && outcome.trace && outcome.trace->ops.size() == 1) {
+    works("CUPTI", fmt::format("version {} traced a test kernel", cuptiVersion));
+  } else {
+    lacks("CUPTI", outcome.failure ? outcome.failure->what() : "a test kernel left no record",
+          "Detach other profilers, and use a driver as new as the toolkit.");
+  }
+}
+
+void checkGpu() {
+  if (!isPresent(installation::worker())) {
+    lacks("CUDA", "this Streamscope was built without CUDA, so it has no GPU worker",
+          "Install the CUDA Toolkit (12 or 13) with CUPTI, and run ./dev build again.");
+    return;
+  }
+  const auto [probe, failure] = runOnGpu({});
+  if (!probe || probe->devices.empty()) {
+    lacks("GPU", failure ? failure->what() : "the worker described no GPU",
+          "Install or update NVIDIA's driver until nvidia-smi lists a GPU; start a container with "
+          "--gpus all.");
+    return;
+  }
+  const Device gpu = probe->devices[DeviceId(0)];
+  works("GPU", fmt::format("{}: compute capability {}.{}, {} SMs, {}, {}", probe->strings[gpu.name],
+                           gpu.computeMajor, gpu.computeMinor, gpu.multiprocessors,
+                           formatBytes(gpu.memory), counted(gpu.copyEngines, "copy engine")));
+  works("driver", fmt::format("supports CUDA {}; Streamscope was built with {}",
+                              formatCudaVersion(probe->info.driverVersion),
+                              formatCudaVersion(probe->info.runtimeVersion)));
+  checkTracing(probe->info.cuptiVersion);
+}
+
+void checkDesktop() {
+  if (isPresent(installation::desktopProgram())) {
+    works("pictures", "streamscope-gui is here to draw them, with or without a display");
+  } else {
+    lacks("pictures", "this build has no streamscope-gui, so no window and no PNG, SVG or PDF",
+          "Build with ./dev build, which installs Qt 6 and QCustomPlot.");
+  }
+  if (installation::hasDisplay()) {
+    works("display", "one is named in the environment");
+  } else {
+    lacks("display", "neither DISPLAY nor WAYLAND_DISPLAY is set",
+          "For the window, use a desktop or ssh -X. 'run' and 'export' need no display.");
+  }
+}
+
+void checkLessons() {
+  if (const std::size_t count = listLessons().size(); count > 0) {
+    works("lessons", counted(count, "lesson"));
+  } else {
+    lacks("lessons", fmt::format("there are none in {}", installation::data().native()),
+          "Keep bin/ and share/ side by side.");
+  }
+}
+
+}  // namespace
+
+int doctor() {
+  print(fmt::format("Streamscope {}\n", installation::version()));
+  checkGpu();
+  checkDesktop();
+  checkLessons();
+  return 0;
+}
+
+}  // namespace streamscope::cli

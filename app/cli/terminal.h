@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "core/base/units.h"
+#include "core/run/job.h"
+
+namespace streamscope::cli {
+
+/// Results. Throws `Error` if they cannot be written.
+void print(std::string_view text);
+
+/// One line of a message for the user, made safe for a terminal.
+void tell(std::string_view line);
+
+struct Terminal {
+  std::size_t columns = 100;
+  bool colour = false;
+};
+
+/// What the results are going to.
+Terminal outputTerminal();
+
+/// Shows progress on one line, if messages go to a terminal, and clears it when destroyed.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(const Progress& progress);
+
+ private:
+  bool shown_ = false;
+};
+
+/// Reads an option's value such as "1.5ms". Throws an `Error` that names the option.
+Nanos parseTime(std::string_view option, std::string_view text);
+
+}  // namespace streamscope::cli

@@ -1,0 +1,62 @@
+#include "app/cli/text_report.h"
+
+#include <fmt/core.h>
+
+#include "app/cli/text_timeline.h"
+#include "core/analysis/summary.h"
+#include "core/base/text.h"
+#include "core/lessons/lessons.h"
+#include "core/trace/category.h"
+
+namespace streamscope::cli {
+namespace {
+
+std::string opsTable(const Trace& trace) {
+  constexpr std::size_t kLabelWidth = 20;
+  constexpr std::size_t kStreamWidth = 12;
+  const auto row = [&](const auto& id, std::string_view label, std::string_view kind,
+                       std::string_view stream, std::string_view issued, std::string_view start,
+                       std::string_view duration) {
+    return fmt::format("{:>5}  {:<{}}  {:<14}  {:<{}}  {:>12}  {:>12}  {:>9}\n", id,
+                       elided(printable(label), kLabelWidth), kLabelWidth, kind,
+                       elided(printable(stream), kStreamWidth), kStreamWidth, issued, start,
+                       duration);
+  };
+  const Nanos scale = extentOf(trace).end;
+  const auto instant = [&](Nanos time) { return formatInstant(time, kMicrosecond, scale); };
+
+  std::string table = row("id", "label", "kind", "stream", "issued", "start", "duration");
+  for (const OpId id : trace.ops.ids()) {
+    const Op op = trace.ops[id];
+    table += row(id.value(), trace.strings[op.label], nameOf(categoryOf(op)),
+                 trace.streamName(op.stream), op.call ? instant(trace.calls[op.call].start) : "",
+                 instant(op.start), formatDuration(op.end - op.start));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string textReport(const Trace& trace, bool isRecording, const Verdicts& verdicts, bool ops,
+                       const Terminal& terminal) {
+  const Summary summary = summarise(trace);
+  const std::string runs = describeRuns(trace.info.runWallTimes);
+  std::string text =
+      fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)),
+                  printable(isRecording ? describeRecording(trace) : provenance(trace)),
+                  runs.empty() ? "" : " · " + runs, describeWork(summary), describeTimes(summary),
+                  textTimeline(trace, terminal));
+  if (ops) {
+    text += "\n" + opsTable(trace);
+  }
+  text += verdicts.checked.empty() ? "" : "\n";
+  for (const Verdict& verdict : verdicts.checked) {
+    text += printable(verdict.held
+                          ? "held    " + verdict.expectation
+                          : fmt::format("FAILED  {} ({})", verdict.expectation, verdict.reason));
+    text += "\n";
+  }
+  return text;
+}
+
+}  // namespace streamscope::cli

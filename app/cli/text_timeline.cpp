@@ -1,0 +1,148 @@
+#include "app/cli/text_timeline.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/analysis/occupancy.h"
+#include "core/base/text.h"
+#include "core/trace/category.h"
+
+namespace streamscope::cli {
+namespace {
+
+constexpr std::size_t kCategories = kEnumNames<Category>.size();
+constexpr std::size_t kNameWidth = 12;
+constexpr std::size_t kMostStreams = 40;
+
+struct Glyph {
+  std::string_view character;
+  int colour;  ///< Of the 256 that terminals have.
+};
+
+// In the order of Category.
+constexpr std::array<Glyph, kCategories> kGlyphs{{{"█", 33},
+                                                  {"▓", 214},
+                                                  {"▒", 36},
+                                                  {"░", 75},
+                                                  {"▞", 142},
+                                                  {"●", 175},
+                                                  {"|", 245},
+                                                  {"·", 245},
+                                                  {"▄", 137},
+                                                  {"!", 167},
+                                                  {"▁", 245},
+                                                  {"▇", 71}}};
+
+std::string paint(Category category, const Terminal& terminal) {
+  const Glyph glyph = kGlyphs.at(static_cast<std::size_t>(category));
+  return terminal.colour ? fmt::format("\x1B[38;5;{}m{}\x1B[0m", glyph.colour, glyph.character)
+                         : std::string(glyph.character);
+}
+
+/// One line's cells, each of which shows what took most of its time.
+class Strip {
+ public:
+  Strip(TimeRange extent, std::size_t cells) : extent_(extent), cells_(cells) {}
+
+  /// A negative `weight` takes back time that was added before.
+  void add(TimeRange time, Category category, double weight = 1) {
+    const double start = position(time.start);
+    const double end = std::max(position(time.end), start + 1e-9);
+    for (auto cell = static_cast<std::size_t>(start);
+         cell < cells_.size() && static_cast<double>(cell) < end; ++cell) {
+      const auto left = static_cast<double>(cell);
+      cells_[cell].at(static_cast<std::size_t>(category)) +=
+          weight * (std::min(end, left + 1) - std::max(start, left));
+    }
+  }
+
+  std::string draw(std::string_view name, const Terminal& terminal,
+                   std::set<Category>& used) const {
+    std::string line = fmt::format("{:<{}} ", elided(printable(name), kNameWidth), kNameWidth);
+    for (const auto& shares : cells_) {
+      const auto* largest = std::ranges::max_element(shares);
+      const auto category = static_cast<Category>(largest - shares.begin());
+      line += *largest > 0 ? paint(*used.insert(category).first, terminal) : " ";
+    }
+    return line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+
+ private:
+  [[nodiscard]] double position(Nanos time) const {
+    return static_cast<double>(time - extent_.start) * static_cast<double>(cells_.size()) /
+           static_cast<double>(std::max<Nanos>(extent_.duration(), 1));
+  }
+
+  TimeRange extent_;
+  std::vector<std::array<double, kCategories>> cells_;
+};
+
+std::string legend(const std::set<Category>& used, const Terminal& terminal) {
+  std::string text;
+  std::size_t column = 0;
+  for (const Category category : used) {
+    const std::size_t width = nameOf(category).size() + 4;
+    if (column > 0 && column + width > terminal.columns) {
+      text += "\n";
+      column = 0;
+    }
+    text +=
+        fmt::format("{}{} {}", column > 0 ? "  " : "", paint(category, terminal), nameOf(category));
+    column += width;
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string textTimeline(const Trace& trace, const Terminal& terminal) {
+  const TimeRange extent = extentOf(trace);
+  const std::size_t cells = std::clamp<std::size_t>(terminal.columns, 40, 200) - kNameWidth - 1;
+  const Strip blank(extent, cells);
+  std::set<Category> used;
+  std::string text;
+
+  std::vector<Strip> threads(trace.threads.size(), blank);
+  for (const CallId id : trace.calls.ids()) {
+    const Call call = trace.calls[id];
+    threads[call.thread.value()].add({call.start, call.end}, categoryOf(call));
+  }
+  for (const ThreadId id : trace.threads.ids()) {
+    text += threads[id.value()].draw(trace.strings[trace.threads[id].name], terminal, used);
+  }
+
+  std::vector<Strip> streams(std::min(trace.streams.size(), kMostStreams), blank);
+  for (const OpId id : trace.ops.ids()) {
+    if (const Op op = trace.ops[id]; op.stream.value() < streams.size()) {
+      streams[op.stream.value()].add({op.start, op.end}, categoryOf(op));
+    }
+  }
+  for (const StreamId id : Indices<Stream>(streams.size())) {
+    text += streams[id.value()].draw(trace.streamName(id), terminal, used);
+  }
+  if (const std::size_t hidden = trace.streams.size() - streams.size(); hidden > 0) {
+    text += fmt::format("… and {} more; the window shows them all\n", hidden);
+  }
+
+  for (const Occupancy& device : occupancyByDevice(trace)) {
+    Strip strip = blank;
+    for (const TimeRange time : device.busy) {
+      strip.add(time, Category::Alone);
+    }
+    for (const TimeRange time : device.overlap) {
+      strip.add(time, Category::Alone, -1);
+      strip.add(time, Category::Overlap);
+    }
+    text += strip.draw("overlap", terminal, used);
+  }
+
+  const std::string start = extent.start == 0 ? "0" : formatDuration(extent.start);
+  text += fmt::format("{:{}} {}{:>{}}\n", "", kNameWidth, start, formatDuration(extent.end),
+                      cells - characterCount(start));
+  return text + legend(used, terminal);
+}
+
+}  // namespace streamscope::cli

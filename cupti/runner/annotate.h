@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/scenario/program.h"
+#include "cupti/tracer/assemble.h"
+
+namespace streamscope {
+
+/// Adds to `annotations` the program's streams, and the step and names behind each tag, which is a
+/// call's position in the program. The result refers to `program`.
+Annotations annotate(Annotations annotations, const Program& program);
+
+}  // namespace streamscope

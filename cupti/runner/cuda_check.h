@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include <cuda_runtime_api.h>
+#include <fmt/core.h>
+
+#include "core/base/error.h"
+
+namespace streamscope {
+
+/// Throws "cannot `action`: CUDA's reason" unless `status` is success.
+inline void check(cudaError_t status, std::string_view action) {
+  if (status != cudaSuccess) {
+    throw Error(Fault::Machine, fmt::format("cannot {}: {} ({})", action,
+                                            cudaGetErrorString(status), cudaGetErrorName(status)));
+  }
+}
+
+}  // namespace streamscope

@@ -1,0 +1,71 @@
+#include "cupti/runner/gpu.h"
+
+#include <cstdlib>
+
+#include "core/base/environment.h"
+#include "core/base/installation.h"
+#include "cupti/runner/cuda_check.h"
+#include "cupti/tracer/tracer.h"
+
+namespace streamscope {
+namespace {
+
+std::uint32_t versionFrom(cudaError_t (*query)(int*)) {
+  int version = 0;
+  query(&version);
+  return version;
+}
+
+std::string whyNoGpu(cudaError_t status) {
+  const std::uint32_t driver = versionFrom(cudaDriverGetVersion);
+  if (driver == 0 || status == cudaErrorStubLibrary) {
+    return "no NVIDIA driver is installed";
+  }
+  if (status == cudaErrorInsufficientDriver) {
+    return fmt::format("the NVIDIA driver supports CUDA {}, but this build needs {}",
+                       formatCudaVersion(driver), CUDART_VERSION / 1000);
+  }
+  if (status != cudaErrorNoDevice) {
+    return fmt::format("CUDA cannot start ({})", cudaGetErrorString(status));
+  }
+  return std::getenv("CUDA_VISIBLE_DEVICES") == nullptr
+             ? "the NVIDIA driver finds no GPU"
+             : fmt::format("no GPU matches CUDA_VISIBLE_DEVICES='{}'",
+                           environmentVariable("CUDA_VISIBLE_DEVICES"));
+}
+
+}  // namespace
+
+void applySettings(const program::Settings& settings) {
+  ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(settings.connections).c_str(), 1);
+  ::setenv("CUDA_LAUNCH_BLOCKING", settings.launchBlocking ? "1" : "0", 1);
+}
+
+Trace describeGpu() {
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    throw Error(Fault::NoGpu, whyNoGpu(status));
+  }
+  cudaDeviceProp gpu{};
+  check(cudaGetDeviceProperties(&gpu, 0), "read the GPU's properties");
+
+  Trace trace{.info = {.source = SourceKind::Measured,
+                       .producer = fmt::format("Streamscope {}", installation::version()),
+                       .driverVersion = versionFrom(cudaDriverGetVersion),
+                       .runtimeVersion = versionFrom(cudaRuntimeGetVersion),
+                       .cuptiVersion = Tracer::version()}};
+  const auto count32 = [](auto number) { return static_cast<std::uint32_t>(number); };
+  trace.devices.add({.name = trace.strings.intern(std::data(gpu.name)),
+                     .computeMajor = count32(gpu.major),
+                     .computeMinor = count32(gpu.minor),
+                     .multiprocessors = count32(gpu.multiProcessorCount),
+                     .threadsPerMultiprocessor = count32(gpu.maxThreadsPerMultiProcessor),
+                     .blocksPerMultiprocessor = count32(gpu.maxBlocksPerMultiProcessor),
+                     .registersPerMultiprocessor = count32(gpu.regsPerMultiprocessor),
+                     .sharedMemoryPerMultiprocessor = count32(gpu.sharedMemPerMultiprocessor),
+                     .copyEngines = count32(gpu.asyncEngineCount),
+                     .memory = gpu.totalGlobalMem});
+  return trace;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,50 @@
+#include "cupti/runner/memory_calls.h"
+
+// What the plain calls become under nvcc's --default-stream per-thread. CUDA's header declares one
+// set or the other, and the choice here is made at run time.
+extern "C" {
+// NOLINTBEGIN(readability-identifier-naming)
+decltype(cudaMemcpy) cudaMemcpy_ptds;
+decltype(cudaMemcpy2D) cudaMemcpy2D_ptds;
+decltype(cudaMemset) cudaMemset_ptds;
+decltype(cudaMemset2D) cudaMemset2D_ptds;
+// NOLINTEND(readability-identifier-naming)
+}
+
+namespace streamscope {
+
+cudaError_t issueCopy(const program::Copy& copy, const Resources& resources, cudaStream_t stream) {
+  const program::Region& shape = copy.from;
+  void* const to = resources.address(copy.to);
+  const void* const from = resources.address(copy.from);
+  if (!copy.plain) {
+    return shape.is2D() ? cudaMemcpy2DAsync(to, copy.to.pitch, from, shape.pitch, shape.width,
+                                            shape.rows, cudaMemcpyDefault, stream)
+                        : cudaMemcpyAsync(to, from, shape.width, cudaMemcpyDefault, stream);
+  }
+  const bool perThread = stream == cudaStreamPerThread;
+  if (shape.is2D()) {
+    return (perThread ? cudaMemcpy2D_ptds : cudaMemcpy2D)(
+        to, copy.to.pitch, from, shape.pitch, shape.width, shape.rows, cudaMemcpyDefault);
+  }
+  return (perThread ? cudaMemcpy_ptds : cudaMemcpy)(to, from, shape.width, cudaMemcpyDefault);
+}
+
+cudaError_t issueMemset(const program::Memset& fill, const Resources& resources,
+                        cudaStream_t stream) {
+  const program::Region& shape = fill.to;
+  void* const to = resources.address(shape);
+  if (!fill.plain) {
+    return shape.is2D()
+               ? cudaMemset2DAsync(to, shape.pitch, fill.value, shape.width, shape.rows, stream)
+               : cudaMemsetAsync(to, fill.value, shape.width, stream);
+  }
+  const bool perThread = stream == cudaStreamPerThread;
+  if (shape.is2D()) {
+    return (perThread ? cudaMemset2D_ptds : cudaMemset2D)(to, shape.pitch, fill.value, shape.width,
+                                                          shape.rows);
+  }
+  return (perThread ? cudaMemset_ptds : cudaMemset)(to, fill.value, shape.width);
+}
+
+}  // namespace streamscope

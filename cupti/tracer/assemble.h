@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/trace/trace.h"
+#include "cupti/tracer/activity.h"
+
+namespace streamscope {
+
+/// What the traced code knows and CUPTI's records do not. All of it is optional.
+struct Annotations {
+  struct NamedStream {
+    std::string name;
+    StreamKind kind = StreamKind::Unknown;
+  };
+
+  struct Note {
+    StepId step;
+    std::string_view label;
+    std::string_view event;
+    Index<NamedStream> stream;
+    std::uint32_t rows = 0;  ///< A 2D copy's record has only its bytes.
+    Memory from{};           ///< Records call mapped memory pinned.
+    Memory to{};
+  };
+
+  /// Timed by the traced code itself, with `Tracer::now()`.
+  struct Span {
+    std::uint64_t tag = 0;
+    TimeRange time;
+  };
+
+  Nanos since = 0;  ///< Calls that started earlier are left out, with all that they issued.
+  std::vector<NamedStream> streams;  ///< They come first in the trace, in this order.
+  std::function<Note(std::uint64_t tag)> noteFor;
+  std::vector<Span> hostWork;
+  std::vector<Span> callbacks;  ///< Each has the tag of the call that issued it.
+  std::uint32_t process = 0;    ///< And `thread`: where `hostWork` was done.
+  std::uint32_t thread = 0;
+};
+
+/// Joins records into `trace`, which holds only its devices so far. Times come to count from the
+/// first call. O(n log n).
+void assembleTrace(const activity::Records& records, const Annotations& annotations, Trace& trace);
+
+}  // namespace streamscope

@@ -1,0 +1,266 @@
+#include "cupti/tracer/record_decoder.h"
+
+#include <algorithm>
+#include <limits>
+
+#include <cupti_callbacks.h>
+
+#include "cupti/tracer/record_layout.h"
+
+namespace streamscope {
+namespace {
+
+using activity::Records;
+
+TimeRange timeOf(const auto& record) {
+  return {static_cast<Nanos>(record.start), static_cast<Nanos>(record.end)};
+}
+
+activity::StreamKey streamOf(const auto& record) {
+  return {record.contextId, record.streamId};
+}
+
+template <class Record>
+std::optional<std::uint64_t> syncIdOf(const Record& record) {
+  if constexpr (requires { record.cudaEventSyncId; }) {
+    return std::uint64_t{record.cudaEventSyncId};
+  }
+  return std::nullopt;
+}
+
+Memory memoryOf(unsigned kind) {
+  switch (kind) {
+    case CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE:
+      return Memory::Pageable;
+    case CUPTI_ACTIVITY_MEMORY_KIND_PINNED:
+      return Memory::Pinned;
+    case CUPTI_ACTIVITY_MEMORY_KIND_DEVICE:
+    case CUPTI_ACTIVITY_MEMORY_KIND_DEVICE_STATIC:
+    case CUPTI_ACTIVITY_MEMORY_KIND_ARRAY:
+      return Memory::Device;
+    case CUPTI_ACTIVITY_MEMORY_KIND_MANAGED:
+    case CUPTI_ACTIVITY_MEMORY_KIND_MANAGED_STATIC:
+      return Memory::Managed;
+    default:
+      return Memory::Unknown;
+  }
+}
+
+CopyDirection directionOf(unsigned kind) {
+  switch (kind) {
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOD:
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOA:
+      return CopyDirection::HostToDevice;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOH:
+    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOH:
+      return CopyDirection::DeviceToHost;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOD:
+    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOA:
+    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOD:
+    case CUPTI_ACTIVITY_MEMCPY_KIND_ATOA:
+      return CopyDirection::DeviceToDevice;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOH:
+      return CopyDirection::HostToHost;
+    case CUPTI_ACTIVITY_MEMCPY_KIND_PTOP:
+      return CopyDirection::Peer;
+    default:
+      return CopyDirection::Unknown;
+  }
+}
+
+ChannelKind channelKindOf(CUpti_ChannelType type) {
+  if (type == CUPTI_CHANNEL_TYPE_COMPUTE) {
+    return ChannelKind::Compute;
+  }
+  return type == CUPTI_CHANNEL_TYPE_ASYNC_MEMCPY ? ChannelKind::Copy : ChannelKind::Unknown;
+}
+
+OverheadKind overheadKindOf(CUpti_ActivityOverheadKind kind) {
+  switch (kind) {
+    case CUPTI_ACTIVITY_OVERHEAD_DRIVER_COMPILER:
+      return OverheadKind::Compiler;
+    case CUPTI_ACTIVITY_OVERHEAD_CUPTI_BUFFER_FLUSH:
+    case CUPTI_ACTIVITY_OVERHEAD_CUPTI_INSTRUMENTATION:
+    case CUPTI_ACTIVITY_OVERHEAD_CUPTI_RESOURCE:
+      return OverheadKind::Tracer;
+#if CUPTI_API_VERSION >= 22
+    case CUPTI_ACTIVITY_OVERHEAD_RUNTIME_TRIGGERED_MODULE_LOADING:
+    case CUPTI_ACTIVITY_OVERHEAD_LAZY_FUNCTION_LOADING:
+      return OverheadKind::ModuleLoad;
+    case CUPTI_ACTIVITY_OVERHEAD_COMMAND_BUFFER_FULL:
+      return OverheadKind::LaunchQueueFull;
+#endif
+#if CUPTI_API_VERSION >= 26
+    case CUPTI_ACTIVITY_OVERHEAD_ACTIVITY_BUFFER_REQUEST:
+      return OverheadKind::Tracer;
+#endif
+    default:
+      return OverheadKind::Other;
+  }
+}
+
+/// "cudaMemcpyAsync" for "cudaMemcpyAsync_ptsz_v7000".
+std::string_view apiName(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
+  const char* name = nullptr;
+  if (cuptiGetCallbackName(domain, id, &name) != CUPTI_SUCCESS || name == nullptr) {
+    return "unknown call";
+  }
+  const std::string_view versioned(name);
+  return versioned.substr(0, versioned.find('_'));
+}
+
+void addWork(const auto& record, Op op, Records& records) {
+  const TimeRange time = timeOf(record);
+  if (time.start == 0 || time.end < time.start) {
+    ++records.untimed;
+    return;
+  }
+  op.start = time.start;
+  op.end = time.end;
+  op.channelKind = channelKindOf(record.channelType);
+  op.channel = record.channelID;
+  records.work.push_back({op, streamOf(record), record.correlationId});
+}
+
+void addKernel(const record_layout::Kernel& kernel, Records& records) {
+  const std::uint64_t blocks = std::uint64_t{1} * kernel.gridX * kernel.gridY * kernel.gridZ;
+  addWork(kernel,
+          {.kind = OpKind::Kernel,
+           .label = records.names.intern(kernel.name == nullptr ? "kernel" : kernel.name),
+           .blocks = static_cast<std::uint32_t>(
+               std::min<std::uint64_t>(blocks, std::numeric_limits<std::uint32_t>::max())),
+           .threads = static_cast<std::uint16_t>(kernel.blockX * kernel.blockY * kernel.blockZ),
+           .registers = kernel.registersPerThread,
+           .sharedMemory =
+               static_cast<std::uint32_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory)},
+          records);
+}
+
+void addCopy(const auto& copy, Records& records) {
+  addWork(copy,
+          {.kind = OpKind::Copy,
+           .label = records.names.intern("copy"),
+           .bytes = copy.bytes,
+           .direction = directionOf(copy.copyKind),
+           .from = memoryOf(copy.srcKind),
+           .to = memoryOf(copy.dstKind)},
+          records);
+}
+
+void addMemset(const record_layout::Memset& fill, Records& records) {
+  addWork(fill,
+          {.kind = OpKind::Memset,
+           .label = records.names.intern("memset"),
+           .bytes = fill.bytes,
+           .to = memoryOf(fill.memoryKind)},
+          records);
+}
+
+void addCall(const CUpti_ActivityAPI& call, Records& records) {
+  const CUpti_CallbackDomain domain = call.kind == CUPTI_ACTIVITY_KIND_RUNTIME
+                                          ? CUPTI_CB_DOMAIN_RUNTIME_API
+                                          : CUPTI_CB_DOMAIN_DRIVER_API;
+  records.calls.push_back({timeOf(call), records.names.intern(apiName(domain, call.cbid)),
+                           call.processId, call.threadId, call.correlationId});
+}
+
+/// The record's times are those of the host's call, not of any stall, so they are not kept.
+void addSynchronization(const record_layout::Synchronization& sync, Records& records) {
+  const auto useEvent = [&](MarkKind kind) {
+    records.eventUses.push_back(
+        {kind, streamOf(sync), sync.cudaEventId, syncIdOf(sync), sync.correlationId});
+  };
+  switch (sync.type) {
+    case CUPTI_ACTIVITY_SYNCHRONIZATION_TYPE_STREAM_WAIT_EVENT:
+      useEvent(MarkKind::Wait);
+      break;
+    case CUPTI_ACTIVITY_SYNCHRONIZATION_TYPE_EVENT_SYNCHRONIZE:
+      useEvent(MarkKind::HostWait);
+      records.hostSyncs.push_back({std::nullopt, sync.correlationId});
+      break;
+    case CUPTI_ACTIVITY_SYNCHRONIZATION_TYPE_STREAM_SYNCHRONIZE:
+      records.hostSyncs.push_back({streamOf(sync), sync.correlationId});
+      break;
+    default:
+      records.hostSyncs.push_back({std::nullopt, sync.correlationId});
+  }
+}
+
+void addEvent(const record_layout::Event& event, Records& records) {
+  records.eventUses.push_back(
+      {MarkKind::Record, streamOf(event), event.eventId, syncIdOf(event), event.correlationId});
+}
+
+void addStream(const CUpti_ActivityStream& stream, Records& records) {
+  StreamKind kind = StreamKind::Unknown;
+  const unsigned flag = stream.flag & CUPTI_ACTIVITY_STREAM_CREATE_MASK;
+  if (flag == CUPTI_ACTIVITY_STREAM_CREATE_FLAG_DEFAULT) {
+    kind = StreamKind::Blocking;
+  } else if (flag == CUPTI_ACTIVITY_STREAM_CREATE_FLAG_NON_BLOCKING) {
+    kind = StreamKind::NonBlocking;
+  } else if (flag == CUPTI_ACTIVITY_STREAM_CREATE_FLAG_NULL) {
+    kind = StreamKind::Legacy;
+  }
+  // Priorities are negative, but the record's field is unsigned.
+  records.streams.push_back({streamOf(stream), kind, static_cast<std::int32_t>(stream.priority)});
+}
+
+template <class Record>
+void addOverhead(const Record& overhead, Records& records) {
+  activity::Overhead& added = records.overheads.emplace_back();
+  added = {timeOf(overhead), overheadKindOf(overhead.overheadKind)};
+  if constexpr (requires { overhead.correlationId; }) {
+    added.correlation = overhead.correlationId;
+  }
+}
+
+template <class Record>
+const Record& as(const CUpti_Activity& record) {
+  return reinterpret_cast<const Record&>(record);
+}
+
+void decodeRecord(const CUpti_Activity& record, Records& records) {
+  switch (record.kind) {
+    case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
+      return addKernel(as<record_layout::Kernel>(record), records);
+    case CUPTI_ACTIVITY_KIND_MEMCPY:
+      return addCopy(as<record_layout::Copy>(record), records);
+    case CUPTI_ACTIVITY_KIND_MEMCPY2:
+      return addCopy(as<record_layout::PeerCopy>(record), records);
+    case CUPTI_ACTIVITY_KIND_MEMSET:
+      return addMemset(as<record_layout::Memset>(record), records);
+    case CUPTI_ACTIVITY_KIND_RUNTIME:
+    case CUPTI_ACTIVITY_KIND_DRIVER:
+      return addCall(as<CUpti_ActivityAPI>(record), records);
+    case CUPTI_ACTIVITY_KIND_CUDA_EVENT:
+      return addEvent(as<record_layout::Event>(record), records);
+    case CUPTI_ACTIVITY_KIND_SYNCHRONIZATION:
+      return addSynchronization(as<record_layout::Synchronization>(record), records);
+    case CUPTI_ACTIVITY_KIND_STREAM:
+      return addStream(as<CUpti_ActivityStream>(record), records);
+    case CUPTI_ACTIVITY_KIND_OVERHEAD:
+      return addOverhead(as<record_layout::Overhead>(record), records);
+    case CUPTI_ACTIVITY_KIND_CONTEXT: {
+      const auto& context = as<record_layout::Context>(record);
+      return records.contexts.push_back(
+          {context.contextId, context.deviceId, context.nullStreamId});
+    }
+    case CUPTI_ACTIVITY_KIND_EXTERNAL_CORRELATION: {
+      const auto& tag = as<CUpti_ActivityExternalCorrelation>(record);
+      return records.tags.push_back({tag.correlationId, tag.externalId});
+    }
+    default:
+      return;
+  }
+}
+
+}  // namespace
+
+void decodeBuffer(std::span<std::uint8_t> buffer, Records& records) {
+  CUpti_Activity* record = nullptr;
+  while (cuptiActivityGetNextRecord(buffer.data(), buffer.size(), &record) == CUPTI_SUCCESS) {
+    decodeRecord(*record, records);
+  }
+}
+
+}  // namespace streamscope

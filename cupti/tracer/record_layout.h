@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cupti_activity.h>
+#include <cupti_version.h>
+
+/// The struct behind each kind of activity record, which changes with CUPTI's version. Nothing else
+/// names a versioned struct.
+namespace streamscope::record_layout {
+
+/// CUPTI_API_VERSION counted up from 1 until 13.0, where it became the toolkit's version.
+inline constexpr unsigned kCompiledVersion = CUPTI_API_VERSION;
+
+// Later structs only add members at the end, so an older one reads a newer record.
+#if CUPTI_API_VERSION >= 130000
+using Kernel = CUpti_ActivityKernel10;
+#else
+using Kernel = CUpti_ActivityKernel9;
+#endif
+
+#if CUPTI_API_VERSION >= 26  // CUDA 12.8
+using Copy = CUpti_ActivityMemcpy6;
+using Event = CUpti_ActivityCudaEvent2;
+using Synchronization = CUpti_ActivitySynchronization2;
+#else
+using Copy = CUpti_ActivityMemcpy5;
+using Event = CUpti_ActivityCudaEvent;
+using Synchronization = CUpti_ActivitySynchronization;
+#endif
+
+#if CUPTI_API_VERSION >= 22  // CUDA 12.4
+using Overhead = CUpti_ActivityOverhead3;
+#else
+using Overhead = CUpti_ActivityOverhead;
+#endif
+
+#if CUPTI_API_VERSION >= 130000
+using Context = CUpti_ActivityContext3;
+#else
+using Context = CUpti_ActivityContext;
+#endif
+
+using PeerCopy = CUpti_ActivityMemcpyPtoP4;
+using Memset = CUpti_ActivityMemset4;
+
+}  // namespace streamscope::record_layout

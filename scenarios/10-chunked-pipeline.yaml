@@ -1,0 +1,60 @@
+version: 1
+title: The chunked pipeline
+about: |
+  192 MiB go up to the GPU, are worked on, and come back. A GPU has separate engines for
+  uploads, kernels and downloads, but one stream uses only one of them at a time.
+
+  So cut the data into **chunks** and deal them out to several **streams**. Each chunk still
+  goes up, is worked on and comes down in order, while its neighbours keep the other engines busy.
+question: How many engines does this variant keep busy at once?
+params: {total: 192MiB, work: 4.2ms, chunks: 6, lanes: 3, memory: pinned, chunk: $(total / chunks)}
+streams:
+  s: {count: $lanes}
+buffers:
+  input: {memory: $memory, size: $total}
+  output: {memory: $memory, size: $total}
+  d: {memory: device, size: $chunk, count: $chunks}
+steps:
+  - repeat:
+      times: $chunks
+      as: i
+      let: {lane: s$(i % lanes), at: $(i * chunk)}
+      steps:
+        - copy: {from: {buffer: input, offset: $at, size: $chunk}, to: d$i, stream: $lane, label: upload$i}
+        # Like most real kernels, it has enough blocks to fill the GPU.
+        - kernel: {name: work$i, stream: $lane, total_duration: $(work / chunks), blocks: 4096, threads: 512, reads: [d$i], writes: [d$i]}
+        - copy: {from: d$i, to: {buffer: output, offset: $at, size: $chunk}, stream: $lane, label: download$i}
+variants:
+  pipelined:
+    expect: [{overlap: [upload1, work0]}, {overlap: [download0, work1]}, {overlap: [upload2, download0]}]
+    choices: [One, Two, All three]
+    answer: All three
+    explanation: |
+      Once the pipeline has filled, one chunk goes up while the one before it is worked on and the
+      one before that comes down. Uploads still take turns with each other, as they share one
+      direction of the link. Only the first upload and the last download have nothing beside them.
+  one-stream:
+    set: {lanes: 1}
+    expect: [{serial: [work0, upload1]}, {serial: [download0, upload1]}]
+    choices: [One, Two, All three]
+    answer: One
+    explanation: |
+      A stream runs its work in order, whichever engine it needs. The calls are asynchronous, so the
+      host is soon free, but on the GPU the chunks gain nothing: the time is the sum of the parts.
+  two-chunks:
+    set: {chunks: 2}
+    expect: [{overlap: [upload1, work0]}, {serial: [upload1, download0]}]
+    choices: [One, Two, All three]
+    answer: Two
+    explanation: |
+      Three engines need three chunks in flight. With two, the first upload and the last download,
+      which nothing can hide, are each half of their whole. More chunks make those ends shorter.
+  pageable:
+    set: {memory: pageable}
+    expect: [{serial: [download0, upload1]}]
+    choices: [One, Two, All three]
+    answer: One
+    explanation: |
+      The streams are still there, but look at the host. CUDA moves pageable memory through a pinned
+      buffer of its own, and a download does not return until the data has arrived. So the next chunk
+      is not even issued until this one is done, and every copy is slower too.

@@ -1,0 +1,72 @@
+version: 1
+title: The callback that seemed to stop everything
+about: |
+  Stream A uploads ten times 80 MB, runs a callback and records an event, for which stream B
+  waits. Stream C has six small kernels and nothing to do with either.
+
+  On a Windows (WDDM) machine in 2016, C's kernels waited for every upload. Yet they overlapped
+  the uploads after any one of three changes: a kernel ahead of the uploads, no wait, or no
+  callback. No CUDA rule orders C after A.
+
+  That was never explained. Windows' batching of commands and that GPU's single hardware queue
+  are suspects; neither has been tested here.
+question: On a current GPU under Linux, when do C's kernels run?
+params: {leading_kernel: false, with_callback: true, with_wait: true, iterations: 10, upload: 80MB}
+streams:
+  A: {}
+  B: {}
+  C: {}
+buffers:
+  h: {memory: pinned, size: $upload}
+  d: {memory: device, size: $upload}
+steps:
+  - repeat:
+      times: $iterations
+      steps:
+        - kernel: {name: lead, stream: A, duration: 500us, when: $leading_kernel}
+        - repeat:
+            times: 10
+            steps:
+              - copy: {from: h, to: d, stream: A, label: upload}
+        - repeat:
+            times: 6
+            steps:
+              - kernel: {name: small, stream: C, duration: 1ms}
+        - callback: {stream: A, duration: 500us, when: $with_callback}
+        - record: {event: uploaded, stream: A}
+        - wait: {event: uploaded, stream: B, when: $with_wait}
+        - kernel: {name: consume, stream: B, duration: 1ms}
+        - sync: {device: all}
+variants:
+  original:
+    expect: [{overlap: ["small#0", upload]}, {serial: ["small#5", "callback#0"]}, {serial: ["callback#0", "consume#0"]}]
+    choices: [Beside the uploads, After the uploads]
+    answer: Beside the uploads
+    explanation: |
+      The symptom is gone. The callback holds up its own stream, and through the event it holds up B,
+      but C is ordered after neither, and its kernels are done long before the last upload. Zoom in
+      on the callback: it starts a little after the upload ends, as a host thread has to wake up.
+  leading-kernel:
+    set: {leading_kernel: true}
+    expect: [{overlap: ["small#0", "lead#0"]}, {overlap: ["small#1", upload]}, {serial: ["callback#0", "consume#0"]}]
+    choices: [Beside the uploads, After the uploads]
+    answer: Beside the uploads
+    explanation: |
+      The extra kernel puts off A's uploads by its own length and changes nothing for C. No rule says
+      that it should, which is why its effect in 2016 points to the driver rather than to CUDA's rules.
+  no-wait:
+    set: {with_wait: false}
+    expect: [{overlap: ["small#0", upload]}, {overlap: ["consume#0", upload]}]
+    choices: [Beside the uploads, After the uploads]
+    answer: Beside the uploads
+    explanation: |
+      C runs as before. It is B that moves: with nothing to wait for, its kernel starts at once. If it
+      read the uploaded data, that would be a race, so removing the wait is no cure.
+  no-callback:
+    set: {with_callback: false}
+    expect: [{overlap: ["small#0", upload]}, {serial: ["upload#9", "consume#0"]}]
+    choices: [Beside the uploads, After the uploads]
+    answer: Beside the uploads
+    explanation: |
+      C runs as before, so the callback was never in its way. B's kernel now follows the last upload
+      within microseconds, since the event passes from stream to stream without the host.
