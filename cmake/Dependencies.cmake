@@ -13,7 +13,7 @@ pkg_check_modules(YamlCpp REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 
 if(STREAMSCOPE_GUI)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport Concurrent)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
   find_package(QCustomPlotQt6 REQUIRED)
 endif()
 

@@ -6,7 +6,6 @@
 #include "app/cli/terminal.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
-#include "core/base/text.h"
 #include "core/formats/export.h"
 #include "core/formats/open_trace.h"
 #include "core/run/child_process.h"
@@ -46,21 +45,20 @@ void exportPicture(const ExportOptions& options, std::optional<TimeRange> range)
   }
   arguments.insert(arguments.end(), {"--", options.trace});
 
-  // Its own message comes on its output, apart from whatever Qt has to say.
   ChildProcess painter(installation::desktopProgram(), arguments, {});
-  std::string message;
-  while (
-      painter.exchange(std::chrono::seconds(1), [&](std::string_view text) { message += text; })) {
+  while (painter.exchange(std::chrono::seconds(1), [](std::string_view /*output*/) {})) {
   }
   const ChildProcess::Ending ending = painter.wait();
   if (ending.succeeded()) {
     return;
   }
-  if (message.empty()) {
-    message = fmt::format("streamscope-gui {}: {}", ending.describe(), trimmed(painter.errors()));
+  const std::string message(painter.lastError());
+  for (const Fault fault : {Fault::BadInput, Fault::Machine}) {
+    if (ending.exitCode == exitCode(fault)) {
+      throw Error(fault, message);
+    }
   }
-  throw Error(ending.exitCode == exitCode(Fault::BadInput) ? Fault::BadInput : Fault::Machine,
-              std::string(trimmed(message)));
+  throw Error(Fault::Machine, fmt::format("streamscope-gui {}: {}", ending.describe(), message));
 }
 
 }  // namespace

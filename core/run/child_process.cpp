@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace streamscope {
 namespace {
@@ -104,6 +105,11 @@ bool ChildProcess::exchange(std::chrono::milliseconds patience, const ByteSink& 
     });
   }
   return output_ || errorOutput_;
+}
+
+std::string_view ChildProcess::lastError() const {
+  const std::string_view text = trimmed(errors_);
+  return text.substr(text.rfind('\n') + 1);
 }
 
 ChildProcess::Ending ChildProcess::wait() {

@@ -36,8 +36,8 @@ class ChildProcess {
   /// Returns false once the program has closed its output and its error stream.
   bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput);
 
-  /// The end of what it has written to its error stream.
-  [[nodiscard]] const std::string& errors() const { return errors_; }
+  /// The last line that it has written to its error stream.
+  [[nodiscard]] std::string_view lastError() const;
 
   Ending wait();
 

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/run/child_process.h"
 #include "core/run/protocol.h"
 
@@ -15,8 +14,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-Error deathOf(const ChildProcess::Ending& ending, std::string_view errors) {
-  const std::string_view lastWords = trimmed(errors).substr(trimmed(errors).rfind('\n') + 1);
+Error deathOf(const ChildProcess::Ending& ending, std::string_view lastWords) {
   constexpr int kLoaderFailed = 127;
   if (ending.exitCode == kLoaderFailed) {
     return {Fault::NoGpu, fmt::format("the GPU worker cannot load a library ({})", lastWords)};
@@ -57,7 +55,7 @@ RunOutcome converse(const RunRequest& request, const RunControls& controls) {
   const ChildProcess::Ending ending = worker.wait();
   RunOutcome outcome = reply.finish();
   if (!outcome.trace && !outcome.failure) {
-    throw deathOf(ending, worker.errors());
+    throw deathOf(ending, worker.lastError());
   }
   return outcome;
 }

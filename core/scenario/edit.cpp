@@ -109,6 +109,26 @@ Node& section(Scenario& scenario, std::string_view name) {
   return existing != nullptr ? *existing : scenario.fields.set(name, Node::map());
 }
 
+void removeEntry(Scenario& scenario, std::string_view sectionName, std::string_view name) {
+  section(scenario, sectionName).erase(name);
+  if (sectionName != "params") {
+    return;
+  }
+  for (Node& variant : section(scenario, "variants").children) {
+    if (Node* settings = variant.find("set")) {
+      settings->erase(name);
+    }
+  }
+}
+
+void setField(Node& fields, std::string_view name, Node value) {
+  if (value.empty() && fields[name].comments.empty()) {
+    fields.erase(name);
+  } else {
+    fields.set(name, std::move(value));
+  }
+}
+
 std::string unusedName(const Node& map, std::string_view stem) {
   std::string name(stem);
   for (int number = 2; map.find(name) != nullptr; ++number) {

@@ -35,4 +35,10 @@ void Node::erase(std::string_view name) {
   std::erase_if(children, [&](const Node& child) { return child.key == name; });
 }
 
+bool sameValue(const Node& a, const Node& b) {
+  return a.text == b.text && std::ranges::equal(a.children, b.children, [](auto& x, auto& y) {
+           return x.key == y.key && sameValue(x, y);
+         });
+}
+
 }  // namespace streamscope

@@ -54,4 +54,7 @@ struct Node {
   void erase(std::string_view name);
 };
 
+/// Whether two nodes say the same, wherever they stand and whatever their comments.
+bool sameValue(const Node& a, const Node& b);
+
 }  // namespace streamscope

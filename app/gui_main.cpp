@@ -1,0 +1,89 @@
+// streamscope-gui: the desktop program. With --picture it draws one for `streamscope export`
+// instead; those options are private to the two programs.
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <span>
+#include <string_view>
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include "core/base/installation.h"
+#include "core/formats/open_trace.h"
+#include "ui/appearance.h"
+#include "ui/timeline/picture.h"
+#include "ui/window/main_window.h"
+
+namespace streamscope {
+namespace {
+
+void drawPicture(const QCommandLineParser& arguments, const std::string& trace) {
+  PictureOptions options{
+      .width = arguments.value("picture-width").toInt(),
+      .theme = arguments.value("theme") == "dark" ? &Theme::dark() : &Theme::light()};
+  if (arguments.isSet("from-ns")) {
+    options.range = {arguments.value("from-ns").toLongLong(),
+                     arguments.value("to-ns").toLongLong()};
+  }
+  exportPicture(std::make_shared<const TimelineModel>(openTrace(trace)), options,
+                arguments.value("picture").toStdString());
+}
+
+int showWindow(const std::string& file) {
+  MainWindow window;
+  window.show();
+  if (!file.empty()) {
+    window.workspace().open(file);
+  } else if (const std::vector<Lesson> lessons = listLessons(); !lessons.empty()) {
+    window.workspace().openLesson(lessons.front());
+  }
+  return QApplication::exec();
+}
+
+int start(int argc, char** argv) {
+  const bool platformGiven =
+      std::ranges::count(std::span(argv, argc), std::string_view("-platform")) > 0;
+  if (!platformGiven && !installation::hasDisplay()) {  // Qt would abort.
+    throw Error(Fault::Machine, std::string(installation::kNoDisplayAdvice));
+  }
+  useBundledFonts();
+  const QApplication application(argc, argv);
+  applyAppearance();
+
+  QCommandLineParser arguments;
+  arguments.addHelpOption();
+  arguments.addVersionOption();
+  arguments.addPositionalArgument("FILE", "A scenario, a lesson's name or a trace.");
+  for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns"}) {
+    QCommandLineOption option(name, {}, "VALUE");
+    option.setFlags(QCommandLineOption::HiddenFromHelp);
+    arguments.addOption(option);
+  }
+  arguments.process(application);
+
+  const std::string file = arguments.positionalArguments().value(0).toStdString();
+  if (!arguments.isSet("picture")) {
+    return showWindow(file);
+  }
+  drawPicture(arguments, file);
+  return 0;
+}
+
+}  // namespace
+}  // namespace streamscope
+
+int main(int argc, char** argv) {
+  using namespace streamscope;
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then gives an error, as a full disk does.
+  try {
+    return start(argc, argv);
+  } catch (const Error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return exitCode(error.fault());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return exitCode(Fault::Machine);
+  }
+}

@@ -1,0 +1,169 @@
+#include "ui/composer/entries_page.h"
+
+#include <algorithm>
+
+#include <QFormLayout>
+#include <QHeaderView>
+
+#include "core/scenario/rename.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+/// A parameter is a bare value, shown as a form with that one field.
+const FormSpec& formOf(std::string_view sectionName) {
+  static const FormSpec kParameter{
+      "parameter",
+      "A value that any field can use as $name, or in an expression such as $(name * 2).",
+      {{"value", FieldType::Text, "A number, a time, a size, true or false, or text."}}};
+  const FormSpec* declared = scenarioForm().find(sectionName)->form;
+  return declared != nullptr ? *declared : kParameter;
+}
+
+std::string firstFreeLetter(const Node& entries) {
+  for (char letter = 'A'; letter <= 'Z'; ++letter) {
+    if (entries.find({&letter, 1}) == nullptr) {
+      return {letter};
+    }
+  }
+  return unusedName(entries, "stream");
+}
+
+}  // namespace
+
+EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
+    : ListPage({tr("Name"), tr("Is")}),
+      document_(document),
+      section_(sectionName),
+      spec_(formOf(sectionName)),
+      name_(new QLineEdit),
+      form_(new FieldForm(spec_, {"device"})) {
+  setObjectName(toQt(sectionName));
+  list().header()->resizeSection(0, 110);
+  showText(addButton("add", tr("Add %1").arg(toQt(spec_.name)), Qt::Key_Insert, [this] { add(); }));
+  needingEntry_ = {
+      addButton("up", tr("Move up"), Qt::CTRL | Qt::Key_Up, [this] { move(Direction::Earlier); }),
+      addButton("down", tr("Move down"), Qt::CTRL | Qt::Key_Down,
+                [this] { move(Direction::Later); }),
+      addButton("remove", tr("Delete"), Qt::Key_Delete, [this] { remove(); })};
+  name_->setObjectName("name");
+  form_->prependRow(tr("name"), name_);
+  setForm(toQt(spec_.help), {form_});
+
+  connect(name_, &QLineEdit::editingFinished, this, &EntriesPage::rename);
+  connect(form_, &FieldForm::fieldEdited, this, &EntriesPage::change);
+  connect(&list(), &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* row) {
+    current_ = row == nullptr ? "" : row->text(0).toStdString();
+    showForm();
+  });
+  connect(&document, &Document::changed, this, &EntriesPage::refresh);
+  refresh();
+}
+
+QString EntriesPage::summaryOf(const Node& entry) const {
+  if (holdsParameters()) {
+    const Node* setting = document_.variant()["set"].find(entry.key);
+    return toQt(entry.text) +
+           (setting == nullptr ? "" : tr(", but %1 in this variant").arg(toQt(setting->text)));
+  }
+  QStringList parts;
+  for (const Node& field : entry.children) {
+    const bool speaksForItself = spec_.find(field.key)->required;
+    parts << (speaksForItself ? "" : toQt(field.key).replace('_', ' ') + ": ") + toQt(field.text);
+  }
+  return parts.join(", ");
+}
+
+void EntriesPage::refresh() {
+  if (entries().find(current_) == nullptr) {
+    current_ = entries().empty() ? "" : entries().children.front().key;
+  }
+  refillList([this] {
+    for (const Node& entry : entries().children) {
+      auto* row = new QTreeWidgetItem(&list(), {toQt(entry.key), summaryOf(entry)});
+      if (entry.key == current_) {
+        list().setCurrentItem(row);
+      }
+    }
+  });
+  showForm();
+}
+
+void EntriesPage::showForm() {
+  for (QAction* action : needingEntry_) {
+    action->setEnabled(!current_.empty());
+  }
+  form_->setVisible(!current_.empty());
+  name_->setText(toQt(current_));
+  Node fields = entries()[current_];
+  if (holdsParameters()) {
+    fields.set("value", fields.text);
+  }
+  form_->present(fields, document_.vocabulary());
+}
+
+void EntriesPage::add() {
+  rename();
+  Node entry = holdsParameters() ? Node::scalar("1") : Node::map();
+  if (section_ == "buffers") {
+    entry.set("memory", entries().empty() ? "pinned" : "device");
+    entry.set("size", "32MiB");
+  }
+  current_ = section_ == "streams" ? firstFreeLetter(entries())
+                                   : unusedName(entries(), holdsParameters() ? "n" : "buffer");
+  document_.edit(tr("Add %1").arg(toQt(spec_.name)),
+                 [&](Scenario& scenario) { section(scenario, section_).set(current_, entry); });
+  name_->setFocus();
+  name_->selectAll();
+}
+
+void EntriesPage::rename() {
+  const std::string from = current_;
+  const std::string to = name_->text().trimmed().toStdString();
+  if (from.empty() || to == from) {
+    return;
+  }
+  try {
+    document_.edit(tr("Rename %1").arg(toQt(from)), [&](Scenario& scenario) {
+      renameEntry(scenario, section_, from, to);
+      current_ = to;
+    });
+  } catch (const Error& error) {
+    name_->setText(toQt(from));
+    emit refused(tr("Cannot rename '%1': %2").arg(toQt(from), error.what()));
+  }
+}
+
+void EntriesPage::change(std::string_view field, const Node& value) {
+  document_.edit(
+      tr("Change %1").arg(toQt(current_)),
+      [&](Scenario& scenario) {
+        Node& all = section(scenario, section_);
+        if (holdsParameters()) {
+          all.set(current_, value);
+        } else {
+          setField(*all.find(current_), field, value);
+        }
+      },
+      toQt(section_) + '/' + toQt(current_) + '/' + toQt(field));
+}
+
+void EntriesPage::move(Direction direction) {
+  rename();
+  const std::size_t from = entries().find(current_) - entries().children.data();
+  const std::size_t to = direction == Direction::Earlier ? from - 1 : from + 1;
+  if (to < entries().children.size()) {
+    document_.edit(tr("Move %1").arg(toQt(current_)), [&](Scenario& scenario) {
+      std::vector<Node>& all = section(scenario, section_).children;
+      std::swap(all[from], all[to]);
+    });
+  }
+}
+
+void EntriesPage::remove() {
+  document_.edit(tr("Delete %1").arg(toQt(current_)),
+                 [&](Scenario& scenario) { removeEntry(scenario, section_, current_); });
+}
+
+}  // namespace streamscope

@@ -1,0 +1,208 @@
+#include <functional>
+#include <vector>
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QToolButton>
+
+#include "core/scenario/expression.h"
+#include "ui/composer/field_editor.h"
+#include "ui/composer/field_form.h"
+#include "ui/icons.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+template <class Box>
+Box* tightLayout(QWidget* parent = nullptr) {
+  auto* layout = new Box(parent);
+  layout->setContentsMargins({});
+  layout->setSpacing(4);
+  return layout;
+}
+
+/// A buffer's name, with the fields of a part of it folded away until they are wanted.
+class RegionEditor final : public FieldEditor {
+ public:
+  RegionEditor()
+      : buffer_(createScalarEditor(*regionForm().find("buffer"))),
+        unfold_(new QToolButton),
+        part_(new FieldForm(regionForm(), {"buffer"})) {
+    unfold_->setObjectName("part");
+    unfold_->setText(tr("Part"));
+    unfold_->setToolTip(tr("Use only a range of the buffer, or a rectangle of rows"));
+    unfold_->setCheckable(true);
+    part_->hide();
+    setFocusProxy(buffer_);
+    auto* column = tightLayout<QVBoxLayout>(this);
+    auto* line = tightLayout<QHBoxLayout>();
+    line->addWidget(buffer_, 1);
+    line->addWidget(unfold_);
+    column->addLayout(line);
+    column->addWidget(part_);
+
+    connect(unfold_, &QToolButton::toggled, part_, &QWidget::setVisible);
+    connect(buffer_, &FieldEditor::edited, this, &FieldEditor::edited);
+    connect(part_, &FieldForm::fieldEdited, this, &FieldEditor::edited);
+  }
+
+  [[nodiscard]] Node value() const override {
+    Node region = part_->value();
+    Node name = buffer_->value();
+    if (region.empty()) {
+      return name;
+    }
+    name.key = "buffer";
+    region.children.insert(region.children.begin(), std::move(name));
+    return region;
+  }
+
+  void present(const Node& node, const Vocabulary& vocabulary) override {
+    if (!sameValue(node, value())) {
+      unfold_->setChecked(!node.isScalar());
+    }
+    buffer_->present(node.isScalar() ? node : node["buffer"], vocabulary);
+    part_->present(node, vocabulary);
+  }
+
+ private:
+  FieldEditor* buffer_;
+  QToolButton* unfold_;
+  FieldForm* part_;
+};
+
+/// A name and its value. It counts as empty until the name is one that expressions can use.
+class BindingEditor final : public FieldEditor {
+ public:
+  BindingEditor() : name_(new QLineEdit), value_(new QLineEdit) {
+    name_->setPlaceholderText(tr("name"));
+    value_->setPlaceholderText(tr("value"));
+    setFocusProxy(name_);
+    auto* line = tightLayout<QHBoxLayout>(this);
+    line->addWidget(name_, 1);
+    line->addWidget(value_, 2);
+    connect(name_, &QLineEdit::textEdited, this, &FieldEditor::edited);
+    connect(value_, &QLineEdit::textEdited, this, &FieldEditor::edited);
+  }
+
+  [[nodiscard]] Node value() const override {
+    const std::string name = name_->text().trimmed().toStdString();
+    return isIdentifier(name) ? Node{.key = name, .text = value_->text().toStdString()} : Node();
+  }
+
+  void present(const Node& node, const Vocabulary& /*vocabulary*/) override {
+    if (node.key != value().key || node.text != value().text) {
+      name_->setText(toQt(node.key));
+      value_->setText(toQt(node.text));
+      value_->setCursorPosition(0);
+    }
+  }
+
+ private:
+  QLineEdit* name_;
+  QLineEdit* value_;
+};
+
+/// Any number of editors of one kind. Those still empty are not part of the value.
+class ListEditor final : public FieldEditor {
+ public:
+  ListEditor(Node::Shape shape, std::function<FieldEditor*()> createItem)
+      : shape_(shape), createItem_(std::move(createItem)), column_(tightLayout<QVBoxLayout>(this)) {
+    auto* add = new QToolButton;
+    add->setObjectName("add");
+    add->setIcon(icon("add"));
+    add->setText(tr("Add"));
+    add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    add->setAutoRaise(true);
+    column_->addWidget(add);
+    setFocusProxy(add);
+    connect(add, &QToolButton::clicked, this, [this] { addItem({})->setFocus(); });
+  }
+
+  [[nodiscard]] Node value() const override {
+    Node list{.shape = shape_};
+    for (const FieldEditor* item : items_) {
+      Node node = item->value();
+      if (shape_ == Node::Shape::Map ? !node.key.empty() && list.find(node.key) == nullptr
+                                     : !node.empty()) {
+        list.children.push_back(std::move(node));
+      }
+    }
+    return list;
+  }
+
+  void present(const Node& node, const Vocabulary& vocabulary) override {
+    vocabulary_ = vocabulary;
+    if (sameValue(node, value())) {
+      for (FieldEditor* item : items_) {
+        item->present(item->value(), vocabulary);
+      }
+      return;
+    }
+    while (!items_.empty()) {
+      removeItem(items_.back());
+    }
+    for (const Node& child : node.children) {
+      addItem(child);
+    }
+  }
+
+ private:
+  FieldEditor* addItem(const Node& node) {
+    FieldEditor* item = items_.emplace_back(createItem_());
+    item->present(node, vocabulary_);
+    auto* remove = new QToolButton;
+    remove->setIcon(icon("close"));
+    remove->setToolTip(tr("Remove"));
+    remove->setAutoRaise(true);
+    auto* row = new QWidget;
+    auto* line = tightLayout<QHBoxLayout>(row);
+    line->addWidget(item, 1);
+    line->addWidget(remove, 0, Qt::AlignTop);
+    column_->insertWidget(column_->count() - 1, row);
+    row->show();
+
+    connect(item, &FieldEditor::edited, this, &FieldEditor::edited);
+    connect(remove, &QToolButton::clicked, this, [this, item] {
+      removeItem(item);
+      emit edited();
+    });
+    return item;
+  }
+
+  void removeItem(FieldEditor* item) {
+    std::erase(items_, item);
+    item->parentWidget()->hide();
+    item->parentWidget()->deleteLater();
+  }
+
+  Node::Shape shape_;
+  std::function<FieldEditor*()> createItem_;
+  QVBoxLayout* column_;
+  std::vector<FieldEditor*> items_;
+  Vocabulary vocabulary_;
+};
+
+}  // namespace
+
+FieldEditor* createEditor(const FieldSpec& spec) {
+  switch (spec.type) {
+    case FieldType::Region:
+      return new RegionEditor;
+    case FieldType::Regions:
+      return new ListEditor(Node::Shape::List, [] { return new RegionEditor; });
+    case FieldType::Bindings:
+      return new ListEditor(Node::Shape::Map, [] { return new BindingEditor; });
+    case FieldType::Lines:
+    case FieldType::Steps:
+    case FieldType::Record:
+    case FieldType::Declarations:
+    case FieldType::Expectations:
+      return nullptr;
+    default:
+      return createScalarEditor(spec);
+  }
+}
+
+}  // namespace streamscope

@@ -1,0 +1,55 @@
+#include "ui/composer/field_form.h"
+
+#include <algorithm>
+
+#include <QFormLayout>
+#include <QLabel>
+
+#include "core/scenario/edit.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+
+FieldForm::FieldForm(const FormSpec& form, const std::vector<std::string_view>& leftOut) {
+  auto* layout = new QFormLayout(this);
+  layout->setContentsMargins({});
+  layout->setVerticalSpacing(4);
+  layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+  for (const FieldSpec& spec : form.fields) {
+    FieldEditor* editor =
+        std::ranges::count(leftOut, spec.name) == 0 ? createEditor(spec) : nullptr;
+    if (editor == nullptr) {
+      continue;
+    }
+    auto* label = new QLabel(toQt(spec.name).replace('_', ' '));
+    label->setBuddy(editor);
+    label->setToolTip(toQt(spec.help));
+    editor->setToolTip(toQt(spec.help));
+    editor->setObjectName(toQt(spec.name));
+    layout->addRow(label, editor);
+    fields_.push_back({spec.name, editor});
+    connect(editor, &FieldEditor::edited, this,
+            [this, editor, name = spec.name] { emit fieldEdited(name, editor->value()); });
+  }
+}
+
+void FieldForm::prependRow(const QString& label, QWidget* input) {
+  qobject_cast<QFormLayout*>(layout())->insertRow(0, label, input);
+  setTabOrder(input, fields_.front().editor);
+}
+
+void FieldForm::present(const Node& fields, const Vocabulary& vocabulary) {
+  for (const Field& field : fields_) {
+    field.editor->present(fields[field.name], vocabulary);
+  }
+}
+
+Node FieldForm::value() const {
+  Node fields = Node::map();
+  for (const Field& field : fields_) {
+    setField(fields, field.name, field.editor->value());
+  }
+  return fields;
+}
+
+}  // namespace streamscope

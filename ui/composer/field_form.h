@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <QWidget>
+
+#include "ui/composer/field_editor.h"
+
+namespace streamscope {
+
+/// A labelled editor for each field that the schema describes. Each editor's object name is its
+/// field's name.
+class FieldForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit FieldForm(const FormSpec& form, const std::vector<std::string_view>& leftOut = {});
+
+  /// Adds a row that is not one of the schema's fields, in line with them.
+  void prependRow(const QString& label, QWidget* input);
+
+  void present(const Node& fields, const Vocabulary& vocabulary);
+  /// The fields that are filled in.
+  [[nodiscard]] Node value() const;
+
+ signals:
+  void fieldEdited(std::string_view name, const streamscope::Node& value);
+
+ private:
+  struct Field {
+    std::string_view name;
+    FieldEditor* editor;
+  };
+
+  std::vector<Field> fields_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,86 @@
+#include "ui/composer/step_defaults.h"
+
+#include "core/scenario/edit.h"
+
+namespace streamscope {
+namespace {
+
+/// A buffer of that memory by a plain name and, unless that is empty, of that size.
+std::string bufferOf(Scenario& scenario, std::string_view memory, std::string_view size) {
+  Node& buffers = section(scenario, "buffers");
+  for (const Node& buffer : buffers.children) {
+    if (buffer["memory"].text == memory && buffer["count"].empty() &&
+        (size.empty() || buffer["size"].text == size)) {
+      return buffer.key;
+    }
+  }
+  Node buffer = Node::map();
+  buffer.set("memory", memory);
+  buffer.set("size", size.empty() ? "32MiB" : size);
+  return buffers.set(unusedName(buffers, memory == "device" ? "gpu" : "host"), buffer).key;
+}
+
+/// The values that steps of a kind give a field, as the keys of a map.
+Node valuesInUse(const Scenario& scenario, StepKind kind, std::string_view field) {
+  Node values = Node::map();
+  forEachStep(scenario.steps, [&](const Step& step) {
+    if (step.kind == kind) {
+      values.set(step.fields[field].text, Node());
+    }
+  });
+  return values;
+}
+
+std::string streamAfter(const Step* neighbour, const Vocabulary& vocabulary) {
+  if (neighbour != nullptr && !neighbour->fields["stream"].empty()) {
+    return neighbour->fields["stream"].text;
+  }
+  constexpr qsizetype kFirstDeclared = 2;
+  return vocabulary.streams.value(kFirstDeclared).toStdString();
+}
+
+}  // namespace
+
+Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
+             Scenario& scenario) {
+  Step step{.kind = kind};
+  Node& fields = step.fields;
+  switch (kind) {
+    case StepKind::Kernel:
+      fields.set("name", unusedName(valuesInUse(scenario, kind, "name"), "work"));
+      fields.set("duration", "1ms");
+      break;
+    case StepKind::Copy: {
+      const std::string from = bufferOf(scenario, "pinned", {});
+      const std::string size = scenario.fields["buffers"][from]["size"].text;
+      fields.set("from", from);
+      fields.set("to", bufferOf(scenario, "device", size));
+      break;
+    }
+    case StepKind::Memset:
+      fields.set("to", bufferOf(scenario, "device", {}));
+      break;
+    case StepKind::Callback:
+    case StepKind::Host:
+      fields.set("duration", "200us");
+      break;
+    case StepKind::Record:
+      fields.set("event", unusedName(valuesInUse(scenario, kind, "event"), "ready"));
+      break;
+    case StepKind::Wait:
+      fields.set("event",
+                 vocabulary.events.empty() ? "ready" : vocabulary.events.back().toStdString());
+      break;
+    case StepKind::Sync:
+      return step;
+    case StepKind::Repeat:
+      fields.set("times", "3");
+      break;
+  }
+  if (stepForm(kind).find("stream") != nullptr) {
+    setField(fields, "stream", Node::scalar(streamAfter(neighbour, vocabulary)));
+  }
+  return step;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/composer/document.h"
+
+namespace streamscope {
+
+/// A step that runs as it is, and follows on from `neighbour` (which may be null) where that makes
+/// sense. Declares buffers in `scenario` if it needs them and there are none.
+Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
+             Scenario& scenario);
+
+}  // namespace streamscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include <QString>
+
+namespace streamscope {
+
+inline QString toQt(std::string_view utf8) {
+  return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+/// Messages start in lower case, to follow "error: ". This capitalises one whose first word is
+/// plainly a word, and not a file's name.
+inline QString asSentence(QString message) {
+  const QString first = message.section(' ', 0, 0);
+  if (!first.isEmpty() && !first.contains(':') && !first.contains('.') && !first.contains('/')) {
+    message[0] = message[0].toUpper();
+  }
+  return message;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+
+#include <QColor>
+#include <QFont>
+#include <QPalette>
+
+#include "core/trace/category.h"
+
+namespace streamscope {
+
+/// The timeline's colours. Those of the work follow Okabe and Ito's palette, which stays distinct
+/// under the common kinds of colour blindness.
+struct Theme {
+  QColor background;
+  QColor hostBackground;  ///< Behind the host's lanes.
+  QColor rule;
+  QColor text;
+  QColor faintText;
+  QColor accent;
+  std::array<QColor, kEnumNames<Category>.size()> fills;
+
+  static const Theme& light();
+  static const Theme& dark();
+  static const Theme& matching(const QPalette& palette);
+
+  [[nodiscard]] QColor fill(Category category) const {
+    return fills.at(static_cast<std::size_t>(category));
+  }
+  /// For a label on that fill.
+  [[nodiscard]] QColor ink(Category category) const;
+};
+
+/// Sized in pixels, so that the window and every kind of export lay text out alike.
+QFont timelineFont(int pixels, QFont::Weight weight = QFont::Normal);
+
+}  // namespace streamscope

@@ -1,0 +1,150 @@
+#include "ui/timeline/describe.h"
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+/// A title over rows of names and values.
+class Sheet {
+ public:
+  Sheet(std::string_view title, std::string_view subtitle)
+      : html_(QStringLiteral("<b>%1</b>&nbsp; %2<table cellspacing=2 style='margin-top:4px'>")
+                  .arg(escaped(title), escaped(subtitle))) {}
+
+  void add(std::string_view name, std::string_view value) {
+    if (!value.empty()) {
+      html_ += QStringLiteral(
+                   "<tr><td style='color:#7b8494; padding-right:12px; "
+                   "white-space:pre'>%1</td><td>%2</td></tr>")
+                   .arg(escaped(name), escaped(value));
+    }
+  }
+
+  [[nodiscard]] QString html() const { return html_ + "</table>"; }
+
+ private:
+  static QString escaped(std::string_view text) { return toQt(elided(text, 300)).toHtmlEscaped(); }
+
+  QString html_;
+};
+
+std::string instant(Nanos time) {
+  return formatInstant(time, 100, std::max(time, kMicrosecond));
+}
+
+void addTimes(Sheet& sheet, TimeRange time) {
+  sheet.add("took", formatDuration(time.duration()));
+  sheet.add("from", fmt::format("{} to {}", instant(time.start), instant(time.end)));
+}
+
+std::string bytesMoved(const Op& op) {
+  std::string text = formatBytes(op.bytes);
+  if (op.rows > 0) {
+    text += fmt::format(" in {} of {}", counted(op.rows, "row"), formatBytes(op.bytes / op.rows));
+  }
+  if (op.end > op.start) {
+    const double rate = static_cast<double>(op.bytes) / static_cast<double>(op.end - op.start);
+    text += fmt::format(", at {:.{}f} GB/s", rate, rate < 100 ? 1 : 0);
+  }
+  return text;
+}
+
+QString describeOp(const Trace& trace, const Op& op) {
+  Sheet sheet(trace.strings[op.label],
+              fmt::format("{} on {}", nameOf(categoryOf(op)), trace.streamName(op.stream)));
+  addTimes(sheet, {op.start, op.end});
+  if (op.call) {
+    const Call call = trace.calls[op.call];
+    sheet.add("issued",
+              fmt::format("{} before it started, by {}", formatDuration(op.start - call.start),
+                          trace.strings[call.name]));
+  }
+  if (op.kind == OpKind::Kernel) {
+    sheet.add("grid",
+              fmt::format("{} of {}", counted(op.blocks, "block"), counted(op.threads, "thread")));
+    sheet.add("shared memory",
+              op.sharedMemory > 0 ? formatBytes(op.sharedMemory) + " a block" : "");
+  } else if (op.kind == OpKind::Copy) {
+    sheet.add("moved", bytesMoved(op));
+    sheet.add("memory", fmt::format("{} to {}", nameOf(op.from), nameOf(op.to)));
+  } else if (op.kind == OpKind::Memset) {
+    sheet.add("filled", bytesMoved(op));
+    sheet.add("memory", nameOf(op.to));
+  }
+  if (op.channelKind != ChannelKind::Unknown) {
+    sheet.add("hardware queue", fmt::format("{} channel {}", nameOf(op.channelKind), op.channel));
+  }
+  return sheet.html();
+}
+
+QString describeMark(const TimelineModel& model, MarkId id) {
+  const Trace& trace = model.trace();
+  const Mark mark = trace.marks[id];
+  const TimeRange time = model.timeOf(id);
+  const bool isRecord = mark.kind == MarkKind::Record;
+  Sheet sheet(trace.strings[mark.event],
+              fmt::format("{} on {}", isRecord ? "event recorded" : "wait for the event",
+                          mark.stream ? trace.streamName(mark.stream) : "the host"));
+  sheet.add("issued", instant(trace.calls[mark.call].start));
+  sheet.add(isRecord ? "reached" : "released", instant(time.end));
+  if (mark.record) {
+    sheet.add("waited", fmt::format("{} for the record on {}", formatDuration(time.duration()),
+                                    trace.streamName(trace.marks[mark.record].stream)));
+  } else if (!isRecord) {
+    sheet.add("waited", "not at all: the event had not been recorded when this was issued");
+  }
+  sheet.add("placed", "by the work before it, as marks have no measured time");
+  return sheet.html();
+}
+
+}  // namespace
+
+QString describeItem(const TimelineModel& model, const Item& item) {
+  const Trace& trace = model.trace();
+  if (item.kind == ItemKind::Op) {
+    return describeOp(trace, trace.ops[OpId(item.id)]);
+  }
+  if (item.kind == ItemKind::Mark) {
+    return describeMark(model, MarkId(item.id));
+  }
+  std::string_view what = nameOf(model.categoryOf(item));
+  if (item.kind == ItemKind::Alone || item.kind == ItemKind::Overlap) {
+    what = item.kind == ItemKind::Alone ? "one operation at a time on the GPU"
+                                        : "two or more operations on the GPU";
+  }
+  Sheet sheet(model.labelOf(item), what);
+  addTimes(sheet, model.timeOf(item));
+  if (const CallId call = model.callOf(item); call && trace.calls[call].stream) {
+    sheet.add("stream", trace.streamName(trace.calls[call].stream));
+  }
+  return sheet.html();
+}
+
+QString describeRun(const TimelineModel& model) {
+  const Trace& trace = model.trace();
+  const Summary& summary = model.summary();
+  Sheet sheet("This run", provenance(trace));
+  sheet.add("work", describeWork(summary));
+  sheet.add("wall time", formatDuration(summary.wall));
+  sheet.add("runs", describeRuns(trace.info.runWallTimes));
+  for (const DeviceId id : trace.devices.ids()) {
+    const Device gpu = trace.devices[id];
+    sheet.add(fmt::format("GPU {}", gpu.ordinal),
+              fmt::format("{} SMs, {}, {}", gpu.multiprocessors, formatBytes(gpu.memory),
+                          counted(gpu.copyEngines, "copy engine")));
+  }
+  if (trace.info.runtimeVersion != 0) {
+    sheet.add("CUDA", formatCudaVersion(trace.info.runtimeVersion));
+  }
+  sheet.add("recorded", trace.info.recordedAt);
+  for (const std::string& warning : trace.info.warnings) {
+    sheet.add("warning", warning);
+  }
+  return sheet.html();
+}
+
+}  // namespace streamscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QString>
+
+#include "ui/timeline/timeline_model.h"
+
+// Rich text for tooltips and the details panel. Names from the trace are escaped.
+namespace streamscope {
+
+QString describeItem(const TimelineModel& model, const Item& item);
+
+/// The run as a whole: its work, its times and its GPU.
+QString describeRun(const TimelineModel& model);
+
+}  // namespace streamscope

@@ -1,0 +1,161 @@
+#include "ui/timeline/draw_list.h"
+
+#include <algorithm>
+
+namespace streamscope {
+namespace {
+
+constexpr double kFoldBelow = 3;  // Pixels, as are the rest.
+constexpr double kSymbolRadius = 6;
+constexpr double kSymbolSpacing = 14;
+constexpr double kReach = 4;
+
+/// Cut off just outside the view: zoomed in, true coordinates would overflow the painter's.
+double clippedX(Nanos time, const Viewport& viewport, double slack = 8) {
+  return std::clamp(viewport.xOf(time), viewport.left - slack,
+                    viewport.left + viewport.width + slack);
+}
+
+QRectF barRect(TimeRange time, QRectF band, const Viewport& viewport) {
+  band.setLeft(std::round(clippedX(time.start, viewport)));
+  band.setRight(std::max(std::round(clippedX(time.end, viewport)), band.left() + 1));
+  return band;
+}
+
+class Builder {
+ public:
+  Builder(const TimelineModel& model, const Layout& layout, const Viewport& viewport)
+      : model_(model), layout_(layout), viewport_(viewport) {}
+
+  void addBars(const Row& row, std::size_t lane, std::size_t rowNumber) {
+    const QRectF band = layout_.rowRect(lane, rowNumber);
+    const auto grain = static_cast<Nanos>(kFoldBelow * viewport_.nanosPerPixel());
+    for (const SliceRow::Run& run : row.slices.runs(viewport_.range(), grain)) {
+      const Item item{row.holds, row.slices.id(run.longest), lane, rowNumber, run.longest};
+      const double density =
+          static_cast<double>(run.busy + 1) / static_cast<double>(run.time.duration() + 1);
+      list.bars.push_back({barRect(run.time, band, viewport_), item, model_.categoryOf(item),
+                           run.count > 1 || run.busy < grain, density});
+    }
+  }
+
+  /// Where marks crowd, only the first few of each stretch of the lane are drawn.
+  void addSymbols(const std::vector<MarkId>& marks, std::size_t lane) {
+    constexpr int kMostInOnePlace = 3;
+    const auto passed = [&](MarkId id) { return model_.timeOf(id).end; };
+    const Nanos spacing = std::llround(kSymbolSpacing * viewport_.nanosPerPixel()) + 1;
+    auto mark = std::ranges::lower_bound(marks, viewport_.range().start, {}, passed);
+    while (mark != marks.end() && model_.timeOf(*mark).start <= viewport_.range().end) {
+      const Nanos placeEnd = (passed(*mark) / spacing + 1) * spacing;
+      const auto next = std::ranges::lower_bound(mark, marks.end(), placeEnd, {}, passed);
+      const bool crowded = next - mark > kMostInOnePlace;
+      for (const auto last = crowded ? mark + 1 : next; mark != last; ++mark) {
+        addSymbol(*mark, {ItemKind::Mark, mark->value(), lane, 0,
+                          static_cast<std::size_t>(mark - marks.begin())});
+      }
+      mark = next;
+    }
+  }
+
+  DrawList list;
+
+ private:
+  [[nodiscard]] QPointF centreOf(MarkId id) const {
+    return {clippedX(model_.timeOf(id).end, viewport_, viewport_.width),
+            layout_.rowRect(model_.laneOf(id), 0).center().y()};
+  }
+
+  void addSymbol(MarkId id, const Item& item) {
+    const Mark mark = model_.trace().marks[id];
+    const double from = mark.kind == MarkKind::Wait ? clippedX(model_.timeOf(id).start, viewport_)
+                                                    : centreOf(id).x();
+    list.symbols.push_back({centreOf(id), from, item, mark.kind});
+
+    // A wait draws its own arrow. Its record stands in when the wait is out of view.
+    const MarkId wait = model_.firstWaitFor(id);
+    if (mark.record) {
+      list.arrows.emplace_back(centreOf(mark.record), centreOf(id));
+    } else if (wait && !QRectF(layout_.plotArea()).contains(centreOf(wait))) {
+      list.arrows.emplace_back(centreOf(id), centreOf(wait));
+    }
+  }
+
+  const TimelineModel& model_;
+  const Layout& layout_;
+  const Viewport& viewport_;
+};
+
+}  // namespace
+
+DrawList buildDrawList(const TimelineModel& model, std::span<const Lane> lanes,
+                       const Layout& layout, const Viewport& viewport) {
+  Builder builder(model, layout, viewport);
+  for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+    if (!layout.isVisible(lane)) {
+      continue;
+    }
+    for (std::size_t row = 0; row < lanes[lane].rows.size(); ++row) {
+      builder.addBars(lanes[lane].rows[row], lane, row);
+    }
+    builder.addSymbols(lanes[lane].marks, lane);
+  }
+  return std::move(builder.list);
+}
+
+QRectF rectOf(const Item& item, const TimelineModel& model, const Layout& layout,
+              const Viewport& viewport) {
+  const QRectF band = layout.rowRect(item.lane, item.row);
+  if (item.kind != ItemKind::Mark) {
+    return barRect(model.timeOf(item), band, viewport);
+  }
+  const double x = clippedX(model.timeOf(item).end, viewport, 4 * kSymbolRadius);
+  return {x - kSymbolRadius, band.center().y() - kSymbolRadius, 2 * kSymbolRadius,
+          2 * kSymbolRadius};
+}
+
+std::optional<Item> DrawList::itemAt(QPointF point) const {
+  for (const Symbol& symbol : symbols) {
+    if ((symbol.centre - point).manhattanLength() <= kSymbolRadius + 2) {
+      return symbol.item;
+    }
+  }
+  std::optional<Item> nearest;
+  double least = kReach;
+  for (const Bar& bar : bars) {
+    const double distance =
+        std::max({bar.rect.left() - point.x(), point.x() - bar.rect.right(), 0.0});
+    if (point.y() >= bar.rect.top() && point.y() <= bar.rect.bottom() && distance < least) {
+      least = distance;
+      nearest = bar.item;
+    }
+  }
+  for (const Symbol& symbol : symbols) {
+    const bool onItsLine = point.x() >= symbol.waitingFrom && point.x() <= symbol.centre.x() &&
+                           std::abs(point.y() - symbol.centre.y()) <= kSymbolRadius;
+    if (!nearest && onItsLine) {
+      nearest = symbol.item;
+    }
+  }
+  return nearest;
+}
+
+std::optional<Nanos> DrawList::edgeNear(QPointF point, const TimelineModel& model) const {
+  std::optional<Nanos> nearest;
+  double least = kSymbolRadius;
+  for (const Bar& bar : bars) {
+    if (bar.folded || point.y() < bar.rect.top() - kReach ||
+        point.y() > bar.rect.bottom() + kReach) {
+      continue;
+    }
+    for (const bool leading : {true, false}) {
+      const double distance = std::abs((leading ? bar.rect.left() : bar.rect.right()) - point.x());
+      if (distance < least) {
+        least = distance;
+        nearest = leading ? model.timeOf(bar.item).start : model.timeOf(bar.item).end;
+      }
+    }
+  }
+  return nearest;
+}
+
+}  // namespace streamscope

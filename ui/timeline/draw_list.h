@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <QLineF>
+#include <QRectF>
+
+#include "ui/timeline/layout.h"
+#include "ui/timeline/viewport.h"
+
+namespace streamscope {
+
+/// What is in view, in pixels. Its size is bounded by the picture's, however long the trace.
+struct DrawList {
+  struct Bar {
+    QRectF rect;
+    Item item;  ///< The longest, where several slices are folded together.
+    Category category;
+    bool folded;     ///< Too narrow to draw as a shape of its own.
+    double density;  ///< The share of its time that its slices fill.
+  };
+  struct Symbol {
+    QPointF centre;
+    double waitingFrom;  ///< Left of the centre if the stream had to wait here.
+    Item item;
+    MarkKind kind;
+  };
+
+  std::vector<Bar> bars;
+  std::vector<Symbol> symbols;
+  std::vector<QLineF> arrows;  ///< From records to waits.
+
+  /// The item drawn at or within a few pixels of `point`.
+  [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
+  /// The edge of a bar or a symbol within a few pixels of `point`, as a time.
+  [[nodiscard]] std::optional<Nanos> edgeNear(QPointF point, const TimelineModel& model) const;
+};
+
+/// `lanes` are the model's own, or what `lanesOf` left of them.
+DrawList buildDrawList(const TimelineModel& model, std::span<const Lane> lanes,
+                       const Layout& layout, const Viewport& viewport);
+
+/// Where one item is drawn, whether or not it is folded into a bar.
+QRectF rectOf(const Item& item, const TimelineModel& model, const Layout& layout,
+              const Viewport& viewport);
+
+}  // namespace streamscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <QRectF>
+#include <QSize>
+
+#include "ui/timeline/timeline_model.h"
+
+namespace streamscope {
+
+/// Where everything goes in a picture of a given size: a heading, the time axis, the lanes with
+/// their names to the left, and a legend.
+class Layout {
+ public:
+  static constexpr int kMargin = 16;
+  static constexpr int kHeadingHeight = 56;
+  static constexpr int kAxisHeight = 24;
+  static constexpr int kLegendLineHeight = 20;
+
+  Layout() = default;
+  /// Lanes grow a little to fill `size`. If they do not fit, they are moved up by `scroll`.
+  Layout(const TimelineModel& model, QSize size, int scroll);
+
+  /// The height at which a picture of this width shows every lane at its natural size.
+  static int naturalHeight(const TimelineModel& model, int width);
+
+  [[nodiscard]] QSize size() const { return size_; }
+  /// Where slices are drawn.
+  [[nodiscard]] QRect plotArea() const { return plotArea_; }
+  /// How much of the lanes' height does not fit.
+  [[nodiscard]] int overflow() const { return overflow_; }
+
+  [[nodiscard]] QRectF laneRect(std::size_t lane) const;
+  [[nodiscard]] bool isVisible(std::size_t lane) const {
+    return laneRect(lane).intersects(plotArea_);
+  }
+  /// The band that a row's slices fill.
+  [[nodiscard]] QRectF rowRect(std::size_t lane, std::size_t row) const;
+
+ private:
+  struct Place {
+    Lane::Kind kind;
+    std::size_t rows;
+    double top;
+    double height;
+  };
+
+  QSize size_;
+  QRect plotArea_;
+  int overflow_ = 0;
+  std::vector<Place> lanes_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "ui/qt_text.h"
+#include "ui/timeline/scene.h"
+
+namespace streamscope {
+namespace {
+
+QRectF rectIn(const Scene& scene, const Item& item) {
+  return rectOf(item, *scene.model, scene.layout, scene.viewport);
+}
+
+void outline(QPainter& painter, const QRectF& rect, const QPen& pen) {
+  painter.setPen(pen);
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRoundedRect(rect.adjusted(-1, -1, 0, 1), 3, 3);
+}
+
+/// A rule under all that the selected step did.
+void paintHighlight(QPainter& painter, const Scene& scene) {
+  const DrawList list =
+      buildDrawList(*scene.model, scene.highlighted, scene.layout, scene.viewport);
+  const auto underline = [&](const QRectF& rect) {
+    painter.fillRect(QRectF(rect.left(), rect.bottom() + 3, std::max(rect.width() - 1, 2.0), 3),
+                     scene.theme->text);
+  };
+  for (const DrawList::Bar& bar : list.bars) {
+    underline(bar.rect);
+  }
+  for (const DrawList::Symbol& symbol : list.symbols) {
+    underline(rectIn(scene, symbol.item));
+  }
+}
+
+/// With a line to where it came from, or to what it issued.
+void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
+  outline(painter, rectIn(scene, item), QPen(scene.theme->text, 2));
+  const std::optional<Item> call = scene.model->find(scene.model->callOf(item));
+  if (call && item.kind != ItemKind::Call && call->lane != item.lane) {
+    const QRectF from = rectIn(scene, *call);
+    outline(painter, from, QPen(scene.theme->text, 1));
+    painter.setPen(QPen(scene.theme->text, 1, Qt::DashLine));
+    painter.drawLine(from.bottomLeft(), rectIn(scene, item).topLeft());
+  }
+}
+
+void paintMeasurement(QPainter& painter, const Scene& scene, TimeRange time) {
+  const QRectF plot = scene.layout.plotArea();
+  const auto x = [&](Nanos instant) {
+    return std::clamp(scene.viewport.xOf(instant), plot.left() - 2, plot.right() + 2);
+  };
+  const QRectF band(QPointF(x(time.start), plot.top()), QPointF(x(time.end), plot.bottom()));
+  if (band.right() < plot.left() || band.left() > plot.right()) {
+    return;
+  }
+  QColor tint = scene.theme->accent;
+  tint.setAlphaF(0.1F);
+  painter.fillRect(band, tint);
+  painter.setPen(QPen(scene.theme->accent, 1));
+  painter.drawLine(band.topLeft(), band.bottomLeft());
+  painter.drawLine(band.topRight(), band.bottomRight());
+
+  const QString text = toQt(formatDuration(time.duration()));
+  const QFont font = timelineFont(12, QFont::DemiBold);
+  QRectF pill(0, plot.top() + 2, QFontMetricsF(font).horizontalAdvance(text) + 16, 20);
+  pill.moveLeft(std::max(
+      std::min(band.center().x() - pill.width() / 2, plot.right() - pill.width()), plot.left()));
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(scene.theme->accent);
+  painter.drawRoundedRect(pill, 4, 4);
+  painter.setFont(font);
+  painter.setPen(scene.theme->background);
+  painter.drawText(pill, Qt::AlignCenter, text);
+}
+
+}  // namespace
+
+void paintOverlay(QPainter& painter, const Scene& scene) {
+  painter.setClipRect(scene.layout.plotArea());
+  paintHighlight(painter, scene);
+  if (scene.hovered) {
+    outline(painter, rectIn(scene, *scene.hovered), QPen(scene.theme->faintText, 1.5));
+  }
+  if (scene.selected) {
+    paintSelection(painter, scene, *scene.selected);
+  }
+  if (scene.measured) {
+    paintMeasurement(painter, scene, *scene.measured);
+  }
+}
+
+}  // namespace streamscope

@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <QPainterPath>
+
+#include "ui/qt_text.h"
+#include "ui/timeline/legend.h"
+#include "ui/timeline/scene.h"
+
+namespace streamscope {
+namespace {
+
+using Bar = DrawList::Bar;
+
+constexpr double kRoundedFrom = 12;  // Pixels of width, as is the next.
+constexpr double kLabelledFrom = 34;
+
+/// Folded bars are paler where their slices are sparse, so that scattered work does not pass for a
+/// busy stream. Neighbours of one colour are joined, and each colour is one call to the painter.
+void paintPlainBars(QPainter& painter, const Scene& scene) {
+  std::map<std::pair<Category, float>, std::vector<QRectF>> batches;
+  for (const Bar& bar : scene.drawList.bars) {
+    if (bar.rect.width() >= kRoundedFrom) {
+      continue;
+    }
+    const float opacity =
+        std::clamp(std::ceil(static_cast<float>(bar.density) * 4) / 4, 0.5F, 1.0F);
+    std::vector<QRectF>& batch = batches[{bar.category, opacity}];
+    if (bar.folded && !batch.empty() && batch.back().top() == bar.rect.top() &&
+        batch.back().right() >= bar.rect.left()) {
+      batch.back().setRight(bar.rect.right());
+    } else {
+      batch.push_back(bar.rect.adjusted(0, 0, bar.folded || bar.rect.width() < 3 ? 0 : -1, 0));
+    }
+  }
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  for (const auto& [style, rects] : batches) {
+    const QColor full = scene.theme->fill(style.first);
+    const QColor behind = scene.theme->background;
+    const auto mix = [opacity = style.second](float a, float b) { return b + (a - b) * opacity; };
+    painter.setBrush(QColor::fromRgbF(mix(full.redF(), behind.redF()),
+                                      mix(full.greenF(), behind.greenF()),
+                                      mix(full.blueF(), behind.blueF())));
+    painter.drawRects(rects.data(), static_cast<int>(rects.size()));
+  }
+  painter.setRenderHint(QPainter::Antialiasing, true);
+}
+
+void paintWideBars(QPainter& painter, const Scene& scene) {
+  constexpr std::ptrdiff_t kMostRounded = 300;  // Curves are slow, and lost on a crowded picture.
+  const auto isWide = [](const Bar& bar) { return bar.rect.width() >= kRoundedFrom; };
+  const bool rounded = std::ranges::count_if(scene.drawList.bars, isWide) <= kMostRounded;
+  for (const Bar& bar : scene.drawList.bars) {
+    if (!isWide(bar)) {
+      continue;
+    }
+    const QColor fill = scene.theme->fill(bar.category);
+    if (scene.model->lanes()[bar.item.lane].kind == Lane::Kind::Overlap) {
+      painter.fillRect(bar.rect, fill);
+    } else if (rounded) {
+      painter.setBrush(fill);
+      painter.drawRoundedRect(bar.rect.adjusted(0, 0, -1, 0), 3, 3);
+    } else {
+      painter.fillRect(bar.rect.adjusted(0, 0, -1, 0), fill);
+    }
+  }
+}
+
+/// The name with the duration if both fit, or else the name, cut if need be.
+void paintLabels(QPainter& painter, const Scene& scene) {
+  constexpr int kFewestLetters = 4;
+  painter.setFont(timelineFont(12));
+  const QFontMetricsF metrics(timelineFont(12));
+  for (const Bar& bar : scene.drawList.bars) {
+    const QRectF room = bar.rect.intersected(scene.layout.plotArea()).adjusted(3, 0, -4, 0);
+    if (bar.rect.width() < kLabelledFrom || room.height() < metrics.height()) {
+      continue;
+    }
+    const QString name = toQt(scene.model->labelOf(bar.item));
+    QString text = name + " · " + toQt(formatDuration(scene.model->timeOf(bar.item).duration()));
+    if (metrics.horizontalAdvance(text) > room.width() - 8) {
+      text = metrics.elidedText(name, Qt::ElideMiddle, room.width());
+    }
+    if (text == name || text.size() > kFewestLetters) {
+      painter.setPen(scene.theme->ink(bar.category));
+      painter.drawText(QPointF(room.center().x() - metrics.horizontalAdvance(text) / 2,
+                               std::round(room.center().y() + metrics.capHeight() / 2)),
+                       text);
+    }
+  }
+}
+
+/// It comes in from the left, where the waiting stream is idle and there is nothing to cover.
+void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour) {
+  constexpr double kHead = 6;
+  const QPointF tip = arrow.p2() - QPointF(5, 0);
+  const QPointF base = tip - QPointF(kHead, 0);
+  QPainterPath path(arrow.p1());
+  path.cubicTo(arrow.p1() + QPointF(0, arrow.dy() * 0.55), base - QPointF(24, 0), base);
+  painter.strokePath(path, QPen(colour, 1.3));
+  const std::array head{tip, base + QPointF(0, -kHead / 1.8), base + QPointF(0, kHead / 1.8)};
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(colour);
+  painter.drawConvexPolygon(head.data(), head.size());
+}
+
+/// A record's name goes above it, where it has the room.
+void paintMarks(QPainter& painter, const Scene& scene) {
+  const Theme& theme = *scene.theme;
+  painter.setPen(QPen(theme.faintText, 1, Qt::DotLine));
+  for (const DrawList::Symbol& symbol : scene.drawList.symbols) {
+    if (symbol.waitingFrom < symbol.centre.x() - 1) {
+      painter.drawLine(QPointF(symbol.waitingFrom, symbol.centre.y()), symbol.centre);
+    }
+  }
+  for (const QLineF& arrow : scene.drawList.arrows) {
+    paintArrow(painter, arrow, theme.text);
+  }
+  painter.setFont(timelineFont(10));
+  const QFontMetricsF metrics(timelineFont(10));
+  QRectF lastName;
+  for (const DrawList::Symbol& symbol : scene.drawList.symbols) {
+    paintMarkSymbol(painter, symbol.centre, symbol.kind, theme);
+    if (symbol.kind != MarkKind::Record) {
+      continue;
+    }
+    const QString text = toQt(scene.model->labelOf(symbol.item));
+    const double width = metrics.horizontalAdvance(text);
+    const QRectF name(symbol.centre.x() - width / 2, scene.layout.laneRect(symbol.item.lane).top(),
+                      width, 9);
+    if (!name.adjusted(-8, 0, 0, 0).intersects(lastName) &&
+        QRectF(scene.layout.plotArea()).contains(name)) {
+      painter.setPen(theme.faintText);
+      painter.drawText(name.bottomLeft(), text);
+      lastName = name;
+    }
+  }
+}
+
+}  // namespace
+
+void paintWork(QPainter& painter, const Scene& scene) {
+  painter.setPen(Qt::NoPen);
+  paintPlainBars(painter, scene);
+  paintWideBars(painter, scene);
+  paintLabels(painter, scene);
+  paintMarks(painter, scene);
+}
+
+}  // namespace streamscope

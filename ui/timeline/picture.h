@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "ui/theme.h"
+#include "ui/timeline/timeline_model.h"
+
+namespace streamscope {
+
+struct PictureOptions {
+  int width = 1400;  ///< A PNG has twice as many pixels. The height follows from the lanes.
+  const Theme* theme = &Theme::light();
+  std::optional<TimeRange> range;     ///< By default, the whole trace.
+  std::optional<TimeRange> measured;  ///< Drawn as in the window.
+};
+
+/// Writes a PNG, an SVG or a PDF, as the path's extension says; all or nothing. The last two are
+/// vectors, with real text. Needs a `QApplication`, but no display. Throws `Error`.
+void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options,
+                   const std::filesystem::path& path);
+
+}  // namespace streamscope

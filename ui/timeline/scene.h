@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <QPainter>
+#include <QString>
+
+#include "ui/theme.h"
+#include "ui/timeline/draw_list.h"
+
+namespace streamscope {
+
+/// All that one picture of a timeline depends on, in the window or in an export.
+struct Scene {
+  std::shared_ptr<const TimelineModel> model;
+  const Theme* theme = &Theme::light();
+  QString remark;  ///< Beside the provenance: that it is a recording, or out of date.
+  Layout layout;
+  Viewport viewport;
+  DrawList drawList;
+
+  // The overlay, which is drawn on a layer of its own.
+  std::optional<Item> hovered;
+  std::optional<Item> selected;
+  std::vector<Lane> highlighted;
+  std::optional<TimeRange> measured;
+
+  /// Brings the layout and the draw list up to date with the model and the viewport's times.
+  void arrange(QSize size, int scroll) {
+    layout = Layout(*model, size, scroll);
+    viewport.left = layout.plotArea().left();
+    viewport.width = layout.plotArea().width();
+    drawList = buildDrawList(*model, model->lanes(), layout, viewport);
+  }
+
+  /// The viewport that shows the whole trace.
+  [[nodiscard]] Viewport overview() const {
+    Viewport whole = viewport;
+    whole.show(model->extent(), 0.008);
+    return whole;
+  }
+};
+
+/// Behind the grid: the heading, the lanes' backgrounds and names, and the legend.
+void paintFrame(QPainter& painter, const Scene& scene);
+/// The draw list: slices, marks and arrows.
+void paintWork(QPainter& painter, const Scene& scene);
+/// Hover, selection, highlight and measurement.
+void paintOverlay(QPainter& painter, const Scene& scene);
+
+}  // namespace streamscope

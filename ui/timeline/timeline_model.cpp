@@ -1,0 +1,239 @@
+#include "ui/timeline/timeline_model.h"
+
+#include <algorithm>
+
+#include "core/analysis/mark_times.h"
+
+namespace streamscope {
+namespace {
+
+/// The first row of a table that `call` issued.
+template <class Row>
+Index<Row> firstOfCall(const Table<Row>& table, CallId call) {
+  for (const Index<Row> id : table.ids()) {
+    if (table[id].call == call) {
+      return id;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+TimelineModel::TimelineModel(Trace trace)
+    : trace_(std::move(trace)),
+      extent_(extentOf(trace_)),
+      markTimes_(markTimes(trace_)),
+      firstWaits_(trace_.marks.size()) {
+  const std::vector<Occupancy> occupancy = occupancyByDevice(trace_);
+  summary_ = summarise(trace_, occupancy);
+  lanes_ = buildLanes(trace_, markTimes_, occupancy);
+  firstStreamLane_ = lanes_.size() - trace_.devices.size() - trace_.streams.size();
+
+  for (const MarkId id : trace_.marks.ids()) {
+    if (const MarkId record = trace_.marks[id].record; record && !firstWaitFor(record)) {
+      firstWaits_[record.value()] = id;
+    }
+  }
+  for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+    for (std::size_t row = 0; row < lanes_[lane].rows.size(); ++row) {
+      for (std::size_t position = 0; position < lanes_[lane].rows[row].slices.size(); ++position) {
+        categories_.insert(categoryOf(slice(lane, row, position)));
+      }
+    }
+  }
+}
+
+Item TimelineModel::slice(std::size_t lane, std::size_t row, std::size_t position) const {
+  const Row& holder = lanes_[lane].rows[row];
+  return {holder.holds, holder.slices.id(position), lane, row, position};
+}
+
+Item TimelineModel::mark(std::size_t lane, std::size_t position) const {
+  return {ItemKind::Mark, lanes_[lane].marks[position].value(), lane, 0, position};
+}
+
+TimeRange TimelineModel::timeOf(const Item& item) const {
+  const auto timeIn = [&]<class T>(const Table<T>& table) {
+    return TimeRange{table[Index<T>(item.id)].start, table[Index<T>(item.id)].end};
+  };
+  switch (item.kind) {
+    case ItemKind::Op:
+      return timeIn(trace_.ops);
+    case ItemKind::Call:
+      return timeIn(trace_.calls);
+    case ItemKind::Overhead:
+      return timeIn(trace_.overheads);
+    case ItemKind::Mark:
+      return timeOf(MarkId(item.id));
+    default:
+      return lanes_[item.lane].rows[item.row].slices.time(item.position);
+  }
+}
+
+Category TimelineModel::categoryOf(const Item& item) const {
+  switch (item.kind) {
+    case ItemKind::Op:
+      return streamscope::categoryOf(trace_.ops[OpId(item.id)]);
+    case ItemKind::Call:
+      return streamscope::categoryOf(trace_.calls[CallId(item.id)]);
+    case ItemKind::Overhead:
+      return Category::Overhead;
+    case ItemKind::Overlap:
+      return Category::Overlap;
+    default:
+      return Category::Alone;
+  }
+}
+
+std::string_view TimelineModel::labelOf(const Item& item) const {
+  switch (item.kind) {
+    case ItemKind::Op:
+      return trace_.strings[trace_.ops[OpId(item.id)].label];
+    case ItemKind::Call:
+      return trace_.strings[trace_.calls[CallId(item.id)].name];
+    case ItemKind::Mark:
+      return trace_.strings[trace_.marks[MarkId(item.id)].event];
+    case ItemKind::Overhead:
+      return nameOf(trace_.overheads[OverheadId(item.id)].kind);
+    default:
+      return nameOf(categoryOf(item));
+  }
+}
+
+CallId TimelineModel::callOf(const Item& item) const {
+  switch (item.kind) {
+    case ItemKind::Op:
+      return trace_.ops[OpId(item.id)].call;
+    case ItemKind::Call:
+      return CallId(item.id);
+    case ItemKind::Mark:
+      return trace_.marks[MarkId(item.id)].call;
+    case ItemKind::Overhead:
+      return trace_.overheads[OverheadId(item.id)].call;
+    default:
+      return {};
+  }
+}
+
+std::size_t TimelineModel::laneOf(MarkId id) const {
+  const Mark mark = trace_.marks[id];
+  return mark.stream ? firstStreamLane_ + mark.stream.value()
+                     : trace_.calls[mark.call].thread.value();
+}
+
+std::optional<Item> TimelineModel::findSlice(std::size_t lane, std::uint32_t id, Nanos end) const {
+  for (std::size_t row = 0; row < lanes_[lane].rows.size(); ++row) {
+    const SliceRow& slices = lanes_[lane].rows[row].slices;
+    for (std::size_t position = slices.firstReaching(end);
+         position < slices.size() && slices.time(position).end == end; ++position) {
+      if (slices.id(position) == id) {
+        return slice(lane, row, position);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Item> TimelineModel::find(OpId id) const {
+  if (!id) {
+    return std::nullopt;
+  }
+  const Op op = trace_.ops[id];
+  return findSlice(firstStreamLane_ + op.stream.value(), id.value(), op.end);
+}
+
+std::optional<Item> TimelineModel::find(CallId id) const {
+  if (!id) {
+    return std::nullopt;
+  }
+  const Call call = trace_.calls[id];
+  return findSlice(call.thread.value(), id.value(), call.end);
+}
+
+std::optional<Item> TimelineModel::find(MarkId id) const {
+  if (!id) {
+    return std::nullopt;
+  }
+  const std::vector<MarkId>& marks = lanes_[laneOf(id)].marks;
+  return mark(laneOf(id), std::ranges::find(marks, id) - marks.begin());
+}
+
+std::optional<Item> TimelineModel::neighbour(const Item& item, int direction) const {
+  const Lane& lane = lanes_[item.lane];
+  const std::size_t position = item.position + direction;  // Wraps to too large below zero.
+  if (item.kind == ItemKind::Mark) {
+    return position < lane.marks.size() ? std::optional(mark(item.lane, position)) : std::nullopt;
+  }
+  return position < lane.rows[item.row].slices.size()
+             ? std::optional(slice(item.lane, item.row, position))
+             : std::nullopt;
+}
+
+std::optional<Item> TimelineModel::upstream(const Item& item) const {
+  if (item.kind == ItemKind::Mark && trace_.marks[MarkId(item.id)].record) {
+    return find(trace_.marks[MarkId(item.id)].record);
+  }
+  return item.kind == ItemKind::Call ? std::nullopt : find(callOf(item));
+}
+
+std::optional<Item> TimelineModel::downstream(const Item& item) const {
+  if (item.kind == ItemKind::Mark) {
+    return find(firstWaitFor(MarkId(item.id)));
+  }
+  if (item.kind != ItemKind::Call) {
+    return std::nullopt;
+  }
+  const OpId op = firstOfCall(trace_.ops, CallId(item.id));
+  return op ? find(op) : find(firstOfCall(trace_.marks, CallId(item.id)));
+}
+
+std::vector<Lane> TimelineModel::lanesOf(const std::vector<StepId>& steps) const {
+  const auto wanted = [&](const Item& item) {
+    return std::ranges::binary_search(steps, trace_.stepOf(callOf(item)));
+  };
+  std::vector<Lane> result;
+  for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+    const Lane& whole = lanes_[lane];
+    Lane& part = result.emplace_back(Lane{whole.kind});
+    for (std::size_t row = 0; row < whole.rows.size(); ++row) {
+      const SliceRow& all = whole.rows[row].slices;
+      SliceRow& kept = part.rows.emplace_back(Row{whole.rows[row].holds}).slices;
+      for (std::size_t position = 0; position < all.size(); ++position) {
+        if (wanted(slice(lane, row, position))) {
+          kept.add(all.time(position), all.id(position));
+        }
+      }
+    }
+    for (std::size_t position = 0; position < whole.marks.size(); ++position) {
+      if (wanted(mark(lane, position))) {
+        part.marks.push_back(whole.marks[position]);
+      }
+    }
+  }
+  return result;
+}
+
+std::optional<Item> TimelineModel::firstOf(const std::vector<Lane>& part, TimeRange range) const {
+  OpId op;  // None is the largest id, and ids are in the order of issue.
+  MarkId event;
+  CallId call;
+  for (const Lane& lane : part) {
+    for (const auto& [holds, slices] : lane.rows) {
+      const std::size_t first = slices.firstReaching(range.start);
+      if (first < slices.size() && range.touches(slices.time(first))) {
+        op = std::min(op, holds == ItemKind::Op ? OpId(slices.id(first)) : op);
+        call = std::min(call, holds == ItemKind::Call ? CallId(slices.id(first)) : call);
+      }
+    }
+    for (const MarkId id : lane.marks) {
+      event = std::min(event, range.touches(timeOf(id)) ? id : event);
+    }
+  }
+  if (op) {
+    return find(op);
+  }
+  return event ? find(event) : find(call);
+}
+
+}  // namespace streamscope

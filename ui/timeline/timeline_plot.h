@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include <QPaintDevice>
+#include <QWidget>
+
+#include "ui/timeline/scene.h"
+
+class QCustomPlot;
+
+namespace streamscope {
+
+/// Draws a scene with QCustomPlot: one plottable for all the work, whatever its amount, and a
+/// buffered layer for the overlay. Only this class's source includes QCustomPlot's heavy header.
+class TimelinePlot {
+ public:
+  /// `scene` must outlive it, and have a model and be arranged whenever it is drawn.
+  TimelinePlot(const Scene& scene, QWidget* parent);
+  TimelinePlot(const TimelinePlot&) = delete;
+  TimelinePlot& operator=(const TimelinePlot&) = delete;
+  ~TimelinePlot();
+
+  [[nodiscard]] QWidget& widget() const;
+
+  void redraw();
+  void redrawOverlay();
+
+  /// Draws onto an image, an SVG or a PDF instead, at the size of the scene's layout.
+  void drawOn(QPaintDevice& device);
+
+ private:
+  void followScene();
+
+  const Scene& scene_;
+  std::unique_ptr<QCustomPlot> plot_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <QAbstractScrollArea>
+#include <QLabel>
+
+#include "ui/timeline/timeline_plot.h"
+
+namespace streamscope {
+
+/// The timeline in the window: zoom, pan, hover, select and measure, by mouse and keyboard.
+class TimelineView : public QAbstractScrollArea {
+  Q_OBJECT
+
+ public:
+  explicit TimelineView(QWidget* parent = nullptr);
+
+  /// Shows all of a trace; with none, says how to get one.
+  void setModel(std::shared_ptr<const TimelineModel> model);
+  void setRemark(const QString& remark);
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+
+  /// Marks all that the given steps of the trace's scenario did. `steps` must be sorted.
+  void highlight(const std::vector<StepId>& steps);
+  /// Selects the first of it that is in view, or else brings the very first into view.
+  void selectFirstHighlighted();
+  void showAll();
+
+  /// The mouse and the keys, as rich text.
+  static QString help();
+
+ signals:
+  /// The user has selected something, or nothing.
+  void itemChosen();
+  void helpRequested();
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+  void changeEvent(QEvent* event) override;
+  void scrollContentsBy(int dx, int dy) override;
+  bool viewportEvent(QEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  struct Drag {
+    QPointF origin;
+    double startOfView = 0;
+    int scroll = 0;
+    std::optional<Nanos> measuringFrom;  ///< If not, it pans.
+    bool moved = false;
+  };
+
+  void choose(const std::optional<Item>& item);
+  void refresh();
+  void refreshScrollBars();
+  void zoom(double factor, double x);
+  void pan(double pixels);
+  void focusOn(TimeRange time);
+  void step(int key);
+  void reveal(const Item& item);
+  void hover(const std::optional<Item>& item);
+  void measure(const std::optional<TimeRange>& time);
+  [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
+  [[nodiscard]] Nanos snappedTimeAt(QPointF point) const;
+
+  Scene scene_;
+  TimelinePlot plot_;
+  QLabel* placeholder_;
+  std::optional<Drag> drag_;
+  std::optional<double> pointerX_;
+  bool settingScrollBars_ = false;
+};
+
+}  // namespace streamscope

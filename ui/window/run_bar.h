@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QAction>
+#include <QComboBox>
+#include <QSpinBox>
+#include <QToolBar>
+
+#include "ui/window/workspace.h"
+
+namespace streamscope {
+
+/// Run and Cancel, with the variant, the number of runs and the time-out.
+class RunBar : public QToolBar {
+  Q_OBJECT
+
+ public:
+  explicit RunBar(Workspace& workspace);
+
+  /// For a menu to show as well.
+  [[nodiscard]] QList<QAction*> commands() const { return {run_, cancel_}; }
+
+ private:
+  QList<QAction*> addLabelled(const QString& label, QWidget* input, const QString& name);
+  void listVariants();
+
+  Workspace& workspace_;
+  QAction* run_;
+  QAction* cancel_;
+  QComboBox* variant_;
+  QSpinBox* runs_;
+  QSpinBox* timeout_;
+  QList<QAction*> variantControls_;
+};
+
+}  // namespace streamscope

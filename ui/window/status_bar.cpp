@@ -1,0 +1,48 @@
+#include "ui/window/status_bar.h"
+
+#include <QLabel>
+#include <QProgressBar>
+
+#include "core/run/worker_client.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+
+StatusBar::StatusBar(Workspace& workspace) {
+  auto* hint = new QLabel(tr("Wheel: zoom  ·  Drag: pan  ·  Shift+drag: measure  ·  F1: all keys"));
+  hint->setForegroundRole(QPalette::PlaceholderText);
+  addWidget(hint);
+  auto* progress = new QProgressBar;
+  progress->setObjectName("progress");
+  progress->setFixedSize(200, 14);
+  progress->setTextVisible(false);
+  addPermanentWidget(progress);
+  progress->hide();
+  auto* gpu = new QLabel(tr("Looking for a GPU…"));
+  gpu->setObjectName("gpu");
+  gpu->setTextFormat(Qt::PlainText);
+  addPermanentWidget(gpu);
+
+  const BackgroundJob& job = workspace.job();
+  connect(&job, &BackgroundJob::busyChanged, progress, &QWidget::setVisible);
+  connect(&job, &BackgroundJob::busyChanged, this, &QStatusBar::clearMessage);
+  connect(&job, &BackgroundJob::progressed, this,
+          [this, progress](int done, int total, const QString& activity) {
+            progress->setRange(0, total);
+            progress->setValue(done);
+            showMessage(asSentence(activity) + "…");
+          });
+  connect(&workspace, &Workspace::wrote, this, [this](const QString& file) {
+    constexpr int kShownForMs = 8000;
+    showMessage(tr("Wrote %1").arg(file), kShownForMs);
+  });
+
+  probe_.start({}, [gpu](const std::stop_token& stop, const ProgressSink& /*progress*/) {
+    const auto [trace, failure] = runOnGpu({}, {.stop = stop});
+    const QString text = trace ? tr("GPU: %1").arg(toQt(deviceNames(*trace)))
+                               : tr("No GPU: %1").arg(failure ? failure->what() : "");
+    return BackgroundJob::Finish([gpu, text] { gpu->setText(text); });
+  });
+}
+
+}  // namespace streamscope

@@ -1,0 +1,186 @@
+#include "ui/window/workspace.h"
+
+#include <algorithm>
+
+#include "core/base/files.h"
+#include "core/formats/export.h"
+#include "core/formats/open_trace.h"
+#include "core/run/backend.h"
+#include "core/scenario/edit.h"
+#include "core/scenario/parse.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Finish = BackgroundJob::Finish;
+
+ScenarioSource blankScenario() {
+  return {.name = "untitled", .text = "version: 1\nsteps: []\n"};
+}
+
+QString warningsOf(const Trace& trace) {
+  QStringList warnings;
+  std::ranges::transform(trace.info.warnings, std::back_inserter(warnings), toQt);
+  return warnings.join("; ");
+}
+
+}  // namespace
+
+Workspace::Workspace() {
+  connect(&job_, &BackgroundJob::failed, this, &Workspace::failed);
+}
+
+bool Workspace::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const Error& error) {
+    emit failed(toQt(error.what()));
+    return false;
+  }
+}
+
+Workspace::Shown Workspace::ofDocument(std::shared_ptr<const TimelineModel> timeline) const {
+  return {std::move(timeline), document_.source(), document_.stepOrder()};
+}
+
+void Workspace::show(Shown shown, const QString& notice) {
+  shown_ = std::move(shown);
+  emit timelineChanged();
+  emit noticed(notice);
+}
+
+void Workspace::startNew() {
+  document_.load(blankScenario(), {});
+  lesson_.reset();
+  show({});
+}
+
+void Workspace::open(const std::string& name) {
+  attempt([&] {
+    const fs::path file = findScenarioFile(name);
+    const std::vector<Lesson> lessons = listLessons();
+    if (const auto lesson = std::ranges::find(lessons, file, &Lesson::file);
+        lesson != lessons.end()) {
+      openLesson(*lesson);
+    } else if (looksLikeTrace(file)) {
+      openTraceFile(file);
+    } else {
+      document_.load({file.filename(), readScenarioText(file)}, file);
+      lesson_.reset();
+      show({});
+    }
+  });
+}
+
+void Workspace::openLesson(const Lesson& lesson) {
+  attempt([&] {
+    document_.load({lesson.name, readScenarioText(lesson.file)}, {});
+    lesson_ = lesson;
+    show({});
+    showLessonRecording();
+  });
+}
+
+void Workspace::openTraceFile(const fs::path& file) {
+  job_.start(tr("opening the trace"), [this, file](const auto& /*stop*/, const auto& /*progress*/) {
+    return Finish([this, timeline = std::make_shared<const TimelineModel>(openTrace(file))] {
+      const ScenarioSource& source = timeline->trace().info.scenario;
+      attempt([&] {
+        document_.load(source.text.empty() ? blankScenario() : source, {});
+        lesson_.reset();
+        show(ofDocument(timeline), warningsOf(timeline->trace()));
+      });
+    });
+  });
+}
+
+void Workspace::showLessonRecording() {
+  if (!lesson_ || document_.isEdited()) {
+    return;
+  }
+  if (const fs::path file = lesson_->recording(document_.choices().variant); isPresent(file)) {
+    Shown shown = ofDocument(std::make_shared<const TimelineModel>(openTrace(file)));
+    shown.isRecording = true;
+    const QString what = toQt(describeRecording(shown.timeline->trace()));
+    show(std::move(shown), tr("This is %1. Run measures your own GPU, if there is one.").arg(what));
+  }
+}
+
+bool Workspace::save(const fs::path& file) {
+  return attempt([&] {
+    document_.saveAs(file);
+    emit wrote(toQt(file.native()));
+  });
+}
+
+void Workspace::chooseVariant(const std::string& variant) {
+  document_.chooseVariant(variant);
+  attempt([this] { showLessonRecording(); });
+}
+
+void Workspace::run(std::uint32_t runs, Nanos timeout) {
+  if (const std::optional<ScenarioError>& problem = document_.problem()) {
+    emit failed(tr("The scenario cannot run yet: %1").arg(toQt(problem->cause())));
+    return;
+  }
+  emit noticed({});
+  const auto work = [this, runs, timeout, asked = ofDocument(nullptr)](
+                        const std::stop_token& stop, const ProgressSink& progress) {
+    RunResult result = runScenario({asked.source, runs, timeout}, Backend::Auto, {progress, stop});
+    Shown shown = asked;
+    shown.isRecording = !result.recordingNotice.empty();
+    shown.wasRun = true;
+    QString notice = toQt(result.recordingNotice);
+    if (result.outcome.trace) {
+      notice += warningsOf(*result.outcome.trace);
+      shown.timeline = std::make_shared<const TimelineModel>(std::move(*result.outcome.trace));
+    }
+    return Finish([this, shown, notice, failure = result.outcome.failure] {
+      if (shown.timeline) {
+        show(shown, notice);
+      }
+      if (failure) {
+        const QString message = toQt(failure->what());
+        failure->fault() == Fault::Cancelled ? emit noticed(message) : emit failed(message);
+      }
+    });
+  };
+  job_.start(tr("starting"), work);
+}
+
+void Workspace::exportData(const fs::path& path) {
+  job_.start(tr("exporting"),
+             [this, path, model = timeline()](const auto& /*stop*/, const auto& /*progress*/) {
+               streamscope::exportData(model->trace(), std::nullopt, path);
+               return Finish([this, path] { emit wrote(toQt(path.native())); });
+             });
+}
+
+bool Workspace::isStale() const {
+  const ScenarioSource now = document_.source();
+  return shown_.timeline &&
+         (now.text != shown_.source.text || now.choices != shown_.source.choices);
+}
+
+StepId Workspace::documentStep(StepId traceStep) const {
+  return traceStep.value() < shown_.steps.size() ? shown_.steps[traceStep.value()] : StepId();
+}
+
+std::vector<StepId> Workspace::traceSteps(StepId documentStep) const {
+  std::vector<StepId> result;
+  if (const Step* outermost = findStep(document_.scenario(), documentStep)) {
+    const std::span all(outermost, 1);
+    forEachStep(all, [&](const Step& step) {
+      if (const auto at = std::ranges::find(shown_.steps, step.id); at != shown_.steps.end()) {
+        result.emplace_back(at - shown_.steps.begin());
+      }
+    });
+  }
+  std::ranges::sort(result);
+  return result;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/lessons/lessons.h"
+#include "ui/composer/document.h"
+#include "ui/timeline/timeline_model.h"
+#include "ui/window/background_job.h"
+
+namespace streamscope {
+
+/// What the window works on, without its widgets: a scenario, the trace beside it, and the slow
+/// work that makes and saves traces. Whatever goes wrong is said through `failed`, and changes
+/// nothing.
+class Workspace : public QObject {
+  Q_OBJECT
+
+ public:
+  Workspace();
+
+  Document& document() { return document_; }
+  BackgroundJob& job() { return job_; }
+
+  void startNew();
+  /// A scenario file, a trace file, or a lesson's name.
+  void open(const std::string& name);
+  void openLesson(const Lesson& lesson);
+  bool save(const std::filesystem::path& file);
+  void chooseVariant(const std::string& variant);
+  void run(std::uint32_t runs, Nanos timeout);
+  void exportData(const std::filesystem::path& path);
+
+  /// Null until there is a trace.
+  [[nodiscard]] const std::shared_ptr<const TimelineModel>& timeline() const {
+    return shown_.timeline;
+  }
+  /// Whether the trace came with a lesson, rather than from a run or a file of the user's.
+  [[nodiscard]] bool showsRecording() const { return shown_.isRecording; }
+  /// Whether the user pressed Run for it.
+  [[nodiscard]] bool showsRun() const { return shown_.wasRun; }
+  /// Whether the scenario or its variant has changed since the trace was made.
+  [[nodiscard]] bool isStale() const;
+
+  /// The document's step for one of the trace's.
+  [[nodiscard]] StepId documentStep(StepId traceStep) const;
+  /// The trace's steps for one of the document's and all inside it, sorted.
+  [[nodiscard]] std::vector<StepId> traceSteps(StepId documentStep) const;
+
+ signals:
+  void timelineChanged();
+  /// Empty when there is nothing more to say.
+  void noticed(const QString& message);
+  void failed(const QString& message);
+  void wrote(const QString& file);
+
+ private:
+  struct Shown {
+    std::shared_ptr<const TimelineModel> timeline;
+    ScenarioSource source;      ///< What the document said at the time,
+    std::vector<StepId> steps;  ///< and the ids that its steps had.
+    bool isRecording = false;
+    bool wasRun = false;
+  };
+
+  /// Returns whether `action` did not throw.
+  bool attempt(const std::function<void()>& action);
+  void openTraceFile(const std::filesystem::path& file);
+  void showLessonRecording();
+  [[nodiscard]] Shown ofDocument(std::shared_ptr<const TimelineModel> timeline) const;
+  void show(Shown shown, const QString& notice = {});
+
+  Document document_;
+  std::optional<Lesson> lesson_;
+  Shown shown_;
+  BackgroundJob job_;
+};
+
+}  // namespace streamscope
