@@ -27,3 +27,7 @@ if(STREAMSCOPE_GUI)
   target_link_libraries(streamscope-gui PRIVATE streamscope_ui)
   install(TARGETS streamscope-gui)
 endif()
+
+# What a user needs, without the tests and benchmarks.
+get_directory_property(programs BUILDSYSTEM_TARGETS)
+add_custom_target(programs DEPENDS ${programs})

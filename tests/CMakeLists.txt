@@ -1,0 +1,73 @@
+# The folders mirror the source's. Those in gpu/ need a GPU, and say why they skip without one.
+
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Beside bin/, so that tests find the programs and the lessons as the programs themselves do.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_compile_options(-O0) # Optimising the frameworks' macros takes far longer than running them.
+
+add_executable(fake-worker support/fake_worker.cpp)
+target_link_libraries(fake-worker PRIVATE streamscope_core)
+
+add_library(test_support STATIC support/support.cpp support/trace_builder.cpp)
+target_link_libraries(test_support PUBLIC streamscope_core)
+target_compile_definitions(test_support PRIVATE
+  TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
+
+function(add_google_test name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES;PROPERTIES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE test_support GTest::gmock_main ${ARG_LIBRARIES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES ${ARG_PROPERTIES})
+endfunction()
+
+# What tests do without a GPU must not change on a machine that has one.
+set(no_gpu ENVIRONMENT CUDA_VISIBLE_DEVICES=)
+set(needs_gpu LABELS gpu RUN_SERIAL TRUE)
+
+add_google_test(core-tests
+  SOURCES
+    app/command_line_test.cpp
+    core/analysis_test.cpp
+    core/base_test.cpp
+    core/edit_test.cpp
+    core/expand_test.cpp
+    core/expression_test.cpp
+    core/formats_test.cpp
+    core/lessons_test.cpp
+    core/parse_test.cpp
+    core/worker_test.cpp
+  LIBRARIES nlohmann_json::nlohmann_json
+  PROPERTIES ${no_gpu})
+
+if(STREAMSCOPE_HAS_CUDA)
+  add_google_test(cupti-tests
+    SOURCES cupti/assemble_test.cpp cupti/record_decoder_test.cpp
+    LIBRARIES streamscope_tracer
+    PROPERTIES ${no_gpu})
+  add_google_test(gpu-tests
+    SOURCES gpu/failures_test.cpp gpu/memory_test.cpp gpu/timeline_test.cpp
+    LIBRARIES streamscope_runner
+    PROPERTIES ${needs_gpu})
+endif()
+
+if(STREAMSCOPE_GUI)
+  add_google_test(timeline-tests SOURCES ui/timeline_model_test.cpp LIBRARIES streamscope_ui)
+
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  add_library(window_driver STATIC support/window_driver.cpp)
+  target_link_libraries(window_driver PUBLIC test_support streamscope_ui Qt6::Test)
+
+  function(add_qt_test name source)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE window_driver)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ${ARGN})
+  endfunction()
+
+  add_qt_test(composer-test ui/composer_test.cpp ${no_gpu})
+  add_qt_test(window-test ui/window_test.cpp ${no_gpu})
+  add_qt_test(gpu-window-test gpu/window_test.cpp ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")
+endif()

@@ -12,7 +12,7 @@ const Theme& Theme::light() {
                             .faintText = 0x667085,
                             .accent = 0x2563C9,
                             .fills = {0x2F6DBF, 0xF0B04B, 0x5CC2A4, 0x9CCBEF, 0xE4D96F, 0xDA9AC3,
-                                      0x6B7587, 0xDDE1E8, 0x96755A, 0xC8501E, 0xBEC5D0, 0x54459E}};
+                                      0x6B7587, 0xDDE1E8, 0x96755A, 0xC8501E, 0xBEC5D0, 0x7566BE}};
   return kTheme;
 }
 

@@ -36,9 +36,11 @@ class ChildProcess {
   /// Returns false once the program has closed its output and its error stream.
   bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput);
 
-  /// The last line that it has written to its error stream.
+  /// The end of what it has written to its error stream, and the last line of that.
+  [[nodiscard]] const std::string& errors() const { return errors_; }
   [[nodiscard]] std::string_view lastError() const;
 
+  void closeInput() { input_.close(); }
   Ending wait();
 
  private:

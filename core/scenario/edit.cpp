@@ -121,12 +121,17 @@ void removeEntry(Scenario& scenario, std::string_view sectionName, std::string_v
   }
 }
 
-void setField(Node& fields, std::string_view name, Node value) {
+void setField(Node& fields, const FormSpec& form, std::string_view name, Node value) {
   if (value.empty() && fields[name].comments.empty()) {
     fields.erase(name);
-  } else {
-    fields.set(name, std::move(value));
+    return;
   }
+  if (fields.find(name) == nullptr) {
+    const auto later = std::ranges::find_if(
+        fields.children, [&](const Node& field) { return form.find(field.key) > form.find(name); });
+    fields.children.insert(later, {.key = std::string(name)});
+  }
+  fields.set(name, std::move(value));
 }
 
 std::string unusedName(const Node& map, std::string_view stem) {

@@ -32,8 +32,9 @@ Node& section(Scenario& scenario, std::string_view name);
 /// Removes an entry of a section; a parameter goes from the variants that set it, too.
 void removeEntry(Scenario& scenario, std::string_view sectionName, std::string_view name);
 
-/// Sets a field, or removes it if `value` is empty and no comment would go with it.
-void setField(Node& fields, std::string_view name, Node value);
+/// Sets a field, or removes it if `value` is empty and no comment would go with it. A new field
+/// goes where the form has it.
+void setField(Node& fields, const FormSpec& form, std::string_view name, Node value);
 
 /// `stem` if no child of `map` is called that, or else the first of stem2, stem3, … that is free.
 std::string unusedName(const Node& map, std::string_view stem);

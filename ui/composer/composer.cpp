@@ -17,11 +17,11 @@ FieldForm* boundForm(Document& document, const FormSpec& spec, std::string_view 
     form->present(sectionName.empty() ? fields : fields[sectionName], document.vocabulary());
   });
   QObject::connect(form, &FieldForm::fieldEdited, &document,
-                   [=, &document](std::string_view name, const Node& value) {
+                   [=, &document, &spec](std::string_view name, const Node& value) {
                      const auto change = [&](Scenario& scenario) {
                        setField(
                            sectionName.empty() ? scenario.fields : section(scenario, sectionName),
-                           name, value);
+                           spec, name, value);
                      };
                      document.edit(Composer::tr("Change %1").arg(toQt(name)), change, toQt(name));
                    });

@@ -54,7 +54,8 @@ void Document::load(const ScenarioSource& source, const std::filesystem::path& f
   file_ = file;
   vocabulary_ = {};
   emit replaced();
-  history_.clear();  // Which leads to `review`.
+  history_.clear();
+  review();
 }
 
 void Document::saveAs(const std::filesystem::path& file) {

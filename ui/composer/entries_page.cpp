@@ -63,6 +63,11 @@ EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
 
 QString EntriesPage::summaryOf(const Node& entry) const {
   if (holdsParameters()) {
+    for (const std::string& assignment : document_.choices().overrides) {
+      if (assignment.starts_with(entry.key + '=')) {
+        return tr("%1, but run with --set %2").arg(toQt(entry.text), toQt(assignment));
+      }
+    }
     const Node* setting = document_.variant()["set"].find(entry.key);
     return toQt(entry.text) +
            (setting == nullptr ? "" : tr(", but %1 in this variant").arg(toQt(setting->text)));
@@ -143,7 +148,7 @@ void EntriesPage::change(std::string_view field, const Node& value) {
         if (holdsParameters()) {
           all.set(current_, value);
         } else {
-          setField(*all.find(current_), field, value);
+          setField(*all.find(current_), spec_, field, value);
         }
       },
       toQt(section_) + '/' + toQt(current_) + '/' + toQt(field));

@@ -1,3 +1,5 @@
+#include "ui/composer/field_editor.h"
+
 #include <functional>
 #include <vector>
 
@@ -6,7 +8,6 @@
 #include <QToolButton>
 
 #include "core/scenario/expression.h"
-#include "ui/composer/field_editor.h"
 #include "ui/composer/field_form.h"
 #include "ui/icons.h"
 #include "ui/qt_text.h"

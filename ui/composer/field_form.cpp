@@ -5,7 +5,6 @@
 #include <QFormLayout>
 #include <QLabel>
 
-#include "core/scenario/edit.h"
 #include "ui/qt_text.h"
 
 namespace streamscope {
@@ -47,7 +46,9 @@ void FieldForm::present(const Node& fields, const Vocabulary& vocabulary) {
 Node FieldForm::value() const {
   Node fields = Node::map();
   for (const Field& field : fields_) {
-    setField(fields, field.name, field.editor->value());
+    if (Node value = field.editor->value(); !value.empty()) {
+      fields.set(field.name, std::move(value));
+    }
   }
   return fields;
 }

@@ -78,7 +78,7 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
       break;
   }
   if (stepForm(kind).find("stream") != nullptr) {
-    setField(fields, "stream", Node::scalar(streamAfter(neighbour, vocabulary)));
+    setField(fields, stepForm(kind), "stream", Node::scalar(streamAfter(neighbour, vocabulary)));
   }
   return step;
 }

@@ -132,14 +132,16 @@ void StepsPage::showForm() {
   if (std::exchange(inForm_, current_) != current_) {
     form_ = new FieldForm(stepForm(step->kind));
     setForm(toQt(stepForm(step->kind).help), {form_});
-    connect(
-        form_, &FieldForm::fieldEdited, this,
-        [this, id = current_](std::string_view name, const Node& value) {
-          document_.edit(
-              tr("Change %1").arg(toQt(name)),
-              [&](Scenario& scenario) { setField(findStep(scenario, id)->fields, name, value); },
-              QString::number(id.value()) + toQt(name));
-        });
+    connect(form_, &FieldForm::fieldEdited, this,
+            [this, id = current_](std::string_view name, const Node& value) {
+              document_.edit(
+                  tr("Change %1").arg(toQt(name)),
+                  [&](Scenario& scenario) {
+                    Step& edited = *findStep(scenario, id);
+                    setField(edited.fields, stepForm(edited.kind), name, value);
+                  },
+                  QString::number(id.value()) + toQt(name));
+            });
   }
   form_->present(step->fields, document_.vocabulary());
 }

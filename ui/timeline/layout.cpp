@@ -15,11 +15,14 @@ namespace {
 constexpr double kMostStretch = 1.35;
 
 double paddingOf(Lane::Kind kind) {
-  return kind == Lane::Kind::Stream ? 10 : 8;
+  return kind == Lane::Kind::Host ? 8 : 12;
 }
 
 double naturalHeightOf(const Lane& lane) {
-  const double rows = lane.kind == Lane::Kind::Overlap ? 1 : static_cast<double>(lane.rows.size());
+  if (lane.kind == Lane::Kind::Overlap) {
+    return 2 * paddingOf(lane.kind) + 18;
+  }
+  const auto rows = static_cast<double>(lane.rows.size());
   return 2 * paddingOf(lane.kind) + rows * (lane.kind == Lane::Kind::Stream ? 32 : 24);
 }
 

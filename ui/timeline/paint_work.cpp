@@ -16,6 +16,10 @@ using Bar = DrawList::Bar;
 constexpr double kRoundedFrom = 12;  // Pixels of width, as is the next.
 constexpr double kLabelledFrom = 34;
 
+bool isInStrip(const Bar& bar) {
+  return bar.item.kind == ItemKind::Alone || bar.item.kind == ItemKind::Overlap;
+}
+
 /// Folded bars are paler where their slices are sparse, so that scattered work does not pass for a
 /// busy stream. Neighbours of one colour are joined, and each colour is one call to the painter.
 void paintPlainBars(QPainter& painter, const Scene& scene) {
@@ -31,7 +35,7 @@ void paintPlainBars(QPainter& painter, const Scene& scene) {
         batch.back().right() >= bar.rect.left()) {
       batch.back().setRight(bar.rect.right());
     } else {
-      batch.push_back(bar.rect.adjusted(0, 0, bar.folded || bar.rect.width() < 3 ? 0 : -1, 0));
+      batch.push_back(bar.rect.adjusted(0, 0, bar.folded || isInStrip(bar) ? 0 : -1, 0));
     }
   }
   painter.setRenderHint(QPainter::Antialiasing, false);
@@ -56,7 +60,7 @@ void paintWideBars(QPainter& painter, const Scene& scene) {
       continue;
     }
     const QColor fill = scene.theme->fill(bar.category);
-    if (scene.model->lanes()[bar.item.lane].kind == Lane::Kind::Overlap) {
+    if (isInStrip(bar)) {
       painter.fillRect(bar.rect, fill);
     } else if (rounded) {
       painter.setBrush(fill);
@@ -74,7 +78,7 @@ void paintLabels(QPainter& painter, const Scene& scene) {
   const QFontMetricsF metrics(timelineFont(12));
   for (const Bar& bar : scene.drawList.bars) {
     const QRectF room = bar.rect.intersected(scene.layout.plotArea()).adjusted(3, 0, -4, 0);
-    if (bar.rect.width() < kLabelledFrom || room.height() < metrics.height()) {
+    if (bar.rect.width() < kLabelledFrom || isInStrip(bar)) {
       continue;
     }
     const QString name = toQt(scene.model->labelOf(bar.item));
@@ -127,7 +131,7 @@ void paintMarks(QPainter& painter, const Scene& scene) {
     }
     const QString text = toQt(scene.model->labelOf(symbol.item));
     const double width = metrics.horizontalAdvance(text);
-    const QRectF name(symbol.centre.x() - width / 2, scene.layout.laneRect(symbol.item.lane).top(),
+    const QRectF name(symbol.centre.x() + 3, scene.layout.rowRect(symbol.item.lane, 0).top() - 12,
                       width, 9);
     if (!name.adjusted(-8, 0, 0, 0).intersects(lastName) &&
         QRectF(scene.layout.plotArea()).contains(name)) {

@@ -57,14 +57,15 @@ QString TimelineView::help() {
 void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
   scene_ = {.model = std::move(model), .remark = scene_.remark};
   drag_.reset();
+  if (scene_.model) {
+    scene_.viewport = scene_.overview();
+    scene_.arrange(viewport()->size(), 0);
+  }
   plot_.widget().setVisible(scene_.model != nullptr);
   placeholder_->setVisible(scene_.model == nullptr);
-  {
-    const QScopedValueRollback ours(settingScrollBars_, true);
-    verticalScrollBar()->setRange(0, 0);
-    horizontalScrollBar()->setRange(0, 0);
-  }
-  showAll();
+  horizontalScrollBar()->setEnabled(scene_.model != nullptr);
+  verticalScrollBar()->setRange(0, 0);
+  refresh();
 }
 
 void TimelineView::setRemark(const QString& remark) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "core/run/worker_client.h"
+#include "tests/support/support.h"
+
+namespace streamscope::test {
+
+/// Skips, with the reason, where there is no GPU.
+class Gpu : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (const std::string reason = whyNoGpu(); !reason.empty()) {
+      GTEST_SKIP() << "needs a GPU: " << reason;
+    }
+  }
+
+  /// The median of `runs` runs by the real worker. Throws if it fails.
+  static Trace measured(const std::string& scenario, std::uint32_t runs = 3) {
+    RunOutcome outcome = runOnGpu({{"test", scenario}, runs});
+    if (outcome.failure) {
+      throw Error(*outcome.failure);
+    }
+    return std::move(*outcome.trace);
+  }
+};
+
+}  // namespace streamscope::test

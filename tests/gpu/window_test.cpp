@@ -1,0 +1,76 @@
+// Set $STREAMSCOPE_PICTURES to a folder to keep the exports and a screenshot.
+
+#include <QStatusBar>
+#include <fmt/core.h>
+
+#include "core/base/environment.h"
+#include "core/formats/open_trace.h"
+#include "tests/support/support.h"
+#include "tests/support/window_driver.h"
+#include "ui/qt_text.h"
+
+namespace streamscope::test {
+
+class GpuWindowTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  static void initTestCase() {
+    if (const std::string reason = whyNoGpu(); !reason.empty()) {
+      QSKIP(("needs a GPU: " + reason).c_str());
+    }
+  }
+
+  static void composesRunsAndExports() {
+    WindowDriver ui;
+    ui.composeTwoStreams();
+    ui.type("runs", "5");
+    ui.run();
+
+    QCOMPARE(ui.message(), "");
+    QCOMPARE(ui.timeline().scene().remark, "");
+    const Trace& trace = ui.trace();
+    QCOMPARE(trace.info.source, SourceKind::Measured);
+    QCOMPARE(trace.info.runWallTimes.size(), 5);
+    QCOMPARE(trace.streams.size(), 2);
+    for (int i = 0; i < 4; ++i) {
+      const Op upload = op(trace, fmt::format("upload {}", i));
+      QVERIFY(op(trace, fmt::format("process {}", i)).start >= upload.end - 5 * kMicrosecond);
+    }
+    QVERIFY(ui.timeline().scene().model->summary().overlap > kMillisecond);
+    QCOMPARE(ui.timeline().scene().drawList.arrows.size(), 4);
+    QTest::mouseClick(ui.timeline().viewport(), Qt::LeftButton, {}, ui.rectOf("upload 1").center());
+    QVERIFY(ui.list().currentItem()->text(0).contains("upload $i"));
+
+    const Folder scratch;
+    const std::filesystem::path kept = environmentVariable("STREAMSCOPE_PICTURES");
+    const std::string base =
+        kept.empty() ? scratch / "two-streams" : (kept / "two-streams").native();
+    for (const char* extension : {".png", ".svg", ".pdf", ".csv", ".json"}) {
+      ui.exportAs(base + extension);
+    }
+    QCOMPARE(QImage(toQt(base + ".png")).width(), 2800);
+    QVERIFY(toQt(contentsOf(base + ".svg")).contains(toQt(provenance(trace))));
+    QCOMPARE(dump(openTrace(base + ".json")), dump(trace));
+    QVERIFY(ui.window.grab().save(toQt(base + "-window.png")));
+  }
+
+  static void cancelsARealRun() {
+    WindowDriver ui;
+    ui.addStep("kernel", {{"duration", "3000s"}});
+    ui.type("timeout", "3000");
+    ui.press("run");
+    QTRY_COMPARE_WITH_TIMEOUT(ui.window.statusBar()->currentMessage(), "Run 1 of 1…", 60'000);
+    ui.press("cancel");
+    ui.waitUntilIdle();
+    QCOMPARE(ui.message(), "The run was cancelled");
+  }
+};
+
+}  // namespace streamscope::test
+
+int main(int argc, char** argv) {
+  return streamscope::test::runWindowTest<streamscope::test::GpuWindowTest>(argc, argv);
+}
+
+#include "window_test.moc"

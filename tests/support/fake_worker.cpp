@@ -1,0 +1,50 @@
+// Speaks the worker's protocol without a GPU, and fails on demand. $FAKE_WORKER is one of the
+// behaviours below, or the path of a recording to reply with.
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+
+#include <unistd.h>
+
+#include "core/base/environment.h"
+#include "core/base/files.h"
+#include "core/formats/open_trace.h"
+#include "core/run/protocol.h"
+
+int main() {
+  using namespace streamscope;
+  const std::string_view behaviour = environmentVariable("FAKE_WORKER");
+  if (behaviour == "lack-a-library") {
+    std::fputs("error while loading shared libraries: libcupti.so.13\n", stderr);
+    return 127;
+  }
+
+  FrameReader frames;
+  std::optional<RunRequest> request;
+  for (std::array<char, 4096> buffer{}; !request; request = decodeRequest(frames)) {
+    const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (count <= 0) {
+      return 1;
+    }
+    frames.feed({buffer.data(), static_cast<std::size_t>(count)});
+  }
+
+  const ByteSink send = [](std::string_view bytes) { writeAll(STDOUT_FILENO, bytes, "the reply"); };
+  ReplyWriter reply(send);
+  reply.progress({1, 3, "pid " + std::to_string(::getpid())});
+  if (behaviour == "be-killed") {
+    std::raise(SIGKILL);
+  } else if (behaviour == "hang") {
+    ::pause();
+  } else if (behaviour == "talk-nonsense") {
+    send(std::string(64, '\xFF'));
+  } else if (behaviour == "run-out-of-memory") {
+    reply.outcome({.failure = Error(Fault::Machine, "out of memory: 'd' is too large")});
+  } else {
+    Trace trace = openTrace(behaviour);
+    trace.info.scenario = request->scenario;
+    reply.outcome({std::move(trace)});
+  }
+  return 0;
+}

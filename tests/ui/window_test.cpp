@@ -1,0 +1,199 @@
+#include <QComboBox>
+#include <QProgressBar>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include "core/formats/open_trace.h"
+#include "tests/support/support.h"
+#include "tests/support/window_driver.h"
+#include "ui/qt_text.h"
+
+namespace streamscope::test {
+namespace {
+
+/// The window with a real run of every kind of step in it.
+struct WithRecording : WindowDriver {
+  WithRecording() {
+    window.workspace().open(dataFile("every-step.sstrace"));
+    waitUntilIdle();
+  }
+
+  [[nodiscard]] QWidget* canvas() const { return timeline().viewport(); }
+  [[nodiscard]] const Scene& scene() const { return timeline().scene(); }
+  void click(std::string_view label) const {
+    QTest::mouseClick(canvas(), Qt::LeftButton, {}, rectOf(label).center());
+  }
+  void key(Qt::Key key) const { QTest::keyClick(&timeline(), key); }
+  void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}) const {
+    QTest::mousePress(canvas(), Qt::LeftButton, modifiers, from);
+    QTest::mouseMove(canvas(), to);
+    QTest::mouseRelease(canvas(), Qt::LeftButton, modifiers, to);
+  }
+};
+
+}  // namespace
+
+class WindowTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  static void drawsEachOperationInItsLaneAndColour() {
+    const WithRecording ui;
+    const QImage picture = ui.canvas()->grab().toImage().scaled(ui.canvas()->size());
+    for (const auto& [label, category] :
+         {std::pair("work", Category::Kernel), std::pair("pinned up", Category::Upload),
+          std::pair("pageable down", Category::Download),
+          std::pair("notify", Category::Callback)}) {
+      const QRect bar = ui.rectOf(label);
+      QCOMPARE(picture.pixelColor(bar.center().x(), bar.top() + 2),
+               ui.scene().theme->fill(category));
+    }
+    QCOMPARE(ui.rectOf("pinned up").top(), ui.rectOf("managed up").top());
+    QVERIFY(ui.rectOf("work").top() > ui.rectOf("pinned up").bottom());
+    QCOMPARE(ui.scene().drawList.arrows.size(), 2);
+  }
+
+  static void anOperationAndItsStepSelectEachOther() {
+    const WithRecording ui;
+    ui.click("managed up");
+    QVERIFY(ui.list().currentItem()->text(0).contains("managed up"));
+    QVERIFY(ui.find<TextPanel>("details").toPlainText().contains("8 MiB, at 6.0 GB/s"));
+    ui.clickRow("on default");
+    QCOMPARE(ui.selectedLabel(), "on default");
+    ui.clickRow("uploaded");
+    QCOMPARE(ui.scene().selected->kind, ItemKind::Mark);
+  }
+
+  static void theyStillDoAfterTheStepsAreEdited() {
+    const WithRecording ui;
+    ui.clickRow("never");
+    ui.press("remove");
+    ui.clickRow("on default");
+    ui.press("up");
+    QCOMPARE(ui.scene().remark, "before your changes");
+    ui.click("work");
+    QVERIFY(ui.list().currentItem()->text(0).contains("work"));
+    ui.clickRow("on default");
+    QCOMPARE(ui.selectedLabel(), "on default");
+  }
+
+  static void hoveringDescribes() {
+    const WithRecording ui;
+    QTest::mouseMove(ui.window.windowHandle(),
+                     ui.canvas()->mapTo(&ui.window, ui.rectOf("work").center()));
+    QTRY_VERIFY(QToolTip::text().contains("8 blocks of 128 threads"));
+  }
+
+  static void zoomsAroundThePointerAndPans() {
+    const WithRecording ui;
+    const Viewport whole = ui.scene().viewport;
+    const QPoint pointer = ui.rectOf("work").center();
+    QWheelEvent wheel(pointer, {}, {}, {0, 600}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(ui.canvas(), &wheel);
+    QVERIFY(ui.scene().viewport.length < whole.length / 3);
+    QVERIFY(std::abs(ui.scene().viewport.timeAt(pointer.x()) - whole.timeAt(pointer.x())) <= 1);
+    QVERIFY(ui.timeline().horizontalScrollBar()->value() > 0);
+
+    const int left = ui.rectOf("work").left();
+    ui.drag(pointer, pointer + QPoint(50, 0));
+    QCOMPARE(ui.rectOf("work").left(), left + 50);
+    QCOMPARE(ui.selectedLabel(), "");
+    ui.key(Qt::Key_D);
+    QVERIFY(ui.rectOf("work").left() < left);
+    ui.key(Qt::Key_Home);
+    ui.key(Qt::Key_S);
+    QCOMPARE(ui.scene().viewport.range(), whole.range());
+  }
+
+  static void measuringSnapsToEdges() {
+    const WithRecording ui;
+    const QRect first = ui.rectOf("managed up");
+    const QRect last = ui.rectOf("pageable down");
+    ui.drag({first.left() + 2, first.center().y()}, {last.right() - 2, last.center().y()},
+            Qt::ShiftModifier);
+    QCOMPARE(ui.scene().measured,
+             (TimeRange{op(ui.trace(), "managed up").start, op(ui.trace(), "pageable down").end}));
+    ui.click("work");
+    ui.key(Qt::Key_M);
+    QCOMPARE(ui.scene().measured->duration(), 400'641);
+  }
+
+  static void keysWalkTheTimeline() {
+    const WithRecording ui;
+    ui.click("on default");
+    ui.key(Qt::Key_Period);
+    QCOMPARE(ui.selectedLabel(), "pageable down");
+    ui.key(Qt::Key_BracketLeft);
+    QCOMPARE(ui.selectedLabel(), "cudaMemcpy");
+    ui.key(Qt::Key_BracketRight);
+    ui.key(Qt::Key_F);
+    QVERIFY(ui.rectOf("pageable down").width() > ui.scene().viewport.width / 2);
+  }
+
+  static void exportsEveryFormatFromTheMenu() {
+    const Folder folder;
+    WithRecording ui;
+    for (const char* name : {"t.png", "t.svg", "t.pdf", "t.json", "t.csv", "t.sstrace"}) {
+      ui.exportAs(folder / name);
+    }
+    QCOMPARE(QImage(toQt(folder / "t.png")).width(), 2800);
+    QVERIFY(toQt(contentsOf(folder / "t.svg")).contains(">pageable down"));
+    QVERIFY(contentsOf(folder / "t.pdf").starts_with("%PDF"));
+    QCOMPARE(toQt(contentsOf(folder / "t.csv")).count('\n'), 11);
+    QCOMPARE(dump(openTrace(folder / "t.json")), dump(everyStep()));
+    QCOMPARE(dump(openTrace(folder / "t.sstrace")), dump(everyStep()));
+  }
+
+  static void withNoGpuALessonShowsItsRecordingsAndSaysSo() {
+    WindowDriver ui;
+    ui.window.workspace().open("chunked-pipeline");
+    QCOMPARE(ui.trace().streams.size(), 3);
+    QCOMPARE(ui.timeline().scene().remark, "a recording");
+    QTest::keyClick(&ui.find<QComboBox>("variant"), Qt::Key_Down);
+    QCOMPARE(ui.trace().streams.size(), 1);
+
+    const auto& about = ui.find<AboutPanel>("about");
+    QVERIFY(!about.toPlainText().contains("the sum of the parts"));
+    ui.run();
+    QVERIFY(ui.message().startsWith("Nothing ran here"));
+    QCOMPARE(ui.timeline().scene().remark, "a recording");
+    QVERIFY(about.toPlainText().contains("the sum of the parts"));
+  }
+
+  static void aRunShowsProgressAndCanBeCancelledWhileTheWindowGoesOn() {
+    WithRecording ui;
+    const FakeWorker worker("hang");
+    ui.press("run");
+    QTRY_COMPARE(ui.find<QProgressBar>("progress").maximum(), 3);
+    ui.click("work");
+    QCOMPARE(ui.selectedLabel(), "work");
+    ui.press("cancel");
+    ui.waitUntilIdle();
+    QCOMPARE(ui.message(), "The run was cancelled");
+    QCOMPARE(ui.trace().ops.size(), 10);
+  }
+
+  static void aFailedRunIsOneMessageAndLosesNothing() {
+    WithRecording ui;
+    ui.addStep("kernel");
+    const QString composed = ui.scenarioText();
+    ui.run();
+    QVERIFY(ui.message().startsWith("Cannot run here"));
+    for (const auto& [behaviour, message] :
+         {std::pair("be-killed", "was killed"), std::pair("run-out-of-memory", "Out of memory")}) {
+      const FakeWorker worker(behaviour);
+      ui.run();
+      QVERIFY(ui.message().contains(message));
+    }
+    QCOMPARE(ui.scenarioText(), composed);
+    QCOMPARE(ui.trace().ops.size(), 10);
+  }
+};
+
+}  // namespace streamscope::test
+
+int main(int argc, char** argv) {
+  return streamscope::test::runWindowTest<streamscope::test::WindowTest>(argc, argv);
+}
+
+#include "window_test.moc"

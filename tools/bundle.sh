@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Packs the built programs with their libraries, Qt's plugins and a font into an archive that runs
+# wherever it is unpacked. With --tests it carries the GPU tests too.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+build=build/release
+version=$("$build/bin/streamscope" --version)
+name=streamscope-${version##* }-linux-$(uname -m)
+stage=$PWD/build/bundle/$name
+
+# The target machine's own: a C library cannot be swapped, and the driver must match its kernel.
+system='^(ld-linux.*|lib(c|m|dl|rt|pthread|util|resolv|stdc\+\+|gcc_s|cuda))\.so'
+
+add_qt() {
+  local plugins
+  plugins=$(qmake6 -query QT_INSTALL_PLUGINS)
+  install -D -t "$stage/plugins/platforms" "$plugins"/platforms/libq{offscreen,xcb}.so
+  printf '[Paths]\nPrefix = ..\nPlugins = plugins\n' >"$stage/bin/qt.conf"
+
+  local fonts=$stage/share/streamscope/fonts
+  install -Dm644 -t "$fonts" resources/fonts.conf \
+    /usr/share/fonts/opentype/inter/Inter-{Regular,Italic,SemiBold,Bold}.otf
+  install -m644 /usr/share/doc/fonts-inter/copyright "$fonts/LICENSE"
+}
+
+add_libraries() {
+  local binaries soname path
+  mapfile -t binaries < <(find "$stage" -type f -perm -u+x)
+  mkdir -p "$stage/lib"
+  ldd "${binaries[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u |
+    while read -r soname path; do
+      [[ $soname =~ $system ]] || install -m755 "$path" "$stage/lib/$soname"
+    done
+
+  # An RPATH, unlike a RUNPATH, also serves the libraries' own needs, and wins over LD_LIBRARY_PATH.
+  for path in "${binaries[@]}"; do
+    strip --strip-unneeded "$path"
+    patchelf --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to="${path%/*}" "$stage/lib")" "$path"
+  done
+  for path in "$stage"/lib/*; do
+    if [[ -n $(patchelf --print-rpath "$path") ]]; then
+      patchelf --remove-rpath "$path"
+    fi
+  done
+}
+
+rm -rf "$stage"
+cmake --install "$build" --prefix "$stage" >/dev/null
+install -m644 LICENSE README.md "$stage"
+cp -r docs "$stage"
+if [[ -e $stage/bin/streamscope-gui ]]; then
+  add_qt
+fi
+if [[ ${1:-} == --tests ]]; then
+  install -D -t "$stage/tests" "$build"/tests/gpu-*
+  cp "$stage/bin/qt.conf" "$stage/tests/"
+fi
+add_libraries
+
+[[ -e $stage/bin/streamscope-worker ]] ||
+  echo "This build has no CUDA, so the bundle cannot run scenarios." >&2
+XZ_OPT='-T0 -3' tar -C "$stage/.." --owner=0 --group=0 -cJf "build/$name.tar.xz" "$name"
+echo "$PWD/build/$name.tar.xz"

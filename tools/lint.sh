@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Checks formatting, and runs shellcheck and clang-tidy; any warning fails. With --fix it formats
+# first. Needs a finished build, from which it learns what each file includes.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+root=$PWD
+build=build/release
+passed=${XDG_CACHE_HOME:-$HOME/.cache}/streamscope/clang-tidy
+
+mapfile -t sources < <(find app bench core cupti tests ui -name '*.cpp' -o -name '*.h' -o -name '*.cu')
+if [[ ${1:-} == --fix ]]; then
+  clang-format-16 -i "${sources[@]}"
+fi
+clang-format-16 --dry-run --Werror "${sources[@]}"
+shellcheck dev .ci/run tools/*.sh
+
+# Prints each compiled C++ source of ours, followed on its line by our headers that it includes.
+translation_units() {
+  ninja -C "$build" -t deps | awk -v root="$root/" '
+    /^[^ ]/ { if (unit != "") print unit; unit = ""; first = 1; next }
+    {
+      sub(/^ +/, "")
+      path = substr($0, length(root) + 1)
+      ours = index($0, root) == 1 && path !~ /^build\//
+      if (first && ours && path ~ /\.cpp$/) unit = path
+      else if (ours && unit != "") unit = unit " " path
+      first = 0
+    }
+    END { if (unit != "") print unit }' | sort -u
+}
+
+# clang-tidy is slow, so a pass is remembered by the contents of all that could change it.
+tidy() {
+  [[ -f $1 ]] || return 0
+  local key
+  key=$(cat "$@" | sha256sum | cut -c1-32)-$settings
+  [[ -e $passed/$key ]] && return 0
+  echo "clang-tidy $1"
+  clang-tidy-16 -p "$build" --quiet "$1" 2> >(grep -v ' generated\.$' >&2) && touch "$passed/$key"
+}
+
+settings=$({
+  clang-tidy-16 --version
+  cat .clang-tidy tests/.clang-tidy cmake/Toolchain.cmake core/formats/messages.fbs
+} | sha256sum | cut -c1-16)
+mkdir -p "$passed"
+export -f tidy
+export build passed settings
+
+units=$(translation_units)
+[[ -n $units ]] || { echo "lint: found nothing compiled in $build" >&2; exit 1; }
+xargs -L 1 -P "$(nproc)" bash -c 'tidy "$@"' tidy <<<"$units"
+echo "lint: ${#sources[@]} files formatted, $(wc -l <<<"$units") pass clang-tidy"
