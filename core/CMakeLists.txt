@@ -49,6 +49,7 @@ add_library(streamscope_core STATIC
   scenario/variants.cpp
   scenario/yaml_comments.cpp
   scenario/yaml_reader.cpp
+  scenario/yaml_slips.cpp
   scenario/yaml_writer.cpp
   semantics/stream_order.cpp
   trace/excerpt.cpp

@@ -53,7 +53,7 @@ if [[ -e $stage/bin/streamscope-gui ]]; then
   add_qt
 fi
 if [[ ${1:-} == --tests ]]; then
-  install -D -t "$stage/tests" "$build"/tests/gpu-*
+  install -D -t "$stage/tests" "$build"/tests/gpu-{tests,window-test}
   cp "$stage/bin/qt.conf" "$stage/tests/"
 fi
 add_libraries

@@ -4,10 +4,17 @@
 
 #include <QString>
 
+#include "core/base/text.h"
+
 namespace streamscope {
 
 inline QString toQt(std::string_view utf8) {
   return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+/// For drawing a name from a file: short of a page, and with no control character to break an SVG.
+inline QString oneLine(std::string_view utf8) {
+  return toQt(printable(elided(utf8, 400)));
 }
 
 /// Messages start in lower case, to follow "error: ". This capitalises one whose first word is

@@ -211,7 +211,9 @@ class Parser {
 /// Comes before all else, since a newer file would otherwise fail on whatever is new in it.
 void checkVersion(const Node& root) {
   for (const Node& field : root.children) {
-    if (lowerCase(field.key) == "version" && field.text != std::to_string(kScenarioVersion)) {
+    const std::string current = std::to_string(kScenarioVersion);
+    if (lowerCase(field.key) == "version" && field.text != current &&
+        field.text != current + ".0") {
       throw ScenarioError(field.at,
                           fmt::format("this Streamscope reads scenarios of version {}, not '{}'; a "
                                       "later version needs a newer Streamscope",

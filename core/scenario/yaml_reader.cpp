@@ -16,6 +16,7 @@
 #include "core/scenario/limits.h"
 #include "core/scenario/scenario_error.h"
 #include "core/scenario/yaml_comments.h"
+#include "core/scenario/yaml_slips.h"
 
 namespace streamscope {
 namespace {
@@ -212,38 +213,10 @@ class TreeBuilder final : public YAML::EventHandler {
   std::size_t spent_ = 0;
 };
 
-/// yaml-cpp's messages name its own states; these name the usual slip.
-std::string explain(const YAML::Exception& error) {
-  if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW) {
-    return "a '}' or a ',' is missing at or before this point";
-  }
-  if (error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
-    return "a ']' or a ',' is missing at or before this point";
-  }
-  if (error.msg == YAML::ErrorMsg::END_OF_MAP || error.msg == YAML::ErrorMsg::END_OF_SEQ ||
-      error.msg == YAML::ErrorMsg::MAP_VALUE) {
-    return "this does not fit the lines above; check the indentation, and quote text that has a "
-           "':'";
-  }
-  return "not valid YAML: " + error.msg;
-}
-
-/// Where a tab is first used as indentation on `line` or the line after it.
-std::optional<SourcePosition> findIndentingTab(const std::string& text, int line) {
-  std::istringstream lines(text);
-  std::string content;
-  for (int number = 1; number <= line + 1 && std::getline(lines, content); ++number) {
-    const std::size_t first = content.find_first_not_of(' ');
-    if (first != std::string::npos && content[first] == '\t' && !trimmed(content).empty()) {
-      return SourcePosition{number, static_cast<int>(first) + 1};
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
-YamlDocument readYaml(const std::string& text) {
+YamlDocument readYaml(const std::string& original) {
+  const std::string text = withSurrogatesJoined(original);
   checkBrackets(text);
   std::istringstream input(text);
   TreeBuilder builder(text);
@@ -259,11 +232,7 @@ YamlDocument readYaml(const std::string& text) {
       }
     }
   } catch (const YAML::Exception& error) {
-    const SourcePosition position = Locator(text)(error.mark);
-    if (const auto tab = findIndentingTab(text, position.line)) {
-      throw ScenarioError(*tab, "a tab is used as indentation; YAML needs spaces");
-    }
-    throw ScenarioError(position, explain(error));
+    throw explainSyntaxError(text, Locator(text)(error.mark), error.msg);
   }
   attachComments(text, builder.quotedScalars(), document);
   return document;

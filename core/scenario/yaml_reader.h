@@ -14,6 +14,6 @@ struct YamlDocument {
 
 /// Reads UTF-8 YAML, with comments and with aliases expanded. Throws `ScenarioError` for bad
 /// syntax, a repeated key, a second document, and what passes the limits.
-YamlDocument readYaml(const std::string& text);
+YamlDocument readYaml(const std::string& original);
 
 }  // namespace streamscope

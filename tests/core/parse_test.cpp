@@ -30,6 +30,7 @@ TEST(Parse, ErrorsGiveFileLineColumnAndCause) {
       {"steps:\n  - kernel: {name: é, duraton: 1ms}",
        "2:23: 'duraton' is not a field of kernel; did you mean 'duration'?"},
       {"step: []", "1:1: 'step' is not a field of scenario; did you mean 'steps'?"},
+      {"version:\u00A01\nsteps: []", "1:9: a no-break space"},
       {"title: x", "1:1: a scenario needs 'steps'"},
       {"", "1:1: a scenario needs 'steps'"},
       {"steps: []\nsteps: []", "2:1: 'steps' is given twice"},
@@ -70,6 +71,12 @@ TEST(Parse, ReadsJsonAliasesAndAnyLetterCaseAlike) {
         "STEPS: [Kernel: {Duration: 1MS, stream: Default}, kernel: {duration: 1ms}]"}) {
     EXPECT_EQ(expand({.text = text}), plain) << text;
   }
+}
+
+TEST(Parse, ReadsJsonsEscapesOfCharactersBeyondTheFirstPlane) {
+  const Scenario scenario =
+      parseScenario(R"({"version": 1.0, "title": "\ud83d\ude80 \\ud83d", "steps": []})", "s");
+  EXPECT_EQ(scenario.fields["title"].text, "\U0001F680 \\ud83d");
 }
 
 TEST(Print, KeepsAHandWrittenFileAsItIs) {

@@ -5,19 +5,19 @@
 namespace streamscope {
 namespace {
 
-/// A buffer of that memory by a plain name and, unless that is empty, of that size.
-std::string bufferOf(Scenario& scenario, std::string_view memory, std::string_view size) {
+/// A buffer of that memory and, unless that is empty, of that size. Its key is a name to use.
+Node bufferOf(Scenario& scenario, std::string_view memory, std::string_view size) {
   Node& buffers = section(scenario, "buffers");
-  for (const Node& buffer : buffers.children) {
-    if (buffer["memory"].text == memory && buffer["count"].empty() &&
-        (size.empty() || buffer["size"].text == size)) {
-      return buffer.key;
+  for (Node buffer : buffers.children) {
+    if (buffer["memory"].text == memory && (size.empty() || buffer["size"].text == size)) {
+      buffer.key += buffer["count"].empty() ? "" : "0";
+      return buffer;
     }
   }
   Node buffer = Node::map();
   buffer.set("memory", memory);
   buffer.set("size", size.empty() ? "32MiB" : size);
-  return buffers.set(unusedName(buffers, memory == "device" ? "gpu" : "host"), buffer).key;
+  return buffers.set(unusedName(buffers, memory == "device" ? "gpu" : "host"), buffer);
 }
 
 /// The values that steps of a kind give a field, as the keys of a map.
@@ -51,14 +51,13 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
       fields.set("duration", "1ms");
       break;
     case StepKind::Copy: {
-      const std::string from = bufferOf(scenario, "pinned", {});
-      const std::string size = scenario.fields["buffers"][from]["size"].text;
-      fields.set("from", from);
-      fields.set("to", bufferOf(scenario, "device", size));
+      const Node from = bufferOf(scenario, "pinned", {});
+      fields.set("from", from.key);
+      fields.set("to", bufferOf(scenario, "device", from["size"].text).key);
       break;
     }
     case StepKind::Memset:
-      fields.set("to", bufferOf(scenario, "device", {}));
+      fields.set("to", bufferOf(scenario, "device", {}).key);
       break;
     case StepKind::Callback:
     case StepKind::Host:

@@ -22,7 +22,7 @@ void paintHeading(QPainter& painter, const Scene& scene) {
 
   const QFont badgeFont = timelineFont(11, QFont::DemiBold);
   const QString source =
-      toQt(provenance(trace)) + (scene.remark.isEmpty() ? "" : " · " + scene.remark);
+      oneLine(provenance(trace)) + (scene.remark.isEmpty() ? "" : " · " + scene.remark);
   QRectF badge = line;
   const double wanted = std::ceil(QFontMetricsF(badgeFont).horizontalAdvance(source)) + 22;
   badge.setLeft(line.right() - std::min(wanted, line.width()));
@@ -33,7 +33,7 @@ void paintHeading(QPainter& painter, const Scene& scene) {
   painter.drawRoundedRect(badge, badge.height() / 2, badge.height() / 2);
   paintText(painter, badge, source, badgeFont, theme.accent, Qt::AlignHCenter);
 
-  paintText(painter, line.adjusted(0, 0, -badge.width() - 8, 0), toQt(heading(trace)),
+  paintText(painter, line.adjusted(0, 0, -badge.width() - 8, 0), oneLine(heading(trace)),
             timelineFont(16, QFont::DemiBold), theme.text);
   const std::string runs = describeRuns(trace.info.runWallTimes);
   paintText(painter, line.translated(0, line.height()),
@@ -41,22 +41,38 @@ void paintHeading(QPainter& painter, const Scene& scene) {
             timelineFont(12), theme.faintText);
 }
 
-void paintLane(QPainter& painter, const Scene& scene, std::size_t number) {
+/// The part of the lane's background between `left` and `right`.
+void paintBackground(QPainter& painter, const Scene& scene, std::size_t lane, double left,
+                     double right) {
+  const Theme& theme = *scene.theme;
+  QRectF rect = scene.layout.laneRect(lane);
+  rect.setLeft(left);
+  rect.setRight(right);
+  const bool stream = scene.model->lanes()[lane].kind == Lane::Kind::Stream;
+  painter.fillRect(rect, stream ? theme.background : theme.hostBackground);
+  rect.setTop(rect.bottom() - 1);
+  painter.fillRect(rect, theme.rule);
+}
+
+void paintName(QPainter& painter, const Scene& scene, std::size_t number) {
   const Theme& theme = *scene.theme;
   const Lane& lane = scene.model->lanes()[number];
-  const QRectF rect = scene.layout.laneRect(number);
-  if (lane.kind != Lane::Kind::Stream) {
-    painter.fillRect(rect, theme.hostBackground);
-  }
-  painter.fillRect(QRectF(rect.left(), rect.bottom() - 1, rect.width(), 1), theme.rule);
-
-  const QRectF name(Layout::kMargin, std::round(rect.center().y()) - 16,
+  const QRectF name(Layout::kMargin, std::round(scene.layout.laneRect(number).center().y()) - 16,
                     scene.layout.plotArea().left() - Layout::kMargin - 8, 17);
-  paintText(painter, name, toQt(lane.name), timelineFont(13, QFont::DemiBold), theme.text);
+  paintText(painter, name, oneLine(lane.name), timelineFont(13, QFont::DemiBold), theme.text);
   paintText(painter, name.translated(0, 15), toQt(lane.detail), timelineFont(11), theme.faintText);
 }
 
 }  // namespace
+
+void paintLanes(QPainter& painter, const Scene& scene) {
+  painter.setClipRect(scene.layout.plotArea());
+  for (std::size_t lane = 0; lane < scene.model->lanes().size(); ++lane) {
+    if (scene.layout.isVisible(lane)) {
+      paintBackground(painter, scene, lane, 0, scene.layout.size().width());
+    }
+  }
+}
 
 void paintFrame(QPainter& painter, const Scene& scene) {
   const QRect plot = scene.layout.plotArea();
@@ -68,7 +84,9 @@ void paintFrame(QPainter& painter, const Scene& scene) {
   painter.setClipRect(QRect(0, plot.top(), width, plot.height()));
   for (std::size_t lane = 0; lane < scene.model->lanes().size(); ++lane) {
     if (scene.layout.isVisible(lane)) {
-      paintLane(painter, scene, lane);
+      paintBackground(painter, scene, lane, 0, plot.left());
+      paintBackground(painter, scene, lane, plot.right() + 1, width);
+      paintName(painter, scene, lane);
     }
   }
 }

@@ -47,10 +47,10 @@ void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
 void paintMeasurement(QPainter& painter, const Scene& scene, TimeRange time) {
   const QRectF plot = scene.layout.plotArea();
   const auto x = [&](Nanos instant) {
-    return std::clamp(scene.viewport.xOf(instant), plot.left() - 2, plot.right() + 2);
+    return std::clamp(scene.viewport.xOf(instant), plot.left(), plot.right());
   };
   const QRectF band(QPointF(x(time.start), plot.top()), QPointF(x(time.end), plot.bottom()));
-  if (band.right() < plot.left() || band.left() > plot.right()) {
+  if (!scene.viewport.range().touches(time)) {
     return;
   }
   QColor tint = scene.theme->accent;

@@ -81,7 +81,7 @@ void paintLabels(QPainter& painter, const Scene& scene) {
     if (bar.rect.width() < kLabelledFrom || isInStrip(bar)) {
       continue;
     }
-    const QString name = toQt(scene.model->labelOf(bar.item));
+    const QString name = oneLine(scene.model->labelOf(bar.item));
     QString text = name + " · " + toQt(formatDuration(scene.model->timeOf(bar.item).duration()));
     if (metrics.horizontalAdvance(text) > room.width() - 8) {
       text = metrics.elidedText(name, Qt::ElideMiddle, room.width());
@@ -129,7 +129,7 @@ void paintMarks(QPainter& painter, const Scene& scene) {
     if (symbol.kind != MarkKind::Record) {
       continue;
     }
-    const QString text = toQt(scene.model->labelOf(symbol.item));
+    const QString text = oneLine(scene.model->labelOf(symbol.item));
     const double width = metrics.horizontalAdvance(text);
     const QRectF name(symbol.centre.x() + 3, scene.layout.rowRect(symbol.item.lane, 0).top() - 12,
                       width, 9);

@@ -8,7 +8,6 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/formats/export.h"
 #include "ui/qt_text.h"
 #include "ui/timeline/timeline_plot.h"
@@ -60,8 +59,7 @@ void drawPdf(TimelinePlot& plot, QSize size, const QString& title, QBuffer& file
 void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options,
                    const std::filesystem::path& path) {
   const QSize size(options.width, Layout::naturalHeight(*model, options.width));
-  const QString title =
-      toQt(printable(heading(model->trace()) + ", " + provenance(model->trace())));
+  const QString title = oneLine(heading(model->trace()) + ", " + provenance(model->trace()));
   Scene scene{.model = std::move(model), .theme = options.theme, .measured = options.measured};
   scene.viewport = scene.overview();
   if (options.range) {

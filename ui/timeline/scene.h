@@ -43,10 +43,13 @@ struct Scene {
   }
 };
 
-/// Behind the grid: the heading, the lanes' backgrounds and names, and the legend.
-void paintFrame(QPainter& painter, const Scene& scene);
+/// Behind the grid: the lanes' backgrounds.
+void paintLanes(QPainter& painter, const Scene& scene);
 /// The draw list: slices, marks and arrows.
 void paintWork(QPainter& painter, const Scene& scene);
+/// Around the work: the lanes' names, the heading and the legend. It covers whatever the work drew
+/// beside the plot area, since Qt's SVG writer ignores clipping.
+void paintFrame(QPainter& painter, const Scene& scene);
 /// Hover, selection, highlight and measurement.
 void paintOverlay(QPainter& painter, const Scene& scene);
 

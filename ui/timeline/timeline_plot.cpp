@@ -101,8 +101,9 @@ TimelinePlot::TimelinePlot(const Scene& scene, QWidget* parent)
   axis.grid()->setZeroLinePen(Qt::NoPen);
 
   // The plot owns these.
-  new Decoration(*plot_, QStringLiteral("background"), scene, paintFrame);
+  new Decoration(*plot_, QStringLiteral("background"), scene, paintLanes);
   new WorkPlottable(*plot_, scene);
+  new Decoration(*plot_, QStringLiteral("legend"), scene, paintFrame);
   new Decoration(*plot_, QStringLiteral("overlay"), scene, paintOverlay);
 }
 
