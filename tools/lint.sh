@@ -37,8 +37,7 @@ tidy() {
   key=$(cat "$@" | sha256sum | cut -c1-32)-$settings
   [[ -e $passed/$key ]] && return 0
   echo "clang-tidy $1"
-  clang-tidy-16 -p "$build" --quiet --extra-arg=-Wno-unknown-warning-option "$1" \
-    2> >(grep -v ' generated\.$' >&2) && touch "$passed/$key"
+  clang-tidy-16 -p "$build" --quiet "$1" 2> >(grep -v ' generated\.$' >&2) && touch "$passed/$key"
 }
 
 settings=$({

@@ -11,6 +11,8 @@ namespace streamscope {
 /// Lowers ASCII letters only, whatever the locale.
 std::string lowerCase(std::string_view text);
 
+bool sameIgnoringCase(std::string_view a, std::string_view b);
+
 std::string_view trimmed(std::string_view text);
 
 /// The number of characters in UTF-8 `text`.

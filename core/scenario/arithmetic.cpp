@@ -96,7 +96,7 @@ std::partial_ordering order(const Value& left, const Value& right) {
 
 bool equal(const Value& left, const Value& right) {
   if (!left.isNumeric() && left.type() == right.type()) {
-    return lowerCase(trimmed(left.asText())) == lowerCase(trimmed(right.asText()));
+    return sameIgnoringCase(trimmed(left.asText()), trimmed(right.asText()));
   }
   return std::is_eq(order(left, right));
 }

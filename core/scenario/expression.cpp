@@ -235,7 +235,7 @@ class Evaluator {
 
   bool acceptKeyword(std::string_view keyword) {
     const std::string_view word = nextWord();
-    const bool found = word.size() == keyword.size() && lowerCase(word) == keyword;
+    const bool found = sameIgnoringCase(word, keyword);
     rest_.remove_prefix(found ? keyword.size() : 0);
     return found;
   }

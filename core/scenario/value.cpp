@@ -36,9 +36,8 @@ constexpr std::array kUnits{
 };
 
 const Unit* findUnit(std::string_view word) {
-  const std::string lower = lowerCase(word);
   const auto* unit = std::ranges::find_if(
-      kUnits, [&](const Unit& known) { return lowerCase(known.name) == lower; });
+      kUnits, [&](const Unit& known) { return sameIgnoringCase(known.name, word); });
   return unit == kUnits.end() ? nullptr : unit;
 }
 
@@ -61,8 +60,11 @@ bool isUnit(std::string_view word) {
 
 Value Value::literal(std::string_view spelling) {
   const std::string_view body = trimmed(spelling);
-  if (const std::string lower = lowerCase(body); lower == "true" || lower == "false") {
-    return {Type::Truth, lower == "true" ? 1.0 : 0.0, spelling};
+  if (const bool yes = sameIgnoringCase(body, "true"); yes || sameIgnoringCase(body, "false")) {
+    return {Type::Truth, yes ? 1.0 : 0.0, spelling};
+  }
+  if (body.empty() || body.front() > '9') {  // Most names, and at once.
+    return text(spelling);
   }
   double magnitude = 0;
   const char* const last = body.data() + body.size();
@@ -145,8 +147,8 @@ std::string Value::asText() const {
     return fmt::format("{}", magnitude_);
   }
   for (const Unit& unit : kUnits) {
-    const bool divides = magnitude_ != 0 && std::fmod(magnitude_, unit.factor) == 0;
-    if (unit.type == type_ && (divides || unit.factor == 1)) {
+    if (unit.type == type_ &&
+        (unit.factor == 1 || (magnitude_ != 0 && std::fmod(magnitude_, unit.factor) == 0))) {
       return fmt::format("{}{}", static_cast<std::int64_t>(magnitude_ / unit.factor), unit.name);
     }
   }

@@ -2,9 +2,12 @@
 #include <QProgressBar>
 #include <QScrollBar>
 #include <QToolTip>
+#include <QXmlStreamReader>
 
 #include "core/formats/open_trace.h"
+#include "core/formats/sstrace.h"
 #include "tests/support/support.h"
+#include "tests/support/trace_builder.h"
 #include "tests/support/window_driver.h"
 #include "ui/qt_text.h"
 
@@ -142,6 +145,27 @@ class WindowTest : public QObject {
     QCOMPARE(toQt(contentsOf(folder / "t.csv")).count('\n'), 11);
     QCOMPARE(dump(openTrace(folder / "t.json")), dump(everyStep()));
     QCOMPARE(dump(openTrace(folder / "t.sstrace")), dump(everyStep()));
+  }
+
+  static void namesStayTextInPicturesAndDetails() {
+    const Folder folder;
+    TraceBuilder b;
+    b.trace.info.title = "<b>&";
+    b.op(b.stream("<i>"), "<img>\x1B&", {0, 1000});
+    saveTrace(b.trace, folder / "t.sstrace");
+    WindowDriver ui;
+    ui.window.workspace().open(folder / "t.sstrace");
+    ui.waitUntilIdle();
+    QTest::keyClick(&ui.timeline(), Qt::Key_Period);
+    QVERIFY(ui.find<TextPanel>("details").toPlainText().contains("kernel on <i>"));
+
+    ui.exportAs(folder / "t.svg");
+    QXmlStreamReader svg(toQt(contentsOf(folder / "t.svg")));
+    svg.readNextStartElement();
+    const QString text = svg.readElementText(QXmlStreamReader::IncludeChildElements);
+    QCOMPARE(svg.errorString(), "");
+    QVERIFY(text.contains("<b>&, simulated on a made-up GPU"));
+    QVERIFY(text.contains("<img>?&"));
   }
 
   static void withNoGpuALessonShowsItsRecordingsAndSaysSo() {

@@ -36,9 +36,11 @@ void drawSvg(TimelinePlot& plot, QSize size, const QString& title, QBuffer& file
   svg.setOutputDevice(&file);
   svg.setSize(size);
   svg.setViewBox(QRect({}, size));
-  svg.setTitle(title);
+  svg.setTitle(QStringLiteral("?"));
   svg.setDescription(QStringLiteral("A timeline of CUDA streams, drawn by Streamscope"));
   plot.drawOn(svg);
+  // Only some versions of Qt escape the title.
+  file.buffer().replace("<title>?<", "<title>" + title.toHtmlEscaped().toUtf8() + "<");
   // Qt names one font only, and a viewer that lacks it would fall back to a serif.
   file.buffer().replace("font-family=\"Inter\"",
                         "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
