@@ -49,7 +49,11 @@ std::int64_t FieldReader::number(std::string_view name) const {
       result = field.type == FieldType::Size ? given.asSize() : given.asWhole();
     }
   } catch (const ValueError& error) {
-    fail(name, error.what());
+    const std::string& written = fields_[name].text;
+    const bool bareArithmetic = written.find("$(") == std::string::npos &&
+                                written.find_first_of("+*/") != std::string::npos;
+    fail(name,
+         fmt::format("{}{}", error.what(), bareArithmetic ? "; arithmetic goes inside $( )" : ""));
   }
   if (result < field.least) {
     fail(name, fmt::format("must be at least {}, not {}", field.least, given.asText()));

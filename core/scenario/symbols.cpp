@@ -14,6 +14,20 @@ using namespace program;
 constexpr Index<Stream> kLegacyStream(0);
 constexpr Index<Stream> kPerThreadStream(1);
 
+constexpr std::size_t kBuiltInStreams = 2;
+
+/// Errors come to name their declaration, since the composer has no line numbers to go by.
+void forEachDeclaration(const Node& section, std::string_view noun, const auto& visit) {
+  for (const Node& declaration : section.children) {
+    try {
+      visit(declaration);
+    } catch (const ScenarioError& error) {
+      throw ScenarioError(error.place(),
+                          fmt::format("in the {} '{}', {}", noun, declaration.key, error.cause()));
+    }
+  }
+}
+
 /// Adds `item` under the declaration's name, or under each of its numbered names.
 template <class Item>
 void declare(const Node& declaration, const FieldReader& fields, Item item, std::size_t limit,
@@ -81,12 +95,10 @@ Symbols::Symbols(const Scenario& scenario, Scope& scope, Program& program)
                      {perThread ? "default" : "per_thread", StreamKind::PerThread}};
   streams_ = {
       {"default", defaultStream()}, {"legacy", kLegacyStream}, {"per_thread", kPerThreadStream}};
-  for (const Node& declaration : scenario.fields["streams"].children) {
-    declareStreams(declaration);
-  }
-  for (const Node& declaration : scenario.fields["buffers"].children) {
-    declareBuffers(declaration);
-  }
+  forEachDeclaration(scenario.fields["streams"], "stream",
+                     [this](const Node& each) { declareStreams(each); });
+  forEachDeclaration(scenario.fields["buffers"], "buffer",
+                     [this](const Node& each) { declareBuffers(each); });
 }
 
 void Symbols::declareStreams(const Node& declaration) {
@@ -95,8 +107,8 @@ void Symbols::declareStreams(const Node& declaration) {
   const Stream stream{
       .kind = fields.truth("non_blocking") ? StreamKind::NonBlocking : StreamKind::Blocking,
       .priority = static_cast<int>(fields.number("priority"))};
-  constexpr std::size_t kBuiltIn = 2;
-  declare(declaration, fields, stream, limits::kStreams + kBuiltIn, program_.streams, streams_);
+  declare(declaration, fields, stream, limits::kStreams + kBuiltInStreams, program_.streams,
+          streams_);
 }
 
 void Symbols::declareBuffers(const Node& declaration) {
@@ -121,8 +133,10 @@ Index<Stream> Symbols::stream(const FieldReader& fields) const {
       return streams_.find(keyword)->second;
     }
   }
-  fields.fail("stream", fmt::format("no stream is called '{}'{}", name,
-                                    suggestion(name, namesOf(program_.streams, &Stream::name))));
+  const std::string advice = program_.streams.size() == kBuiltInStreams
+                                 ? "; declare it among the streams"
+                                 : suggestion(name, namesOf(program_.streams, &Stream::name));
+  fields.fail("stream", fmt::format("no stream is called '{}'{}", name, advice));
 }
 
 Index<Event> Symbols::event(const FieldReader& fields) {
@@ -153,9 +167,10 @@ Index<Buffer> Symbols::buffer(const Node& name) const {
   if (const auto found = buffers_.find(text); found != buffers_.end()) {
     return found->second;
   }
-  throw ScenarioError(name.at,
-                      fmt::format("no buffer is called '{}'{}", text,
-                                  suggestion(text, namesOf(program_.buffers, &Buffer::name))));
+  const std::string advice = program_.buffers.empty()
+                                 ? "; declare it among the buffers"
+                                 : suggestion(text, namesOf(program_.buffers, &Buffer::name));
+  throw ScenarioError(name.at, fmt::format("no buffer is called '{}'{}", text, advice));
 }
 
 Region Symbols::region(const Node& node) const {

@@ -23,7 +23,7 @@ bool canGoUnquoted(std::string_view text, bool inBrackets) {
   return !text.empty() && trimmed(text) == text && lowerCase(text) != "null" && !unbalanced &&
          (negativeNumber || std::string_view("-?&*!|>%@`~,[]{}\"'").find(text[0]) == kNowhere) &&
          text.find_first_of(inBrackets ? ":#,[]{}?\"'" : ":#") == kNowhere &&
-         !(inBrackets && text.find(')') < text.find('(')) && std::ranges::none_of(text, isControl);
+         (!inBrackets || text.find('(') <= text.find(')')) && std::ranges::none_of(text, isControl);
 }
 
 std::string scalarText(std::string_view text, bool inBrackets) {

@@ -40,7 +40,8 @@ Trace excerpt(const Trace& trace, TimeRange range) {
              .devices = trace.devices,
              .threads = trace.threads,
              .streams = trace.streams};
-  part.info.warnings.push_back(fmt::format("this is an excerpt, from {} to {}",
+  part.info.runWallTimes.clear();
+  part.info.warnings.push_back(fmt::format("this is an excerpt, with only the work from {} to {}",
                                            formatDuration(range.start), formatDuration(range.end)));
 
   const std::vector<bool> needed = neededCalls(trace, range);

@@ -92,6 +92,7 @@ TEST(Expand, NamesTheCauseOfAMistake) {
       {"kernel: {duration: -1ms}", "must be at least 0"},
       {"kernel: {duration: 1MB}", "is not a time"},
       {"kernel: {threads: 2048}", "must be at most 1024"},
+      {"kernel: {blocks: 2*4}", "arithmetic goes inside $( )"},
       {"kernel: {blocks: 1.5}", "not a whole number"},
       {"kernel: {duration: 1ms, total_duration: 1ms}", "either this or 'duration'"},
       {"kernel: {reads: [d]}", "needs this or 'total_duration'"},
@@ -116,6 +117,14 @@ TEST(Expand, NamesTheCauseOfAMistake) {
   for (const auto& each : cases) {
     EXPECT_THAT(errorOf([&] { expandSteps(each.first); }), HasSubstr(each.second));
   }
+}
+
+TEST(Expand, AnErrorNamesItsDeclaration) {
+  EXPECT_THAT(
+      errorOf([] {
+        expand({"s", "buffers: {h: {memory: pined}}\nsteps: []"});
+      }),
+      HasSubstr("s:1:23: in the buffer 'h', memory: 'pined' is not known; did you mean 'pinned'?"));
 }
 
 TEST(Expand, AnErrorNamesTheInnermostStep) {

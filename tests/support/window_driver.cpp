@@ -28,6 +28,7 @@ void clickEntry(QMenu& menu, const std::function<bool(const QAction*)>& isWanted
 }  // namespace
 
 WindowDriver::WindowDriver() {
+  window.resize(1360, 760);  // The offscreen platform's screen is smaller.
   window.show();
   require(QTest::qWaitForWindowActive(&window), "the window to appear");
 }

@@ -131,6 +131,47 @@ steps:
     QVERIFY(!ui.window.isWindowModified());
   }
 
+  static void aNameBeingTypedIsSavedAndTabGoesOnFromIt() {
+    const Folder folder;
+    WindowDriver ui;
+    ui.window.workspace().open(folder.with("s.yaml", "steps: []"));
+    ui.openPage("Parameters");
+    ui.press("add");
+    QTest::keyClicks(ui.window.focusWidget(), "chunks");
+    QTest::keyClick(ui.window.focusWidget(), Qt::Key_Tab);
+    QTest::keyClicks(ui.window.focusWidget(), "4");
+    ui.press("add");
+    QTest::keyClicks(ui.window.focusWidget(), "lanes");
+    ui.press("save");
+    QVERIFY(toQt(contentsOf(folder / "s.yaml")).contains("params: {chunks: 4, lanes: 1}"));
+  }
+
+  static void undoInAFieldUndoesTheDocument() {
+    WindowDriver ui;
+    ui.addStep("kernel", {{"blocks", "8"}});
+    ui.find<FieldEditor>("threads").setFocus();
+    QTest::keyClick(ui.window.focusWidget(), Qt::Key_Z, Qt::ControlModifier);
+    QVERIFY(ui.scenarioText().contains("{name: work, duration: 1ms}"));
+  }
+
+  static void savingDoesNotReplaceOutsideEditsUnasked() {
+    const Folder folder;
+    WindowDriver ui;
+    ui.window.workspace().open(folder.with("s.yaml", "steps: []"));
+    ui.addStep("kernel");
+    const std::string file = folder.with("s.yaml", "steps: []  # From an editor.");
+    QTimer answer;
+    connect(&answer, &QTimer::timeout, [] {
+      if (QWidget* question = QApplication::activeModalWidget()) {
+        QTest::keyClick(question, Qt::Key_Escape);
+      }
+    });
+    answer.start(5);
+    ui.press("save");
+    QCOMPARE(toQt(contentsOf(file)), "steps: []  # From an editor.");
+    QVERIFY(ui.window.isWindowModified());
+  }
+
   static void unsavedWorkIsNotDroppedUnasked() {
     WindowDriver ui;
     ui.addStep("kernel");

@@ -1,5 +1,7 @@
 #include "ui/composer/composer.h"
 
+#include <QCoreApplication>
+#include <QKeyEvent>
 #include <QScrollArea>
 #include <QVBoxLayout>
 
@@ -70,6 +72,16 @@ Composer::Composer(Document& document)
   layout->addWidget(tabs_, 1);
   layout->addWidget(problem_);
   connect(&document, &Document::changed, this, &Composer::showProblem);
+  QCoreApplication::instance()->installEventFilter(this);
+}
+
+/// Each keystroke is an edit of the document, so its history must win over a field's own.
+bool Composer::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride || !isAncestorOf(qobject_cast<QWidget*>(watched))) {
+    return false;
+  }
+  const auto& key = dynamic_cast<const QKeyEvent&>(*event);
+  return key.matches(QKeySequence::Undo) || key.matches(QKeySequence::Redo);
 }
 
 void Composer::showStep(StepId step) {

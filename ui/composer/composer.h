@@ -21,6 +21,9 @@ class Composer : public QWidget {
 
   [[nodiscard]] QSize sizeHint() const override { return {370, 600}; }
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
   void showProblem();
 

@@ -52,6 +52,7 @@ void Document::load(const ScenarioSource& source, const std::filesystem::path& f
   loaded_ = source;
   loaded_.choices.variant = std::move(variant);
   file_ = file;
+  textInFile_ = source.text;
   vocabulary_ = {};
   emit replaced();
   history_.clear();
@@ -59,11 +60,21 @@ void Document::load(const ScenarioSource& source, const std::filesystem::path& f
 }
 
 void Document::saveAs(const std::filesystem::path& file) {
-  writeAtomically(file, source().text);
+  std::string text = source().text;
+  writeAtomically(file, text);
+  textInFile_ = std::move(text);
   file_ = file;
   loaded_.name = file.filename();
   history_.setClean();
   emit changed();
+}
+
+bool Document::fileHasChanged() const {
+  try {
+    return isPresent(file_) && readScenarioText(file_) != textInFile_;
+  } catch (const Error&) {
+    return true;  // It could be read before.
+  }
 }
 
 void Document::edit(const QString& description, const std::function<void(Scenario&)>& change,

@@ -54,6 +54,8 @@ class Document : public QObject {
   [[nodiscard]] std::vector<StepId> stepOrder() const;
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  /// Whether something else has written to the file since it was loaded or saved.
+  [[nodiscard]] bool fileHasChanged() const;
   [[nodiscard]] bool isEdited() const { return history_.index() != 0; }
   [[nodiscard]] bool isUnsaved() const { return !history_.isClean(); }
   QUndoStack& history() { return history_; }
@@ -75,6 +77,7 @@ class Document : public QObject {
   Scenario scenario_;
   ScenarioSource loaded_;
   std::filesystem::path file_;
+  std::string textInFile_;
   QUndoStack history_;
   std::optional<ScenarioError> problem_;
   Vocabulary vocabulary_;

@@ -38,7 +38,7 @@ EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
       section_(sectionName),
       spec_(formOf(sectionName)),
       name_(new QLineEdit),
-      form_(new FieldForm(spec_, {"device"})) {
+      form_(new FieldForm(spec_, {"device"}, name_)) {
   setObjectName(toQt(sectionName));
   list().header()->resizeSection(0, 110);
   showText(addButton("add", tr("Add %1").arg(toQt(spec_.name)), Qt::Key_Insert, [this] { add(); }));
@@ -48,7 +48,6 @@ EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
                 [this] { move(Direction::Later); }),
       addButton("remove", tr("Delete"), Qt::Key_Delete, [this] { remove(); })};
   name_->setObjectName("name");
-  form_->prependRow(tr("name"), name_);
   setForm(toQt(spec_.help), {form_});
 
   connect(name_, &QLineEdit::editingFinished, this, &EntriesPage::rename);

@@ -9,11 +9,15 @@
 
 namespace streamscope {
 
-FieldForm::FieldForm(const FormSpec& form, const std::vector<std::string_view>& leftOut) {
+FieldForm::FieldForm(const FormSpec& form, const std::vector<std::string_view>& leftOut,
+                     QWidget* nameInput) {
   auto* layout = new QFormLayout(this);
   layout->setContentsMargins({});
   layout->setVerticalSpacing(4);
   layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+  if (nameInput != nullptr) {
+    layout->addRow(tr("name"), nameInput);
+  }
   for (const FieldSpec& spec : form.fields) {
     FieldEditor* editor =
         std::ranges::count(leftOut, spec.name) == 0 ? createEditor(spec) : nullptr;
@@ -30,11 +34,6 @@ FieldForm::FieldForm(const FormSpec& form, const std::vector<std::string_view>& 
     connect(editor, &FieldEditor::edited, this,
             [this, editor, name = spec.name] { emit fieldEdited(name, editor->value()); });
   }
-}
-
-void FieldForm::prependRow(const QString& label, QWidget* input) {
-  qobject_cast<QFormLayout*>(layout())->insertRow(0, label, input);
-  setTabOrder(input, fields_.front().editor);
 }
 
 void FieldForm::present(const Node& fields, const Vocabulary& vocabulary) {

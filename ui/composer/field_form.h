@@ -15,10 +15,9 @@ class FieldForm : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FieldForm(const FormSpec& form, const std::vector<std::string_view>& leftOut = {});
-
-  /// Adds a row that is not one of the schema's fields, in line with them.
-  void prependRow(const QString& label, QWidget* input);
+  /// `nameInput`, if given, comes first: a declaration's name is not one of its fields.
+  explicit FieldForm(const FormSpec& form, const std::vector<std::string_view>& leftOut = {},
+                     QWidget* nameInput = nullptr);
 
   void present(const Node& fields, const Vocabulary& vocabulary);
   /// The fields that are filled in.

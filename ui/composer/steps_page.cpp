@@ -11,13 +11,13 @@
 namespace streamscope {
 namespace {
 
-/// In the colour that its work has on the timeline.
+/// In the colour that its work has on the timeline, where it has only one.
 const QIcon& iconOf(StepKind kind) {
   const auto bar = [](Category category) { return icon("bar", Theme::light().fill(category)); };
   static const std::array<QIcon, kEnumNames<StepKind>.size()> kIcons{
-      bar(Category::Kernel),   bar(Category::Upload),   bar(Category::Memset),
-      bar(Category::Callback), icon("record"),          icon("wait"),
-      bar(Category::Alone),    bar(Category::HostWork), icon("repeat")};
+      bar(Category::Kernel), icon("copy"), bar(Category::Memset), bar(Category::Callback),
+      icon("record"),        icon("wait"), bar(Category::Alone),  bar(Category::HostWork),
+      icon("repeat")};
   return kIcons.at(static_cast<std::size_t>(kind));
 }
 

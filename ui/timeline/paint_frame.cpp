@@ -35,10 +35,19 @@ void paintHeading(QPainter& painter, const Scene& scene) {
 
   paintText(painter, line.adjusted(0, 0, -badge.width() - 8, 0), oneLine(heading(trace)),
             timelineFont(16, QFont::DemiBold), theme.text);
+
+  // A warning comes before the figures that it may put in doubt.
+  const QFont font = timelineFont(12);
+  QRectF rest = line.translated(0, line.height());
+  for (const std::string& warning : trace.info.warnings) {
+    const QString text = asSentence(oneLine(warning)) + " · ";
+    paintText(painter, rest, text, font, theme.fill(Category::Overhead));
+    rest.setLeft(std::min(rest.left() + QFontMetricsF(font).horizontalAdvance(text), rest.right()));
+  }
   const std::string runs = describeRuns(trace.info.runWallTimes);
-  paintText(painter, line.translated(0, line.height()),
-            toQt(describeTimes(scene.model->summary()) + (runs.empty() ? "" : " · " + runs)),
-            timelineFont(12), theme.faintText);
+  paintText(painter, rest,
+            toQt(describeTimes(scene.model->summary()) + (runs.empty() ? "" : " · " + runs)), font,
+            theme.faintText);
 }
 
 /// The part of the lane's background between `left` and `right`.

@@ -62,7 +62,7 @@ void paintMeasurement(QPainter& painter, const Scene& scene, TimeRange time) {
 
   const QString text = toQt(formatDuration(time.duration()));
   const QFont font = timelineFont(12, QFont::DemiBold);
-  QRectF pill(0, plot.top() + 2, QFontMetricsF(font).horizontalAdvance(text) + 16, 20);
+  QRectF pill(0, plot.bottom() - 22, QFontMetricsF(font).horizontalAdvance(text) + 16, 20);
   pill.moveLeft(std::max(
       std::min(band.center().x() - pill.width() / 2, plot.right() - pill.width()), plot.left()));
   painter.setPen(Qt::NoPen);

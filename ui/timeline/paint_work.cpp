@@ -73,7 +73,7 @@ void paintWideBars(QPainter& painter, const Scene& scene) {
 
 /// The name with the duration if both fit, or else the name, cut if need be.
 void paintLabels(QPainter& painter, const Scene& scene) {
-  constexpr int kFewestLetters = 4;
+  constexpr int kFewestLetters = 7;
   painter.setFont(timelineFont(12));
   const QFontMetricsF metrics(timelineFont(12));
   for (const Bar& bar : scene.drawList.bars) {

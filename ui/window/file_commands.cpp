@@ -6,6 +6,7 @@
 #include "ui/icons.h"
 #include "ui/qt_text.h"
 #include "ui/timeline/picture.h"
+#include "ui/window/pending_input.h"
 
 namespace streamscope {
 namespace {
@@ -89,6 +90,7 @@ void FileCommands::listLessonsInMenu() {
 }
 
 bool FileCommands::mayDiscard() {
+  finishPendingInput();
   if (!workspace_.document().isUnsaved()) {
     return true;
   }
@@ -111,6 +113,18 @@ fs::path FileCommands::askWhereToWrite(const QString& title, const QString& filt
 
 /// With no file, asks for one.
 bool FileCommands::saveTo(fs::path file) {
+  finishPendingInput();
+  if (!file.empty() && workspace_.document().fileHasChanged()) {
+    const auto answer = QMessageBox::warning(
+        &window_, tr("The file has changed"),
+        tr("Another program has changed the file since it was opened here. Replace it? No saves "
+           "under another name."),
+        QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, QMessageBox::No);
+    if (answer == QMessageBox::Cancel) {
+      return false;
+    }
+    file = answer == QMessageBox::Yes ? file : fs::path();
+  }
   if (file.empty()) {
     file = askWhereToWrite(tr("Save the scenario"), tr("Scenarios (*.yaml *.yml)"), "yaml");
   }

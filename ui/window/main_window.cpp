@@ -4,6 +4,7 @@
 #include <QDockWidget>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QScreen>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -36,7 +37,8 @@ MainWindow::MainWindow()
       details_(new TextPanel),
       files_(new FileCommands(workspace_, *timeline_, *this)) {
   setWindowIcon(icon("streamscope"));
-  resize(1360, 760);
+  constexpr QSize kWindowFrame(8, 48);
+  resize(QSize(1360, 760).boundedTo(screen()->availableSize() - kWindowFrame));
   arrangePanels();
   addCommands();
   setStatusBar(new StatusBar(workspace_));

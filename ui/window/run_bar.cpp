@@ -1,11 +1,11 @@
 #include "ui/window/run_bar.h"
 
-#include <QApplication>
 #include <QLabel>
 
 #include "ui/icons.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
+#include "ui/window/pending_input.h"
 
 namespace streamscope {
 
@@ -36,10 +36,7 @@ RunBar::RunBar(Workspace& workspace)
   addLabelled(tr("Time-out"), timeout_, "timeout");
 
   connect(run_, &QAction::triggered, this, [this] {
-    if (QWidget* focused = QApplication::focusWidget()) {  // Finishes a name that is being typed.
-      focused->clearFocus();
-      focused->setFocus();
-    }
+    finishPendingInput();
     workspace_.run(runs_->value(), timeout_->value() * kSecond);
   });
   connect(cancel_, &QAction::triggered, &workspace.job(), &BackgroundJob::cancel);

@@ -86,10 +86,12 @@ void Workspace::openLesson(const Lesson& lesson) {
 
 void Workspace::openTraceFile(const fs::path& file) {
   job_.start(tr("opening the trace"), [this, file](const auto& /*stop*/, const auto& /*progress*/) {
-    return Finish([this, timeline = std::make_shared<const TimelineModel>(openTrace(file))] {
-      const ScenarioSource& source = timeline->trace().info.scenario;
+    return Finish([this, file, timeline = std::make_shared<const TimelineModel>(openTrace(file))] {
+      const ScenarioSource& inside = timeline->trace().info.scenario;
+      ScenarioSource source = inside.text.empty() ? blankScenario() : inside;
+      source.name = file.filename();
       attempt([&] {
-        document_.load(source.text.empty() ? blankScenario() : source, {});
+        document_.load(source, {});
         lesson_.reset();
         show(ofDocument(timeline), warningsOf(timeline->trace()));
       });
