@@ -1,6 +1,6 @@
 #include "cupti/runner/resources.h"
 
-#include <cstring>
+#include <algorithm>
 #include <new>
 
 #include <unistd.h>
@@ -66,7 +66,7 @@ Allocation allocate(const program::Buffer& buffer) {
   if (buffer.memory == Memory::Device) {
     check(cudaMemset(address, 0, buffer.size), "clear a buffer");
   } else {
-    std::memset(address, 0, buffer.size);
+    std::fill_n(allocation.get(), buffer.size, std::byte{0});
   }
   return allocation;
 }

@@ -45,7 +45,9 @@ class TimeTicker final : public QCPAxisTicker {
 class WorkPlottable final : public QCPAbstractPlottable {
  public:
   WorkPlottable(QCustomPlot& plot, const Scene& scene)
-      : QCPAbstractPlottable(plot.xAxis2, plot.yAxis), scene_(scene) {}
+      : QCPAbstractPlottable(plot.xAxis2, plot.yAxis), scene_(scene) {
+    setAntialiased(false);  // QCustomPlot would shift it by half a pixel, and blur the bars' edges.
+  }
 
   double selectTest(const QPointF& point, bool /*onlySelectable*/,
                     QVariant* /*details*/) const override {
