@@ -43,7 +43,7 @@ variants:
       host is soon free, but on the GPU the chunks gain nothing: the time is the sum of the parts.
   two-chunks:
     set: {chunks: 2}
-    expect: [{overlap: [upload1, work0]}, {serial: [upload1, download0]}]
+    expect: [{overlap: [upload1, work0]}, {overlap: [download0, work1]}]
     choices: [One, Two, All three]
     answer: Two
     explanation: |
