@@ -43,6 +43,7 @@ class Document : public QObject {
   void chooseVariant(const std::string& variant);
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] const std::string& name() const { return loaded_.name; }
   [[nodiscard]] const Choices& choices() const { return loaded_.choices; }
   /// The chosen variant's fields, or an empty node.
   [[nodiscard]] const Node& variant() const {

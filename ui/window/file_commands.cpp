@@ -107,7 +107,7 @@ fs::path FileCommands::askWhereToWrite(const QString& title, const QString& filt
   QFileDialog dialog(&window_, title, toQt(document.file().parent_path().native()), filter);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(suffix);
-  dialog.selectFile(toQt(fs::path(document.source().name).stem().native()) + '.' + suffix);
+  dialog.selectFile(toQt(fs::path(document.name()).stem().native()) + '.' + suffix);
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0).toStdString() : "";
 }
 

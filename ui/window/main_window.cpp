@@ -150,7 +150,7 @@ void MainWindow::addCommands() {
 
 void MainWindow::followDocument() {
   const Document& document = workspace_.document();
-  setWindowTitle(toQt(document.source().name) + "[*] – Streamscope");
+  setWindowTitle(toQt(document.name()) + "[*] – Streamscope");
   setWindowModified(document.isUnsaved());
 
   const bool stale = workspace_.isStale();

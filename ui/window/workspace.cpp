@@ -162,9 +162,8 @@ void Workspace::exportData(const fs::path& path) {
 }
 
 bool Workspace::isStale() const {
-  const ScenarioSource now = document_.source();
-  return shown_.timeline &&
-         (now.text != shown_.source.text || now.choices != shown_.source.choices);
+  return shown_.timeline && (document_.choices() != shown_.source.choices ||
+                             document_.source().text != shown_.source.text);
 }
 
 StepId Workspace::documentStep(StepId traceStep) const {
