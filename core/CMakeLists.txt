@@ -36,14 +36,18 @@ add_library(streamscope_core STATIC
   scenario/expand.cpp
   scenario/expression.cpp
   scenario/field_reader.cpp
+  scenario/graph_capture.cpp
   scenario/node.cpp
   scenario/parse.cpp
   scenario/print.cpp
+  scenario/program.cpp
   scenario/rename.cpp
+  scenario/resolve_memory.cpp
   scenario/resolve_step.cpp
   scenario/scenario_error.cpp
   scenario/schema.cpp
   scenario/scope.cpp
+  scenario/step_forms.cpp
   scenario/symbols.cpp
   scenario/value.cpp
   scenario/variants.cpp
@@ -51,8 +55,10 @@ add_library(streamscope_core STATIC
   scenario/yaml_reader.cpp
   scenario/yaml_slips.cpp
   scenario/yaml_writer.cpp
+  semantics/kernel_shape.cpp
   semantics/stream_order.cpp
   trace/excerpt.cpp
+  trace/string_pool.cpp
   trace/trace.cpp
   trace/validate.cpp
 )

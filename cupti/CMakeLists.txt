@@ -10,10 +10,16 @@ target_link_libraries(streamscope_tracer PUBLIC streamscope_core ${CUPTI_LIBRARY
 
 add_library(streamscope_runner STATIC
   runner/annotate.cpp
+  runner/callbacks.cpp
   runner/executor.cpp
   runner/gpu.cpp
+  runner/graphs.cpp
+  runner/host_threads.cpp
   runner/kernels.cu
+  runner/launcher.cpp
   runner/measure.cpp
   runner/memory_calls.cpp
   runner/resources.cpp)
 target_link_libraries(streamscope_runner PUBLIC streamscope_tracer CUDA::cudart_static)
+# So that registers never limit how many blocks fit on an SM: only what a scenario says does.
+set_source_files_properties(runner/kernels.cu PROPERTIES COMPILE_OPTIONS --maxrregcount=32)

@@ -45,6 +45,7 @@ Json infoToJson(const Trace& trace) {
   addTable("devices", trace.devices);
   addTable("threads", trace.threads);
   addTable("streams", trace.streams);
+  addTable("timers", trace.timers);
   return object;
 }
 

@@ -17,6 +17,10 @@ struct Slot {
   std::vector<Step>* siblings;
   std::vector<Step>::iterator step;
   StepId parent;
+
+  [[nodiscard]] bool isAtEnd(Direction end) const {
+    return step == (end == Direction::Earlier ? siblings->begin() : siblings->end() - 1);
+  }
 };
 
 std::optional<Slot> locate(std::vector<Step>& steps, StepId id, StepId parent = {}) {
@@ -46,6 +50,42 @@ void placeBeside(Scenario& scenario, Step step, StepId neighbour, Direction side
   }
 }
 
+/// The list at one end of a step that holds others. A `threads` step lends its first or last
+/// thread's, and has none if it has no thread.
+std::vector<Step>* innerList(Step& holder, Direction end) {
+  if (holder.kind != StepKind::Threads) {
+    return holder.canHoldSteps() ? &holder.body : nullptr;
+  }
+  if (holder.body.empty()) {
+    return nullptr;
+  }
+  return &(end == Direction::Earlier ? holder.body.front() : holder.body.back()).body;
+}
+
+/// The innermost `threads` step that is `id` or holds it, or null.
+Step* enclosingThreads(Scenario& scenario, StepId id) {
+  for (auto slot = locate(scenario.steps, id); slot; slot = locate(scenario.steps, slot->parent)) {
+    if (slot->step->kind == StepKind::Threads) {
+      return &*slot->step;
+    }
+  }
+  return nullptr;
+}
+
+/// Takes a step past the end of its list: to the next thread, or out of what holds it.
+void moveOut(Scenario& scenario, const Slot& slot, Direction direction) {
+  const bool earlier = direction == Direction::Earlier;
+  const Slot holder = *locate(scenario.steps, slot.parent);
+  if (holder.step->kind != StepKind::Thread) {
+    placeBeside(scenario, take(slot), slot.parent, direction);
+  } else if (holder.isAtEnd(direction)) {
+    placeBeside(scenario, take(slot), holder.parent, direction);
+  } else {
+    std::vector<Step>& next = (holder.step + (earlier ? -1 : 1))->body;
+    next.insert(earlier ? next.end() : next.begin(), take(slot));
+  }
+}
+
 }  // namespace
 
 const Step* findStep(const Scenario& scenario, StepId id) {
@@ -57,12 +97,20 @@ Step* findStep(Scenario& scenario, StepId id) {
 }
 
 StepId insertStep(Scenario& scenario, Step step, StepId anchor, bool inside) {
+  Step* const threads = enclosingThreads(scenario, anchor);
+  if (step.kind == StepKind::Thread && threads == nullptr) {
+    step = {.kind = StepKind::Threads, .body = {step}};
+  }
   const auto number = [&](Step& added) { added.id = StepId(scenario.stepsNumbered++); };
   number(step);
   forEachStep(step.body, number);
   const StepId id = step.id;
-  if (Step* loop = findStep(scenario, anchor); inside && loop != nullptr && loop->canHoldSteps()) {
-    loop->body.push_back(std::move(step));
+  Step* const holder = findStep(scenario, anchor);
+  const bool enters = holder != nullptr && (inside || holder->kind == StepKind::Thread);
+  if (step.kind == StepKind::Thread) {
+    threads->body.push_back(std::move(step));
+  } else if (std::vector<Step>* list = enters ? innerList(*holder, Direction::Later) : nullptr) {
+    list->push_back(std::move(step));
   } else {
     placeBeside(scenario, std::move(step), anchor, Direction::Later);
   }
@@ -87,16 +135,18 @@ bool moveStep(Scenario& scenario, StepId id, Direction direction) {
     return false;
   }
   const bool earlier = direction == Direction::Earlier;
-  if (slot->step == (earlier ? slot->siblings->begin() : slot->siblings->end() - 1)) {
-    if (slot->parent) {
-      placeBeside(scenario, take(*slot), slot->parent, direction);
+  const bool isThread = slot->step->kind == StepKind::Thread;
+  if (slot->isAtEnd(direction)) {
+    if (!slot->parent || isThread) {
+      return false;
     }
-    return static_cast<bool>(slot->parent);
+    moveOut(scenario, *slot, direction);
+    return true;
   }
   Step& neighbour = *(slot->step + (earlier ? -1 : 1));
-  if (neighbour.canHoldSteps()) {
-    neighbour.body.insert(earlier ? neighbour.body.end() : neighbour.body.begin(),
-                          std::move(*slot->step));
+  const Direction nearEnd = earlier ? Direction::Later : Direction::Earlier;
+  if (std::vector<Step>* list = isThread ? nullptr : innerList(neighbour, nearEnd)) {
+    list->insert(earlier ? list->end() : list->begin(), std::move(*slot->step));
     slot->siblings->erase(slot->step);
   } else {
     std::swap(*slot->step, neighbour);

@@ -13,8 +13,9 @@ namespace streamscope {
 const Step* findStep(const Scenario& scenario, StepId id);
 Step* findStep(Scenario& scenario, StepId id);
 
-/// Puts `step`, with fresh ids, after `anchor`; inside it if it is a loop and `inside` is set; and
-/// at the end with no anchor. Returns its id.
+/// Puts `step`, with fresh ids, after `anchor`; inside it if it holds steps and `inside` is set;
+/// and at the end with no anchor. A thread joins the `threads` step around the anchor, or a new
+/// one. Returns its id.
 StepId insertStep(Scenario& scenario, Step step, StepId anchor, bool inside);
 
 /// Removes a step with its body. Returns the step that takes its place in a selection, if any.
@@ -22,8 +23,9 @@ StepId removeStep(Scenario& scenario, StepId id);
 
 enum class Direction : std::uint8_t { Earlier, Later };
 
-/// Moves a step by one line of the listing: past its neighbour, into a neighbouring loop, or out
-/// of its own. Returns false at either end of the scenario.
+/// Moves a step by one line of the listing: past its neighbour, into a neighbour that holds steps,
+/// or out of its own. Returns false at either end of the scenario, and a thread at either end of
+/// its kin.
 bool moveStep(Scenario& scenario, StepId id, Direction direction);
 
 /// The map of "params", "streams" or "buffers", added if the scenario has none.

@@ -1,7 +1,11 @@
 #include "core/scenario/expand.h"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/core.h>
 
+#include "core/scenario/graph_capture.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
 #include "core/scenario/resolve_step.h"
@@ -16,10 +20,12 @@ class Expander {
   Expander(const Scenario& scenario, const Choices& choices, std::size_t stopAfter)
       : scope_(chosenParameters(scenario, choices)),
         symbols_(scenario, scope_, program_),
+        resolver_(symbols_, program_),
         stopAfter_(stopAfter) {}
 
   Program run(const std::vector<Step>& steps) {
     expandSteps(steps);
+    checkGraphBuffers();
     program_.calls.push_back({.label = "end", .action = program::Sync{}});
     return std::move(program_);
   }
@@ -43,11 +49,135 @@ class Expander {
     if (fields.has("when") && !fields.truth("when")) {
       return;
     }
-    if (step.kind == StepKind::Repeat) {
-      expandLoop(step, fields);
-    } else {
-      program_.calls.push_back(resolveStep(step, fields, symbols_));
+    if (capture_ != nullptr && !canBeCaptured(step.kind)) {
+      throw ScenarioError(step.fields.keyAt,
+                          fmt::format("a graph cannot hold '{}'; put it before or after the graph",
+                                      nameOf(step.kind)));
     }
+    switch (step.kind) {
+      case StepKind::Repeat:
+        return expandLoop(step, fields);
+      case StepKind::Timer:
+        return expandTimer(step, fields);
+      case StepKind::Graph:
+        return expandGraph(step, fields);
+      case StepKind::Threads:
+        return expandThreads(step, fields);
+      default:
+        return expandSimple(step, fields);
+    }
+  }
+
+  void expandSimple(const Step& step, const FieldReader& fields) {
+    program::Call call = resolver_.resolve(step, fields);
+    if (const auto* kernel = call.as<program::Kernel>()) {
+      spend(step, kernel->rounds - 1);
+    }
+    if (capture_ != nullptr) {
+      capture_->add(std::move(call), fields);
+    } else {
+      program_.calls.push_back(std::move(call));
+    }
+  }
+
+  [[nodiscard]] std::uint32_t position() const {
+    return static_cast<std::uint32_t>(program_.calls.size());
+  }
+
+  CallPosition add(const Step& step, std::string label, program::Action action,
+                   Index<program::Stream> stream = {}) {
+    program_.calls.push_back(
+        {step.id, stream, std::move(label), std::move(action), symbols_.place.thread});
+    return CallPosition(position() - 1);
+  }
+
+  static std::string labelOf(const Step& step, const FieldReader& fields) {
+    return fields.has("label") ? fields.text("label") : std::string(nameOf(step.kind));
+  }
+
+  void expandTimer(const Step& timer, const FieldReader& fields) {
+    const std::string name = fields.has("name") ? fields.text("name") : labelOf(timer, fields);
+    const CallPosition start = add(timer, name, program::StartTimer{});
+    expandSteps(timer.body);
+    add(timer, name,
+        program::StopTimer{start, static_cast<Bytes>(fields.number("bytes")),
+                           static_cast<std::uint64_t>(fields.number("items"))});
+  }
+
+  void expandThreads(const Step& threads, const FieldReader& fields) {
+    if (threads.body.empty()) {
+      return;
+    }
+    const CallPosition start = add(threads, labelOf(threads, fields), program::Fork{});
+    const Symbols::Place parent = symbols_.place;
+    const std::vector<std::uint32_t> awaitsBefore = resolver_.awaits;
+    std::vector<std::uint32_t> awaitsAfter;
+    program::Fork fork;
+    for (const Step& thread : threads.body) {
+      symbols_.place.thread = symbols_.childThread(fork.branches.size());
+      if (program_.threads.size() > limits::kThreads) {
+        fields.fail("each", fmt::format("there can be at most {} threads", limits::kThreads));
+      }
+      resolver_.awaits = awaitsBefore;
+      const std::uint32_t begin = position();
+      expandSteps(thread.body);
+      fork.branches.push_back({symbols_.place.thread, begin, position()});
+      awaitsAfter.resize(std::max(awaitsAfter.size(), resolver_.awaits.size()));
+      for (std::size_t flag = 0; flag < resolver_.awaits.size(); ++flag) {
+        awaitsAfter[flag] = std::max(awaitsAfter[flag], resolver_.awaits[flag]);
+      }
+      symbols_.place = parent;
+    }
+    resolver_.awaits = std::move(awaitsAfter);
+    program_.calls[start.value()].action = std::move(fork);
+    add(threads, labelOf(threads, fields), program::Join{start});
+  }
+
+  void expandGraph(const Step& step, const FieldReader& fields) {
+    const Index<program::Stream> stream = symbols_.stream(fields);
+    const std::int64_t launches = fields.number("launches");
+    GraphCapture capture(program_, program_[stream].device);
+    const std::size_t spentBefore = spent_;
+    capture_ = &capture;
+    symbols_.place.graphStream = stream;
+    expandSteps(step.body);
+    symbols_.place.graphStream = {};
+    capture_ = nullptr;
+
+    program::Graph graph = capture.finish();
+    if (graph.nodes.empty()) {
+      return;
+    }
+    if (program_.graphs.empty() || program_.graphs.back() != graph) {
+      graphSteps_.emplace_back(&step, program_.graphs.size());
+      program_.graphs.push_back(std::move(graph));
+    }
+    const std::size_t costOfLaunch = spent_ - spentBefore;
+    const std::string label = labelOf(step, fields);
+    const std::size_t loop = startLoop({});
+    for (std::int64_t launch = 0; launch < launches && spend(step, costOfLaunch); ++launch) {
+      add(step, label, program::LaunchGraph{graphSteps_.back().second}, stream);
+      program_.loops[loop].bounds.push_back(position());
+    }
+  }
+
+  /// Last of all, since an `alloc` step counts wherever it stands.
+  void checkGraphBuffers() const {
+    for (const auto& [step, graph] : graphSteps_) {
+      if (const program::Buffer* late = bufferAllocatedByStep(program_[graph], program_)) {
+        throw ScenarioError(
+            step->fields.keyAt,
+            fmt::format("a graph is captured before the run, when '{}' has no address "
+                        "yet; remove that buffer's 'alloc' step",
+                        late->name))
+            .inStep(step->id);
+      }
+    }
+  }
+
+  std::size_t startLoop(const std::string& counter) {
+    program_.loops.push_back({counter, {position()}});
+    return program_.loops.size() - 1;
   }
 
   void expandLoop(const Step& loop, const FieldReader& fields) {
@@ -60,6 +190,7 @@ class Expander {
       tooLong(loop);
     }
     const std::size_t outerNames = scope_.size();
+    const std::size_t index = startLoop(counter);
     for (std::int64_t round = 0; round < times && spend(loop); ++round) {
       if (!counter.empty()) {
         scope_.bind(counter, Value::number(Value::Type::Whole, static_cast<double>(round)));
@@ -69,12 +200,17 @@ class Expander {
       }
       expandSteps(loop.body);
       scope_.shrinkTo(outerNames);
+      program_.loops[index].bounds.push_back(position());
+    }
+    if (program_.loops[index].bounds.front() == position()) {
+      program_.loops.resize(index);  // It made no call.
     }
   }
 
-  /// Counts a step or a loop's round. False once it is time to stop.
-  bool spend(const Step& step) {
-    if (++spent_ > limits::kExpandedSteps) {
+  /// Counts steps, or rounds of a loop or a kernel. False once it is time to stop.
+  bool spend(const Step& step, std::size_t count = 1) {
+    spent_ += count;
+    if (spent_ > limits::kExpandedSteps) {
       tooLong(step);
     }
     return spent_ <= stopAfter_;
@@ -89,6 +225,9 @@ class Expander {
   Program program_;
   Scope scope_;
   Symbols symbols_;
+  StepResolver resolver_;
+  GraphCapture* capture_ = nullptr;  ///< Set inside a graph.
+  std::vector<std::pair<const Step*, Index<program::Graph>>> graphSteps_;
   std::size_t stopAfter_;
   std::size_t spent_ = 0;
 };

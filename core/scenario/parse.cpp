@@ -58,8 +58,8 @@ class Parser {
  public:
   [[nodiscard]] std::size_t stepCount() const { return stepCount_; }
 
-  /// Returns the steps of the form's `steps` field, which is left in place, empty, for its
-  /// comments.
+  /// Returns the steps of the form's `steps` or `each` field, which is left in place, empty, for
+  /// its comments.
   std::vector<Step> checkForm(Node& node, const FormSpec& form) {
     requireShape(node, Shape::Map, fmt::format("a {}", form.name),
                  fmt::format("a set of fields, such as {{{}: …}}",
@@ -75,6 +75,8 @@ class Parser {
       }
       if (const FieldSpec& spec = *form.find(field.key); spec.type == FieldType::Steps) {
         steps = takeSteps(field);
+      } else if (spec.type == FieldType::Threads) {
+        steps = takeThreads(field);
       } else {
         checkField(field, spec);
       }
@@ -180,6 +182,22 @@ class Parser {
     return steps;
   }
 
+  std::vector<Step> takeThreads(Node& list) {
+    constexpr std::string_view kExample =
+        "a list with a list of steps for each thread, as in [[a, b], [c]]";
+    requireShape(list, Shape::List, "'each'", kExample);
+    std::vector<Step> threads;
+    for (Node& item : std::exchange(list.children, {})) {
+      requireShape(item, Shape::List, "'each'", kExample);
+      Step& thread =
+          threads.emplace_back(Step{.id = StepId(stepCount_++), .kind = StepKind::Thread});
+      thread.fields.keyAt = thread.fields.at = item.at;
+      thread.fields.comments = item.comments;
+      thread.body = takeSteps(item);
+    }
+    return threads;
+  }
+
   Step takeStep(Node& item) {
     if (item.isScalar() && !item.empty()) {  // "- sync" is "- sync: {}".
       item.children = {{.key = item.text, .keyAt = item.at, .at = item.at}};
@@ -187,7 +205,7 @@ class Parser {
       throw ScenarioError(item.at, "expected a step, such as 'kernel: {duration: 1ms}'");
     }
     Node& fields = item.children.front();
-    requireKeyword(fields, kEnumNames<StepKind>, "a step");
+    requireKeyword(fields, kStepKeywords, "a step");
     if (item.children.size() > 1) {
       throw ScenarioError(item.children[1].keyAt,
                           fmt::format("'{}' stands beside '{}'; indent it further to make it a "

@@ -11,11 +11,16 @@ namespace {
 Node stepList(const std::vector<Step>& steps) {
   Node list = Node::list();
   for (const Step& step : steps) {
+    if (step.kind == StepKind::Thread) {
+      list.children.emplace_back(stepList(step.body)).comments = step.fields.comments;
+      continue;
+    }
     Node fields = step.fields;
     if (step.canHoldSteps()) {
-      fields.set("steps", stepList(step.body));
+      const std::string_view body = step.kind == StepKind::Threads ? "each" : "steps";
+      fields.set(body, stepList(step.body));
       std::ranges::stable_partition(fields.children,
-                                    [](const Node& field) { return field.key != "steps"; });
+                                    [&](const Node& field) { return field.key != body; });
     }
     Node item = Node::map();
     item.comments = std::exchange(fields.comments, {});

@@ -22,10 +22,18 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
+/// The nth thread of one `threads` step is the nth of the next, as in a pool.
+struct Thread {
+  std::string name;
+  bool operator==(const Thread&) const = default;
+};
+inline constexpr Index<Thread> kMainThread(0);
+
 struct Stream {
   std::string name;
   StreamKind kind = StreamKind::Blocking;
   int priority = 0;
+  std::uint32_t device = 0;
   bool operator==(const Stream&) const = default;
 };
 
@@ -33,19 +41,29 @@ struct Buffer {
   std::string name;
   Memory memory = Memory::Device;
   Bytes size = 0;
+  std::uint32_t device = 0;
+  bool allocatedByStep = false;  ///< If not, it is allocated before the first call.
   bool operator==(const Buffer&) const = default;
 };
 
 struct Event {
   std::string name;
   bool timing = true;
+  std::uint32_t device = 0;
   bool operator==(const Event&) const = default;
+};
+
+/// A counter that starts at zero and only grows, which the host and kernels can spin on.
+struct Flag {
+  std::string name;
+  bool operator==(const Flag&) const = default;
 };
 
 /// `rows` runs of `width` bytes, each starting `pitch` after the last. A plain range is one row
 /// with no pitch.
 struct Region {
   Index<Buffer> buffer;
+  Memory memory = Memory::Unknown;  ///< The buffer's, but pinned while it is registered.
   Bytes offset = 0;
   Bytes width = 0;
   std::uint64_t rows = 1;
@@ -53,6 +71,8 @@ struct Region {
 
   [[nodiscard]] bool is2D() const { return pitch != 0; }
   [[nodiscard]] Bytes bytes() const { return width * rows; }
+  /// Just past its last byte.
+  [[nodiscard]] Bytes end() const { return offset + (rows - 1) * pitch + width; }
   bool operator==(const Region&) const = default;
 };
 
@@ -62,13 +82,26 @@ struct Accesses {
   bool operator==(const Accesses&) const = default;
 };
 
+/// In round n, counted from 1, it spins until `awaits` reaches n, does its work, and adds one to
+/// `signals`. A `signal` step on a stream is a kernel too.
 struct Kernel {
   std::uint32_t blocks = 1;
   std::uint32_t threads = 1;
   std::uint32_t sharedMemory = 0;
-  Nanos duration = 0;
+  std::uint32_t rounds = 1;
+  Nanos duration = 0;            ///< Of each round.
   bool durationIsTotal = false;  ///< Of the whole grid, not of each block.
+  bool streamsMemory = false;    ///< Its work is to read and write its regions, not to spin.
+  bool cold = false;             ///< This launch is its first use.
+  Index<Region> loads;           ///< In `Program::loadedRegions`. Each block loads its share.
+  Index<Flag> awaits;
+  Index<Flag> signals;
   Accesses accesses;
+
+  /// Whether all that it does is to hold its place for its duration.
+  [[nodiscard]] bool onlySpins() const {
+    return rounds == 1 && !streamsMemory && !loads && !awaits && !signals;
+  }
   bool operator==(const Kernel&) const = default;
 };
 
@@ -104,10 +137,18 @@ struct Wait {
   bool operator==(const Wait&) const = default;
 };
 
-/// Waits for the event if it has one, else for the call's stream if it has one, else the device.
+/// Waits for the event if it has one, else for the call's stream if it has one, else for the
+/// device if it has one, and else for every device.
 struct Sync {
   Index<Event> event;
+  std::optional<std::uint32_t> device;
   bool operator==(const Sync&) const = default;
+};
+
+/// Asks about the event if it has one, and else about the call's stream.
+struct Query {
+  Index<Event> event;
+  bool operator==(const Query&) const = default;
 };
 
 /// With no duration, copies each region read to the region written at the same place in its list.
@@ -117,24 +158,179 @@ struct HostWork {
   bool operator==(const HostWork&) const = default;
 };
 
-using Action = std::variant<Kernel, Copy, Memset, Callback, Record, Wait, Sync, HostWork>;
+/// Like `Free`, it is stream-ordered if its call has a stream.
+struct Alloc {
+  Index<Buffer> buffer;
+  bool operator==(const Alloc&) const = default;
+};
+
+struct Free {
+  Index<Buffer> buffer;
+  bool operator==(const Free&) const = default;
+};
+
+struct Register {
+  Index<Buffer> buffer;
+  bool operator==(const Register&) const = default;
+};
+
+struct Unregister {
+  Index<Buffer> buffer;
+  bool operator==(const Unregister&) const = default;
+};
+
+struct Prefetch {
+  Region region;
+  bool toHost = false;  ///< If not, to the device of the call's stream.
+  bool operator==(const Prefetch&) const = default;
+};
+
+struct Persist {
+  Region region;
+  bool operator==(const Persist&) const = default;
+};
+
+/// The host adds one to a flag.
+struct Signal {
+  Index<Flag> flag;
+  bool operator==(const Signal&) const = default;
+};
+
+/// The host spins until a flag reaches `count`.
+struct Await {
+  Index<Flag> flag;
+  std::uint32_t count = 0;
+  bool operator==(const Await&) const = default;
+};
+
+/// Starts threads. Their calls follow it, thread after thread, and then comes their `Join`.
+struct Fork {
+  struct Branch {
+    Index<Thread> thread;
+    std::uint32_t begin = 0;  ///< Positions in `Program::calls`.
+    std::uint32_t end = 0;
+    bool operator==(const Branch&) const = default;
+  };
+  std::vector<Branch> branches;  ///< Never empty.
+
+  [[nodiscard]] std::uint32_t joinPosition() const { return branches.back().end; }
+  bool operator==(const Fork&) const = default;
+};
+
+struct Join {
+  CallPosition fork;
+  bool operator==(const Join&) const = default;
+};
+
+/// The timer's name is its call's label.
+struct StartTimer {
+  bool operator==(const StartTimer&) const = default;
+};
+
+struct StopTimer {
+  CallPosition start;
+  Bytes bytes = 0;
+  std::uint64_t items = 0;
+  bool operator==(const StopTimer&) const = default;
+};
+
+struct Graph;
+
+struct LaunchGraph {
+  Index<Graph> graph;
+  bool operator==(const LaunchGraph&) const = default;
+};
+
+using Action = std::variant<Kernel, Copy, Memset, Callback, Record, Wait, Sync, Query, HostWork,
+                            Alloc, Free, Register, Unregister, Prefetch, Persist, Signal, Await,
+                            Fork, Join, StartTimer, StopTimer, LaunchGraph>;
 
 struct Call {
   StepId step;  ///< None for the wait that ends every program.
   Index<Stream> stream;
   std::string label;
   Action action;
+  Index<Thread> thread = kMainThread;
+
+  /// Null if its action is of another kind.
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&action);
+  }
+  template <class... Kinds>
+  [[nodiscard]] bool is() const {
+    return (std::holds_alternative<Kinds>(action) || ...);
+  }
+  /// Whether it issues an operation: something with a bar on the timeline.
+  [[nodiscard]] bool isOperation() const { return is<Kernel, Copy, Memset, Callback>(); }
   bool operator==(const Call&) const = default;
+};
+
+/// A launch starts its nodes once the launch's stream reaches it, and ends with the last of them.
+struct Graph {
+  struct Node {
+    Call call;  ///< An operation. Its stream only says which it was captured on.
+    std::vector<std::uint32_t> after;  ///< Earlier nodes.
+    bool operator==(const Node&) const = default;
+  };
+  std::vector<Node> nodes;  ///< Never empty.
+  std::uint32_t device = 0;
+  bool operator==(const Graph&) const = default;
+};
+
+/// Where a `repeat` was unrolled, for whoever wants to roll it up again.
+struct Loop {
+  std::string counter;  ///< May be empty.
+  /// Round n made the calls from `bounds[n]` up to `bounds[n + 1]`.
+  std::vector<std::uint32_t> bounds;
+  bool operator==(const Loop&) const = default;
 };
 
 struct Program {
   Settings settings;
-  std::vector<Stream> streams;  ///< The legacy stream, the per-thread one, then those declared.
+  std::string profile;  ///< That the scenario asks to be simulated on; may be empty.
+  std::uint32_t devices = 1;
+  std::vector<Thread> threads;
+  /// The legacy stream, the main thread's per-thread one, those declared, and other threads' own.
+  std::vector<Stream> streams;
   std::vector<Buffer> buffers;
   std::vector<Event> events;
-  std::vector<Call> calls;  ///< In the order in which the host thread makes them.
+  std::vector<Flag> flags;
+  std::vector<Region> loadedRegions;
+  std::vector<Graph> graphs;
+  std::vector<Loop> loops;  ///< In the order in which they start; an outer one first.
+  std::vector<Call> calls;  ///< In the order written, which on each thread is that of the run.
+
+  const Thread& operator[](Index<Thread> id) const { return threads[id.value()]; }
+  const Stream& operator[](Index<Stream> id) const { return streams[id.value()]; }
+  const Buffer& operator[](Index<Buffer> id) const { return buffers[id.value()]; }
+  const Event& operator[](Index<Event> id) const { return events[id.value()]; }
+  const Flag& operator[](Index<Flag> id) const { return flags[id.value()]; }
+  const Region& operator[](Index<Region> id) const { return loadedRegions[id.value()]; }
+  const Graph& operator[](Index<Graph> id) const { return graphs[id.value()]; }
+  const Call& operator[](CallPosition id) const { return calls[id.value()]; }
+
+  /// Visits the calls, and the nodes of the graphs.
+  template <class Visit>
+  void forEachCallAndNode(const Visit& visit) const {
+    for (const Call& call : calls) {
+      visit(call);
+    }
+    for (const Graph& graph : graphs) {
+      for (const Graph::Node& node : graph.nodes) {
+        visit(node.call);
+      }
+    }
+  }
+
   bool operator==(const Program&) const = default;
 };
+
+/// The streams that calls are issued to, in the order of their declaration.
+std::vector<Index<Stream>> usedStreams(const Program& program);
+
+/// How many launches are a kernel's first use.
+std::size_t coldLaunches(const Program& program);
 
 }  // namespace streamscope::program
 

@@ -39,6 +39,7 @@ void visitFields(Node& fields, const FormSpec& form, const ScalarVisitor& visit)
       case FieldType::Lines:
       case FieldType::Prose:
       case FieldType::Steps:
+      case FieldType::Threads:
         break;
       case FieldType::Region:
         visitRegion(field, visit);

@@ -1,151 +1,26 @@
 #include "core/scenario/resolve_step.h"
 
-#include <utility>
+#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "core/base/text.h"
-#include "core/scenario/scenario_error.h"
+#include "core/scenario/limits.h"
+#include "core/scenario/resolve_memory.h"
 
 namespace streamscope {
 namespace {
 
 using namespace program;
 
-enum class Side : std::uint8_t { Host, Device };
-
-Accesses accesses(const FieldReader& fields, const Symbols& symbols, Side side) {
-  const auto regions = [&](std::string_view name) {
-    std::vector<Region> result;
-    for (const Node& node : fields.node(name).children) {
-      const Buffer& buffer = symbols.bufferOf(result.emplace_back(symbols.region(node)));
-      if (side == Side::Host && buffer.memory == Memory::Device) {
-        throw ScenarioError(node.at, fmt::format("{}: the host cannot touch '{}', which is device "
-                                                 "memory; copy it to a host buffer first",
-                                                 name, buffer.name));
-      }
-    }
-    return result;
-  };
-  return {regions("reads"), regions("writes")};
-}
-
-/// Whether this is the call without Async, which takes no stream.
-bool isPlain(const FieldReader& fields, const Symbols& symbols) {
-  const bool plain = fields.truth("sync");
-  if (plain && symbols.stream(fields) != symbols.defaultStream()) {
-    fields.fail("stream", "with 'sync: true' the call always uses the default stream");
-  }
-  return plain;
-}
-
-Kernel kernel(const FieldReader& fields, const Symbols& symbols) {
-  Kernel result{.blocks = static_cast<std::uint32_t>(fields.number("blocks")),
-                .threads = static_cast<std::uint32_t>(fields.number("threads")),
-                .sharedMemory = static_cast<std::uint32_t>(fields.number("shared_memory")),
-                .durationIsTotal = fields.has("total_duration"),
-                .accesses = accesses(fields, symbols, Side::Device)};
-  if (result.durationIsTotal && fields.has("duration")) {
-    fields.fail("total_duration", "give either this or 'duration'");
-  }
-  if (result.durationIsTotal || fields.has("duration")) {
-    result.duration = fields.number(result.durationIsTotal ? "total_duration" : "duration");
-  } else if (result.accesses != Accesses{}) {
-    fields.fail("duration", "a kernel that reads or writes needs this or 'total_duration'");
-  }
-  return result;
-}
-
-/// Gives the side without rows the shape of the side with them, packed.
-void pack(Region& flat, const Region& shaped) {
-  flat.width = flat.pitch = shaped.width;
-  flat.rows = shaped.rows;
-}
-
-Copy copy(const FieldReader& fields, const Symbols& symbols) {
-  Region from = symbols.region(fields.node("from"));
-  Region to = symbols.region(fields.node("to"));
-  if (from.is2D() && to.is2D() && (from.width != to.width || from.rows != to.rows)) {
-    fields.fail("to", fmt::format("has {} rows of {} bytes, but 'from' has {} rows of {}", to.rows,
-                                  to.width, from.rows, from.width));
-  }
-  if (to.is2D() ? to.bytes() != from.bytes() : to.bytes() < from.bytes()) {
-    fields.fail("to", fmt::format("holds {} bytes, but the copy moves the {} bytes of 'from'",
-                                  to.bytes(), from.bytes()));
-  }
-  if (!from.is2D() && !to.is2D()) {
-    to.width = from.width;
-  } else if (!to.is2D()) {
-    pack(to, from);
-  } else if (!from.is2D()) {
-    pack(from, to);
-  }
-  return {from, to, isPlain(fields, symbols)};
-}
-
-Memset fill(const FieldReader& fields, const Symbols& symbols) {
-  const Region to = symbols.region(fields.node("to"));
-  if (const Buffer& buffer = symbols.bufferOf(to); buffer.memory == Memory::Pageable) {
-    fields.fail("to", fmt::format("the GPU cannot fill '{}', which is pageable", buffer.name));
-  }
-  return {to, static_cast<std::uint8_t>(fields.number("value")), isPlain(fields, symbols)};
-}
-
-Sync hostWait(const FieldReader& fields, Symbols& symbols) {
+void requireAtMostOne(const FieldReader& fields, std::initializer_list<std::string_view> names,
+                      std::string_view cause) {
   bool chosen = false;
-  for (const std::string_view target : {"stream", "event", "device"}) {
-    if (fields.has(target) && std::exchange(chosen, true)) {
-      fields.fail(target, "a sync waits for only one of 'stream', 'event' and 'device'");
+  for (const std::string_view name : names) {
+    if (fields.has(name) && std::exchange(chosen, true)) {
+      fields.fail(name, cause);
     }
   }
-  if (fields.has("device") && lowerCase(fields.text("device")) != "all") {
-    requireFirstDevice(fields);
-  }
-  return {fields.has("event") ? symbols.event(fields) : Index<Event>()};
-}
-
-HostWork hostWork(const FieldReader& fields, const Symbols& symbols) {
-  HostWork work{.accesses = accesses(fields, symbols, Side::Host)};
-  if (fields.has("duration")) {
-    work.duration = fields.number("duration");
-    return work;
-  }
-  const auto& [reads, writes] = work.accesses;
-  if (reads.empty() || reads.size() != writes.size()) {
-    fields.fail("duration", "without this the step copies, and needs as many 'writes' as 'reads'");
-  }
-  for (std::size_t i = 0; i < reads.size(); ++i) {
-    if (writes[i].bytes() < reads[i].bytes()) {
-      fields.fail("writes", fmt::format("holds {} bytes, but {} are read", writes[i].bytes(),
-                                        reads[i].bytes()));
-    }
-  }
-  return work;
-}
-
-Action action(StepKind kind, const FieldReader& fields, Symbols& symbols) {
-  switch (kind) {
-    case StepKind::Kernel:
-      return kernel(fields, symbols);
-    case StepKind::Copy:
-      return copy(fields, symbols);
-    case StepKind::Memset:
-      return fill(fields, symbols);
-    case StepKind::Callback:
-      return Callback{fields.number("duration"), fields.choice("api") == "add_callback",
-                      accesses(fields, symbols, Side::Host)};
-    case StepKind::Record:
-      return Record{symbols.recordedEvent(fields)};
-    case StepKind::Wait:
-      return Wait{symbols.event(fields)};
-    case StepKind::Sync:
-      return hostWait(fields, symbols);
-    case StepKind::Host:
-      return hostWork(fields, symbols);
-    case StepKind::Repeat:
-      break;
-  }
-  throw std::logic_error("a loop makes no call of its own");
 }
 
 std::string label(StepKind kind, const FieldReader& fields) {
@@ -157,13 +32,191 @@ std::string label(StepKind kind, const FieldReader& fields) {
 
 }  // namespace
 
-Call resolveStep(const Step& step, const FieldReader& fields, Symbols& symbols) {
+StepResolver::StepResolver(Symbols& symbols, Program& program)
+    : symbols_(symbols), program_(program), allocatedByStep_(program.buffers.size()) {}
+
+Call StepResolver::resolve(const Step& step, const FieldReader& fields) {
   const FieldSpec* stream = stepForm(step.kind).find("stream");
-  const bool hasStream = stream != nullptr && (fields.has("stream") || !stream->fallback.empty());
-  return {.step = step.id,
-          .stream = hasStream ? symbols.stream(fields) : Index<Stream>(),
-          .label = label(step.kind, fields),
-          .action = action(step.kind, fields, symbols)};
+  const bool queriesDefault = step.kind == StepKind::Query && !fields.has("event");
+  Call call{.step = step.id, .thread = symbols_.place.thread};
+  if (fields.has("stream")) {
+    call.stream = symbols_.stream(fields);
+  } else if (queriesDefault || (stream != nullptr && !stream->fallback.empty())) {
+    call.stream = symbols_.defaultStream();
+  }
+  call.label = label(step.kind, fields);
+  call.action = action(step, fields);
+  return call;
+}
+
+Action StepResolver::action(const Step& step, const FieldReader& fields) {
+  switch (step.kind) {
+    case StepKind::Kernel:
+      return kernel(step, fields);
+    case StepKind::Copy:
+      return resolveCopy(fields, symbols_);
+    case StepKind::Memset:
+      return resolveMemset(fields, symbols_);
+    case StepKind::Callback:
+      return Callback{fields.number("duration"), fields.choice("api") == "add_callback",
+                      resolveAccesses(fields, symbols_, Toucher::Host)};
+    case StepKind::Record:
+      return Record{symbols_.recordedEvent(fields)};
+    case StepKind::Wait:
+      return Wait{symbols_.event(fields)};
+    case StepKind::Sync:
+      return sync(fields);
+    case StepKind::Query:
+      return query(fields);
+    case StepKind::Host:
+      return resolveHostWork(fields, symbols_);
+    case StepKind::Alloc:
+      return Alloc{changeAllocation(fields, true)};
+    case StepKind::Free:
+      return Free{changeAllocation(fields, false)};
+    case StepKind::Register:
+      return Register{changeRegistration(fields, true)};
+    case StepKind::Unregister:
+      return Unregister{changeRegistration(fields, false)};
+    case StepKind::Prefetch:
+      return resolvePrefetch(fields, symbols_);
+    case StepKind::Persist:
+      return resolvePersist(fields, symbols_);
+    case StepKind::Signal:
+      return signal(fields);
+    case StepKind::Await:
+      return await(fields);
+    case StepKind::Repeat:
+    case StepKind::Timer:
+    case StepKind::Graph:
+    case StepKind::Threads:
+    case StepKind::Thread:
+      break;
+  }
+  throw std::logic_error("a step that holds others is the expander's to resolve");
+}
+
+Kernel StepResolver::kernel(const Step& step, const FieldReader& fields) {
+  Kernel result{.blocks = static_cast<std::uint32_t>(fields.number("blocks")),
+                .threads = static_cast<std::uint32_t>(fields.number("threads")),
+                .sharedMemory = static_cast<std::uint32_t>(fields.number("shared_memory")),
+                .rounds = static_cast<std::uint32_t>(fields.number("rounds")),
+                .durationIsTotal = fields.has("total_duration"),
+                .cold = fields.truth("cold") && isFirstUse(step, fields),
+                .awaits = symbols_.flag(fields, "awaits"),
+                .signals = symbols_.flag(fields, "signals")};
+  requireAtMostOne(fields, {"duration", "total_duration"}, "give either this or 'duration'");
+  const bool timed = result.durationIsTotal || fields.has("duration");
+  if (timed) {
+    result.duration = fields.number(result.durationIsTotal ? "total_duration" : "duration");
+  }
+  result.accesses = resolveAccesses(fields, symbols_, timed ? Toucher::Nobody : Toucher::Device);
+  const std::size_t regions = result.accesses.reads.size() + result.accesses.writes.size();
+  result.streamsMemory = !timed && regions > 0;
+  if (result.streamsMemory && regions > limits::kStreamedRegions) {
+    fields.fail("duration", fmt::format("without this the kernel streams through its regions, of "
+                                        "which it can have {}",
+                                        limits::kStreamedRegions));
+  }
+  if (fields.has("loads")) {
+    addLoad(fields, result);
+  }
+  return result;
+}
+
+void StepResolver::addLoad(const FieldReader& fields, Kernel& kernel) {
+  const Region region = resolveTouched(fields.node("loads"), "loads", symbols_, Toucher::Device);
+  const Bytes share = (region.bytes() + kernel.blocks - 1) / kernel.blocks;
+  if (region.is2D()) {
+    fields.fail("loads", "must be a plain range, without rows");
+  }
+  if (share > (fields.has("shared_memory") ? kernel.sharedMemory : limits::kSharedMemory)) {
+    fields.fail("loads", fmt::format("each block's share is {} bytes, which is more than its "
+                                     "shared memory; use more blocks",
+                                     share));
+  }
+  kernel.sharedMemory = std::max(kernel.sharedMemory, static_cast<std::uint32_t>(share));
+  std::vector<Region>& loaded = program_.loadedRegions;
+  if (loaded.empty() || loaded.back() != region) {
+    loaded.push_back(region);
+  }
+  kernel.loads = Index<Region>(loaded.size() - 1);
+}
+
+/// In a loop, only the first round to launch a kernel of that name finds it unloaded.
+bool StepResolver::isFirstUse(const Step& step, const FieldReader& fields) {
+  if (symbols_.place.graphStream) {
+    fields.fail("cold", "a graph's kernels are loaded when it is instantiated");
+  }
+  const bool first = loadedKernels_.emplace(step.id, fields.text("name")).second;
+  if (loadedKernels_.size() > limits::kColdKernels) {
+    fields.fail("cold", fmt::format("at most {} kernels can be cold", limits::kColdKernels));
+  }
+  return first;
+}
+
+Sync StepResolver::sync(const FieldReader& fields) {
+  requireAtMostOne(fields, {"stream", "event", "device"},
+                   "a sync waits for only one of 'stream', 'event' and 'device'");
+  Sync result{fields.has("event") ? symbols_.event(fields) : Index<Event>()};
+  if (fields.has("device") && lowerCase(fields.text("device")) != "all") {
+    result.device = symbols_.device(fields);
+  }
+  return result;
+}
+
+Query StepResolver::query(const FieldReader& fields) {
+  requireAtMostOne(fields, {"stream", "event"}, "a query asks about either 'stream' or 'event'");
+  return {fields.has("event") ? symbols_.event(fields) : Index<Event>()};
+}
+
+Action StepResolver::signal(const FieldReader& fields) {
+  const Index<Flag> flag = symbols_.flag(fields, "flag");
+  return fields.has("stream") ? Action(Kernel{.signals = flag}) : Signal{flag};
+}
+
+Await StepResolver::await(const FieldReader& fields) {
+  const Index<Flag> flag = symbols_.flag(fields, "flag");
+  awaits.resize(program_.flags.size());
+  return {flag, ++awaits[flag.value()]};
+}
+
+Index<Buffer> StepResolver::changeAllocation(const FieldReader& fields, bool allocate) {
+  const Index<Buffer> id = symbols_.buffer(fields.node("buffer"));
+  Buffer& buffer = program_.buffers[id.value()];
+  if (fields.has("stream") && buffer.memory != Memory::Device) {
+    fields.fail("stream", fmt::format("only device memory is stream-ordered, and '{}' is {}",
+                                      buffer.name, nameOf(buffer.memory)));
+  }
+  if (allocate && fields.has("stream") &&
+      program_[symbols_.stream(fields)].device != buffer.device) {
+    fields.fail("stream", fmt::format("must be a stream of GPU {}, where '{}' belongs",
+                                      buffer.device, buffer.name));
+  }
+  if (allocate && allocatedByStep_[id.value()]) {
+    fields.fail("buffer", fmt::format("'{}' is allocated already; free it first", buffer.name));
+  }
+  if (symbols_.setRegistered(id, false)) {
+    fields.fail("buffer",
+                fmt::format("'{}' is still registered; unregister it first", buffer.name));
+  }
+  allocatedByStep_[id.value()] = allocate;
+  buffer.allocatedByStep = buffer.allocatedByStep || allocate;
+  return id;
+}
+
+Index<Buffer> StepResolver::changeRegistration(const FieldReader& fields, bool registered) {
+  const Index<Buffer> id = symbols_.buffer(fields.node("buffer"));
+  const Buffer& buffer = program_[id];
+  if (buffer.memory != Memory::Pageable) {
+    fields.fail("buffer", fmt::format("only pageable memory can be registered, and '{}' is {}",
+                                      buffer.name, nameOf(buffer.memory)));
+  }
+  if (symbols_.setRegistered(id, registered) == registered) {
+    fields.fail("buffer", fmt::format("'{}' is {}", buffer.name,
+                                      registered ? "registered already" : "not registered"));
+  }
+  return id;
 }
 
 }  // namespace streamscope

@@ -15,7 +15,7 @@ struct Step {
   Node fields = Node::map();  ///< As `stepForm(kind)` describes them. Holds the step's comments.
   std::vector<Step> body;
 
-  [[nodiscard]] bool canHoldSteps() const { return stepForm(kind).find("steps") != nullptr; }
+  [[nodiscard]] bool canHoldSteps() const { return kind >= StepKind::Repeat; }
 };
 
 /// The editable document. Its structure always fits the schema, so it can always be saved and

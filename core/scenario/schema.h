@@ -22,13 +22,32 @@ enum class StepKind : std::uint8_t {
   Record,
   Wait,
   Sync,
+  Query,
   Host,
+  Alloc,
+  Free,
+  Register,
+  Unregister,
+  Prefetch,
+  Persist,
+  Signal,
+  Await,
+  // Those that hold other steps.
   Repeat,
+  Timer,
+  Graph,
+  Threads,
+  Thread,  ///< One list of a `threads` step's `each`, which holds these and nothing else.
 };
 constexpr auto enumNames(StepKind /*tag*/) {
-  return makeNames("kernel", "copy", "memset", "callback", "record", "wait", "sync", "host",
-                   "repeat");
+  return makeNames("kernel", "copy", "memset", "callback", "record", "wait", "sync", "query",
+                   "host", "alloc", "free", "register", "unregister", "prefetch", "persist",
+                   "signal", "await", "repeat", "timer", "graph", "threads", "thread");
 }
+
+/// The steps that a file can name.
+inline constexpr std::span kStepKeywords(kEnumNames<StepKind>.data(),
+                                         static_cast<std::size_t>(StepKind::Thread));
 
 enum class FieldType : std::uint8_t {
   // Scalars, in which expressions work.
@@ -50,6 +69,7 @@ enum class FieldType : std::uint8_t {
   Regions,       ///< A list of `Region`.
   Bindings,      ///< A map from names to scalars.
   Steps,         ///< A list of steps.
+  Threads,       ///< A list of `Steps`.
   Record,        ///< The fields of `FieldSpec::form`.
   Declarations,  ///< A map from names to `Record`.
   Expectations,
@@ -84,6 +104,9 @@ const FormSpec& streamForm();
 const FormSpec& bufferForm();
 const FormSpec& regionForm();
 const FormSpec& stepForm(StepKind kind);
+
+/// Whether a step of this kind can stand inside a graph.
+bool canBeCaptured(StepKind kind);
 
 /// The streams that exist without being declared.
 std::span<const std::string_view> builtInStreams();

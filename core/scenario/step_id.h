@@ -10,4 +10,11 @@ struct Step;
 /// in which they are written, and a trace refers to the steps of its own scenario by those numbers.
 using StepId = Index<Step>;
 
+namespace program {
+struct Call;
+}  // namespace program
+
+/// A call's place among those that a scenario expands to.
+using CallPosition = Index<program::Call>;
+
 }  // namespace streamscope

@@ -76,13 +76,6 @@ bool fits(const Region& region, Bytes room) {
 
 }  // namespace
 
-void requireFirstDevice(const FieldReader& fields) {
-  if (fields.text("device") != "0") {
-    fields.fail("device",
-                "must be 0: scenarios run on one GPU, which CUDA_VISIBLE_DEVICES chooses");
-  }
-}
-
 Symbols::Symbols(const Scenario& scenario, Scope& scope, Program& program)
     : scope_(scope), program_(program) {
   const FieldReader settings(scenario.fields["settings"], settingsForm(), scope);
@@ -91,47 +84,92 @@ Symbols::Symbols(const Scenario& scenario, Scope& scope, Program& program)
                       .connections = static_cast<int>(settings.number("connections")),
                       .launchBlocking = settings.truth("launch_blocking")};
 
+  program.profile = FieldReader(scenario.fields, scenarioForm(), scope).text("profile");
+  program.threads = {{"main thread"}};
   program.streams = {{perThread ? "legacy" : "default", StreamKind::Legacy},
                      {perThread ? "default" : "per_thread", StreamKind::PerThread}};
-  streams_ = {
-      {"default", defaultStream()}, {"legacy", kLegacyStream}, {"per_thread", kPerThreadStream}};
+  perThreadStreams_ = {{kMainThread, kPerThreadStream}};
+  for (const std::string_view keyword : builtInStreams()) {
+    streams_.emplace(keyword, Index<Stream>());  // What they stand for depends on the place.
+  }
   forEachDeclaration(scenario.fields["streams"], "stream",
                      [this](const Node& each) { declareStreams(each); });
   forEachDeclaration(scenario.fields["buffers"], "buffer",
                      [this](const Node& each) { declareBuffers(each); });
+  registered_.resize(program.buffers.size());
 }
 
 void Symbols::declareStreams(const Node& declaration) {
   const FieldReader fields(declaration, streamForm(), scope_);
-  requireFirstDevice(fields);
   const Stream stream{
       .kind = fields.truth("non_blocking") ? StreamKind::NonBlocking : StreamKind::Blocking,
-      .priority = static_cast<int>(fields.number("priority"))};
+      .priority = static_cast<int>(fields.number("priority")),
+      .device = device(fields)};
   declare(declaration, fields, stream, limits::kStreams + kBuiltInStreams, program_.streams,
           streams_);
 }
 
 void Symbols::declareBuffers(const Node& declaration) {
   const FieldReader fields(declaration, bufferForm(), scope_);
-  requireFirstDevice(fields);
   const Buffer item{.memory = enumFromName<Memory>(fields.choice("memory")).value_or(Memory{}),
-                    .size = static_cast<Bytes>(fields.number("size"))};
+                    .size = static_cast<Bytes>(fields.number("size")),
+                    .device = device(fields)};
   declare(declaration, fields, item, limits::kBuffers, program_.buffers, buffers_);
 }
 
-Index<Stream> Symbols::defaultStream() const {
-  return program_.settings.perThreadDefault ? kPerThreadStream : kLegacyStream;
+std::uint32_t Symbols::device(const FieldReader& fields) {
+  const Value given = fields.value("device");
+  if (given.type() != Value::Type::Whole || given.asWhole() < 0 ||
+      given.asWhole() >= std::int64_t{limits::kDevices}) {
+    fields.fail("device", fmt::format("must be a GPU's number, from 0 to {}, not '{}'",
+                                      limits::kDevices - 1, elided(given.asText(), 60)));
+  }
+  const auto number = static_cast<std::uint32_t>(given.asWhole());
+  program_.devices = std::max(program_.devices, number + 1);
+  return number;
 }
 
-Index<Stream> Symbols::stream(const FieldReader& fields) const {
+Index<Thread> Symbols::childThread(std::size_t position) {
+  const auto [entry, added] =
+      children_.try_emplace({place.thread, position}, program_.threads.size());
+  if (added) {
+    const std::string stem =
+        place.thread == kMainThread ? "thread " : program_[place.thread].name + ".";
+    program_.threads.push_back({stem + std::to_string(position + 1)});
+  }
+  return entry->second;
+}
+
+Index<Stream> Symbols::perThreadStream() {
+  const auto [entry, added] = perThreadStreams_.try_emplace(place.thread, program_.streams.size());
+  if (added) {
+    program_.streams.push_back(
+        {fmt::format("{} ({})", program_[kPerThreadStream].name, program_[place.thread].name),
+         StreamKind::PerThread});
+  }
+  return entry->second;
+}
+
+Index<Stream> Symbols::defaultStream() {
+  if (place.graphStream) {
+    return place.graphStream;
+  }
+  return program_.settings.perThreadDefault ? perThreadStream() : kLegacyStream;
+}
+
+Index<Stream> Symbols::stream(const FieldReader& fields) {
   const std::string name = fields.text("stream");
-  if (const auto found = streams_.find(name); found != streams_.end()) {
+  if (const auto found = streams_.find(name); found != streams_.end() && found->second) {
     return found->second;
   }
-  for (const std::string_view keyword : builtInStreams()) {
-    if (lowerCase(name) == keyword) {
-      return streams_.find(keyword)->second;
-    }
+  if (sameIgnoringCase(name, "default")) {
+    return defaultStream();
+  }
+  if (sameIgnoringCase(name, "legacy")) {
+    return kLegacyStream;
+  }
+  if (sameIgnoringCase(name, "per_thread")) {
+    return perThreadStream();
   }
   const std::string advice = program_.streams.size() == kBuiltInStreams
                                  ? "; declare it among the streams"
@@ -157,9 +195,33 @@ Index<Event> Symbols::recordedEvent(const FieldReader& fields) {
                                       "this when it creates the event",
                                       known.name));
   }
+  const std::uint32_t gpu = program_[stream(fields)].device;
+  if (recorded_[index.value()] && known.device != gpu) {
+    fields.fail("stream",
+                fmt::format("'{}' was recorded on GPU {} before, and an event belongs to one GPU",
+                            known.name, known.device));
+  }
   recorded_[index.value()] = true;
   known.timing = timing;
+  known.device = gpu;
   return index;
+}
+
+Index<Flag> Symbols::flag(const FieldReader& fields, std::string_view name) {
+  if (fields.node(name).empty()) {
+    return {};
+  }
+  const auto [entry, added] = flags_.try_emplace(fields.text(name), program_.flags.size());
+  if (added) {
+    program_.flags.push_back({entry->first});
+  }
+  return entry->second;
+}
+
+bool Symbols::setRegistered(Index<Buffer> buffer, bool registered) {
+  const bool before = registered_[buffer.value()];
+  registered_[buffer.value()] = registered;
+  return before;
 }
 
 Index<Buffer> Symbols::buffer(const Node& name) const {
@@ -178,6 +240,7 @@ Region Symbols::region(const Node& node) const {
   Region region{.buffer = buffer(node.isScalar() ? node : fields.node("buffer")),
                 .offset = static_cast<Bytes>(fields.number("offset"))};
   const Buffer& whole = bufferOf(region);
+  region.memory = registered_[region.buffer.value()] ? Memory::Pinned : whole.memory;
   const Bytes room = whole.size - std::min(region.offset, whole.size);
   readShape(fields, room, region);
   if (!fits(region, room)) {

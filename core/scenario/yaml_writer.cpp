@@ -50,13 +50,19 @@ bool suitsBlock(std::string_view text) {
          std::ranges::none_of(text, [](char c) { return c != '\n' && isControl(c); });
 }
 
+/// A list in a list is a thread's steps.
+bool holdsSteps(const Node& node) {
+  const bool inList = node.key.empty() && node.shape == Node::Shape::List;
+  return (node.key == "steps" || node.key == "each" || inList) && !node.empty();
+}
+
 /// `node` in brackets, unless something inside it needs a line of its own.
 std::optional<std::string> bracketed(const Node& node) {
   if (node.isScalar()) {
     return suitsBlock(node.text) ? std::nullopt : std::optional(scalarText(node.text, true));
   }
   const bool map = node.shape == Node::Shape::Map;
-  if (node.key == "steps" && !node.empty()) {
+  if (holdsSteps(node)) {
     return std::nullopt;
   }
   std::string text;

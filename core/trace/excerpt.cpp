@@ -60,6 +60,11 @@ Trace excerpt(const Trace& trace, TimeRange range) {
   };
   copyTouching(trace.ops, part.ops);
   copyTouching(trace.overheads, part.overheads);
+  for (const TimerId id : trace.timers.ids()) {
+    if (touches(trace.timers[id], range)) {
+      part.timers.add(trace.timers[id]);
+    }
+  }
 
   std::vector<MarkId> newMarks(trace.marks.size());
   for (const MarkId id : trace.marks.ids()) {

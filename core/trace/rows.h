@@ -26,6 +26,8 @@ struct Device {
   std::uint32_t sharedMemoryPerMultiprocessor = 0;
   std::uint32_t copyEngines = 0;
   Bytes memory = 0;
+  std::uint32_t sharedMemoryPerBlock = 0;  ///< The most that one can ask for.
+  std::uint32_t l2Cache = 0;
 
   static constexpr auto columns() {
     return std::tuple{
@@ -39,7 +41,9 @@ struct Device {
         Column{"registers_per_multiprocessor", &Device::registersPerMultiprocessor},
         Column{"shared_memory_per_multiprocessor", &Device::sharedMemoryPerMultiprocessor},
         Column{"copy_engines", &Device::copyEngines},
-        Column{"memory_bytes", &Device::memory}};
+        Column{"memory_bytes", &Device::memory},
+        Column{"shared_memory_per_block", &Device::sharedMemoryPerBlock},
+        Column{"l2_cache_bytes", &Device::l2Cache}};
   }
 };
 using DeviceId = Index<Device>;
@@ -88,12 +92,14 @@ struct Call {
   StreamId stream;  ///< That it issued to, or that a sync waited for.
   StepId step;      ///< In the trace's own scenario.
   std::uint32_t correlation = 0;
+  CallPosition position;  ///< Among the calls that the scenario expands to.
 
   static constexpr auto columns() {
-    return std::tuple{Column{"start_ns", &Call::start}, Column{"end_ns", &Call::end},
-                      Column{"kind", &Call::kind},      Column{"thread", &Call::thread},
-                      Column{"name", &Call::name},      Column{"stream", &Call::stream},
-                      Column{"step", &Call::step},      Column{"correlation", &Call::correlation}};
+    return std::tuple{Column{"start_ns", &Call::start},   Column{"end_ns", &Call::end},
+                      Column{"kind", &Call::kind},        Column{"thread", &Call::thread},
+                      Column{"name", &Call::name},        Column{"stream", &Call::stream},
+                      Column{"step", &Call::step},        Column{"correlation", &Call::correlation},
+                      Column{"position", &Call::position}};
   }
 };
 using CallId = Index<Call>;
@@ -130,7 +136,8 @@ struct Op {
   StreamId stream;  ///< Always set.
   CallId call;
   ChannelKind channelKind = ChannelKind::Unknown;
-  std::uint32_t channel = 0;  ///< The hardware queue, if `channelKind` is known.
+  std::uint32_t channel = 0;    ///< The hardware queue, if `channelKind` is known.
+  std::uint32_t graphNode = 0;  ///< If its call launched a graph: which node, counted from 1.
 
   // Of a copy or a memset.
   Bytes bytes = 0;
@@ -154,6 +161,7 @@ struct Op {
                       Column{"call", &Op::call},
                       Column{"channel_kind", &Op::channelKind},
                       Column{"channel", &Op::channel},
+                      Column{"graph_node", &Op::graphNode},
                       Column{"bytes", &Op::bytes},
                       Column{"rows", &Op::rows},
                       Column{"direction", &Op::direction},
@@ -207,5 +215,22 @@ struct Overhead {
   }
 };
 using OverheadId = Index<Overhead>;
+
+/// One pass through a `timer` step.
+struct Timer {
+  Nanos start = 0;
+  Nanos end = 0;
+  StringId name;
+  StepId step;
+  Bytes bytes = 0;
+  std::uint64_t items = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"start_ns", &Timer::start}, Column{"end_ns", &Timer::end},
+                      Column{"name", &Timer::name},      Column{"step", &Timer::step},
+                      Column{"bytes", &Timer::bytes},    Column{"items", &Timer::items}};
+  }
+};
+using TimerId = Index<Timer>;
 
 }  // namespace streamscope

@@ -1,42 +1,46 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/base/index.h"
-#include "core/base/name_table.h"
 
 namespace streamscope {
 
 /// None stands for the empty string.
 using StringId = Index<std::string>;
 
-/// Holds each distinct name once.
+/// Holds each distinct name once, in about twenty bytes more than its text: a loop can give each of
+/// a million kernels a name of its own.
 class StringPool {
  public:
-  StringId intern(std::string_view text) {
-    if (text.empty()) {
-      return {};
-    }
-    if (const auto known = ids_.find(text); known != ids_.end()) {
-      return known->second;
-    }
-    strings_.emplace_back(text);
-    return ids_.emplace(text, strings_.size() - 1).first->second;
-  }
+  StringId intern(std::string_view text);
 
   /// Valid until the next `intern`.
   std::string_view operator[](StringId id) const {
-    return id ? strings_[id.value()] : std::string_view();
+    if (!id) {
+      return {};
+    }
+    const std::size_t start = starts_[id.value()];
+    return {text_.data() + start, starts_[id.value() + 1] - start};
   }
 
-  [[nodiscard]] std::size_t size() const { return strings_.size(); }
+  [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
 
  private:
-  std::vector<std::string> strings_;
-  NameTable<StringId> ids_;
+  struct Slot {
+    std::uint32_t hash = 0;
+    StringId id;
+  };
+
+  void grow();
+
+  std::string text_;  ///< All of them, end to end.
+  std::vector<std::size_t> starts_{0};
+  std::vector<Slot> slots_;  ///< Open addressing; a power of two, and at most half full.
 };
 
 }  // namespace streamscope

@@ -58,6 +58,10 @@ class Table {
     forEachColumn([&](auto column, auto& values) { values[id.value()] = row.*column.member; });
   }
 
+  void reserve(std::size_t rows) {
+    forEachColumn([&](auto /*column*/, auto& values) { values.reserve(rows); });
+  }
+
   /// New rows have their members' defaults.
   void resize(std::size_t rows) {
     forEachColumn([&](auto column, auto& values) { values.resize(rows, Row{}.*column.member); });

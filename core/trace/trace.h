@@ -41,6 +41,7 @@ struct Trace {
   Table<Op> ops;
   Table<Mark> marks;
   Table<Overhead> overheads;
+  Table<Timer> timers;
 
   [[nodiscard]] StepId stepOf(CallId call) const { return call ? calls[call].step : StepId(); }
   [[nodiscard]] std::string_view streamName(StreamId id) const { return strings[streams[id].name]; }
@@ -57,6 +58,7 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("ops", trace.ops);
   visit("marks", trace.marks);
   visit("overheads", trace.overheads);
+  visit("timers", trace.timers);
 }
 
 /// From the first host call to the end of everything.

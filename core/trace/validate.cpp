@@ -22,6 +22,7 @@ class CellCheck {
   bool operator()(CallId id) const { return within(id, trace_.calls); }
   bool operator()(MarkId id) const { return within(id, trace_.marks); }
   bool operator()(StepId /*id*/) const { return true; }
+  bool operator()(CallPosition /*id*/) const { return true; }
   bool operator()(Nanos time) const { return time >= 0 && time < kLatestTime; }
   bool operator()(std::integral auto /*number*/) const { return true; }
 
@@ -65,6 +66,10 @@ bool isWhole(const Trace& trace, MarkId id) {
 
 bool isWhole(const Trace& trace, OverheadId id) {
   return trace.overheads[id].start <= trace.overheads[id].end;
+}
+
+bool isWhole(const Trace& trace, TimerId id) {
+  return trace.timers[id].start <= trace.timers[id].end;
 }
 
 }  // namespace

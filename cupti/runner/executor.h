@@ -3,6 +3,9 @@
 #include <limits>
 #include <vector>
 
+#include "cupti/runner/callbacks.h"
+#include "cupti/runner/host_threads.h"
+#include "cupti/runner/launcher.h"
 #include "cupti/runner/resources.h"
 #include "cupti/tracer/assemble.h"
 
@@ -15,31 +18,40 @@ struct ExecutionOptions {
   bool traced = false;
   /// Shortens kernels, callbacks and host work, for a warm-up.
   Nanos longestSpin = std::numeric_limits<Nanos>::max();
+  /// Waits for no flag, and leaves cold kernels unloaded.
+  bool warmUp = false;
 };
 
 struct Execution {
   Nanos wall = 0;  ///< By the host's stopwatch.
   bool timedOut = false;
-  Annotations annotations;  ///< Their times only.
+  Annotations annotations;  ///< Their times and threads only.
 };
 
-/// Makes a program's CUDA calls on the calling thread.
+/// Makes a program's CUDA calls. The calling thread is its main thread.
 class Executor {
  public:
   /// Throws `Error` if a kernel does not fit this GPU.
-  Executor(const Program& program, const Resources& resources);
+  Executor(const Program& program, Resources& resources);
 
   /// Returns with the GPU idle. At the time-out every spin ends and no more is issued, but copies
   /// already issued must finish. Throws `Error`.
   Execution run(const ExecutionOptions& options);
 
  private:
-  class Run;
+  class Issuer;
+
+  void captureGraphs();
+  /// `call` is an operation, of the program or of a graph.
+  cudaError_t issueOperation(const program::Call& call, cudaStream_t stream);
 
   const Program& program_;
-  const Resources& resources_;
-  Allocation mailbox_;
-  std::vector<Nanos> blockTimes_;  ///< By call: how long each block of its kernel spins.
+  Resources& resources_;
+  HostClock clock_;
+  Launcher launcher_;
+  Callbacks callbacks_;
+  HostThreads threads_;
+  std::vector<Owned<cudaGraphExec_t>> graphs_;
 };
 
 }  // namespace streamscope

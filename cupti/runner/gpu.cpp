@@ -39,15 +39,18 @@ std::string whyNoGpu(cudaError_t status) {
 void applySettings(const program::Settings& settings) {
   ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(settings.connections).c_str(), 1);
   ::setenv("CUDA_LAUNCH_BLOCKING", settings.launchBlocking ? "1" : "0", 1);
+  ::setenv("CUDA_MODULE_LOADING", "LAZY", 1);
 }
 
-Trace describeGpu() {
+Trace describeGpu(std::uint32_t devices) {
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
     throw Error(Fault::NoGpu, whyNoGpu(status));
   }
-  cudaDeviceProp gpu{};
-  check(cudaGetDeviceProperties(&gpu, 0), "read the GPU's properties");
+  if (devices > static_cast<std::uint32_t>(count)) {
+    throw Error(Fault::TooFewGpus,
+                fmt::format("the scenario needs {} GPUs, but this machine has {}", devices, count));
+  }
 
   Trace trace{.info = {.source = SourceKind::Measured,
                        .producer = fmt::format("Streamscope {}", installation::version()),
@@ -55,16 +58,23 @@ Trace describeGpu() {
                        .runtimeVersion = versionFrom(cudaRuntimeGetVersion),
                        .cuptiVersion = Tracer::version()}};
   const auto count32 = [](auto number) { return static_cast<std::uint32_t>(number); };
-  trace.devices.add({.name = trace.strings.intern(std::data(gpu.name)),
-                     .computeMajor = count32(gpu.major),
-                     .computeMinor = count32(gpu.minor),
-                     .multiprocessors = count32(gpu.multiProcessorCount),
-                     .threadsPerMultiprocessor = count32(gpu.maxThreadsPerMultiProcessor),
-                     .blocksPerMultiprocessor = count32(gpu.maxBlocksPerMultiProcessor),
-                     .registersPerMultiprocessor = count32(gpu.regsPerMultiprocessor),
-                     .sharedMemoryPerMultiprocessor = count32(gpu.sharedMemPerMultiprocessor),
-                     .copyEngines = count32(gpu.asyncEngineCount),
-                     .memory = gpu.totalGlobalMem});
+  for (std::uint32_t device = 0; device < devices; ++device) {
+    cudaDeviceProp gpu{};
+    check(cudaGetDeviceProperties(&gpu, static_cast<int>(device)), "read the GPU's properties");
+    trace.devices.add({.name = trace.strings.intern(std::data(gpu.name)),
+                       .ordinal = device,
+                       .computeMajor = count32(gpu.major),
+                       .computeMinor = count32(gpu.minor),
+                       .multiprocessors = count32(gpu.multiProcessorCount),
+                       .threadsPerMultiprocessor = count32(gpu.maxThreadsPerMultiProcessor),
+                       .blocksPerMultiprocessor = count32(gpu.maxBlocksPerMultiProcessor),
+                       .registersPerMultiprocessor = count32(gpu.regsPerMultiprocessor),
+                       .sharedMemoryPerMultiprocessor = count32(gpu.sharedMemPerMultiprocessor),
+                       .copyEngines = count32(gpu.asyncEngineCount),
+                       .memory = gpu.totalGlobalMem,
+                       .sharedMemoryPerBlock = count32(gpu.sharedMemPerBlockOptin),
+                       .l2Cache = count32(gpu.l2CacheSize)});
+  }
   return trace;
 }
 

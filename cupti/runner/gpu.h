@@ -9,8 +9,8 @@ namespace streamscope {
 /// must come before the process's first CUDA call.
 void applySettings(const program::Settings& settings);
 
-/// A trace with nothing in it but the first GPU and the versions of CUDA. Makes no context.
-/// Throws an `Error` of `Fault::NoGpu` that says what is missing.
-Trace describeGpu();
+/// A trace with nothing in it but the first `devices` GPUs and the versions of CUDA. Makes no
+/// context. Throws an `Error` of `Fault::NoGpu` or `Fault::TooFewGpus` that says what is missing.
+Trace describeGpu(std::uint32_t devices = 1);
 
 }  // namespace streamscope

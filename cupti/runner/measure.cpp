@@ -45,8 +45,8 @@ Execution runWatched(Executor& executor, const ExecutionOptions& options,
   return executor.run(options);
 }
 
-Trace emptyTrace(const Scenario& scenario, const RunRequest& request) {
-  Trace trace = describeGpu();
+Trace emptyTrace(const Scenario& scenario, const RunRequest& request, std::uint32_t devices) {
+  Trace trace = describeGpu(devices);
   trace.info.title = scenario.fields["title"].text;
   trace.info.recordedAt = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
   trace.info.scenario = request.scenario;
@@ -69,16 +69,16 @@ RunOutcome measure(const RunRequest& request, const ProgressSink& onProgress,
   const Program program = expand(scenario, request.scenario.choices);
   applySettings(program.settings);
   advance("setting up the GPU");
-  const Trace blank = emptyTrace(scenario, request);
+  const Trace blank = emptyTrace(scenario, request, program.devices);
   std::optional<Tracer> tracer;
   if (request.traced) {
     tracer.emplace(program.calls.size());
   }
-  const Resources resources(program);
+  Resources resources(program);
   Executor executor(program, resources);
 
   advance("warming up");
-  runWatched(executor, {request.timeout, request.traced, kWarmUpSpin}, onStuck);
+  runWatched(executor, {request.timeout, request.traced, kWarmUpSpin, true}, onStuck);
   if (tracer) {
     tracer->collect();
   }

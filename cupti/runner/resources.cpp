@@ -1,7 +1,9 @@
 #include "cupti/runner/resources.h"
 
 #include <algorithm>
-#include <new>
+#include <cstdlib>
+#include <limits>
+#include <utility>
 
 #include <unistd.h>
 
@@ -10,22 +12,20 @@
 namespace streamscope {
 namespace {
 
+using program::Buffer;
+
 Bytes pageSize() {
   return ::sysconf(_SC_PAGESIZE);
 }
 
 /// Linux grants more pageable memory than it has, and CUDA more managed memory; touching it then
-/// kills the process or stalls the GPU. So the sums are checked first.
+/// kills the process or stalls the GPU. So the sums are checked first. Device memory that a step
+/// allocates is left out: it may take the place of some that another freed, and it fails cleanly.
 void checkBuffersFit(const Program& program) {
-  std::size_t freeOnGpu = 0;
-  std::size_t totalOnGpu = 0;
-  check(cudaMemGetInfo(&freeOnGpu, &totalOnGpu), "start CUDA on the GPU");
-  const Bytes onHost = ::sysconf(_SC_PHYS_PAGES) * pageSize();
-
   const auto checkSide = [&](Bytes room, std::string_view whatRoom, auto countsHere) {
     Bytes used = 0;
-    for (const program::Buffer& buffer : program.buffers) {
-      used += countsHere(buffer.memory) ? buffer.size : 0;
+    for (const Buffer& buffer : program.buffers) {
+      used += countsHere(buffer) ? buffer.size : 0;
       if (used > room) {
         throw Error(Fault::Machine,
                     fmt::format("out of memory: with '{}' ({}, {}) the buffers need {}, but {} is "
@@ -35,34 +35,75 @@ void checkBuffersFit(const Program& program) {
       }
     }
   };
-  checkSide(freeOnGpu, "the GPU's free memory",
-            [](Memory memory) { return memory == Memory::Device || memory == Memory::Managed; });
-  checkSide(onHost, "the host's memory", [](Memory memory) { return memory != Memory::Device; });
+  for (std::uint32_t device = 0; device < program.devices; ++device) {
+    useDevice(device);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "start CUDA on the GPU");
+    checkSide(free, "the GPU's free memory", [&](const Buffer& buffer) {
+      return buffer.memory == Memory::Managed ||
+             (buffer.memory == Memory::Device && buffer.device == device &&
+              !buffer.allocatedByStep);
+    });
+  }
+  checkSide(::sysconf(_SC_PHYS_PAGES) * pageSize(), "the host's memory",
+            [](const Buffer& buffer) { return buffer.memory != Memory::Device; });
+}
+
+cudaError_t allocateUntouched(const Buffer& buffer, void*& address) {
+  if (buffer.memory == Memory::Pageable) {  // Whole pages, so that it can be registered.
+    const bool found = ::posix_memalign(&address, pageSize(), buffer.size) == 0;
+    return found ? cudaSuccess : cudaErrorMemoryAllocation;
+  }
+  useDevice(buffer.device);
+  if (buffer.memory == Memory::Device) {
+    return cudaMalloc(&address, buffer.size);
+  }
+  if (buffer.memory == Memory::Managed) {
+    return cudaMallocManaged(&address, buffer.size);
+  }
+  return buffer.memory == Memory::Mapped ? cudaHostAlloc(&address, buffer.size, cudaHostAllocMapped)
+                                         : cudaMallocHost(&address, buffer.size);
+}
+
+Allocation::deleter_type deleterOf(Memory memory) {
+  if (memory == Memory::Pageable) {
+    return std::free;
+  }
+  if (memory == Memory::Pinned || memory == Memory::Mapped) {
+    return [](void* address) { cudaFreeHost(address); };
+  }
+  return [](void* address) { cudaFree(address); };
+}
+
+void returnToHost(volatile std::byte* managed, Bytes size) {
+  for (Bytes offset = 0; offset < size; offset += pageSize()) {
+    const std::byte value = managed[offset];
+    managed[offset] = value;
+  }
+}
+
+template <class Action>
+bool hasStreamCall(const Program& program) {
+  return std::ranges::any_of(
+      program.calls, [](const program::Call& call) { return call.is<Action>() && call.stream; });
 }
 
 }  // namespace
 
-Allocation allocate(const program::Buffer& buffer) {
-  void* address = nullptr;
-  cudaError_t status = cudaSuccess;
-  void (*release)(void*) = [](void* memory) { cudaFree(memory); };
-  if (buffer.memory == Memory::Device) {
-    status = cudaMalloc(&address, buffer.size);
-  } else if (buffer.memory == Memory::Managed) {
-    status = cudaMallocManaged(&address, buffer.size);
-  } else if (buffer.memory == Memory::Pageable) {
-    address = ::operator new(buffer.size, std::nothrow);
-    status = address == nullptr ? cudaErrorMemoryAllocation : cudaSuccess;
-    release = [](void* memory) { ::operator delete(memory); };
-  } else {
-    status = cudaHostAlloc(&address, buffer.size,
-                           buffer.memory == Memory::Mapped ? cudaHostAllocMapped : 0);
-    release = [](void* memory) { cudaFreeHost(memory); };
+void useDevice(std::uint32_t device) {
+  thread_local std::uint32_t current = 0;
+  if (std::exchange(current, device) != device) {
+    check(cudaSetDevice(static_cast<int>(device)), "choose a GPU");
   }
-  check(status, fmt::format("allocate {} of {} memory for '{}'", formatBytes(buffer.size),
-                            nameOf(buffer.memory), buffer.name));
+}
 
-  Allocation allocation(static_cast<std::byte*>(address), release);
+Allocation allocate(const Buffer& buffer) {
+  void* address = nullptr;
+  check(allocateUntouched(buffer, address),
+        fmt::format("allocate {} of {} memory for '{}'", formatBytes(buffer.size),
+                    nameOf(buffer.memory), buffer.name));
+  Allocation allocation(static_cast<std::byte*>(address), deleterOf(buffer.memory));
   if (buffer.memory == Memory::Device) {
     check(cudaMemset(address, 0, buffer.size), "clear a buffer");
   } else {
@@ -71,44 +112,133 @@ Allocation allocate(const program::Buffer& buffer) {
   return allocation;
 }
 
-Resources::Resources(const Program& program) : program_(program) {
-  checkBuffersFit(program);
-  for (const program::Stream& stream : program.streams) {
-    streams_.push_back(create(stream));
-  }
-  for (const program::Event& event : program.events) {
-    cudaEvent_t handle = nullptr;
-    check(cudaEventCreateWithFlags(&handle, event.timing ? 0 : cudaEventDisableTiming),
-          "create an event");
-    events_.emplace_back(handle, cudaEventDestroy);
-  }
-  for (const program::Buffer& buffer : program.buffers) {
-    buffers_.push_back(allocate(buffer));
-  }
-  check(cudaDeviceSynchronize(), "clear the buffers");
-}
-
-Resources::Owned<cudaStream_t> Resources::create(const program::Stream& stream) {
+Owned<cudaStream_t> createStream(const program::Stream& stream) {
   if (stream.kind == StreamKind::Legacy || stream.kind == StreamKind::PerThread) {
     return {stream.kind == StreamKind::Legacy ? cudaStreamLegacy : cudaStreamPerThread,
             [](cudaStream_t /*builtIn*/) { return cudaSuccess; }};
   }
+  useDevice(stream.device);
   cudaStream_t handle = nullptr;
   const unsigned flags = stream.kind == StreamKind::NonBlocking ? cudaStreamNonBlocking : 0;
   check(cudaStreamCreateWithPriority(&handle, flags, stream.priority), "create a stream");
   return {handle, cudaStreamDestroy};
 }
 
-void Resources::returnManagedPages() const {
-  for (std::size_t i = 0; i < buffers_.size(); ++i) {
-    if (program_.buffers[i].memory == Memory::Managed) {
-      volatile std::byte* const bytes = buffers_[i].get();
-      for (Bytes offset = 0; offset < program_.buffers[i].size; offset += pageSize()) {
-        const std::byte value = bytes[offset];
-        bytes[offset] = value;
-      }
+Owned<cudaEvent_t> createEvent(const program::Event& event) {
+  useDevice(event.device);
+  cudaEvent_t handle = nullptr;
+  check(cudaEventCreateWithFlags(&handle, event.timing ? 0 : cudaEventDisableTiming),
+        "create an event");
+  return {handle, cudaEventDestroy};
+}
+
+Resources::Resources(const Program& program) : program_(program), buffers_(program.buffers.size()) {
+  checkBuffersFit(program);
+  for (std::uint32_t device = 0; device < program.devices; ++device) {
+    prepareDevice(device);
+  }
+  std::ranges::transform(program.streams, std::back_inserter(streams_), createStream);
+  std::ranges::transform(program.events, std::back_inserter(events_), createEvent);
+  reset();
+}
+
+Resources::~Resources() {
+  for (const auto id : Indices<Buffer>(buffers_.size())) {
+    release(id);
+  }
+}
+
+void Resources::prepareDevice(std::uint32_t device) const {
+  useDevice(device);
+  const int self = static_cast<int>(device);
+  for (int peer = 0; peer < static_cast<int>(program_.devices); ++peer) {
+    int possible = 0;  // If not, CUDA takes peer copies through the host.
+    if (peer != self && cudaDeviceCanAccessPeer(&possible, self, peer) == cudaSuccess &&
+        possible != 0) {
+      check(cudaDeviceEnablePeerAccess(peer, 0), "let one GPU reach another");
     }
   }
+  if (hasStreamCall<program::Alloc>(program_)) {  // Or each sync would empty the warmed-up pool.
+    cudaMemPool_t pool = nullptr;
+    std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
+    check(cudaDeviceGetDefaultMemPool(&pool, self), "find the GPU's memory pool");
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep),
+          "set up the memory pool");
+  }
+  if (hasStreamCall<program::Persist>(program_)) {
+    int most = 0;
+    check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxPersistingL2CacheSize, self),
+          "read the GPU's properties");
+    check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, most), "set aside a part of L2");
+  }
+}
+
+std::byte* Resources::address(const program::Region& region) const {
+  std::byte* const start = buffers_[region.buffer.value()].address;
+  if (start == nullptr) {
+    throw Error(Fault::Machine,
+                fmt::format("the run was stopped where it uses '{}', which is not allocated then; "
+                            "'streamscope check' names the steps",
+                            program_[region.buffer].name));
+  }
+  return start + region.offset;
+}
+
+cudaError_t Resources::allocate(Index<Buffer> id, cudaStream_t stream) {
+  void* address = nullptr;
+  const cudaError_t status = stream != nullptr
+                                 ? cudaMallocAsync(&address, program_[id].size, stream)
+                                 : allocateUntouched(program_[id], address);
+  buffers_[id.value()].address = static_cast<std::byte*>(address);
+  return status;
+}
+
+cudaError_t Resources::free(Index<Buffer> id, cudaStream_t stream) {
+  std::byte* const start = address({id});
+  buffers_[id.value()].address = nullptr;
+  if (stream != nullptr) {
+    return cudaFreeAsync(start, stream);
+  }
+  if (program_[id].memory != Memory::Pageable) {
+    useDevice(program_[id].device);
+  }
+  deleterOf(program_[id].memory)(start);
+  return cudaSuccess;
+}
+
+cudaError_t Resources::setRegistered(Index<Buffer> id, bool registered) {
+  buffers_[id.value()].registered = registered;
+  return registered ? cudaHostRegister(address({id}), program_[id].size, cudaHostRegisterPortable)
+                    : cudaHostUnregister(address({id}));
+}
+
+void Resources::release(Index<Buffer> id) {
+  BufferState& state = buffers_[id.value()];
+  if (state.registered.exchange(false)) {
+    cudaHostUnregister(state.address);
+  }
+  if (std::byte* const start = state.address.exchange(nullptr)) {
+    deleterOf(program_[id].memory)(start);
+  }
+}
+
+bool Resources::reset() {
+  bool moved = false;
+  for (const auto id : Indices<Buffer>(buffers_.size())) {
+    const Buffer& buffer = program_[id];
+    BufferState& state = buffers_[id.value()];
+    if (buffer.allocatedByStep) {
+      release(id);
+    } else if (state.address == nullptr) {
+      state.address = streamscope::allocate(buffer).release();
+      moved = true;
+    } else if (state.registered) {
+      check(setRegistered(id, false), "unregister a buffer");
+    } else if (buffer.memory == Memory::Managed) {
+      returnToHost(state.address, buffer.size);
+    }
+  }
+  return moved;
 }
 
 }  // namespace streamscope

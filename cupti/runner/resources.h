@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <type_traits>
@@ -13,15 +14,27 @@ namespace streamscope {
 
 using Allocation = std::unique_ptr<std::byte, void (*)(void*)>;
 
-/// Allocates a buffer. Throws an `Error` that names it.
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+
+/// Makes a GPU the calling thread's current one, with no CUDA call if it is already.
+void useDevice(std::uint32_t device);
+
+/// Allocates a buffer, and fills it with zeros. Throws an `Error` that names it.
 Allocation allocate(const program::Buffer& buffer);
 
-/// A program's streams, events and buffers on the current GPU. Buffers start as zeros, with every
-/// page touched, so that no run pays for faulting them in.
+Owned<cudaStream_t> createStream(const program::Stream& stream);
+Owned<cudaEvent_t> createEvent(const program::Event& event);
+
+/// A program's streams, events and buffers. Buffers start as zeros, with every page touched, so
+/// that no run pays for faulting them in.
 class Resources {
  public:
   /// Throws `Error`; before it allocates anything, if the buffers plainly cannot fit.
   explicit Resources(const Program& program);
+  Resources(const Resources&) = delete;
+  Resources& operator=(const Resources&) = delete;
+  ~Resources();
 
   [[nodiscard]] cudaStream_t stream(Index<program::Stream> id) const {
     return streams_[id.value()].get();
@@ -29,24 +42,32 @@ class Resources {
   [[nodiscard]] cudaEvent_t event(Index<program::Event> id) const {
     return events_[id.value()].get();
   }
-  /// With unified addressing, one address serves the host and the GPU.
-  [[nodiscard]] std::byte* address(const program::Region& region) const {
-    return buffers_[region.buffer.value()].get() + region.offset;
-  }
+  /// With unified addressing, one address serves the host and the GPU. Throws `Error` if the
+  /// buffer is not allocated.
+  [[nodiscard]] std::byte* address(const program::Region& region) const;
 
-  /// Brings the pages of managed buffers back to the host, so that all runs start alike.
-  void returnManagedPages() const;
+  // The steps that change a buffer. With a stream, the first two are stream-ordered.
+  cudaError_t allocate(Index<program::Buffer> id, cudaStream_t stream);
+  cudaError_t free(Index<program::Buffer> id, cudaStream_t stream);
+  cudaError_t setRegistered(Index<program::Buffer> id, bool registered);
+
+  /// Undoes what a run did, so that all runs start alike: managed pages go back to the host, and
+  /// buffers are allocated and registered as at first. Returns whether an address has changed.
+  bool reset();
 
  private:
-  template <class Handle>
-  using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+  struct BufferState {
+    std::atomic<std::byte*> address = nullptr;
+    std::atomic<bool> registered = false;
+  };
 
-  static Owned<cudaStream_t> create(const program::Stream& stream);
+  void prepareDevice(std::uint32_t device) const;
+  void release(Index<program::Buffer> id);
 
   const Program& program_;
   std::vector<Owned<cudaStream_t>> streams_;
   std::vector<Owned<cudaEvent_t>> events_;
-  std::vector<Allocation> buffers_;
+  std::vector<BufferState> buffers_;
 };
 
 }  // namespace streamscope

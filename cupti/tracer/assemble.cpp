@@ -27,17 +27,24 @@ class Assembler {
 
   void run() {
     for (const Annotations::NamedStream& stream : annotations_.streams) {
-      // A stream that only runs callbacks is in no record, and is of the one context there is.
+      // A stream that only runs callbacks is in no record, and is of its GPU's one context.
+      const auto context =
+          std::ranges::find(records_.contexts, stream.device, &activity::Context::device);
       trace_.streams.add({.name = trace_.strings.intern(stream.name),
-                          .device = device(0),
+                          .device = device(stream.device),
                           .kind = stream.kind,
-                          .context = records_.contexts.empty() ? 0 : records_.contexts[0].id});
+                          .context = context == records_.contexts.end() ? 0 : context->id});
+    }
+    for (const auto& [name, systemId] : annotations_.threads) {
+      threads_[{annotations_.process, systemId}] =
+          trace_.threads.add({trace_.strings.intern(name), annotations_.process, systemId});
     }
     addCalls();
     addOps();
     addMarks();
     markSyncs();
     addOverheads();
+    addTimers();
     startFromZero();
     warn(records_.dropped, "CUPTI dropped {}, so the timeline has gaps", "record");
     warn(records_.untimed, "CUPTI gave no times for {}, which the timeline leaves out",
@@ -64,24 +71,27 @@ class Assembler {
                          valueOr(tags, call.correlation));
     }
     for (const Annotations::Span& span : annotations_.hostWork) {
-      calls.emplace_back(Call{.start = span.time.start,
-                              .end = span.time.end,
-                              .kind = CallKind::HostWork,
-                              .thread = thread(annotations_.process, annotations_.thread),
-                              .name = trace_.strings.intern(annotations_.noteFor(span.tag).label)},
-                         span.tag);
+      calls.emplace_back(
+          Call{.start = span.time.start,
+               .end = span.time.end,
+               .kind = span.kind,
+               .thread = thread(annotations_.process,
+                                span.thread != 0 ? span.thread : annotations_.thread),
+               .name = trace_.strings.intern(annotations_.noteFor(span.tag).label)},
+          span.tag);
     }
     std::ranges::stable_sort(calls, {}, [](const auto& entry) { return entry.first.start; });
 
     for (auto& [call, tag] : calls) {
       const Note& note = notes_.emplace_back(tag ? annotations_.noteFor(*tag) : Note());
       call.step = note.step;
+      call.position = note.position;
       if (note.stream) {
-        call.kind = CallKind::Issue;
+        call.kind = isQuery(call) ? CallKind::Other : CallKind::Issue;
         call.stream = StreamId(note.stream.value());
       }
       const CallId id = trace_.calls.add(call);
-      if (call.kind != CallKind::HostWork) {
+      if (call.correlation != 0) {
         byCorrelation_[call.correlation] = id;
       }
       if (tag) {
@@ -98,24 +108,30 @@ class Assembler {
       if (!op.call && work.correlation != 0 && work.correlation <= lastLeftOut_) {
         continue;
       }
-      const Note note = noteOf(op.call);
+      const Note note = noteOf(op.call, op.graphNode);
       op.label = trace_.strings.intern(note.label.empty() ? records_.names[op.label] : note.label);
-      op.stream = linkStream(op.call, work.stream, CallKind::Issue);
+      // The branches of a graph run on streams that CUDA makes for them.
+      const auto launchedOn =
+          op.graphNode != 0 ? noteOf(op.call).stream : Index<Annotations::NamedStream>();
+      op.stream = launchedOn ? StreamId(launchedOn.value())
+                             : linkStream(op.call, work.stream, CallKind::Issue);
       op.rows = note.rows;
       op.from = note.from == Memory::Unknown ? op.from : note.from;
       op.to = note.to == Memory::Unknown ? op.to : note.to;
       ops.push_back(op);
     }
     for (const Annotations::Span& span : annotations_.callbacks) {
-      const Note note = annotations_.noteFor(span.tag);
+      const CallId call = valueOr(byTag_, span.tag);
       ops.push_back({.start = span.time.start,
                      .end = span.time.end,
                      .kind = OpKind::Callback,
-                     .label = trace_.strings.intern(note.label),
-                     .stream = StreamId(note.stream.value()),
-                     .call = valueOr(byTag_, span.tag)});
+                     .label = trace_.strings.intern(noteOf(call, span.graphNode).label),
+                     .stream = StreamId(noteOf(call).stream.value()),
+                     .call = call,
+                     .graphNode = span.graphNode});
     }
-    std::ranges::sort(ops, {}, [](const Op& op) { return std::pair(op.call, op.start); });
+    std::ranges::sort(ops, {},
+                      [](const Op& op) { return std::tuple(op.call, op.graphNode, op.start); });
     for (const Op& op : ops) {
       trace_.ops.add(op);
     }
@@ -124,7 +140,7 @@ class Assembler {
   void addMarks() {
     std::multimap<CallId, const activity::EventUse*> uses;
     for (const activity::EventUse& use : records_.eventUses) {
-      if (const CallId call = valueOr(byCorrelation_, use.correlation)) {
+      if (const CallId call = callOfWait(use.correlation)) {
         uses.emplace(call, &use);
       }
     }
@@ -155,7 +171,7 @@ class Assembler {
 
   void markSyncs() {
     for (const activity::HostSync& sync : records_.hostSyncs) {
-      if (const CallId id = valueOr(byCorrelation_, sync.correlation); id && sync.stream) {
+      if (const CallId id = callOfWait(sync.correlation); id && sync.stream) {
         linkStream(id, *sync.stream, CallKind::Sync);
       } else if (id) {
         describeCall(id, CallKind::Sync, {});
@@ -173,8 +189,22 @@ class Assembler {
     }
   }
 
+  void addTimers() {
+    std::vector<Annotations::Span> spans = annotations_.timers;
+    std::ranges::stable_sort(spans, {},
+                             [](const Annotations::Span& span) { return span.time.start; });
+    for (const Annotations::Span& span : spans) {
+      const Note note = annotations_.noteFor(span.tag);
+      trace_.timers.add({span.time.start, span.time.end, trace_.strings.intern(note.label),
+                         note.step, note.bytes, note.items});
+    }
+  }
+
   void startFromZero() {
-    const Nanos origin = extentOf(trace_).start;
+    Nanos origin = extentOf(trace_).start;
+    if (!trace_.timers.empty()) {
+      origin = std::min(origin, trace_.timers[TimerId(0)].start);
+    }
     const auto shift = [&](auto& table) {
       for (const auto id : table.ids()) {
         auto row = table[id];
@@ -186,6 +216,7 @@ class Assembler {
     shift(trace_.calls);
     shift(trace_.ops);
     shift(trace_.overheads);
+    shift(trace_.timers);
   }
 
   void warn(std::size_t count, fmt::format_string<std::string> message, std::string_view noun) {
@@ -194,7 +225,21 @@ class Assembler {
     }
   }
 
-  [[nodiscard]] Note noteOf(CallId call) const { return call ? notes_[call.value()] : Note(); }
+  [[nodiscard]] Note noteOf(CallId call, std::uint32_t graphNode = 0) const {
+    const Note note = call ? notes_[call.value()] : Note();
+    return graphNode != 0 && note.position ? annotations_.noteForNode(note.position, graphNode)
+                                           : note;
+  }
+
+  [[nodiscard]] bool isQuery(const Call& call) const {
+    return trace_.strings[call.name].ends_with("Query");
+  }
+
+  /// None for a query, which CUPTI records as a wait if it found the work done.
+  [[nodiscard]] CallId callOfWait(std::uint32_t correlation) const {
+    const CallId call = valueOr(byCorrelation_, correlation);
+    return call && isQuery(trace_.calls[call]) ? CallId() : call;
+  }
 
   void describeCall(CallId id, CallKind kind, StreamId stream) {
     Call call = trace_.calls[id];

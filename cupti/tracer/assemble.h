@@ -16,6 +16,12 @@ struct Annotations {
   struct NamedStream {
     std::string name;
     StreamKind kind = StreamKind::Unknown;
+    std::uint32_t device = 0;
+  };
+
+  struct NamedThread {
+    std::string name;
+    std::uint32_t systemId = 0;
   };
 
   struct Note {
@@ -26,12 +32,18 @@ struct Annotations {
     std::uint32_t rows = 0;  ///< A 2D copy's record has only its bytes.
     Memory from{};           ///< Records call mapped memory pinned.
     Memory to{};
+    CallPosition position;
+    Bytes bytes = 0;  ///< And `items`: of a timer.
+    std::uint64_t items = 0;
   };
 
   /// Timed by the traced code itself, with `Tracer::now()`.
   struct Span {
     std::uint64_t tag = 0;
     TimeRange time;
+    std::uint32_t thread = 0;  ///< If not `Annotations::thread`.
+    CallKind kind = CallKind::HostWork;
+    std::uint32_t graphNode = 0;
   };
 
   Nanos since = 0;  ///< Calls that started earlier are left out, with all that they issued.
@@ -41,6 +53,10 @@ struct Annotations {
   std::vector<Span> callbacks;  ///< Each has the tag of the call that issued it.
   std::uint32_t process = 0;    ///< And `thread`: where `hostWork` was done.
   std::uint32_t thread = 0;
+  std::vector<NamedThread> threads;  ///< Likewise first, and in this order.
+  std::vector<Span> timers;
+  /// For a node, counted from 1, of the graph that a call launched.
+  std::function<Note(CallPosition launch, std::uint32_t node)> noteForNode;
 };
 
 /// Joins records into `trace`, which holds only its devices so far. Times come to count from the

@@ -119,6 +119,9 @@ void addWork(const auto& record, Op op, Records& records) {
   op.end = time.end;
   op.channelKind = channelKindOf(record.channelType);
   op.channel = record.channelID;
+  // A node's id is its graph's in the upper half, and its place in the order of capture in the
+  // lower.
+  op.graphNode = record.graphId == 0 ? 0 : static_cast<std::uint32_t>(record.graphNodeId) + 1;
   records.work.push_back({op, streamOf(record), record.correlationId});
 }
 

@@ -197,6 +197,7 @@ FieldEditor* createEditor(const FieldSpec& spec) {
       return new ListEditor(Node::Shape::Map, [] { return new BindingEditor; });
     case FieldType::Lines:
     case FieldType::Steps:
+    case FieldType::Threads:
     case FieldType::Record:
     case FieldType::Declarations:
     case FieldType::Expectations:

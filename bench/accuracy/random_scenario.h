@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/base/enum_names.h"
+#include "core/scenario/source.h"
+
+namespace streamscope::accuracy {
+
+enum class Family : std::uint8_t {
+  Contention,  ///< Kernels that contend for SMs.
+  Pipeline,    ///< Pinned copies and kernels, in chunks.
+  Ordering,    ///< Events, callbacks, default streams, threads and flags.
+  Queues,      ///< More streams than hardware queues, and launch-bound work.
+  Memory,      ///< Pageable, 2D and managed memory.
+};
+constexpr auto enumNames(Family /*tag*/) {
+  return makeNames("contention", "pipeline", "ordering", "queues", "memory");
+}
+
+/// Seeds take the families in turn.
+constexpr Family familyOf(std::uint64_t seed) {
+  return static_cast<Family>(seed % kEnumNames<Family>.size());
+}
+
+/// Named "FAMILY-SEED". It runs on one GPU for some milliseconds; it may race, but never hangs.
+ScenarioSource randomScenario(std::uint64_t seed);
+
+}  // namespace streamscope::accuracy

@@ -1,0 +1,28 @@
+#include "core/scenario/program.h"
+
+#include <algorithm>
+
+namespace streamscope::program {
+
+std::vector<Index<Stream>> usedStreams(const Program& program) {
+  std::vector<bool> used(program.streams.size());
+  for (const Call& call : program.calls) {
+    if (call.stream) {
+      used[call.stream.value()] = true;
+    }
+  }
+  std::vector<Index<Stream>> streams;
+  for (const auto id : Indices<Stream>(used.size())) {
+    if (used[id.value()]) {
+      streams.push_back(id);
+    }
+  }
+  return streams;
+}
+
+std::size_t coldLaunches(const Program& program) {
+  return std::ranges::count_if(
+      program.calls, [](const Call& call) { return call.is<Kernel>() && call.as<Kernel>()->cold; });
+}
+
+}  // namespace streamscope::program

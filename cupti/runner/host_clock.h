@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/base/units.h"
+#include "cupti/tracer/tracer.h"
+
+namespace streamscope {
+
+/// The host's side of one run's time: its deadline, its spins and its time stamps.
+class HostClock {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  HostClock() = default;
+  HostClock(Nanos timeout, Nanos longestSpin, bool traced)
+      : deadline_(Clock::now() + std::chrono::nanoseconds(timeout)),
+        longestSpin_(longestSpin),
+        traced_(traced) {}
+
+  [[nodiscard]] bool traced() const { return traced_; }
+  [[nodiscard]] bool pastDeadline() const { return Clock::now() >= deadline_; }
+  /// On the tracer's clock, or 0 if there is no tracer.
+  [[nodiscard]] Nanos stamp() const { return traced_ ? Tracer::now() : 0; }
+
+  void spin(Nanos duration) const {
+    const std::chrono::nanoseconds wanted(std::min(duration, longestSpin_));
+    const Clock::time_point end = std::min(Clock::now() + wanted, deadline_);
+    while (Clock::now() < end) {
+    }
+  }
+
+ private:
+  Clock::time_point deadline_;
+  Nanos longestSpin_ = 0;
+  bool traced_ = false;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "cupti/runner/kernels.h"
+#include "cupti/runner/resources.h"
+
+namespace streamscope {
+
+/// Launches a program's kernels, and keeps the flags that they share with the host.
+class Launcher {
+ public:
+  /// Loads the kernels. Throws `Error` if one of the program's does not fit its GPU.
+  Launcher(const Program& program, const Resources& resources);
+
+  /// Clears the flags, and starts the time-out on every GPU. Returns with them idle. A warm-up
+  /// waits for no flag, and leaves cold kernels unloaded.
+  void startRun(Nanos timeout, Nanos longestSpin, bool warmUp);
+
+  /// `call` is a kernel of the program, or of one of its graphs.
+  cudaError_t launch(const program::Call& call, cudaStream_t stream);
+
+  void signal(Index<program::Flag> flag) const;
+  [[nodiscard]] bool hasReached(Index<program::Flag> flag, std::uint32_t count) const;
+  /// Whether a kernel was cut short by the time-out.
+  [[nodiscard]] bool gaveUp() const;
+
+ private:
+  using Shape = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>;
+
+  void plan(const program::Call& call, const std::vector<cudaDeviceProp>& gpus);
+  [[nodiscard]] Shape shapeOf(const program::Call& call) const;
+  [[nodiscard]] Nanos blockTime(const program::Call& call) const;
+  [[nodiscard]] kernels::Flag* address(Index<program::Flag> flag) const;
+  [[nodiscard]] kernels::WorkArguments argumentsOf(const program::Call& call) const;
+
+  const Program& program_;
+  const Resources& resources_;
+  Allocation mailbox_;
+  Allocation flags_;
+  std::map<Shape, Nanos> blocksPerWave_;  ///< By GPU, threads and shared memory.
+  std::vector<Allocation> counters_;      ///< By GPU: every `WorkArguments::blocksDone`.
+  std::vector<std::size_t> counterCounts_;
+  std::unordered_map<const program::Call*, std::size_t> firstCounter_;
+  std::atomic<std::size_t> coldUsed_ = 0;
+  bool warmUp_ = false;
+};
+
+}  // namespace streamscope
