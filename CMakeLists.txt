@@ -17,6 +17,7 @@ if(STREAMSCOPE_GUI)
 endif()
 add_subdirectory(app)
 add_subdirectory(scenarios)
+add_subdirectory(resources/profiles)
 
 if(STREAMSCOPE_TESTS)
   enable_testing()

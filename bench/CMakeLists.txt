@@ -1,11 +1,21 @@
-# docs/performance.md gives the method and the figures.
+# docs/simulator.md and docs/measurement.md give the methods and the figures.
 
-if(NOT STREAMSCOPE_GUI)
-  return()
-endif()
-
-find_package(benchmark REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
-add_executable(streamscope-bench core_bench.cpp main.cpp synthetic.cpp timeline_bench.cpp)
-target_link_libraries(streamscope-bench
-  PRIVATE streamscope_ui benchmark::benchmark QCustomPlotQt6::QCustomPlotQt6)
+
+# The tests draw on the same scenarios and scores.
+add_library(streamscope_accuracy STATIC
+  accuracy/draw_compute.cpp
+  accuracy/draw_transfers.cpp
+  accuracy/random_scenario.cpp
+  accuracy/score.cpp)
+target_link_libraries(streamscope_accuracy PUBLIC streamscope_core)
+
+add_executable(streamscope-accuracy accuracy/main.cpp)
+target_link_libraries(streamscope-accuracy PRIVATE streamscope_accuracy CLI11::CLI11)
+
+if(STREAMSCOPE_GUI)
+  find_package(benchmark REQUIRED)
+  add_executable(streamscope-bench core_bench.cpp main.cpp synthetic.cpp timeline_bench.cpp)
+  target_link_libraries(streamscope-bench
+    PRIVATE streamscope_ui benchmark::benchmark QCustomPlotQt6::QCustomPlotQt6)
+endif()

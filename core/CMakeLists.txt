@@ -18,6 +18,16 @@ add_library(streamscope_core STATIC
   base/installation.cpp
   base/text.cpp
   base/units.cpp
+  check/access_log.cpp
+  check/check.cpp
+  check/clock.cpp
+  check/event_book.cpp
+  check/lanes.cpp
+  check/memory_watch.cpp
+  check/overlap.cpp
+  check/problem_list.cpp
+  check/walk.cpp
+  check/walker.cpp
   formats/chrome_json_reader.cpp
   formats/chrome_json_writer.cpp
   formats/csv.cpp
@@ -27,6 +37,8 @@ add_library(streamscope_core STATIC
   formats/sstrace.cpp
   formats/wire.cpp
   lessons/lessons.cpp
+  profile/profile_fields.cpp
+  profile/profile_file.cpp
   run/backend.cpp
   run/child_process.cpp
   run/protocol.cpp
@@ -55,8 +67,21 @@ add_library(streamscope_core STATIC
   scenario/yaml_reader.cpp
   scenario/yaml_slips.cpp
   scenario/yaml_writer.cpp
+  semantics/api_names.cpp
+  semantics/host_waits.cpp
   semantics/kernel_shape.cpp
   semantics/stream_order.cpp
+  sim/agenda.cpp
+  sim/block_scheduler.cpp
+  sim/driver.cpp
+  sim/gpu.cpp
+  sim/host.cpp
+  sim/memory_system.cpp
+  sim/multiprocessors.cpp
+  sim/recorder.cpp
+  sim/shared_rate.cpp
+  sim/simulate.cpp
+  sim/streams.cpp
   trace/excerpt.cpp
   trace/string_pool.cpp
   trace/trace.cpp

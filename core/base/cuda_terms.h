@@ -13,6 +13,10 @@ constexpr auto enumNames(Memory /*tag*/) {
   return makeNames("unknown", "pageable", "pinned", "mapped", "managed", "device");
 }
 
+constexpr bool isHostMemory(Memory memory) {
+  return memory == Memory::Pageable || memory == Memory::Pinned || memory == Memory::Mapped;
+}
+
 enum class StreamKind : std::uint8_t { Unknown, Legacy, PerThread, Blocking, NonBlocking };
 constexpr auto enumNames(StreamKind /*tag*/) {
   return makeNames("unknown", "legacy", "per_thread", "blocking", "non_blocking");

@@ -20,7 +20,6 @@ std::span<const StreamOrder::Predecessor> StreamOrder::issue(std::size_t stream,
   follow(state.last, Rule::SameStream);
   state.last = item;
 
-  const bool blocking = state.kind == StreamKind::Blocking || state.kind == StreamKind::PerThread;
   if (state.kind == StreamKind::Legacy) {
     for (const std::size_t other : context.issuedSinceLegacy) {
       follow(streams_[other].last, Rule::DefaultStream);
@@ -28,7 +27,7 @@ std::span<const StreamOrder::Predecessor> StreamOrder::issue(std::size_t stream,
     }
     context.issuedSinceLegacy.clear();
     context.lastLegacy = item;
-  } else if (blocking && !state.issuedSinceLegacy) {
+  } else if (isBlocking(state.kind) && !state.issuedSinceLegacy) {
     follow(context.lastLegacy, Rule::DefaultStream);
     state.issuedSinceLegacy = true;
     context.issuedSinceLegacy.push_back(stream);

@@ -10,6 +10,16 @@
 
 namespace streamscope {
 
+constexpr bool isBlocking(StreamKind kind) {
+  return kind == StreamKind::Blocking || kind == StreamKind::PerThread;
+}
+
+/// Whether work in a stream of one kind waits for earlier work in another stream of its context.
+constexpr bool waitsFor(StreamKind later, StreamKind earlier) {
+  return later == StreamKind::Legacy ? isBlocking(earlier)
+                                     : isBlocking(later) && earlier == StreamKind::Legacy;
+}
+
 /// CUDA's guarantees about the order of the work issued to streams, written once:
 ///
 ///  - a stream runs in order;

@@ -58,6 +58,12 @@ class Table {
     forEachColumn([&](auto column, auto& values) { values[id.value()] = row.*column.member; });
   }
 
+  /// One cell, to change without touching the other columns: `ops.at<&Op::end>(id)`.
+  template <auto Member>
+  auto& at(Index<Row> id) {
+    return std::get<columnOf<Member>()>(storage_)[id.value()];
+  }
+
   void reserve(std::size_t rows) {
     forEachColumn([&](auto /*column*/, auto& values) { values.reserve(rows); });
   }
@@ -78,6 +84,20 @@ class Table {
   }
 
  private:
+  template <auto Member, std::size_t I = 0>
+  static constexpr std::size_t columnOf() {
+    constexpr auto kCandidate = std::get<I>(kColumns).member;
+    if constexpr (std::is_same_v<decltype(kCandidate), const decltype(Member)>) {
+      if constexpr (kCandidate == Member) {
+        return I;
+      } else {
+        return columnOf<Member, I + 1>();
+      }
+    } else {
+      return columnOf<Member, I + 1>();
+    }
+  }
+
   template <std::size_t... I>
   [[nodiscard, gnu::always_inline]] Row gather(Index<Row> id,
                                                std::index_sequence<I...> /*all*/) const {

@@ -1,0 +1,91 @@
+#include "core/check/walk.h"
+
+#include "core/check/walker.h"
+
+namespace streamscope::check {
+
+using namespace program;
+using Reason = Stall::Reason;
+
+void walkGuaranteedOrder(const Program& program, Observer& observer) {
+  Walker(program, Certainty::Guaranteed, {}, observer).walk();
+}
+
+std::optional<Stall> findStall(const Program& program) {
+  if (program.flags.empty()) {  // Streams and events alone cannot deadlock.
+    return std::nullopt;
+  }
+  Observer nobody;
+  const int schedules = program.threads.size() > 1 ? 4 : 1;
+  for (int i = 0; i < schedules; ++i) {
+    Walker walker(program, Certainty::Possible, {i / 2 == 1, i % 2 == 1}, nobody);
+    if (const std::optional<sim::Hang> hang = walker.walk()) {
+      return walker.explain(*hang);
+    }
+  }
+  return std::nullopt;
+}
+
+std::uint64_t signalsOf(const Call& call, Index<Flag> flag, const Program& program) {
+  std::uint64_t count = call.is<Signal>() && call.as<Signal>()->flag == flag ? 1 : 0;
+  if (const auto* kernel = call.as<Kernel>(); kernel != nullptr && kernel->signals == flag) {
+    count = kernel->rounds;
+  } else if (const auto* launch = call.as<LaunchGraph>()) {
+    for (const Graph::Node& node : program[launch->graph].nodes) {
+      count += signalsOf(node.call, flag, program);
+    }
+  }
+  return count;
+}
+
+/// The first that has not finished, or else the last of all.
+CallPosition Walker::nextSignaller(Index<Flag> flag) const {
+  CallPosition found;
+  for (const CallPosition position : Indices<Call>(program_.calls.size())) {
+    if (signalsOf(program_[position], flag, program_) > 0 && (!found || finished_[found.value()])) {
+      found = position;
+    }
+  }
+  return found;
+}
+
+/// The call that keeps a later one from being made: on its own thread, on one that must start it,
+/// or on one that must be joined first.
+CallPosition Walker::whereStuck(CallPosition unissued) const {
+  CallPosition found;
+  for (const CallPosition call : inCall_) {
+    if (call && call <= unissued && !program_[call].is<Fork>()) {
+      const bool isOwn = found && program_[found].thread == program_[unissued].thread;
+      found = isOwn ? found : call;
+    }
+  }
+  return found;
+}
+
+Stall Walker::explain(const sim::Hang& hang) const {
+  Stall stall{hang.waiter, hang.flag, hang.value, nextSignaller(hang.flag)};
+  if (!stall.signaller || finished_[stall.signaller.value()]) {
+    return stall;
+  }
+  const auto issued = signallers_.find(stall.signaller);
+  if (issued == signallers_.end()) {
+    stall.obstacle = whereStuck(stall.signaller);
+    stall.reason = program_[stall.obstacle].is<Await>() ? Reason::Spinning : Reason::HostBlocked;
+    return stall;
+  }
+  stall.reason = Reason::Spinning;
+  stall.obstacle = stall.signaller;
+  // Back along its stream, to a spin or to a link with another stream.
+  for (const Work* work = issued->second.get(); work->waitingFor != nullptr;
+       work = work->waitingFor->on.get()) {
+    stall.reason = work->waitingFor->reason;
+    stall.obstacle =
+        stall.reason == Reason::Event ? work->position : work->waitingFor->on->position;
+    if (stall.reason != Reason::StreamOrder) {
+      break;
+    }
+  }
+  return stall;
+}
+
+}  // namespace streamscope::check

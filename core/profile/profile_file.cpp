@@ -1,0 +1,217 @@
+#include "core/profile/profile_file.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "core/base/files.h"
+#include "core/base/installation.h"
+#include "core/base/text.h"
+#include "core/profile/profile_fields.h"
+#include "core/scenario/parse.h"
+#include "core/scenario/scenario_error.h"
+#include "core/scenario/value.h"
+#include "core/scenario/yaml_writer.h"
+
+namespace streamscope {
+namespace {
+
+namespace fs = std::filesystem;
+using Unit = ProfileField::Unit;
+
+fs::path shippedFolder() {
+  return installation::data() / "profiles";
+}
+
+std::optional<fs::path> shippedFile(std::string_view name) {
+  const std::vector<std::string> names = listProfiles();
+  const auto found = std::ranges::find(names, lowerCase(name));
+  return found == names.end() ? std::nullopt : std::optional(shippedFolder() / (*found + ".yaml"));
+}
+
+std::string noSuchProfile(std::string_view name) {
+  const std::vector<std::string> names = listProfiles();
+  return fmt::format("no profile is called '{}'{}", name,
+                     suggestion(name, std::vector<std::string_view>(names.begin(), names.end())));
+}
+
+/// From what is written to what is kept.
+double scaleOf(Unit unit) {
+  return unit == Unit::PerMicrosecond ? 1e-3 : 1;
+}
+
+/// Wide enough for any machine, and narrow enough for the simulator's arithmetic.
+std::pair<double, double> boundsOf(const ProfileField& field) {
+  const auto given = [&](double least, double most) {
+    return std::pair(field.least > 0 ? field.least : least, field.most > 0 ? field.most : most);
+  };
+  switch (field.unit) {
+    case Unit::Size:
+      return given(0, 1 << 30);
+    case Unit::Time:
+      return given(1, kSecond);
+    case Unit::Share:
+      return given(0.01, 1);
+    default:
+      return given(field.unit == Unit::Count ? 1 : 0.001, 1e6);
+  }
+}
+
+std::string spelt(double number, Unit unit) {
+  if (unit == Unit::Size) {
+    return Value::number(Value::Type::Size, number).asText();
+  }
+  if (unit == Unit::Time) {
+    return fmt::format("{}us", number / kMicrosecond);
+  }
+  return fmt::format("{}", std::round(number * 1000) / 1000);
+}
+
+double numberOf(const Value& value, Unit unit) {
+  switch (unit) {
+    case Unit::Count:
+      return static_cast<double>(value.asWhole());
+    case Unit::Size:
+      return static_cast<double>(value.asSize());
+    case Unit::Time:
+      return static_cast<double>(value.asTime());
+    default:
+      if (value.type() != Value::Type::Whole && value.type() != Value::Type::Fraction) {
+        throw ValueError(
+            fmt::format("'{}' is not a plain number, such as 12.5", elided(value.asText(), 60)));
+      }
+      return value.magnitude();
+  }
+}
+
+void readFigure(const Node& node, Profile& profile) {
+  const auto field = std::ranges::find(profileFields(), lowerCase(node.key), &ProfileField::name);
+  if (field == profileFields().end()) {
+    std::vector<std::string_view> known = namesOf(profileFields(), &ProfileField::name);
+    known.insert(known.begin(), {"name", "base", "measured", "about"});
+    throw ScenarioError(node.keyAt, fmt::format("'{}' is not a field of a profile{}",
+                                                elided(node.key, 60), suggestion(node.key, known)));
+  }
+  const double number = numberOf(Value::literal(node.text), field->unit);
+  if (const auto [least, most] = boundsOf(*field); number < least || number > most) {
+    throw ValueError(
+        fmt::format("must be from {} to {}", spelt(least, field->unit), spelt(most, field->unit)));
+  }
+  std::visit(
+      [&]<class T>(T Profile::*member) {
+        profile.*member = static_cast<T>(number * scaleOf(field->unit));
+      },
+      field->member);
+}
+
+void readEntry(const Node& node, Profile& profile) {
+  const std::string key = lowerCase(node.key);
+  try {
+    if (!node.isScalar()) {
+      throw ValueError("must be a single value");
+    }
+    if (key == "name" || key == "about") {
+      (key == "name" ? profile.name : profile.about) = node.text;
+    } else if (key == "measured") {
+      profile.measured = Value::literal(node.text).asTruth();
+    } else if (key != "version" && key != "base") {
+      readFigure(node, profile);
+    }
+  } catch (const ValueError& error) {
+    throw ScenarioError(node.at, fmt::format("{}: {}", key, error.what()));
+  }
+}
+
+/// The version comes first, since a newer file would otherwise fail on whatever is new in it.
+Profile startingPoint(const Node& root) {
+  Profile profile;
+  for (const Node& node : root.children) {
+    if (sameIgnoringCase(node.key, "version") && node.text != std::to_string(kProfileVersion)) {
+      throw ScenarioError(
+          node.at, fmt::format("this Streamscope reads profiles of version {}, not '{}'; a later "
+                               "version needs a newer Streamscope",
+                               kProfileVersion, elided(node.text, 20)));
+    }
+    if (sameIgnoringCase(node.key, "steps")) {
+      throw ScenarioError(node.keyAt, "this is a scenario, not a profile");
+    }
+    if (sameIgnoringCase(node.key, "base")) {
+      if (!shippedFile(node.text)) {
+        throw ScenarioError(node.at, "base: " + noSuchProfile(node.text));
+      }
+      profile = loadProfile(node.text);
+    }
+  }
+  profile.name = profile.about = {};
+  profile.measured = false;
+  return profile;
+}
+
+}  // namespace
+
+Profile parseProfile(const std::string& text, std::string_view fileName) {
+  try {
+    const Node root = readYaml(text).root;
+    if (root.shape != Node::Shape::Map) {
+      throw ScenarioError(root.at,
+                          "a profile must be a set of fields, such as {name: My GPU, base: h200}");
+    }
+    Profile profile = startingPoint(root);
+    for (const Node& node : root.children) {
+      readEntry(node, profile);
+    }
+    if (profile.name.empty()) {
+      throw ScenarioError(SourcePosition{1, 1}, "a profile needs a 'name'");
+    }
+    if (profile.sharedMemoryPerBlock > profile.sharedMemoryPerSm) {
+      throw ScenarioError(root["shared_memory_per_sm"].at,
+                          "'shared_memory_per_block' cannot be more than 'shared_memory_per_sm'");
+    }
+    return profile;
+  } catch (const ScenarioError& error) {
+    throw error.inFile(fileName);
+  }
+}
+
+std::string printProfile(const Profile& profile) {
+  Node root = Node::map();
+  root.set("version", std::to_string(kProfileVersion));
+  root.set("name", profile.name);
+  root.set("measured", profile.measured ? "true" : "false");
+  if (!profile.about.empty()) {
+    root.set("about", profile.about);
+  }
+  for (const ProfileField& field : profileFields()) {
+    const double number =
+        std::visit([&](auto member) { return static_cast<double>(profile.*member); }, field.member);
+    if (number > 0 || field.unit == Unit::Size) {
+      root.set(field.name, spelt(number / scaleOf(field.unit), field.unit)).comments.beside =
+          fmt::format(" {}", field.help);
+    }
+  }
+  return writeYaml({std::move(root)});
+}
+
+std::vector<std::string> listProfiles() {
+  std::vector<std::string> names;
+  std::error_code missingFolder;
+  for (const auto& entry : fs::directory_iterator(shippedFolder(), missingFolder)) {
+    if (entry.path().extension() == ".yaml") {
+      names.push_back(entry.path().stem());
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+Profile loadProfile(const std::string& nameOrFile, const fs::path& folder) {
+  const fs::path file = shippedFile(nameOrFile).value_or(folder / nameOrFile);
+  if (!isPresent(file) && nameOrFile.find_first_of("./") == std::string::npos) {
+    throw Error(Fault::BadInput, noSuchProfile(nameOrFile));
+  }
+  return parseProfile(readScenarioText(file), file.native());
+}
+
+}  // namespace streamscope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <queue>
+#include <vector>
+
+#include "core/base/units.h"
+#include "core/sim/task.h"
+
+namespace streamscope::sim {
+
+/// Simulated time, and the tasks that wait for it. Those due at one instant resume in the order in
+/// which they were scheduled, so a simulation is deterministic.
+class Agenda {
+ public:
+  /// About 50 days. Nothing is scheduled later, so times never overflow.
+  static constexpr Nanos kEndOfTime = Nanos{1} << 52;
+
+  Agenda() = default;
+  Agenda(const Agenda&) = delete;
+  Agenda& operator=(const Agenda&) = delete;
+  /// Destroys the tasks that never ended.
+  ~Agenda();
+
+  [[nodiscard]] Nanos now() const { return now_; }
+  /// When the next task is due. Nothing else can happen before then.
+  [[nodiscard]] Nanos nextTime() const;
+
+  void spawn(Task task);
+  void resumeNow(std::coroutine_handle<> waiter) { ready_.push_back(waiter); }
+
+  [[nodiscard]] auto until(Nanos time) {
+    return Parking{time <= now_, [this, time](std::coroutine_handle<> waiter) {
+                     later_.push({std::min(time, kEndOfTime), ++scheduled_, waiter});
+                   }};
+  }
+  [[nodiscard]] auto after(Nanos delay) { return until(now_ + delay); }
+
+  /// Resumes the next task. False if there is none.
+  bool step();
+
+ private:
+  struct Entry {
+    Nanos time;
+    std::uint64_t order;
+    std::coroutine_handle<> waiter;
+    bool operator<(const Entry& other) const {
+      return time != other.time ? time > other.time : order > other.order;
+    }
+  };
+
+  Nanos now_ = 0;
+  std::uint64_t scheduled_ = 0;
+  std::deque<std::coroutine_handle<>> ready_;
+  std::priority_queue<Entry> later_;
+  Task::Link spawned_;
+};
+
+/// How long `amount` takes at `perNanosecond`; a rate in GB/s is bytes per nanosecond.
+inline Nanos timeFor(auto amount, double perNanosecond) {
+  return static_cast<Nanos>(
+      std::min(std::ceil(static_cast<double>(amount) / perNanosecond), double{Agenda::kEndOfTime}));
+}
+
+}  // namespace streamscope::sim

@@ -1,0 +1,147 @@
+#include "core/sim/block_scheduler.h"
+
+#include <algorithm>
+
+#include "core/semantics/kernel_shape.h"
+
+namespace streamscope::sim {
+namespace {
+
+using program::Access;
+using program::Kernel;
+using program::Region;
+
+/// A stand-in for the kernel with which CUDA copies or fills memory.
+Kernel builtInKernel(const program::Call& call) {
+  constexpr Bytes kBytesPerBlock = 32 << 10;
+  constexpr Bytes kMostBlocks = 4096;
+  const Region& to =
+      call.is<program::Copy>() ? call.as<program::Copy>()->to : call.as<program::Memset>()->to;
+  return {.blocks = static_cast<std::uint32_t>(
+              std::clamp<Bytes>(to.bytes() / kBytesPerBlock, 1, kMostBlocks)),
+          .threads = 512,
+          .streamsMemory = true};
+}
+
+}  // namespace
+
+BlockScheduler::BlockScheduler(World& world, MemorySystem& memory)
+    : world_(world),
+      memory_(memory),
+      sms_(world.profile),
+      residentKernels_(world.profile.residentKernels) {}
+
+Task BlockScheduler::run(const program::Call& call, Launch launch) {
+  const Kernel builtIn = call.is<Kernel>() ? Kernel() : builtInKernel(call);
+  const Kernel& kernel = call.is<Kernel>() ? *call.as<Kernel>() : builtIn;
+  Grid grid{.kernel = kernel,
+            .launch = launch,
+            .priority = world_.profile.clampPriority(world_.program[launch.stream].priority),
+            .need = sms_.needOf(kernel.threads, kernel.sharedMemory),
+            .unplaced = kernel.blocks,
+            .unfinished = kernel.blocks};
+  grid.spin = spinOfBlock(kernel, grid.need.blocksPerSm * world_.profile.multiprocessors);
+  if (!kernel.onlySpins()) {
+    planTraffic(call, grid);
+    grid.doneByRound.resize(kernel.signals ? kernel.rounds : 0);
+  }
+
+  co_await residentKernels_.acquire();
+  waiting_.insert(std::ranges::upper_bound(waiting_, grid.priority, {}, &Grid::priority), &grid);
+  if (waiting_.front() == &grid) {
+    dispatch();
+  }
+  co_await grid.finished.opened();
+  residentKernels_.release(world_.agenda);
+  world_.recorder.endOp(launch.op);
+}
+
+void BlockScheduler::planTraffic(const program::Call& call, Grid& grid) {
+  const Region* const loaded = grid.kernel.loads ? &world_.program[grid.kernel.loads] : nullptr;
+  forEachAccess(call, world_.program, [&](const Region& region, Access access) {
+    if (&region == loaded || grid.kernel.streamsMemory) {
+      memory_.addTraffic(region, access, grid.launch.stream,
+                         &region == loaded ? grid.once : grid.eachRound);
+    }
+  });
+  // Pages fault in only once.
+  const auto faults = std::ranges::partition(grid.eachRound, [](const Traffic& traffic) {
+    return traffic.perKernel == SharedRate::kUnlimited;
+  });
+  grid.once.insert(grid.once.end(), faults.begin(), faults.end());
+  grid.eachRound.erase(faults.begin(), faults.end());
+  if (!call.is<Kernel>()) {  // CUDA's own kernels keep many reads in flight.
+    for (Traffic& traffic : grid.eachRound) {
+      traffic.perThread = SharedRate::kUnlimited;
+    }
+  }
+}
+
+void BlockScheduler::dispatch() {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    Grid& grid = *waiting_.front();
+    if (Multiprocessors::Placement placement = sms_.place(grid.need, grid.unplaced);
+        placement.blocks > 0) {
+      grid.unplaced -= placement.blocks;
+      world_.recorder.startOp(grid.launch.op);
+      world_.agenda.spawn(runBlocks(grid, std::move(placement)));
+    }
+    if (grid.unplaced > 0) {
+      return;
+    }
+  }
+}
+
+/// Blocks that are placed together end together.
+Task BlockScheduler::runBlocks(Grid& grid, Multiprocessors::Placement placement) {
+  const Profile& profile = world_.profile;
+  Agenda& agenda = world_.agenda;
+  const Nanos overhead =
+      std::max(profile.blockOverhead, timeFor(placement.blocks, profile.blockRate));
+  if (grid.kernel.onlySpins()) {
+    // Waves that end before anything else happens would each take the same seats again.
+    const Nanos wave = overhead + grid.spin;
+    const bool isNext = !waiting_.empty() && waiting_.front() == &grid;
+    const std::int64_t repeats = isNext ? (grid.unplaced - 1) / placement.blocks : 0;
+    const std::int64_t skipped = std::min(repeats, (agenda.nextTime() - agenda.now()) / wave);
+    grid.unplaced -= skipped * placement.blocks;
+    grid.unfinished -= skipped * placement.blocks;
+    co_await agenda.after(wave * (1 + skipped));
+  } else {
+    co_await agenda.after(overhead);
+    co_await work(grid, placement);
+  }
+  sms_.release(grid.need, placement);
+  if ((grid.unfinished -= placement.blocks) == 0) {
+    grid.finished.open(agenda);
+  }
+  dispatch();
+}
+
+Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placement) {
+  const Kernel& kernel = grid.kernel;
+  co_await move(grid.once, grid, placement);
+  for (std::uint32_t round = 0; round < kernel.rounds; ++round) {
+    if (kernel.awaits) {
+      co_await world_.flags.await(kernel.awaits, round + 1, grid.launch.position);
+    }
+    co_await move(grid.eachRound, grid, placement);
+    co_await world_.agenda.after(grid.spin + world_.profile.blockOverhead);
+    if (kernel.signals && (grid.doneByRound[round] += placement.blocks) == kernel.blocks) {
+      world_.flags.signal(kernel.signals);
+    }
+  }
+}
+
+Task BlockScheduler::move(const std::vector<Traffic>& traffic, const Grid& grid,
+                          const Multiprocessors::Placement& placement) {
+  const auto blocks = static_cast<double>(placement.blocks);
+  const double smLimit = static_cast<double>(placement.sms) * world_.profile.smRate;
+  for (const Traffic& each : traffic) {
+    const double limit =
+        std::min({each.perThread * blocks * grid.kernel.threads, each.perKernel, smLimit});
+    co_await each.through->transfer(each.bytes * blocks / grid.kernel.blocks, limit);
+  }
+}
+
+}  // namespace streamscope::sim

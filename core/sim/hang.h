@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/scenario/program.h"
+
+namespace streamscope::sim {
+
+/// A spin that nothing will end.
+struct Hang {
+  CallPosition waiter;
+  Index<program::Flag> flag;
+  std::uint64_t value = 0;  ///< That the flag has stopped at.
+};
+
+}  // namespace streamscope::sim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "core/sim/driver.h"
+
+namespace streamscope::sim {
+
+/// The program's threads, which make its calls one after another.
+class Host {
+ public:
+  explicit Host(World& world) : world_(world), profile_(world.profile), driver_(world) {}
+
+  /// One thread's pass through the calls from `begin` up to `end`.
+  Task run(std::size_t begin, std::size_t end);
+
+ private:
+  /// What holds the host between the start of a call and its return.
+  Task perform(Driver::Site site);
+  Task pause(Nanos duration);
+  Task sync(Driver::Site site);
+  Task work(const program::HostWork& work);
+  Task allocate(const program::Buffer& buffer);
+  Task free(Index<program::Buffer> id);
+  Task afterDraining(std::uint32_t device, Nanos duration);
+  Task runThreads(const program::Fork& fork);
+  Task runThread(program::Fork::Branch branch, Counter& ended);
+
+  World& world_;
+  const Profile& profile_;
+  Driver driver_;
+};
+
+}  // namespace streamscope::sim

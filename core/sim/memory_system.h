@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "core/profile/profile.h"
+#include "core/scenario/accesses.h"
+#include "core/sim/shared_rate.h"
+
+namespace streamscope::sim {
+
+/// Where the pages of each managed buffer are. They start on the host.
+class ManagedPages {
+ public:
+  static constexpr std::uint32_t kHost = ~0U;
+
+  explicit ManagedPages(const Program& program) : program_(program) {}
+
+  /// Moves a region's pages to a GPU or to the host, and returns how many bytes were elsewhere.
+  Bytes migrate(const program::Region& region, std::uint32_t to);
+  void forget(Index<program::Buffer> buffer) { places_.erase(buffer); }
+
+ private:
+  const Program& program_;
+  /// From each offset up to the next, the pages are in that place.
+  std::map<Index<program::Buffer>, std::map<Bytes, std::uint32_t>> places_;
+};
+
+/// What a kernel moves through one of the GPU's bandwidths.
+struct Traffic {
+  SharedRate* through = nullptr;
+  double bytes = 0;
+  double perThread = SharedRate::kUnlimited;  ///< A thread waits for each word that it reads.
+  double perKernel = SharedRate::kUnlimited;
+};
+
+/// One GPU's bandwidths: to its own memory, to the host, and to its peers.
+class MemorySystem {
+ public:
+  MemorySystem(Agenda& agenda, const Profile& profile, const Program& program, ManagedPages& pages,
+               std::uint32_t device);
+
+  /// Adds what it takes for a kernel in `stream` to touch a region, faulting in its pages now.
+  void addTraffic(const program::Region& region, program::Access access,
+                  Index<program::Stream> stream, std::vector<Traffic>& traffic);
+  void persist(Index<program::Stream> stream, const program::Region& region) {
+    windows_[stream] = region.buffer;
+  }
+
+  /// Returns once the pages have moved.
+  Task prefetch(Bytes bytes, bool toHost);
+
+  SharedRate upload;
+  SharedRate download;
+  SharedRate peer;
+
+ private:
+  bool hitsL2(const program::Region& region, Index<program::Stream> stream);
+
+  const Profile& profile_;
+  const Program& program_;
+  ManagedPages& pages_;
+  std::uint32_t device_;
+  SharedRate local_;
+  SharedRate faults_;
+  std::map<Index<program::Stream>, Index<program::Buffer>> windows_;
+  double bytesThroughL2_ = 0;
+  std::map<Index<program::Buffer>, double> lastTouched_;  ///< What `bytesThroughL2_` was then.
+};
+
+}  // namespace streamscope::sim

@@ -1,0 +1,159 @@
+#include "core/sim/recorder.h"
+
+#include <algorithm>
+
+#include "core/base/overloaded.h"
+#include "core/semantics/copies.h"
+
+namespace streamscope::sim {
+namespace {
+
+constexpr Nanos kNotYet = -1;
+
+Device describe(const Profile& profile) {
+  const auto count = [](std::int64_t number) { return static_cast<std::uint32_t>(number); };
+  return {.multiprocessors = count(profile.multiprocessors),
+          .threadsPerMultiprocessor = count(profile.threadsPerSm),
+          .blocksPerMultiprocessor = count(profile.blocksPerSm),
+          .sharedMemoryPerMultiprocessor = count(profile.sharedMemoryPerSm),
+          .copyEngines = count(profile.copyEngines),
+          .sharedMemoryPerBlock = count(profile.sharedMemoryPerBlock),
+          .l2Cache = count(profile.l2Cache)};
+}
+
+Op describe(const program::Call& call, const Program& program) {
+  const auto transfer = [](OpKind kind, const program::Region& to) {
+    return Op{.kind = kind,
+              .bytes = to.bytes(),
+              .rows = to.is2D() ? static_cast<std::uint32_t>(to.rows) : 0,
+              .to = to.memory};
+  };
+  return std::visit(
+      Overloaded{[](const program::Kernel& kernel) {
+                   return Op{.blocks = kernel.blocks,
+                             .threads = static_cast<std::uint16_t>(kernel.threads),
+                             .sharedMemory = kernel.sharedMemory};
+                 },
+                 [&](const program::Copy& copy) {
+                   Op op = transfer(OpKind::Copy, copy.to);
+                   op.direction = directionOf(copy, program);
+                   op.from = copy.from.memory;
+                   return op;
+                 },
+                 [&](const program::Memset& fill) { return transfer(OpKind::Memset, fill.to); },
+                 [](const auto& /*callback*/) { return Op{.kind = OpKind::Callback}; }},
+      call.action);
+}
+
+}  // namespace
+
+Recorder::Recorder(const Agenda& agenda, const Profile& profile, const Program& program)
+    : agenda_(agenda),
+      program_(program),
+      streams_(program.streams.size()),
+      latestRecords_(program.events.size()) {
+  trace_.info.source = SourceKind::Simulated;
+  Device device = describe(profile);
+  device.name = trace_.strings.intern(profile.displayName());
+  for (; device.ordinal < program.devices; ++device.ordinal) {
+    trace_.devices.add(device);
+  }
+  for (const program::Thread& thread : program.threads) {
+    trace_.threads.add({trace_.strings.intern(thread.name)});
+  }
+  for (const Index<program::Stream> id : usedStreams(program)) {
+    const program::Stream& stream = program[id];
+    streams_[id.value()] = trace_.streams.add({.name = trace_.strings.intern(stream.name),
+                                               .device = DeviceId(stream.device),
+                                               .kind = stream.kind,
+                                               .priority = profile.clampPriority(stream.priority)});
+  }
+  trace_.calls.reserve(program.calls.size());
+  trace_.ops.reserve(program.calls.size());
+}
+
+CallId Recorder::beginCall(CallPosition position, std::string_view name, CallKind kind) {
+  const program::Call& call = program_[position];
+  return trace_.calls.add({.start = agenda_.now(),
+                           .end = kNotYet,
+                           .kind = kind,
+                           .thread = ThreadId(call.thread.value()),
+                           .name = trace_.strings.intern(name),
+                           .stream = call.stream ? streams_[call.stream.value()] : StreamId(),
+                           .step = call.step,
+                           .position = position});
+}
+
+void Recorder::endCall(CallId call) {
+  trace_.calls.at<&Call::end>(call) = agenda_.now();
+}
+
+OpId Recorder::addOp(CallId call, const program::Call& operation, std::uint32_t graphNode) {
+  Op op = describe(operation, program_);
+  op.start = op.end = kNotYet;
+  op.label = trace_.strings.intern(operation.label);
+  op.stream = trace_.calls[call].stream;
+  op.call = call;
+  op.graphNode = graphNode;
+  return trace_.ops.add(op);
+}
+
+void Recorder::setQueue(OpId op, ChannelKind kind, std::uint32_t channel) {
+  trace_.ops.at<&Op::channelKind>(op) = kind;
+  trace_.ops.at<&Op::channel>(op) = channel;
+}
+
+void Recorder::startOp(OpId op) {
+  if (Nanos& start = trace_.ops.at<&Op::start>(op); start == kNotYet) {
+    start = agenda_.now();
+  }
+}
+
+void Recorder::endOp(OpId op) {
+  trace_.ops.at<&Op::end>(op) = agenda_.now();
+}
+
+void Recorder::addMark(CallId call, MarkKind kind, Index<program::Event> event) {
+  MarkId& latest = latestRecords_[event.value()];
+  const MarkId mark = trace_.marks.add({.kind = kind,
+                                        .event = trace_.strings.intern(program_[event].name),
+                                        .stream = trace_.calls[call].stream,
+                                        .call = call,
+                                        .record = kind == MarkKind::Record ? MarkId() : latest});
+  latest = kind == MarkKind::Record ? mark : latest;
+}
+
+void Recorder::addOverhead(CallId call, OverheadKind kind, Nanos since) {
+  trace_.overheads.add({since, agenda_.now(), kind, call});
+}
+
+void Recorder::addTimer(const program::Call& stop, Nanos since) {
+  const program::StopTimer& timer = *stop.as<program::StopTimer>();
+  trace_.timers.add({since, agenda_.now(), trace_.strings.intern(stop.label), stop.step,
+                     timer.bytes, timer.items});
+}
+
+void Recorder::leaveOutUnstarted() {
+  std::size_t kept = 0;
+  for (const OpId id : trace_.ops.ids()) {
+    if (trace_.ops[id].start != kNotYet && OpId(kept++) != id) {
+      trace_.ops.set(OpId(kept - 1), trace_.ops[id]);
+    }
+  }
+  trace_.ops.resize(kept);
+}
+
+Trace Recorder::finish(Nanos cutOff) {
+  leaveOutUnstarted();
+  for (const CallId id : trace_.calls.ids()) {
+    Nanos& end = trace_.calls.at<&Call::end>(id);
+    end = end == kNotYet ? cutOff : end;
+  }
+  for (const OpId id : trace_.ops.ids()) {
+    Nanos& end = trace_.ops.at<&Op::end>(id);
+    end = end == kNotYet ? cutOff : end;
+  }
+  return std::move(trace_);
+}
+
+}  // namespace streamscope::sim

@@ -1,0 +1,59 @@
+#include "core/sim/simulate.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/base/error.h"
+#include "core/semantics/kernel_shape.h"
+#include "core/sim/host.h"
+
+namespace streamscope {
+namespace {
+
+/// Long enough to see that what still runs is stuck.
+Nanos cutOffAfter(Nanos halt) {
+  return halt + std::max(halt / 4, 100 * kMicrosecond);
+}
+
+}  // namespace
+
+Simulation simulate(const Program& program, const Profile& profile, const std::stop_token& stop) {
+  program.forEachCallAndNode([&](const program::Call& call) {
+    if (call.is<program::Kernel>()) {
+      requireSharedMemoryFits(call, profile.sharedMemoryPerBlock);
+    }
+  });
+
+  sim::World world(program, profile);
+  sim::Host host(world);
+  world.agenda.spawn(host.run(0, program.calls.size()));
+  while (world.agenda.step()) {
+    if (stop.stop_requested()) {
+      throw Error(Fault::Cancelled, "the run was cancelled");
+    }
+    if (world.agenda.now() == sim::Agenda::kEndOfTime) {
+      throw Error(Fault::BadInput, "the scenario would run for more than 50 days");
+    }
+  }
+
+  const Nanos halt = world.agenda.now();
+  Simulation result{world.recorder.finish(cutOffAfter(halt)), world.flags.hang()};
+  std::vector<std::string>& warnings = result.trace.info.warnings;
+  if (result.hang) {
+    warnings.push_back(fmt::format(
+        "the simulation ends in a deadlock at {}: '{}' spins on the flag '{}' for ever, and work "
+        "that "
+        "never starts is left out",
+        formatDuration(halt), program[result.hang->waiter].label, program[result.hang->flag].name));
+  }
+  if (program.devices > profile.devices) {
+    warnings.push_back(fmt::format(
+        "the scenario uses {} GPUs and the profile has {}, so more of the same were added; nothing "
+        "about their working together was measured",
+        program.devices, profile.devices));
+  }
+  return result;
+}
+
+}  // namespace streamscope
