@@ -1,12 +1,17 @@
 # The three programs: the command line, the GPU worker and the desktop program.
 
 add_executable(streamscope
+  cli/check_command.cpp
   cli/doctor_command.cpp
   cli/export_command.cpp
   cli/json_report.cpp
   cli/lessons_command.cpp
   cli/main.cpp
+  cli/painter.cpp
+  cli/profile_commands.cpp
   cli/run_command.cpp
+  cli/scenario_input.cpp
+  cli/sweep_command.cpp
   cli/terminal.cpp
   cli/text_report.cpp
   cli/text_timeline.cpp

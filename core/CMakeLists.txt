@@ -13,6 +13,7 @@ add_library(streamscope_core STATIC
   analysis/mark_times.cpp
   analysis/occupancy.cpp
   analysis/summary.cpp
+  analysis/timers.cpp
   base/encoding.cpp
   base/files.cpp
   base/installation.cpp
@@ -28,6 +29,13 @@ add_library(streamscope_core STATIC
   check/problem_list.cpp
   check/walk.cpp
   check/walker.cpp
+  codegen/cuda_source.cpp
+  codegen/identifiers.cpp
+  codegen/kernel_functions.cpp
+  codegen/listing.cpp
+  codegen/roll_up.cpp
+  codegen/set_up.cpp
+  codegen/statements.cpp
   formats/chrome_json_reader.cpp
   formats/chrome_json_writer.cpp
   formats/csv.cpp
@@ -37,9 +45,12 @@ add_library(streamscope_core STATIC
   formats/sstrace.cpp
   formats/wire.cpp
   lessons/lessons.cpp
+  profile/calibration.cpp
+  profile/calibration_scenario.cpp
   profile/profile_fields.cpp
   profile/profile_file.cpp
   run/backend.cpp
+  run/calibrate.cpp
   run/child_process.cpp
   run/protocol.cpp
   run/worker_client.cpp
@@ -82,6 +93,9 @@ add_library(streamscope_core STATIC
   sim/shared_rate.cpp
   sim/simulate.cpp
   sim/streams.cpp
+  sweep/chart.cpp
+  sweep/figures.cpp
+  sweep/sweep.cpp
   trace/excerpt.cpp
   trace/string_pool.cpp
   trace/trace.cpp
@@ -94,3 +108,14 @@ target_link_libraries(streamscope_core
   PRIVATE PkgConfig::YamlCpp PkgConfig::Zstd nlohmann_json::nlohmann_json)
 set_source_files_properties(base/installation.cpp PROPERTIES
   COMPILE_DEFINITIONS STREAMSCOPE_VERSION="${PROJECT_VERSION}")
+
+# The parts of exported programs that never vary, as string constants named after their files.
+set(snippets "#pragma once\nnamespace streamscope::snippets {\n")
+foreach(name Callback Check Clock Flags Hold Pageable Persist Prefetch Regions Rows Stopwatch Waves)
+  string(TOLOWER codegen/snippets/${name}.cuh file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  string(REPLACE "#pragma once\n" "" text "${text}")
+  string(APPEND snippets "inline constexpr const char* k${name} = R\"cuda(${text})cuda\";\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/snippets_generated.h CONTENT "@snippets@}\n" @ONLY)

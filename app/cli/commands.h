@@ -2,26 +2,41 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/scenario/source.h"
 
 // The commands of `streamscope`. Each returns its exit code or throws `Error`.
 namespace streamscope::cli {
 
-struct RunOptions {
-  std::string scenario;
+struct ScenarioOptions {
+  std::string scenario;  ///< A file, or a lesson's name.
   Choices choices;
+  std::string profile;
+  bool json = false;
+};
+int check(const ScenarioOptions& options);
+
+struct RunOptions : ScenarioOptions {
   std::string output;
   std::string backend = "auto";
   std::uint32_t runs = 1;
   std::string timeout;
-  bool json = false;
+  bool force = false;
   bool ops = false;
 };
 int run(const RunOptions& options);
 
+struct SweepOptions : RunOptions {
+  std::vector<std::string> axes;
+  std::string figure;
+  std::string theme = "light";
+};
+int sweep(const SweepOptions& options);
+
 struct ExportOptions {
-  std::string trace;
+  std::string trace;  ///< Or, for CUDA source, a scenario.
+  Choices choices;
   std::string output;
   std::string from;
   std::string to;
@@ -29,6 +44,10 @@ struct ExportOptions {
   int width = 1400;
 };
 int exportTrace(const ExportOptions& options);
+
+int calibrate(const std::string& output);
+
+int profiles(bool json);
 
 int lessons(bool json);
 

@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/lessons/lessons.h"
+#include "core/profile/profile_file.h"
 #include "core/run/worker_client.h"
 
 namespace streamscope::cli {
@@ -79,11 +80,21 @@ void checkLessons() {
   }
 }
 
+void checkProfiles() {
+  if (const std::size_t count = listProfiles().size(); count > 0) {
+    works("simulator", counted(count, "device profile"));
+  } else {
+    lacks("simulator", fmt::format("there are no profiles in {}", installation::data().native()),
+          "Keep bin/ and share/ side by side.");
+  }
+}
+
 }  // namespace
 
 int doctor() {
   print(fmt::format("Streamscope {}\n", installation::version()));
   checkGpu();
+  checkProfiles();
   checkDesktop();
   checkLessons();
   return 0;

@@ -1,14 +1,17 @@
+#include <algorithm>
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/terminal.h"
+#include "app/cli/painter.h"
+#include "app/cli/scenario_input.h"
+#include "app/cli/text_report.h"
 #include "core/base/files.h"
-#include "core/base/installation.h"
+#include "core/codegen/cuda_source.h"
 #include "core/formats/export.h"
 #include "core/formats/open_trace.h"
-#include "core/run/child_process.h"
+#include "core/lessons/lessons.h"
 
 namespace streamscope::cli {
 namespace {
@@ -29,41 +32,49 @@ std::optional<TimeRange> rangeOf(const ExportOptions& options, TimeRange extent)
   return range;
 }
 
-/// Has the desktop program draw it with no display, so that there is one renderer.
 void exportPicture(const ExportOptions& options, std::optional<TimeRange> range) {
-  if (!isPresent(installation::desktopProgram())) {
-    throw Error(Fault::Machine,
-                "pictures are drawn by streamscope-gui, which this build lacks; "
-                "JSON and CSV work without it");
-  }
-  std::vector<std::string> arguments{"-platform", "offscreen", "--picture=" + options.output,
-                                     "--theme=" + options.theme,
-                                     fmt::format("--picture-width={}", options.width)};
+  std::vector<std::string> arguments{fmt::format("--picture-width={}", options.width)};
   if (range) {
     arguments.push_back(fmt::format("--from-ns={}", range->start));
     arguments.push_back(fmt::format("--to-ns={}", range->end));
   }
   arguments.insert(arguments.end(), {"--", options.trace});
 
-  ChildProcess painter(installation::desktopProgram(), arguments, {});
-  while (painter.exchange(std::chrono::seconds(1), [](std::string_view /*output*/) {})) {
+  paint(options.output, options.theme, arguments);
+}
+
+/// Of a scenario, or of the one that a trace is a run of.
+void exportSource(const ExportOptions& options) {
+  if (!options.from.empty() || !options.to.empty()) {
+    throw Error(Fault::BadInput, "--from and --to are for timelines, not for CUDA source");
   }
-  const ChildProcess::Ending ending = painter.wait();
-  if (ending.succeeded()) {
-    return;
-  }
-  const std::string message(painter.lastError());
-  for (const Fault fault : {Fault::BadInput, Fault::Machine}) {
-    if (ending.exitCode == exitCode(fault)) {
-      throw Error(fault, message);
+  ScenarioInput input{findScenarioFile(options.trace)};
+  if (std::error_code error; is_regular_file(input.file, error) && looksLikeTrace(input.file)) {
+    input.source = openTrace(input.file).info.scenario;
+    if (input.source.text.empty() || options.choices != Choices()) {
+      throw Error(Fault::BadInput,
+                  fmt::format("{} is a trace; export the scenario's own file", options.trace));
     }
+  } else {
+    input = readScenario(options.trace, options.choices);
   }
-  throw Error(Fault::Machine, fmt::format("streamscope-gui {}: {}", ending.describe(), message));
+  checkOutput(options.output, input);
+  const CudaSource source = cudaSourceOf(input.source);
+  std::ranges::for_each(problemLines(source.problems), tell);
+  writeAtomically(options.output, source.text);
 }
 
 }  // namespace
 
 int exportTrace(const ExportOptions& options) {
+  if (isCudaSourceName(options.output)) {
+    exportSource(options);
+    return 0;
+  }
+  if (options.choices != Choices()) {
+    throw Error(Fault::BadInput,
+                "--variant and --set are for exporting a scenario, with -o NAME.cu");
+  }
   const ExportFormat format = exportFormatOf(options.output);
   if (std::error_code error; std::filesystem::equivalent(options.output, options.trace, error)) {
     throw Error(Fault::BadInput, "-o names the trace itself; choose another file");

@@ -3,15 +3,20 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/expectations.h"
+#include "app/cli/report.h"
 #include "core/lessons/lessons.h"
-#include "core/trace/trace.h"
+#include "core/sweep/sweep.h"
 
 // What `--json` prints. Scripts depend on these names: add to them, but keep them working.
 namespace streamscope::cli {
 
-std::string jsonReport(const Trace& trace, bool isRecording, const Verdicts& verdicts, bool ops,
-                       const std::vector<std::string>& warnings);
+std::string jsonReport(const Report& report, bool ops);
+
+std::string jsonProblems(const std::vector<Problem>& problems);
+
+std::string jsonSweep(const Sweep& sweep);
+
+std::string jsonProfiles(const std::vector<std::pair<std::string, Profile>>& profiles);
 
 std::string jsonLessons(const std::vector<Lesson>& lessons);
 

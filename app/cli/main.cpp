@@ -16,45 +16,86 @@
 namespace streamscope::cli {
 namespace {
 
-CLI::App* addRun(CLI::App& app, RunOptions& options) {
-  CLI::App* command = app.add_subcommand("run", "Run a scenario on the GPU and show its timeline");
-  command->add_option("SCENARIO", options.scenario, "A scenario file, or a lesson's name")
-      ->required();
-  command->add_option("--variant", options.choices.variant, "The variant; by default, the first")
+void addChoices(CLI::App& command, Choices& choices) {
+  command.add_option("--variant", choices.variant, "The variant; by default, the first")
       ->type_name("NAME");
-  command->add_option("--set", options.choices.overrides, "Give a parameter another value")
+  command.add_option("--set", choices.overrides, "Give a parameter another value")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  command->add_option("-o,--output", options.output, "Save the trace")->type_name("FILE.sstrace");
+}
+
+void addScenarioOptions(CLI::App& command, ScenarioOptions& options) {
+  command.add_option("SCENARIO", options.scenario, "A scenario file, or a lesson's name")
+      ->required();
+  addChoices(command, options.choices);
   command
-      ->add_option("--backend", options.backend,
-                   "With no GPU, auto shows a lesson's recording and gpu fails")
-      ->check(CLI::IsMember({"auto", "gpu"}));
-  command->add_option("--runs", options.runs, "Run N times; show the median run and the spread")
+      .add_option("--profile", options.profile, "The GPU to simulate: see 'streamscope profiles'")
+      ->type_name("NAME|FILE");
+  command.add_flag("--json", options.json, "Print the result as JSON");
+}
+
+void addRunOptions(CLI::App& command, RunOptions& options) {
+  addScenarioOptions(command, options);
+  command.add_option("--backend", options.backend, "With no GPU, auto simulates and gpu fails")
+      ->check(CLI::IsMember({"auto", "gpu", "sim"}));
+  command.add_option("--runs", options.runs, "On a GPU, run N times and take the median run")
       ->type_name("N")
       ->check(CLI::Range(1U, kMostRuns));
-  command->add_option("--timeout", options.timeout, "Stop a run that takes longer (30s)")
+  command.add_option("--timeout", options.timeout, "Stop a run on a GPU that takes longer (30s)")
       ->type_name("TIME");
-  command->add_flag("--json", options.json, "Print the report as JSON");
+}
+
+void addTheme(CLI::App& command, std::string& theme) {
+  command.add_option("--theme", theme, "A picture's colours (light)")
+      ->check(CLI::IsMember({"light", "dark"}));
+}
+
+CLI::App* addRun(CLI::App& app, RunOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("run", "Run or simulate a scenario, and show its timeline");
+  addRunOptions(*command, options);
+  command->add_option("-o,--output", options.output, "Save the trace")->type_name("FILE.sstrace");
+  command->add_flag("--force", options.force, "Go to the GPU even if the scenario would deadlock");
   command->add_flag("--ops", options.ops, "List every operation too");
   return command;
 }
 
+CLI::App* addSweep(CLI::App& app, SweepOptions& options) {
+  CLI::App* command =
+      app.add_subcommand("sweep", "Run a scenario with several values of its parameters");
+  addRunOptions(*command, options);
+  command->add_option("--vary", options.axes, "A parameter and its values; give several for a grid")
+      ->type_name("KEY=A,B,C")
+      ->required()
+      ->allow_extra_args(false);
+  command->add_option("-o,--output", options.output, "A .csv, or a plot as .png, .svg or .pdf")
+      ->type_name("FILE");
+  command
+      ->add_option("--plot", options.figure,
+                   "What to plot: wall_ns, or TIMER.elapsed_ns, .gb_per_s or .ns_per_item")
+      ->type_name("FIGURE");
+  addTheme(*command, options.theme);
+  return command;
+}
+
 CLI::App* addExport(CLI::App& app, ExportOptions& options) {
-  CLI::App* command = app.add_subcommand("export", "Turn a trace into a picture or into data");
-  command->add_option("TRACE", options.trace, "A .sstrace file, or JSON that Streamscope exported")
+  CLI::App* command =
+      app.add_subcommand("export", "Turn a trace into a picture or data, or a scenario into CUDA");
+  command->add_option("INPUT", options.trace, "A trace; for a .cu, a scenario or a lesson's name")
       ->required();
-  command->add_option("-o,--output", options.output, "A .png, .svg, .pdf, .json, .csv or .sstrace")
+  command
+      ->add_option("-o,--output", options.output,
+                   "A .png, .svg, .pdf, .json, .csv, .sstrace or .cu")
       ->type_name("FILE")
       ->required();
+  addChoices(*command, options.choices);
   command->add_option("--from", options.from, "Start here, such as 1.5ms")->type_name("TIME");
   command->add_option("--to", options.to, "End here")->type_name("TIME");
   command
       ->add_option("--width", options.width, "A picture's width (1400); a PNG has twice the pixels")
       ->type_name("N")
       ->check(CLI::Range(600, 8000));
-  command->add_option("--theme", options.theme, "A picture's colours (light)")
-      ->check(CLI::IsMember({"light", "dark"}));
+  addTheme(*command, options.theme);
   return command;
 }
 
@@ -82,15 +123,36 @@ int dispatch(int argc, char** argv) {
   std::string file;
   app.add_option("FILE", file,
                  "With no command: a scenario, lesson or trace to open in the window");
+  std::function<int()> chosen;
+  const auto when = [&](CLI::App* command, const std::function<int()>& action) {
+    return command->callback([&chosen, action] { chosen = action; });
+  };
   RunOptions runOptions;
-  const CLI::App* runCommand = addRun(app, runOptions);
+  when(addRun(app, runOptions), [&] { return run(runOptions); });
+  ScenarioOptions checkOptions;
+  addScenarioOptions(
+      *when(app.add_subcommand("check", "Find a scenario's races and deadlocks, with no GPU"),
+            [&] { return check(checkOptions); }),
+      checkOptions);
+  SweepOptions sweepOptions;
+  when(addSweep(app, sweepOptions), [&] { return sweep(sweepOptions); });
   ExportOptions exportOptions;
-  const CLI::App* exportCommand = addExport(app, exportOptions);
+  when(addExport(app, exportOptions), [&] { return exportTrace(exportOptions); });
+  std::string output;
+  when(app.add_subcommand("calibrate", "Measure this machine's GPU for the simulator"),
+       [&] { return calibrate(output); })
+      ->add_option("-o,--output", output, "The profile to write")
+      ->type_name("FILE.yaml")
+      ->required();
   bool json = false;
-  CLI::App* lessonsCommand = app.add_subcommand("lessons", "List the lessons");
-  lessonsCommand->add_flag("--json", json, "Print the list as JSON");
-  const CLI::App* doctorCommand =
-      app.add_subcommand("doctor", "Say what works on this machine, and how to mend the rest");
+  when(app.add_subcommand("profiles", "List the GPUs that can be simulated"), [&] {
+    return profiles(json);
+  })->add_flag("--json", json, "Print the list as JSON");
+  when(app.add_subcommand("lessons", "List the lessons"), [&] {
+    return lessons(json);
+  })->add_flag("--json", json, "Print the list as JSON");
+  when(app.add_subcommand("doctor", "Say what works on this machine, and how to mend the rest"),
+       doctor);
 
   try {
     app.parse(argc, argv);
@@ -103,17 +165,8 @@ int dispatch(int argc, char** argv) {
   if (!file.empty() && !app.get_subcommands().empty()) {
     throw Error(Fault::BadInput, fmt::format("the command must come before '{}'", file));
   }
-  if (runCommand->parsed()) {
-    return run(runOptions);
-  }
-  if (exportCommand->parsed()) {
-    return exportTrace(exportOptions);
-  }
-  if (lessonsCommand->parsed()) {
-    return lessons(json);
-  }
-  if (doctorCommand->parsed()) {
-    return doctor();
+  if (chosen) {
+    return chosen();
   }
   rejectMistypedCommand(file, app);
   return openWindow(file);

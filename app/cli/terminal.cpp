@@ -49,6 +49,8 @@ void ProgressLine::show(const Progress& progress) {
   if (isCapableTerminal(STDERR_FILENO)) {
     std::fputs((kClearLine + printable(progress.activity) + "…").c_str(), stderr);
     shown_ = true;
+  } else if (alsoInLogs_) {
+    tell(progress.activity);
   }
 }
 

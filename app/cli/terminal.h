@@ -26,7 +26,8 @@ Terminal outputTerminal();
 /// Shows progress on one line, if messages go to a terminal, and clears it when destroyed.
 class ProgressLine {
  public:
-  ProgressLine() = default;
+  /// With `alsoInLogs`, it writes a line for each step where they do not.
+  explicit ProgressLine(bool alsoInLogs = false) : alsoInLogs_(alsoInLogs) {}
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
@@ -34,6 +35,7 @@ class ProgressLine {
   void show(const Progress& progress);
 
  private:
+  bool alsoInLogs_;
   bool shown_ = false;
 };
 

@@ -4,8 +4,8 @@
 
 #include "app/cli/text_timeline.h"
 #include "core/analysis/summary.h"
+#include "core/analysis/timers.h"
 #include "core/base/text.h"
-#include "core/lessons/lessons.h"
 #include "core/trace/category.h"
 
 namespace streamscope::cli {
@@ -37,15 +37,33 @@ std::string opsTable(const Trace& trace) {
 
 }  // namespace
 
-std::string textReport(const Trace& trace, bool isRecording, const Verdicts& verdicts, bool ops,
-                       const Terminal& terminal) {
+std::vector<std::string> problemLines(const std::vector<Problem>& problems) {
+  constexpr std::size_t kMostShown = 50;
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < std::min(problems.size(), kMostShown); ++i) {
+    lines.push_back(fmt::format("{}: {}", nameOf(problems[i].kind), problems[i].message));
+    lines.push_back("  fix: " + problems[i].fix);
+  }
+  if (problems.size() > kMostShown) {
+    lines.push_back(
+        fmt::format("and {} more, which 'check --json' lists", problems.size() - kMostShown));
+  }
+  return lines;
+}
+
+std::string textReport(const Report& report, bool ops, const Terminal& terminal) {
+  const Trace& trace = report.trace;
+  const Verdicts& verdicts = report.verdicts;
   const Summary summary = summarise(trace);
   const std::string runs = describeRuns(trace.info.runWallTimes);
   std::string text =
-      fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)),
-                  printable(isRecording ? describeRecording(trace) : provenance(trace)),
+      fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)), printable(provenance(trace)),
                   runs.empty() ? "" : " · " + runs, describeWork(summary), describeTimes(summary),
                   textTimeline(trace, terminal));
+  text += trace.timers.empty() ? "" : "\n";
+  for (const TimerTotal& timer : timerTotals(trace)) {
+    text += fmt::format("timer   {}: {}\n", printable(timer.name), describeTimer(timer));
+  }
   if (ops) {
     text += "\n" + opsTable(trace);
   }

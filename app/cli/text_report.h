@@ -1,15 +1,16 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "app/cli/report.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/expectations.h"
-#include "core/trace/trace.h"
 
 namespace streamscope::cli {
 
-/// The summary, the timeline and the expectations; with `ops`, a table of the operations too.
-std::string textReport(const Trace& trace, bool isRecording, const Verdicts& verdicts, bool ops,
-                       const Terminal& terminal);
+std::string textReport(const Report& report, bool ops, const Terminal& terminal);
+
+/// Two for each problem, as far as a person would read. They are not yet safe for a terminal.
+std::vector<std::string> problemLines(const std::vector<Problem>& problems);
 
 }  // namespace streamscope::cli

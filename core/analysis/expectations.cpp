@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/base/text.h"
+#include "core/check/check.h"
 #include "core/scenario/parse.h"
 #include "core/scenario/scope.h"
 #include "core/scenario/variants.h"
@@ -69,9 +71,26 @@ std::string whyNot(const Trace& trace, bool overlap, const std::string& a, const
              : fmt::format("'{}' starts {} before '{}' has ended", b, formatDuration(early), a);
 }
 
+Verdict judgeProblem(const Node& expectation, const std::string& id,
+                     const std::vector<Problem>& problems) {
+  Verdict verdict{fmt::format("{}: {}", expectation.key, id)};
+  const std::optional<ProblemKind> kind = enumFromName<ProblemKind>(lowerCase(id));
+  if (!kind) {
+    verdict.reason = "no problem is called that" + suggestion(id, kEnumNames<ProblemKind>);
+    return verdict;
+  }
+  const bool found = hasProblem(problems, *kind);
+  verdict.expectation = fmt::format("{}: {}", expectation.key, nameOf(*kind));
+  verdict.held = found == (expectation.key == "problem");
+  if (!verdict.held) {
+    verdict.reason = found ? "the check found one" : "the check found none";
+  }
+  return verdict;
+}
+
 }  // namespace
 
-Verdicts checkExpectations(const Trace& trace) {
+Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* problems) {
   const ScenarioSource& source = trace.info.scenario;
   Verdicts verdicts;
   if (source.text.empty()) {
@@ -81,6 +100,11 @@ Verdicts checkExpectations(const Trace& trace) {
   Scope scope(chosenParameters(scenario, source.choices));
   for (const Node& entry : chosenVariant(scenario, source.choices)["expect"].children) {
     const Node& expectation = entry.children.front();
+    if (problems != nullptr && (expectation.key == "problem" || expectation.key == "no_problem")) {
+      verdicts.checked.push_back(
+          judgeProblem(expectation, scope.valueOf(expectation).asText(), *problems));
+      continue;
+    }
     if (expectation.key != "overlap" && expectation.key != "serial") {
       verdicts.uncheckedKinds.push_back(expectation.key);
       continue;

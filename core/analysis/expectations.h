@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/check/problem.h"
 #include "core/trace/trace.h"
 
 namespace streamscope {
@@ -19,7 +20,8 @@ struct Verdicts {
   std::vector<std::string> uncheckedKinds;
 };
 
-/// Judges `overlap` and `serial` among the expectations of the variant that the trace is a run of.
-Verdicts checkExpectations(const Trace& trace);
+/// Judges `overlap` and `serial` among the expectations of the variant that the trace is a run of,
+/// and `problem` and `no_problem` if it is given the scenario's problems.
+Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* problems = nullptr);
 
 }  // namespace streamscope

@@ -55,4 +55,9 @@ std::string formatBytes(Bytes bytes) {
   return threeFigures(static_cast<double>(bytes), kDecimalUnits);
 }
 
+std::string formatRate(double gbPerSecond) {
+  return gbPerSecond >= 100 ? fmt::format("{:.0f} GB/s", gbPerSecond)
+                            : fmt::format("{:.3g} GB/s", gbPerSecond);
+}
+
 }  // namespace streamscope

@@ -35,4 +35,7 @@ std::string formatInstant(Nanos time, Nanos resolution, Nanos scale);
 /// "32 MiB" for a whole number of binary units; otherwise decimal, to three figures: "80 MB".
 std::string formatBytes(Bytes bytes);
 
+/// To three figures: "52.1 GB/s".
+std::string formatRate(double gbPerSecond);
+
 }  // namespace streamscope

@@ -208,7 +208,11 @@ Task Walker::runWork(WorkPtr work, Dependencies dependencies, Clock issuer, Epoc
   clock.join(issuer);
   if (!empty) {
     const Moment moment{work->position, program_[work->position], issueNumber, clock};
-    co_await (moment.call.is<LaunchGraph>() ? runGraph(moment, clock) : runRounds(moment, clock));
+    if (moment.call.is<LaunchGraph>()) {
+      co_await runGraph(moment, clock);
+    } else {
+      co_await runRounds(moment, clock);
+    }
     finished_[work->position.value()] = true;
     signallers_.erase(work->position);
   }

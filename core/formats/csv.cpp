@@ -5,15 +5,6 @@
 namespace streamscope {
 namespace {
 
-std::string cell(std::string_view text) {
-  const bool formula = text.find_first_of("=+-@\t\r") == 0;
-  std::string escaped = formula ? "'" : "";
-  for (const char c : text) {
-    escaped.append(c == '"' ? 2 : 1, c);
-  }
-  return text.find_first_of(",;\"\r\n") == std::string_view::npos ? escaped : '"' + escaped + '"';
-}
-
 std::string numberIf(bool known, std::integral auto number) {
   return known ? std::to_string(number) : "";
 }
@@ -24,6 +15,15 @@ std::string_view nameIfKnown(Enum value) {
 }
 
 }  // namespace
+
+std::string csvCell(std::string_view text) {
+  const bool formula = text.find_first_of("=+-@\t\r") == 0;
+  std::string escaped = formula ? "'" : "";
+  for (const char c : text) {
+    escaped.append(c == '"' ? 2 : 1, c);
+  }
+  return text.find_first_of(",;\"\r\n") == std::string_view::npos ? escaped : '"' + escaped + '"';
+}
 
 void writeCsv(const Trace& trace, std::optional<TimeRange> range, const ByteSink& sink) {
   sink(
@@ -38,8 +38,8 @@ void writeCsv(const Trace& trace, std::optional<TimeRange> range, const ByteSink
     const Call call = op.call ? trace.calls[op.call] : Call();
     const bool kernel = op.kind == OpKind::Kernel;
     sink(fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", id.value(),
-                     cell(trace.strings[op.label]), nameOf(op.kind), device.ordinal,
-                     cell(trace.streamName(op.stream)),
+                     csvCell(trace.strings[op.label]), nameOf(op.kind), device.ordinal,
+                     csvCell(trace.streamName(op.stream)),
                      numberIf(static_cast<bool>(op.call), call.start), op.start, op.end,
                      op.end - op.start, numberIf(op.bytes > 0, op.bytes),
                      numberIf(op.rows > 0, op.rows), nameIfKnown(op.direction),
@@ -47,7 +47,7 @@ void writeCsv(const Trace& trace, std::optional<TimeRange> range, const ByteSink
                      numberIf(kernel, op.threads), numberIf(kernel, op.sharedMemory),
                      numberIf(op.channelKind != ChannelKind::Unknown, op.channel),
                      numberIf(static_cast<bool>(call.step), call.step.value()),
-                     nameOf(trace.info.source), cell(trace.strings[device.name])));
+                     nameOf(trace.info.source), csvCell(trace.strings[device.name])));
   }
 }
 

@@ -11,4 +11,7 @@ namespace streamscope {
 /// spreadsheet would run as a formula get a leading apostrophe.
 void writeCsv(const Trace& trace, std::optional<TimeRange> range, const ByteSink& sink);
 
+/// Text as one cell, which a spreadsheet will not take for a formula.
+std::string csvCell(std::string_view text);
+
 }  // namespace streamscope

@@ -17,8 +17,9 @@ ExportFormat exportFormatOf(const std::filesystem::path& path) {
   if (const auto format = enumFromName<ExportFormat>(extension)) {
     return *format;
   }
-  throw Error(Fault::BadInput, fmt::format("cannot export to {}: the name must end in {}",
-                                           path.native(), listOfChoices(kEnumNames<ExportFormat>)));
+  throw Error(Fault::BadInput,
+              fmt::format("cannot export to {}: the name must end in {}, or in cu for a scenario",
+                          path.native(), listOfChoices(kEnumNames<ExportFormat>)));
 }
 
 void exportData(const Trace& trace, std::optional<TimeRange> range,

@@ -35,6 +35,7 @@ struct Profile {
   Nanos callGap = 1000;
   Nanos launchCall = 6000;
   Nanos copyCall = 4000;
+  Nanos stageCall = 15'000;
   Nanos eventCall = 2000;
   Nanos timedEventCall = 4000;
   Nanos callbackCall = 5000;

@@ -5,6 +5,41 @@
 #include "core/scenario/limits.h"
 
 namespace streamscope {
+namespace {
+
+/// From what is kept to what is written.
+double scaleOf(ProfileField::Unit unit) {
+  return unit == ProfileField::Unit::PerMicrosecond ? kMicrosecond : 1;
+}
+
+}  // namespace
+
+double ProfileField::get(const Profile& profile) const {
+  return std::visit([&](auto figure) { return static_cast<double>(profile.*figure); }, member) *
+         scaleOf(unit);
+}
+
+void ProfileField::set(Profile& profile, double value) const {
+  std::visit(
+      [&]<class T>(T Profile::*figure) { profile.*figure = static_cast<T>(value / scaleOf(unit)); },
+      member);
+}
+
+std::pair<double, double> ProfileField::bounds() const {
+  const auto unlessGiven = [&](double low, double high) {
+    return std::pair(least > 0 ? least : low, most > 0 ? most : high);
+  };
+  switch (unit) {
+    case Unit::Size:
+      return unlessGiven(0, 1 << 30);
+    case Unit::Time:
+      return unlessGiven(1, kSecond);
+    case Unit::Share:
+      return unlessGiven(0.01, 1);
+    default:
+      return unlessGiven(unit == Unit::Count ? 1 : 0.001, 1e6);
+  }
+}
 
 std::span<const ProfileField> profileFields() {
   using enum ProfileField::Unit;
@@ -34,6 +69,7 @@ std::span<const ProfileField> profileFields() {
       {"call_gap", &P::callGap, Time, "from one traced call to the next"},
       {"launch_call", &P::launchCall, Time, "cudaLaunchKernel"},
       {"copy_call", &P::copyCall, Time, "cudaMemcpyAsync"},
+      {"stage_call", &P::stageCall, Time, "more for a copy of pageable memory, beyond its bytes"},
       {"event_call", &P::eventCall, Time, "a wait, a query, or a record without timing"},
       {"timed_event_call", &P::timedEventCall, Time, "a record with timing"},
       {"callback_call", &P::callbackCall, Time, "cudaLaunchHostFunc"},

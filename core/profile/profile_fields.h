@@ -19,6 +19,12 @@ struct ProfileField {
   std::string_view help;
   double least = 0;  ///< As it is written; 0 for the least that makes sense for its unit.
   double most = 0;
+
+  // All three are in the terms in which it is written, with times in nanoseconds.
+  [[nodiscard]] double get(const Profile& profile) const;
+  void set(Profile& profile, double value) const;
+  /// Wide enough for any machine, and narrow enough for the simulator's arithmetic.
+  [[nodiscard]] std::pair<double, double> bounds() const;
 };
 
 std::span<const ProfileField> profileFields();

@@ -37,28 +37,6 @@ std::string noSuchProfile(std::string_view name) {
                      suggestion(name, std::vector<std::string_view>(names.begin(), names.end())));
 }
 
-/// From what is written to what is kept.
-double scaleOf(Unit unit) {
-  return unit == Unit::PerMicrosecond ? 1e-3 : 1;
-}
-
-/// Wide enough for any machine, and narrow enough for the simulator's arithmetic.
-std::pair<double, double> boundsOf(const ProfileField& field) {
-  const auto given = [&](double least, double most) {
-    return std::pair(field.least > 0 ? field.least : least, field.most > 0 ? field.most : most);
-  };
-  switch (field.unit) {
-    case Unit::Size:
-      return given(0, 1 << 30);
-    case Unit::Time:
-      return given(1, kSecond);
-    case Unit::Share:
-      return given(0.01, 1);
-    default:
-      return given(field.unit == Unit::Count ? 1 : 0.001, 1e6);
-  }
-}
-
 std::string spelt(double number, Unit unit) {
   if (unit == Unit::Size) {
     return Value::number(Value::Type::Size, number).asText();
@@ -95,15 +73,11 @@ void readFigure(const Node& node, Profile& profile) {
                                                 elided(node.key, 60), suggestion(node.key, known)));
   }
   const double number = numberOf(Value::literal(node.text), field->unit);
-  if (const auto [least, most] = boundsOf(*field); number < least || number > most) {
+  if (const auto [least, most] = field->bounds(); number < least || number > most) {
     throw ValueError(
         fmt::format("must be from {} to {}", spelt(least, field->unit), spelt(most, field->unit)));
   }
-  std::visit(
-      [&]<class T>(T Profile::*member) {
-        profile.*member = static_cast<T>(number * scaleOf(field->unit));
-      },
-      field->member);
+  field->set(profile, number);
 }
 
 void readEntry(const Node& node, Profile& profile) {
@@ -184,10 +158,8 @@ std::string printProfile(const Profile& profile) {
     root.set("about", profile.about);
   }
   for (const ProfileField& field : profileFields()) {
-    const double number =
-        std::visit([&](auto member) { return static_cast<double>(profile.*member); }, field.member);
-    if (number > 0 || field.unit == Unit::Size) {
-      root.set(field.name, spelt(number / scaleOf(field.unit), field.unit)).comments.beside =
+    if (const double number = field.get(profile); number > 0 || field.unit == Unit::Size) {
+      root.set(field.name, spelt(number, field.unit)).comments.beside =
           fmt::format(" {}", field.help);
     }
   }

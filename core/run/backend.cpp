@@ -2,38 +2,118 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/summary.h"
+#include "core/check/check.h"
 #include "core/lessons/lessons.h"
+#include "core/profile/profile_file.h"
 #include "core/scenario/expand.h"
+#include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
 #include "core/scenario/variants.h"
+#include "core/sim/simulate.h"
 
 namespace streamscope {
+namespace {
 
-RunResult runScenario(const RunRequest& request, Backend backend, const RunControls& controls) {
-  try {
-    const Scenario scenario = parseScenario(request.scenario.text, request.scenario.name);
-    const Program program = expand(scenario, request.scenario.choices);
-    RunOutcome outcome = runOnGpu(request, controls);
-    if (backend == Backend::Gpu || !outcome.failure || outcome.failure->fault() != Fault::NoGpu) {
-      return {std::move(outcome)};
-    }
-    std::optional<Trace> recording = findRecording(program);
-    if (!recording) {
-      throw Error(Fault::NoGpu,
-                  fmt::format("cannot run here: {}. Without a GPU, only the lessons as they are "
-                              "shipped can be shown, from their recordings",
-                              outcome.failure->what()));
-    }
-    // The calls are the same, but the expectations to check are those of the request.
-    recording->info.scenario = request.scenario;
-    recording->info.scenario.choices.variant =
-        chosenVariant(scenario, request.scenario.choices).key;
-    std::string notice = fmt::format("Nothing ran here: {}. This is {}.", outcome.failure->what(),
-                                     describeRecording(*recording));
-    return {{.trace = std::move(recording)}, std::move(notice)};
-  } catch (const Error& error) {
-    return {{.failure = error}};
+/// A worker has only so many kernels that it has never loaded. If the runs need more, each gets a
+/// worker of its own.
+RunOutcome measure(RunRequest request, const Program& program, const RunControls& controls) {
+  if (coldLaunches(program) * request.runs <= limits::kColdKernels) {
+    return runOnGpu(request, controls);
   }
+  const std::uint32_t runs = std::exchange(request.runs, 1);
+  std::vector<Trace> traces;
+  std::vector<Nanos> wallTimes;
+  RunControls each = controls;
+  each.onProgress = {};
+  for (std::uint32_t run = 0; run < runs; ++run) {
+    if (controls.onProgress) {
+      controls.onProgress({run, runs, fmt::format("run {} of {}", run + 1, runs)});
+    }
+    RunOutcome outcome = runOnGpu(request, each);
+    if (outcome.failure) {
+      return outcome;
+    }
+    wallTimes.push_back(outcome.trace->info.runWallTimes.at(0));
+    traces.push_back(std::move(*outcome.trace));
+  }
+  Trace& median = traces[medianPosition(wallTimes)];
+  median.info.runWallTimes = std::move(wallTimes);
+  return {.trace = std::move(median)};
+}
+
+/// With no date, so that the same scenario always gives the same file.
+Trace predict(const RunRequest& request, const Scenario& scenario, const Program& program,
+              const Profile& profile, const RunControls& controls) {
+  if (controls.onProgress) {
+    controls.onProgress({.activity = "simulating"});
+  }
+  Trace trace = simulate(program, profile, controls.stop).trace;
+  trace.info.title = scenario.fields["title"].text;
+  trace.info.producer = fmt::format("Streamscope {}", installation::version());
+  trace.info.scenario = request.scenario;
+  trace.info.scenario.choices.variant = chosenVariant(scenario, request.scenario.choices).key;
+  trace.info.runWallTimes = {extentOf(trace).duration()};
+  return trace;
+}
+
+std::string noGpuNotice(const Error& why, const Program& program) {
+  std::string notice =
+      fmt::format("This is simulated, as there is no GPU to run on: {}.", why.what());
+  if (const std::optional<Trace> recording = findRecording(program)) {
+    notice += fmt::format(" In {}, the same calls took {}.", describeRecording(*recording),
+                          formatDuration(extentOf(*recording).duration()));
+  }
+  return notice;
+}
+
+void run(const RunRequest& request, const RunTarget& target, const RunControls& controls,
+         const ProblemSink& onChecked, RunResult& result) {
+  const Scenario scenario = parseScenario(request.scenario.text, request.scenario.name);
+  const Program program = expand(scenario, request.scenario.choices);
+  const Profile profile = profileFor(program, target);
+  result.problems = findProblems(scenario, program, profile);
+  if (onChecked) {
+    onChecked(result.problems);
+  }
+
+  const bool keptFromGpu = hasProblem(result.problems, ProblemKind::Deadlock) && !target.force;
+  if (target.backend == Backend::Gpu && keptFromGpu) {
+    throw Error(Fault::Deadlock, "the scenario would deadlock, so it was not run on the GPU");
+  }
+  if (target.backend == Backend::Auto && keptFromGpu) {
+    result.notice = "This is simulated, as the scenario would deadlock.";
+  } else if (target.backend != Backend::Sim) {
+    RunOutcome outcome = measure(request, program, controls);
+    if (target.backend == Backend::Gpu || !outcome.failure ||
+        outcome.failure->fault() != Fault::NoGpu) {
+      result.outcome = std::move(outcome);
+      return;
+    }
+    result.notice = noGpuNotice(*outcome.failure, program);
+  }
+  result.outcome.trace = predict(request, scenario, program, profile, controls);
+}
+
+}  // namespace
+
+Profile profileFor(const Program& program, const RunTarget& target) {
+  if (!target.profile.empty()) {
+    return loadProfile(target.profile);
+  }
+  return loadProfile(program.profile.empty() ? std::string(kDefaultProfile) : program.profile,
+                     target.folder);
+}
+
+RunResult runScenario(const RunRequest& request, const RunTarget& target,
+                      const RunControls& controls, const ProblemSink& onChecked) {
+  RunResult result;
+  try {
+    run(request, target, controls, onChecked, result);
+  } catch (const Error& error) {
+    result.outcome.failure = error;
+  }
+  return result;
 }
 
 }  // namespace streamscope

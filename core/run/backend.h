@@ -1,27 +1,55 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <string>
+#include <vector>
 
+#include "core/check/problem.h"
+#include "core/profile/profile.h"
 #include "core/run/worker_client.h"
+#include "core/scenario/program.h"
 
 namespace streamscope {
 
 enum class Backend : std::uint8_t {
-  Auto,  ///< The GPU if there is one, or else a lesson's recording of the very same calls.
+  Auto,  ///< The GPU; but the simulator if there is none, or if the scenario would deadlock.
   Gpu,   ///< Never falls back.
+  Sim,
 };
 constexpr auto enumNames(Backend /*tag*/) {
-  return makeNames("auto", "gpu");
+  return makeNames("auto", "gpu", "sim");
 }
+
+/// Where a scenario is to run.
+struct RunTarget {
+  Backend backend = Backend::Auto;
+  std::string profile;           ///< A name or a file. It wins over the scenario's own.
+  std::filesystem::path folder;  ///< The scenario's, from which its own profile's path starts.
+  bool force = false;            ///< Lets a scenario that would deadlock go to the GPU.
+};
+
+/// The target's profile, or else the scenario's, or else the default. Throws `Error`.
+Profile profileFor(const Program& program, const RunTarget& target);
 
 struct RunResult {
   RunOutcome outcome;
-  /// Set if the trace is a recording rather than a run made now. It says so, and why, for the user.
-  std::string recordingNotice;
+  std::vector<Problem> problems;
+  /// Set if it was simulated although the GPU was asked for first. It says so, and why.
+  std::string notice;
 };
 
-/// Checks the scenario, and then runs it. Every failure comes back in the outcome.
-RunResult runScenario(const RunRequest& request, Backend backend, const RunControls& controls = {});
+using ProblemSink = std::function<void(const std::vector<Problem>&)>;
+
+/// Checks the scenario, gives its problems to `onChecked`, and then runs it. Every failure comes
+/// back in the outcome.
+RunResult runScenario(const RunRequest& request, const RunTarget& target,
+                      const RunControls& controls = {}, const ProblemSink& onChecked = {});
+
+inline RunResult runScenario(const RunRequest& request, Backend backend,
+                             const RunControls& controls = {}) {
+  return runScenario(request, RunTarget{backend}, controls);
+}
 
 }  // namespace streamscope

@@ -64,10 +64,8 @@ void BlockScheduler::planTraffic(const program::Call& call, Grid& grid) {
                          &region == loaded ? grid.once : grid.eachRound);
     }
   });
-  // Pages fault in only once.
-  const auto faults = std::ranges::partition(grid.eachRound, [](const Traffic& traffic) {
-    return traffic.perKernel == SharedRate::kUnlimited;
-  });
+  const auto faults = std::ranges::partition(
+      grid.eachRound, [](const Traffic& traffic) { return !traffic.isFaults; });
   grid.once.insert(grid.once.end(), faults.begin(), faults.end());
   grid.eachRound.erase(faults.begin(), faults.end());
   if (!call.is<Kernel>()) {  // CUDA's own kernels keep many reads in flight.
@@ -111,11 +109,25 @@ Task BlockScheduler::runBlocks(Grid& grid, Multiprocessors::Placement placement)
     co_await agenda.after(overhead);
     co_await work(grid, placement);
   }
-  sms_.release(grid.need, placement);
+  vacate(grid, placement);
   if ((grid.unfinished -= placement.blocks) == 0) {
     grid.finished.open(agenda);
   }
-  dispatch();
+}
+
+/// The order in which seats fall free matters only if another kernel gets them, or some stay empty.
+void BlockScheduler::vacate(const Grid& grid, const Multiprocessors::Placement& placement) {
+  const bool fewSms = placement.sms <= (world_.profile.multiprocessors + 3) / 4;
+  if (waiting_.empty() || fewSms ||
+      (waiting_.front() == &grid && grid.unplaced >= placement.blocks)) {
+    sms_.release(grid.need, placement);
+    dispatch();
+    return;
+  }
+  for (const Multiprocessors::Placement& part : sms_.inOrderOfEnding(placement)) {
+    sms_.release(grid.need, part);
+    dispatch();
+  }
 }
 
 Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placement) {
@@ -138,8 +150,9 @@ Task BlockScheduler::move(const std::vector<Traffic>& traffic, const Grid& grid,
   const auto blocks = static_cast<double>(placement.blocks);
   const double smLimit = static_cast<double>(placement.sms) * world_.profile.smRate;
   for (const Traffic& each : traffic) {
-    const double limit =
-        std::min({each.perThread * blocks * grid.kernel.threads, each.perKernel, smLimit});
+    const double limit = each.isFaults
+                             ? SharedRate::kUnlimited
+                             : std::min(each.perThread * blocks * grid.kernel.threads, smLimit);
     co_await each.through->transfer(each.bytes * blocks / grid.kernel.blocks, limit);
   }
 }

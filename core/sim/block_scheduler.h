@@ -41,6 +41,7 @@ class BlockScheduler {
   void planTraffic(const program::Call& call, Grid& grid);
   void dispatch();
   Task runBlocks(Grid& grid, Multiprocessors::Placement placement);
+  void vacate(const Grid& grid, const Multiprocessors::Placement& placement);
   Task work(Grid& grid, const Multiprocessors::Placement& placement);
   Task move(const std::vector<Traffic>& traffic, const Grid& grid,
             const Multiprocessors::Placement& placement);

@@ -112,7 +112,7 @@ Task Driver::issueStaged(Site site, OpId op) {
   }
   HardwareQueue& queue = streams.chooseQueue(call.stream, unit);
   world_.recorder.setQueue(op, queue.kind, queue.number);
-  co_await agenda_.after(profile_.copyCall);
+  co_await agenda_.after(profile_.copyCall + profile_.stageCall);
 
   const auto pieceSize = static_cast<Bytes>(profile_.stagingBuffer);
   const Bytes pieces = (host.bytes() + pieceSize - 1) / pieceSize;
@@ -202,7 +202,11 @@ Task Driver::launchGraph(Site site) {
 Task Driver::runGraph(Site site, OpId firstOp, std::uint32_t queue) {
   const Graph& graph = world_.program[world_.program[site.position].as<LaunchGraph>()->graph];
   GraphRun run{graph, site, firstOp, queue, std::vector<Gate>(graph.nodes.size())};
-  co_await agenda_.after(profile_.streamGap);
+  // Branches run in queues of their own, which must be forked and joined.
+  const bool branches = std::ranges::any_of(graph.nodes, [&](const Graph::Node& node) {
+    return node.call.stream != graph.nodes.front().call.stream;
+  });
+  co_await agenda_.after(branches ? profile_.crossGap : profile_.streamGap);
   for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
     agenda_.spawn(runNode(run, node));
   }

@@ -31,11 +31,11 @@ class QueuePool {
     }
   }
 
-  /// A stream keeps its queue while it has work pending, or until another stream has used it.
-  /// Otherwise it takes the one that was used longest ago.
-  HardwareQueue& choose(Index<program::Stream> stream, bool streamIsBusy) {
+  /// A stream keeps its queue until another stream has used it, even with work pending there.
+  /// It then takes the one that was used longest ago.
+  HardwareQueue& choose(Index<program::Stream> stream) {
     HardwareQueue*& queue = lastUsed_[stream.value()];
-    if (queue == nullptr || (!streamIsBusy && queue->lastUser != stream)) {
+    if (queue == nullptr || queue->lastUser != stream) {
       queue = &*std::ranges::min_element(queues_, {}, &HardwareQueue::lastUse);
     }
     queue->lastUser = stream;

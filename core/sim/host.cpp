@@ -96,6 +96,7 @@ Task Host::pause(Nanos duration) {
 Task Host::sync(Driver::Site site) {
   const program::Call& call = world_.program[site.position];
   const Sync& sync = *call.as<Sync>();
+  const Nanos start = world_.agenda.now();
   if (sync.event) {
     co_await driver_.syncEvent(site);
   } else if (call.stream) {
@@ -107,7 +108,8 @@ Task Host::sync(Driver::Site site) {
       }
     }
   }
-  co_await world_.agenda.after(profile_.syncLatency);
+  co_await world_.agenda.after(world_.agenda.now() > start ? profile_.syncLatency
+                                                           : profile_.timedEventCall);
 }
 
 Task Host::work(const HostWork& work) {

@@ -48,7 +48,10 @@ MemorySystem::MemorySystem(Agenda& agenda, const Profile& profile, const Program
       pages_(pages),
       device_(device),
       local_(agenda, profile.memoryRate),
-      faults_(agenda, std::max(profile.faultReadRate, profile.faultWriteRate)) {
+      faults_(agenda, profile.faultReadRate) {
+  // SMs that wait for pages hold up every kernel's memory accesses.
+  local_.yieldTo(faults_, std::min(2 * profile.faultReadRate / profile.memoryRate, 1.0));
+  faults_.yieldTo(local_, 1);
   upload.yieldTo(download, profile.uploadInDuplex);
   download.yieldTo(upload, profile.downloadInDuplex);
 }
@@ -73,9 +76,10 @@ void MemorySystem::addTraffic(const Region& region, Access access, Index<program
          reads ? wordOf(region) / static_cast<double>(latency) : SharedRate::kUnlimited});
   };
   if (region.memory == Memory::Managed) {
+    const double asReads = reads ? 1 : profile_.faultReadRate / profile_.faultWriteRate;
     traffic.push_back({.through = &faults_,
-                       .bytes = static_cast<double>(pages_.migrate(region, device_)),
-                       .perKernel = reads ? profile_.faultReadRate : profile_.faultWriteRate});
+                       .bytes = asReads * static_cast<double>(pages_.migrate(region, device_)),
+                       .isFaults = true});
   } else if (region.memory != Memory::Device) {
     return add(reads ? upload : download, profile_.linkLatency);
   } else if (program_[region.buffer].device != device_) {
@@ -85,9 +89,9 @@ void MemorySystem::addTraffic(const Region& region, Access access, Index<program
 }
 
 Task MemorySystem::prefetch(Bytes bytes, bool toHost) {
-  co_await (toHost ? download : upload)
-      .transfer(static_cast<double>(bytes),
-                toHost ? profile_.prefetchDownRate : profile_.prefetchUpRate);
+  SharedRate& link = toHost ? download : upload;
+  co_await link.transfer(static_cast<double>(bytes),
+                         toHost ? profile_.prefetchDownRate : profile_.prefetchUpRate);
 }
 
 }  // namespace streamscope::sim

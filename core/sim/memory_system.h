@@ -32,7 +32,7 @@ struct Traffic {
   SharedRate* through = nullptr;
   double bytes = 0;
   double perThread = SharedRate::kUnlimited;  ///< A thread waits for each word that it reads.
-  double perKernel = SharedRate::kUnlimited;
+  bool isFaults = false;  ///< These come only once, and the driver sets their pace.
 };
 
 /// One GPU's bandwidths: to its own memory, to the host, and to its peers.

@@ -9,13 +9,21 @@ namespace {
 constexpr std::int64_t kWarp = 32;
 constexpr std::int64_t kSharedMemoryUnit = 128;
 /// The sizes that CUDA gives an SM's shared memory, short of all of it.
-constexpr std::array<std::int64_t, 5> kCarveOutsKib{32, 64, 100, 132, 164};
+constexpr std::array<std::int64_t, 8> kCarveOutsKib{8, 16, 32, 64, 100, 132, 164, 196};
 
 std::int64_t roundedUp(std::int64_t value, std::int64_t unit) {
   return (value + unit - 1) / unit * unit;
 }
 
 }  // namespace
+
+void Multiprocessors::Placement::add(const Seats& more) {
+  if (more.first < more.end && more.blocks > 0) {
+    seats.push_back(more);
+    blocks += (more.end - more.first) * more.blocks;
+    sms += more.end - more.first;
+  }
+}
 
 Multiprocessors::Multiprocessors(const Profile& profile)
     : profile_(profile), groups_{{0, profile.multiprocessors}} {}
@@ -28,18 +36,26 @@ Multiprocessors::Need Multiprocessors::needOf(std::uint32_t threads,
                                      profile_.sharedMemoryPerSm),
             .carveOut = profile_.sharedMemoryPerSm};
   need.blocksPerSm = roomIn({}, need);
-  const auto* const enough = std::ranges::find_if(kCarveOutsKib, [&](std::int64_t size) {
-    return size << 10 >= need.blocksPerSm * need.sharedMemory;
-  });
-  if (enough != kCarveOutsKib.end()) {
-    need.carveOut = std::min(need.carveOut, *enough << 10);
-  }
+  const auto carveOutFor = [&](std::int64_t bytes) {
+    const auto* const enough =
+        std::ranges::find_if(kCarveOutsKib, [&](std::int64_t size) { return size << 10 >= bytes; });
+    return enough == kCarveOutsKib.end() ? profile_.sharedMemoryPerSm
+                                         : std::min(*enough << 10, profile_.sharedMemoryPerSm);
+  };
+  // CUDA asks for enough to fill the SM with such blocks. It sets aside room for up to two and a
+  // half times as many, if they are small and that leaves about half of the memory to L1.
+  const std::int64_t generous =
+      std::min(need.blocksPerSm > 2 ? need.blocksPerSm * 5 / 2 : 0, profile_.blocksPerSm);
+  need.leastCarveOut = carveOutFor(need.blocksPerSm * need.sharedMemory);
+  need.carveOut =
+      std::max(need.leastCarveOut,
+               carveOutFor(std::min(generous * need.sharedMemory, profile_.sharedMemoryPerSm / 2)));
   return need;
 }
 
 std::int64_t Multiprocessors::roomIn(const Load& load, const Need& need) const {
   const std::int64_t carveOut = load.blocks == 0 ? need.carveOut : load.carveOut;
-  if (carveOut < need.carveOut) {
+  if (carveOut < need.leastCarveOut) {
     return 0;
   }
   const std::int64_t room = std::min(profile_.blocksPerSm - load.blocks,
@@ -70,19 +86,12 @@ Multiprocessors::Placement Multiprocessors::place(const Need& need, std::int64_t
   }
 
   Placement placement;
-  const auto seat = [&](std::int64_t first, std::int64_t end, std::int64_t each) {
-    if (first < end && each > 0) {
-      placement.seats.push_back({first, end, each});
-      placement.blocks += (end - first) * each;
-      placement.sms += end - first;
-    }
-  };
   for (const Group& group : groups_) {
     const std::int64_t lucky =
         level > 0 && group.room >= level ? std::min(left, group.end - group.first) : 0;
     left -= lucky;
-    seat(group.first, group.first + lucky, group.room - level + 1);
-    seat(group.first + lucky, group.end, group.room - level);
+    placement.add({group.first, group.first + lucky, group.room - level + 1});
+    placement.add({group.first + lucky, group.end, group.room - level});
   }
   if (placement.blocks > 0) {
     change(need, placement, 1);
@@ -92,6 +101,28 @@ Multiprocessors::Placement Multiprocessors::place(const Need& need, std::int64_t
 
 void Multiprocessors::release(const Need& need, const Placement& placement) {
   change(need, placement, -1);
+}
+
+/// Half of the blocks of each SM and then the rest, a quarter of the SMs at a time. Finer steps
+/// predict no better.
+std::vector<Multiprocessors::Placement> Multiprocessors::inOrderOfEnding(
+    const Placement& placement) const {
+  constexpr std::int64_t kQuarters = 4;
+  std::vector<Placement> parts;
+  for (const bool firstHalf : {true, false}) {
+    for (std::int64_t quarter = 0; quarter < kQuarters; ++quarter) {
+      Placement part;
+      for (const Seats& seats : placement.seats) {
+        part.add({std::max(seats.first, profile_.multiprocessors * quarter / kQuarters),
+                  std::min(seats.end, profile_.multiprocessors * (quarter + 1) / kQuarters),
+                  (seats.blocks + (firstHalf ? 1 : 0)) / 2});
+      }
+      if (part.blocks > 0) {
+        parts.push_back(std::move(part));
+      }
+    }
+  }
+  return parts;
 }
 
 void Multiprocessors::change(const Need& need, const Placement& placement, std::int64_t sign) {

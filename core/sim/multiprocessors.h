@@ -15,9 +15,10 @@ class Multiprocessors {
   struct Need {
     std::int64_t threads = 0;
     std::int64_t sharedMemory = 0;
-    /// The split of an SM's memory between shared and L1 that its kernel asks for. An SM can change
-    /// its split only when it is empty.
+    /// How much of an SM's memory is shared rather than L1, which can change only when the SM is
+    /// empty: what the kernel sets on an empty SM, and the least with which it joins others.
     std::int64_t carveOut = 0;
+    std::int64_t leastCarveOut = 0;
     std::int64_t blocksPerSm = 0;
   };
 
@@ -32,6 +33,9 @@ class Multiprocessors {
     std::vector<Seats> seats;
     std::int64_t blocks = 0;
     std::int64_t sms = 0;
+
+    /// They must lie after those that it has.
+    void add(const Seats& more);
   };
 
   explicit Multiprocessors(const Profile& profile);
@@ -41,6 +45,10 @@ class Multiprocessors {
   /// Places as many of `blocks` as fit, each on the SM with most room.
   Placement place(const Need& need, std::int64_t blocks);
   void release(const Need& need, const Placement& placement);
+
+  /// Blocks that started together end within a fraction of a microsecond, but not at once, and
+  /// each seat is taken as it falls free. This is the order in which they do.
+  [[nodiscard]] std::vector<Placement> inOrderOfEnding(const Placement& placement) const;
 
  private:
   struct Load {

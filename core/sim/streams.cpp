@@ -27,7 +27,7 @@ Streams::ItemId Streams::newItem() {
 
 HardwareQueue& Streams::chooseQueue(Index<program::Stream> stream, Unit unit) {
   streams_[stream.value()].unit = unit;
-  return gpuOf(stream).queuesOf(unit).choose(stream, !isIdle(stream));
+  return gpuOf(stream).queuesOf(unit).choose(stream);
 }
 
 Streams::ItemId Streams::submit(const Submission& submission, Task body) {

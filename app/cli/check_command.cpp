@@ -1,0 +1,30 @@
+#include "app/cli/commands.h"
+#include "app/cli/json_report.h"
+#include "app/cli/scenario_input.h"
+#include "app/cli/text_report.h"
+#include "core/base/text.h"
+#include "core/check/check.h"
+#include "core/scenario/expand.h"
+#include "core/scenario/parse.h"
+
+namespace streamscope::cli {
+
+int check(const ScenarioOptions& options) {
+  const ScenarioInput input = readScenario(options.scenario, options.choices);
+  const Scenario scenario = parseScenario(input.source.text, input.source.name);
+  const Program program = expand(scenario, options.choices);
+  const Profile profile =
+      profileFor(program, {.profile = options.profile, .folder = input.file.parent_path()});
+  const std::vector<Problem> problems = findProblems(scenario, program, profile);
+  if (options.json) {
+    print(jsonProblems(problems));
+  } else {
+    for (const std::string& line : problemLines(problems)) {
+      print(printable(line) + "\n");
+    }
+    print(problems.empty() ? "no problems\n" : counted(problems.size(), "problem") + "\n");
+  }
+  return problems.empty() ? 0 : 1;
+}
+
+}  // namespace streamscope::cli

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/json_report.h"
+#include "app/cli/terminal.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/profile/profile_file.h"
+#include "core/run/calibrate.h"
+
+namespace streamscope::cli {
+namespace {
+
+/// A profile and a scenario both end in .yaml, so a slip could cost the user a scenario.
+void refuseToReplaceAnythingElse(const std::filesystem::path& output) {
+  if (std::error_code error; !is_regular_file(output, error) || file_size(output, error) == 0) {
+    return;
+  }
+  try {
+    loadProfile(absolute(output));
+  } catch (const Error&) {
+    throw Error(Fault::BadInput,
+                fmt::format("-o names {}, which exists and is not a profile; choose another file",
+                            output.native()));
+  }
+}
+
+Profile calibrateWithProgress() {
+  ProgressLine line(true);
+  return streamscope::calibrate(
+      {.onProgress = [&](const Progress& progress) { line.show(progress); }});
+}
+
+}  // namespace
+
+int calibrate(const std::string& output) {
+  refuseToReplaceAnythingElse(output);
+  checkWritable(output);
+  const Profile profile = calibrateWithProgress();
+  writeAtomically(output, printProfile(profile));
+  print(fmt::format("{}: {} SMs, {} up, {} down, {} a launch\nSimulate it with --profile {}\n",
+                    printable(profile.name), profile.multiprocessors,
+                    formatRate(profile.uploadRate), formatRate(profile.downloadRate),
+                    formatDuration(profile.launchCall), printable(output)));
+  return 0;
+}
+
+int profiles(bool json) {
+  std::vector<std::pair<std::string, Profile>> all;
+  for (const std::string& name : listProfiles()) {
+    all.emplace_back(name, loadProfile(name));
+  }
+  if (json) {
+    print(jsonProfiles(all));
+    return 0;
+  }
+  for (const auto& [name, profile] : all) {
+    print(printable(fmt::format("{:<17}{}", name, profile.displayName())) + "\n");
+  }
+  return 0;
+}
+
+}  // namespace streamscope::cli

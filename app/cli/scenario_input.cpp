@@ -1,0 +1,64 @@
+#include "app/cli/scenario_input.h"
+
+#include <fmt/core.h>
+
+#include "app/cli/terminal.h"
+#include "core/base/files.h"
+#include "core/formats/open_trace.h"
+#include "core/lessons/lessons.h"
+#include "core/scenario/parse.h"
+
+namespace streamscope::cli {
+
+namespace fs = std::filesystem;
+
+ScenarioInput readScenario(const std::string& name, const Choices& choices) {
+  const fs::path file = findScenarioFile(name);
+  if (std::error_code error; fs::is_regular_file(file, error) && looksLikeTrace(file)) {
+    throw Error(
+        Fault::BadInput,
+        fmt::format("{0} is a trace, not a scenario; open it with 'streamscope {0}', or use "
+                    "'streamscope export'",
+                    file.native()));
+  }
+  return {file, {name, readScenarioText(file), choices}};
+}
+
+void checkOutput(const fs::path& output, const ScenarioInput& input) {
+  if (std::error_code error; fs::equivalent(output, input.file, error)) {
+    throw Error(Fault::BadInput, "-o names the scenario itself; choose another file");
+  }
+  checkWritable(output);
+}
+
+RunRequest requestFor(const ScenarioInput& input, const RunOptions& options) {
+  RunRequest request{input.source, options.runs};
+  if (!options.timeout.empty()) {
+    request.timeout = parseTime("--timeout", options.timeout);
+  }
+  if (request.timeout == 0) {
+    throw Error(Fault::BadInput, "--timeout: must be longer than 0");
+  }
+  return request;
+}
+
+RunTarget targetFor(const ScenarioInput& input, const RunOptions& options) {
+  return {enumFromName<Backend>(options.backend).value_or(Backend::Auto), options.profile,
+          input.file.parent_path(), options.force};
+}
+
+Error withAdvice(const Error& failure) {
+  const auto adding = [&](std::string_view advice) {
+    return Error(failure.fault(), fmt::format("{}; {}", failure.what(), advice));
+  };
+  switch (failure.fault()) {
+    case Fault::TooFewGpus:
+      return adding("--backend sim runs it in the simulator");
+    case Fault::Deadlock:
+      return adding("--force runs it there until the time-out, and --backend sim simulates it");
+    default:
+      return failure;
+  }
+}
+
+}  // namespace streamscope::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "app/cli/commands.h"
+#include "core/run/backend.h"
+
+// From the options that name a scenario, and say how to run it, to what the core takes.
+namespace streamscope::cli {
+
+struct ScenarioInput {
+  std::filesystem::path file;
+  ScenarioSource source;
+};
+
+/// Refuses a trace.
+ScenarioInput readScenario(const std::string& name, const Choices& choices);
+
+/// Throws now if writing `output` later would fail, or would replace `input`.
+void checkOutput(const std::filesystem::path& output, const ScenarioInput& input);
+
+RunRequest requestFor(const ScenarioInput& input, const RunOptions& options);
+RunTarget targetFor(const ScenarioInput& input, const RunOptions& options);
+
+/// The failure, with the option that gets round it if there is one.
+Error withAdvice(const Error& failure);
+
+}  // namespace streamscope::cli

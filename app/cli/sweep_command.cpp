@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/json_report.h"
+#include "app/cli/painter.h"
+#include "app/cli/scenario_input.h"
+#include "app/cli/terminal.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/formats/export.h"
+#include "core/sweep/chart.h"
+#include "core/sweep/figures.h"
+
+namespace streamscope::cli {
+namespace {
+
+using Column = std::vector<std::string>;  ///< Its heading, and then its cells.
+
+std::string cellOf(const Figure& figure, std::optional<double> value) {
+  if (!value) {
+    return "-";
+  }
+  return figure.unit == Figure::Unit::Time ? formatDuration(std::llround(*value))
+                                           : formatRate(*value);
+}
+
+std::vector<Column> columnsOf(const Sweep& sweep) {
+  std::vector<Column> columns;
+  const auto add = [&](const std::string& heading, const auto& cell) {
+    Column& column = columns.emplace_back(1, printable(heading));
+    for (std::size_t point = 0; point < sweep.points.size(); ++point) {
+      column.push_back(printable(cell(point)));
+    }
+  };
+  for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis) {
+    add(sweep.axes[axis].parameter,
+        [&](std::size_t point) { return sweep.points[point].values[axis]; });
+  }
+  for (const Figure& figure : figuresOf(sweep)) {
+    add(figure.title, [&](std::size_t point) { return cellOf(figure, figure.values[point]); });
+  }
+  if (std::ranges::any_of(sweep.points,
+                          [](const SweepPoint& point) { return !point.problems.empty(); })) {
+    add("problems", [&](std::size_t point) { return problemsOf(sweep.points[point]); });
+  }
+  return columns;
+}
+
+std::string table(const Sweep& sweep) {
+  std::vector<std::string> rows(sweep.points.size() + 1);
+  for (const Column& column : columnsOf(sweep)) {
+    const std::size_t width = characterCount(std::ranges::max(column, {}, characterCount)) + 2;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      rows[row] += std::string(width - characterCount(column[row]), ' ') + column[row];
+    }
+  }
+  std::string text =
+      fmt::format("{}\n{}\n\n", printable(sweep.title), printable(sweep.provenance()));
+  for (const std::string& row : rows) {
+    text += row + "\n";
+  }
+  return text;
+}
+
+/// Whether the output is a plot, rather than CSV.
+bool isPlot(const std::filesystem::path& output) {
+  const auto format =
+      enumFromName<ExportFormat>(lowerCase(output.extension().native()).erase(0, 1));
+  if (!format || (format != ExportFormat::Csv && !isPicture(*format))) {
+    throw Error(Fault::BadInput,
+                fmt::format("cannot write a sweep to {}: the name must end in csv, png, svg or pdf",
+                            output.native()));
+  }
+  return isPicture(*format);
+}
+
+Sweep sweepWithProgress(const ScenarioInput& input, const SweepOptions& options) {
+  std::vector<SweepAxis> axes;
+  std::ranges::transform(options.axes, std::back_inserter(axes), parseSweepAxis);
+  ProgressLine line;
+  return runSweep(requestFor(input, options), targetFor(input, options), std::move(axes),
+                  {.onProgress = [&](const Progress& progress) { line.show(progress); }});
+}
+
+}  // namespace
+
+int sweep(const SweepOptions& options) {
+  const ScenarioInput input = readScenario(options.scenario, options.choices);
+  const bool plot = !options.output.empty() && isPlot(options.output);
+  if (plot) {
+    requirePainter();
+  } else if (!options.figure.empty()) {
+    throw Error(Fault::BadInput, "--plot needs -o with a .png, .svg or .pdf");
+  }
+  if (!options.output.empty()) {
+    checkOutput(options.output, input);
+  }
+
+  const Sweep result = sweepWithProgress(input, options);
+  if (!result.notice.empty()) {
+    tell("note: " + result.notice);
+  }
+  if (!result.points.empty()) {
+    print(options.json ? jsonSweep(result) : table(result));
+    if (plot) {
+      paint(options.output, options.theme, {"--chart"},
+            encodeChart(chartOf(result, options.figure)));
+    } else if (!options.output.empty()) {
+      writeAtomically(options.output, sweepCsv(result));
+    }
+  }
+  if (result.failure) {
+    throw withAdvice(*result.failure);
+  }
+  return 0;
+}
+
+}  // namespace streamscope::cli

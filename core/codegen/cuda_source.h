@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/check/problem.h"
+#include "core/scenario/source.h"
+
+namespace streamscope {
+
+struct CudaSource {
+  std::string text;
+  std::vector<Problem> problems;  ///< The program has them too, and its first comment lists them.
+};
+
+/// A standalone CUDA program that makes a scenario's calls: once to warm up, and once timed.
+/// Throws `ScenarioError`.
+CudaSource cudaSourceOf(const ScenarioSource& source);
+
+/// Whether it ends in .cu, in any letter case.
+bool isCudaSourceName(const std::filesystem::path& path);
+
+}  // namespace streamscope

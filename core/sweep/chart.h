@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/sweep/sweep.h"
+
+namespace streamscope {
+
+/// What a plot of a sweep shows: one figure against the first axis, with a line for each
+/// combination of the other axes.
+struct Chart {
+  struct Line {
+    std::string name;  ///< Empty if it is the only one.
+    std::vector<double> xs;
+    std::vector<double> ys;
+  };
+
+  std::string title;
+  std::string provenance;
+  std::string xTitle;
+  std::string yTitle;  ///< With its unit.
+  std::vector<double> ticks;
+  std::vector<std::string> tickLabels;
+  bool logarithmic = false;  ///< The x axis.
+  std::vector<Line> lines;
+};
+
+/// `figure` is a `Figure::id`; if empty, the first GB/s or time per item, or else the wall time.
+/// Throws `Error` if the sweep has no such figure.
+Chart chartOf(const Sweep& sweep, std::string_view figure);
+
+/// To pass it to the desktop program, which draws it.
+std::string encodeChart(const Chart& chart);
+Chart decodeChart(std::string_view text);
+
+}  // namespace streamscope

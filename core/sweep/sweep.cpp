@@ -1,0 +1,149 @@
+#include "core/sweep/sweep.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/text.h"
+#include "core/check/check.h"
+#include "core/scenario/expand.h"
+#include "core/scenario/parse.h"
+#include "core/scenario/variants.h"
+
+namespace streamscope {
+namespace {
+
+std::vector<SweepPoint> combinations(const std::vector<SweepAxis>& axes) {
+  std::vector<SweepPoint> points(1);
+  for (const SweepAxis& axis : axes) {
+    if (std::ranges::count(axes, axis.parameter, &SweepAxis::parameter) > 1) {
+      throw Error(Fault::BadInput, fmt::format("'{}' is varied twice", axis.parameter));
+    }
+    if (points.size() * axis.values.size() > kMostSweepPoints) {
+      throw Error(Fault::BadInput,
+                  fmt::format("a sweep can have at most {} points", kMostSweepPoints));
+    }
+    const std::vector<SweepPoint> earlier = std::exchange(points, {});
+    for (const std::string& value : axis.values) {
+      for (const SweepPoint& point : earlier) {
+        points.emplace_back(point).values.push_back(value);
+      }
+    }
+  }
+  return points;
+}
+
+std::vector<std::string> assignmentsOf(const SweepPoint& point,
+                                       const std::vector<SweepAxis>& axes) {
+  std::vector<std::string> assignments;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    assignments.push_back(axes[i].parameter + "=" + point.values[i]);
+  }
+  return assignments;
+}
+
+Error inPoint(const Error& error, const std::vector<std::string>& assignments) {
+  return {error.fault(), fmt::format("with {}: {}", fmt::join(assignments, " and "), error.what())};
+}
+
+Choices withOverrides(Choices choices, const std::vector<std::string>& assignments) {
+  choices.overrides.insert(choices.overrides.end(), assignments.begin(), assignments.end());
+  return choices;
+}
+
+/// Settled once, so that measured and simulated points are never mixed.
+void settleBackend(RunTarget& target, const RunControls& controls, Sweep& sweep) {
+  if (target.backend == Backend::Auto) {
+    const std::optional<Error> failure = runOnGpu({}, controls).failure;
+    target.backend = failure && failure->fault() == Fault::NoGpu ? Backend::Sim : Backend::Gpu;
+    if (target.backend == Backend::Sim) {
+      sweep.notice =
+          fmt::format("This is simulated, as there is no GPU to run on: {}.", failure->what());
+    }
+  }
+  sweep.source = target.backend == Backend::Sim ? SourceKind::Simulated : SourceKind::Measured;
+}
+
+void takeFigures(const RunResult& result, SweepPoint& point, Sweep& sweep) {
+  for (const Problem& problem : result.problems) {
+    if (std::ranges::count(point.problems, problem.kind) == 0) {
+      point.problems.push_back(problem.kind);
+    }
+  }
+  if (const std::optional<Trace>& trace = result.outcome.trace) {
+    const std::string device = deviceNames(*trace);
+    sweep.device = sweep.device.empty() || sweep.device == device ? device : "several GPUs";
+    if (!hasProblem(result.problems, ProblemKind::Deadlock)) {
+      point.wall = extentOf(*trace).duration();
+      point.timers = timerTotals(*trace);
+    }
+  }
+}
+
+}  // namespace
+
+SweepAxis parseSweepAxis(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  SweepAxis axis{std::string(trimmed(text.substr(0, equals))), {""}};
+  int depth = 0;
+  for (const char c : equals == std::string_view::npos ? "" : text.substr(equals + 1)) {
+    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    if (c == ',' && depth == 0) {
+      axis.values.emplace_back();
+    } else {
+      axis.values.back() += c;
+    }
+  }
+  for (std::string& value : axis.values) {
+    value = trimmed(value);
+    if (value.empty() || axis.parameter.empty()) {
+      throw Error(Fault::BadInput,
+                  fmt::format("cannot vary '{}': write it as PARAMETER=A,B,C", text));
+    }
+  }
+  return axis;
+}
+
+Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxis> axes,
+               const RunControls& controls) {
+  const ScenarioSource& source = request.scenario;
+  const Scenario scenario = parseScenario(source.text, source.name);
+  Trace named{.info = {.title = scenario.fields["title"].text, .scenario = source}};
+  named.info.scenario.choices.variant = chosenVariant(scenario, source.choices).key;
+  Sweep sweep{.title = heading(named), .axes = std::move(axes)};
+
+  std::vector<SweepPoint> points = combinations(sweep.axes);
+  for (const SweepPoint& point : points) {
+    const std::vector<std::string> assignments = assignmentsOf(point, sweep.axes);
+    try {
+      profileFor(expandStart(scenario, withOverrides(source.choices, assignments)), target);
+    } catch (const Error& error) {
+      throw inPoint(error, assignments);
+    }
+  }
+
+  RunControls quiet = controls;
+  quiet.onProgress = {};
+  settleBackend(target, quiet, sweep);
+  for (SweepPoint& point : points) {
+    const std::vector<std::string> assignments = assignmentsOf(point, sweep.axes);
+    if (const auto done = static_cast<std::uint32_t>(sweep.points.size()); controls.onProgress) {
+      controls.onProgress({done, static_cast<std::uint32_t>(points.size()),
+                           fmt::format("point {} of {}", done + 1, points.size())});
+    }
+    RunRequest one = request;
+    one.scenario.choices = withOverrides(source.choices, assignments);
+    const RunResult result = runScenario(one, target, quiet);
+    if (const auto& failure = result.outcome.failure;
+        failure && failure->fault() != Fault::Deadlock) {
+      sweep.failure = inPoint(*failure, assignments);
+      break;
+    }
+    takeFigures(result, point, sweep);
+    sweep.points.push_back(std::move(point));
+  }
+  sweep.device = sweep.device.empty() ? "no GPU" : sweep.device;
+  return sweep;
+}
+
+}  // namespace streamscope
