@@ -1,9 +1,10 @@
-// streamscope-gui: the desktop program. With --picture it draws one for `streamscope export`
+// streamscope-gui: the desktop program. With --picture it draws one for `export` or `sweep`
 // instead; those options are private to the two programs.
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <iostream>
 #include <span>
 #include <string_view>
 
@@ -13,6 +14,7 @@
 #include "core/base/installation.h"
 #include "core/formats/open_trace.h"
 #include "ui/appearance.h"
+#include "ui/sweep/chart_picture.h"
 #include "ui/timeline/picture.h"
 #include "ui/window/main_window.h"
 
@@ -20,9 +22,12 @@ namespace streamscope {
 namespace {
 
 void drawPicture(const QCommandLineParser& arguments, const std::string& trace) {
-  PictureOptions options{
-      .width = arguments.value("picture-width").toInt(),
-      .theme = arguments.value("theme") == "dark" ? &Theme::dark() : &Theme::light()};
+  const Theme& theme = arguments.value("theme") == "dark" ? Theme::dark() : Theme::light();
+  if (arguments.isSet("chart")) {
+    exportChart(readChart(std::cin), theme, arguments.value("picture").toStdString());
+    return;
+  }
+  PictureOptions options{.width = arguments.value("picture-width").toInt(), .theme = &theme};
   if (arguments.isSet("from-ns")) {
     options.range = {arguments.value("from-ns").toLongLong(),
                      arguments.value("to-ns").toLongLong()};
@@ -56,7 +61,7 @@ int start(int argc, char** argv) {
   arguments.addHelpOption();
   arguments.addVersionOption();
   arguments.addPositionalArgument("FILE", "A scenario, a lesson's name or a trace.");
-  for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns"}) {
+  for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns", "chart"}) {
     QCommandLineOption option(name, {}, "VALUE");
     option.setFlags(QCommandLineOption::HiddenFromHelp);
     arguments.addOption(option);

@@ -13,9 +13,12 @@ target_link_libraries(streamscope_accuracy PUBLIC streamscope_core)
 add_executable(streamscope-accuracy accuracy/main.cpp)
 target_link_libraries(streamscope-accuracy PRIVATE streamscope_accuracy CLI11::CLI11)
 
+add_executable(streamscope-export-timing accuracy/exports_main.cpp)
+target_link_libraries(streamscope-export-timing PRIVATE streamscope_accuracy)
+
 if(STREAMSCOPE_GUI)
   find_package(benchmark REQUIRED)
-  add_executable(streamscope-bench core_bench.cpp main.cpp synthetic.cpp timeline_bench.cpp)
+  add_executable(streamscope-bench main.cpp scenario_bench.cpp core_bench.cpp synthetic.cpp timeline_bench.cpp)
   target_link_libraries(streamscope-bench
     PRIVATE streamscope_ui benchmark::benchmark QCustomPlotQt6::QCustomPlotQt6)
 endif()

@@ -5,23 +5,10 @@
 
 #include "bench/synthetic.h"
 #include "core/formats/sstrace.h"
-#include "core/scenario/expand.h"
 #include "ui/timeline/timeline_model.h"
 
 namespace streamscope::bench {
 namespace {
-
-void expandLoop(benchmark::State& state) {
-  const ScenarioSource source{.text = R"(
-params: {n: 1}
-streams: {s: {count: 4}}
-steps: [repeat: {times: $n, as: i, steps: [kernel: {name: k$i, stream: s$(i % 4), duration: 10us}]}])",
-                              .choices = {.overrides = {"n=" + std::to_string(state.range())}}};
-  while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(expand(source));
-  }
-}
-BENCHMARK(expandLoop)->Arg(1'000'000)->Unit(benchmark::kMillisecond);
 
 /// From a file to a model that is ready to draw.
 void openTraceFile(benchmark::State& state) {

@@ -36,7 +36,7 @@ if(STREAMSCOPE_CUDA)
   endif()
   if(NOT STREAMSCOPE_HAS_CUDA)
     message(NOTICE "Building without the GPU worker. Missing: ${missing}.\n"
-      "The window, the lessons' recordings and the exports work without it.")
+      "The window, the simulator and the exports work without it.")
   endif()
 endif()
 

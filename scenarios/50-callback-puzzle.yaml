@@ -9,9 +9,19 @@ about: |
   callback. No CUDA rule orders C after A.
 
   That was never explained. Windows' batching of commands and that GPU's single hardware queue
-  are suspects; neither has been tested here.
+  are suspects; neither has been tested here. The last two variants try to bring the symptom
+  back on a current GPU.
 question: On a current GPU under Linux, when do C's kernels run?
-params: {leading_kernel: false, with_callback: true, with_wait: true, iterations: 10, upload: 80MB}
+params:
+  leading_kernel: false
+  with_callback: true
+  with_wait: true
+  cold: false
+  connections: 8
+  c_last: false
+  iterations: 10
+  upload: 80MB
+settings: {connections: $connections}
 streams:
   A: {}
   B: {}
@@ -30,12 +40,18 @@ steps:
               - copy: {from: h, to: d, stream: A, label: upload}
         - repeat:
             times: 6
+            when: $(not c_last)
             steps:
-              - kernel: {name: small, stream: C, duration: 1ms}
+              - kernel: {name: small, stream: C, duration: 1ms, cold: $cold}
         - callback: {stream: A, duration: 500us, when: $with_callback}
         - record: {event: uploaded, stream: A}
         - wait: {event: uploaded, stream: B, when: $with_wait}
         - kernel: {name: consume, stream: B, duration: 1ms}
+        - repeat:
+            times: 6
+            when: $c_last
+            steps:
+              - kernel: {name: small, stream: C, duration: 1ms, cold: $cold}
         - sync: {device: all}
 variants:
   original:
@@ -70,3 +86,21 @@ variants:
     explanation: |
       C runs as before, so the callback was never in its way. B's kernel now follows the last upload
       within microseconds, since the event passes from stream to stream without the host.
+  cold-kernel:
+    set: {cold: true}
+    expect: [{serial: ["upload#9", "small#0"]}, {overlap: ["small#6", upload]}]
+    choices: [Beside the uploads, After the uploads]
+    answer: After the uploads
+    explanation: |
+      The symptom is back, for the first iteration only. CUDA loads a kernel at its first launch, and
+      loading waits for all the work that the GPU already has, copies included. From the second
+      iteration on the kernel is loaded, and C overlaps the uploads again.
+  one-queue:
+    set: {connections: 1, c_last: true}
+    expect: [{serial: ["upload#9", "small#0"]}, {serial: ["upload#99", "small#54"]}]
+    choices: [Beside the uploads, After the uploads]
+    answer: After the uploads
+    explanation: |
+      The symptom is back in every iteration. With one connection all kernels share a hardware queue,
+      which starts them in the order of issue. B's kernel is now issued first and must wait for the
+      event, so C's kernels wait behind it, although no CUDA rule says that they should.

@@ -10,7 +10,7 @@ add_compile_options(-O0) # Optimising the frameworks' macros takes far longer th
 add_executable(fake-worker support/fake_worker.cpp)
 target_link_libraries(fake-worker PRIVATE streamscope_core)
 
-add_library(test_support STATIC support/support.cpp support/trace_builder.cpp)
+add_library(test_support STATIC support/simulation.cpp support/support.cpp support/trace_builder.cpp)
 target_link_libraries(test_support PUBLIC streamscope_core)
 target_compile_definitions(test_support PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
@@ -29,25 +29,42 @@ set(needs_gpu LABELS gpu RUN_SERIAL TRUE)
 add_google_test(core-tests
   SOURCES
     app/command_line_test.cpp
+    app/scenario_commands_test.cpp
+    core/accuracy_test.cpp
     core/analysis_test.cpp
     core/base_test.cpp
+    core/check_test.cpp
+    core/cuda_source_test.cpp
     core/edit_test.cpp
     core/expand_test.cpp
     core/expression_test.cpp
     core/formats_test.cpp
+    core/language_test.cpp
     core/lessons_test.cpp
     core/parse_test.cpp
+    core/profile_test.cpp
+    core/simulator_test.cpp
     core/worker_test.cpp
-  LIBRARIES nlohmann_json::nlohmann_json
+  LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json
   PROPERTIES ${no_gpu})
 
+# The same cases every time. Run by hand, it takes a new seed, or what $RC_PARAMS says.
+find_package(rapidcheck REQUIRED)
+add_google_test(property-tests
+  SOURCES property/brute_force.cpp property/properties_test.cpp property/small_scenario.cpp
+  LIBRARIES streamscope_accuracy rapidcheck
+  PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=5000")
+set_source_files_properties(property/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
 if(STREAMSCOPE_HAS_CUDA)
+  set_source_files_properties(core/cuda_source_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS NVCC="${CMAKE_CUDA_COMPILER}")
   add_google_test(cupti-tests
     SOURCES cupti/assemble_test.cpp cupti/record_decoder_test.cpp
     LIBRARIES streamscope_tracer
     PROPERTIES ${no_gpu})
   add_google_test(gpu-tests
-    SOURCES gpu/failures_test.cpp gpu/memory_test.cpp gpu/timeline_test.cpp
+    SOURCES gpu/failures_test.cpp gpu/language_test.cpp gpu/memory_test.cpp gpu/timeline_test.cpp
     LIBRARIES streamscope_runner
     PROPERTIES ${needs_gpu})
 endif()

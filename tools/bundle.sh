@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Packs the built programs with their libraries, Qt's plugins and a font into an archive that runs
-# wherever it is unpacked. With --tests it carries the GPU tests too.
+# wherever it is unpacked. With --tests it carries the GPU tests and benchmarks too.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -54,6 +54,8 @@ if [[ -e $stage/bin/streamscope-gui ]]; then
 fi
 if [[ ${1:-} == --tests ]]; then
   install -D -t "$stage/tests" "$build"/tests/gpu-{tests,window-test}
+  install -D -t "$stage/bench" "$build"/bench/streamscope-{accuracy,export-timing}
+  cp -r tests/data "$stage/tests/"
   cp "$stage/bin/qt.conf" "$stage/tests/"
 fi
 add_libraries

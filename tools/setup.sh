@@ -7,7 +7,7 @@ declare -A groups=(
     libfmt-dev libyaml-cpp-dev libzstd-dev libflatbuffers-dev flatbuffers-compiler
     nlohmann-json3-dev libcli11-dev
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev fonts-inter
-    libgtest-dev libgmock-dev libbenchmark-dev"
+    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev"
   [lint]="git clang-format-16 clang-tidy-16 shellcheck"
   [bundle]="patchelf xz-utils"
 )

@@ -14,6 +14,8 @@ add_library(streamscope_ui STATIC
   composer/steps_page.cpp
   icons.cpp
   lessons/about_panel.cpp
+  picture_file.cpp
+  sweep/chart_picture.cpp
   theme.cpp
   timeline/describe.cpp
   timeline/draw_list.cpp

@@ -1,5 +1,7 @@
 #include "ui/banner.h"
 
+#include <utility>
+
 #include <QHBoxLayout>
 #include <QToolButton>
 
@@ -8,7 +10,7 @@
 
 namespace streamscope {
 
-Banner::Banner() : label_(new QLabel) {
+Banner::Banner() : label_(new QLabel), button_(new QPushButton) {
   label_->setTextFormat(Qt::PlainText);
   label_->setWordWrap(true);
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -19,9 +21,13 @@ Banner::Banner() : label_(new QLabel) {
   dismiss->setAutoRaise(true);
   connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
 
+  button_->setObjectName("offer");
+  connect(button_, &QPushButton::clicked, this, [this] { std::exchange(action_, {})(); });
+
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(16, 5, 6, 5);
   layout->addWidget(label_, 1);
+  layout->addWidget(button_);
   layout->addWidget(dismiss);
   setAutoFillBackground(true);
   hide();
@@ -35,7 +41,14 @@ void Banner::say(Tone tone, const QString& text) {
   colours.setColor(QPalette::Window, tint);
   setPalette(colours);
   label_->setText(text);
+  button_->hide();
   setVisible(!text.isEmpty());
+}
+
+void Banner::offer(const QString& label, const std::function<void()>& action) {
+  action_ = action;
+  button_->setText(label);
+  button_->show();
 }
 
 }  // namespace streamscope

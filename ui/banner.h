@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include <QLabel>
+#include <QPushButton>
 #include <QWidget>
 
 namespace streamscope {
@@ -18,10 +20,14 @@ class Banner : public QWidget {
 
   /// `text` is plain; empty hides the banner.
   void say(Tone tone, const QString& text);
+  /// Adds a button to the present message.
+  void offer(const QString& label, const std::function<void()>& action);
   [[nodiscard]] QString text() const { return isHidden() ? QString() : label_->text(); }
 
  private:
   QLabel* label_;
+  QPushButton* button_;
+  std::function<void()> action_;
 };
 
 }  // namespace streamscope

@@ -106,7 +106,7 @@ int sweep(const SweepOptions& options) {
   if (!result.points.empty()) {
     print(options.json ? jsonSweep(result) : table(result));
     if (plot) {
-      paint(options.output, options.theme, {"--chart"},
+      paint(options.output, options.theme, {"--chart=-"},
             encodeChart(chartOf(result, options.figure)));
     } else if (!options.output.empty()) {
       writeAtomically(options.output, sweepCsv(result));

@@ -13,4 +13,7 @@ namespace streamscope {
 /// CUDA orders before it has ended, and passes a wait once its record is reached. O(ops + marks).
 std::vector<TimeRange> markTimes(const Trace& trace);
 
+/// For each operation, when all that CUDA orders before it had ended.
+std::vector<Nanos> turnTimes(const Trace& trace);
+
 }  // namespace streamscope

@@ -28,7 +28,7 @@ std::optional<Stall> findStall(const Program& program) {
 
 std::uint64_t signalsOf(const Call& call, Index<Flag> flag, const Program& program) {
   std::uint64_t count = call.is<Signal>() && call.as<Signal>()->flag == flag ? 1 : 0;
-  if (const auto* kernel = call.as<Kernel>(); kernel != nullptr && kernel->signals == flag) {
+  if (const auto* kernel = call.as<Kernel>(); kernel != nullptr && kernel->signalled == flag) {
     count = kernel->rounds;
   } else if (const auto* launch = call.as<LaunchGraph>()) {
     for (const Graph::Node& node : program[launch->graph].nodes) {

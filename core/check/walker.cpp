@@ -223,13 +223,13 @@ Task Walker::runRounds(Moment moment, Clock& clock) {
   const Kernel* const kernel = moment.call.as<Kernel>();
   observer_.started(moment);
   for (std::uint32_t round = 1; round < ticksOf(moment.call); ++round) {
-    if (kernel != nullptr && kernel->awaits) {
-      co_await await(kernel->awaits, round, moment.position, clock);
+    if (kernel != nullptr && kernel->awaited) {
+      co_await await(kernel->awaited, round, moment.position, clock);
     }
     tick(clock);
     observer_.worked(moment);
-    if (kernel != nullptr && kernel->signals) {
-      signal(kernel->signals, clock);
+    if (kernel != nullptr && kernel->signalled) {
+      signal(kernel->signalled, clock);
     }
   }
 }

@@ -69,6 +69,7 @@ std::string support(std::string_view code) {
   add(snippets::kFlags, {"Flag*"});
   add(snippets::kCallback, {"busyFor(", "busyHostFunc", "busyCallback"});
   add(snippets::kPageable, {"allocatePageable("});
+  add(snippets::kEvict, {"evictFromCaches("});
   add(snippets::kRows, {"copyRows("});
   add(snippets::kPrefetch, {"prefetch("});
   add(snippets::kPersist, {"keepInL2("});
@@ -143,8 +144,12 @@ CudaSource cudaSourceOf(const ScenarioSource& source) {
   Statements statements(program, names, kernels);
   const Code run = statements.run();
   const Code undo = reset(program, names, statements);
-  Code functions = code("\nvoid setUp() {\n$}\n\nvoid run() {\n$}\n",
-                        setUp(program, names, statements, kernels), run);
+  Code functions;
+  if (!program.graphs.empty()) {
+    functions = code("\nvoid captureGraphs() {\n$}\n", captureGraphs(program, statements));
+  }
+  functions += code("\nvoid setUp() {\n$}\n\nvoid run() {\n$}\n",
+                    setUp(program, names, statements, kernels), run);
   if (!undo.empty()) {
     functions += code("\n// Undoes what a run did.\nvoid reset() {\n$}\n", undo);
   }

@@ -33,7 +33,7 @@ std::string parametersAndBody(const Kernel& kernel) {
       add(round, "Region " + name, fmt::format("{}({});\n", function, name));
     }
   };
-  if (kernel.awaits) {
+  if (kernel.awaited) {
     round += fmt::format("awaitInBlock(awaited, {});\n", hasRounds(kernel) ? "round + 1" : "1");
   }
   if (kernel.loads) {
@@ -44,10 +44,10 @@ std::string parametersAndBody(const Kernel& kernel) {
   if (!kernel.streamsMemory) {
     add(round, "size_t duration", "holdFor(duration);\n");
   }
-  if (kernel.awaits) {
+  if (kernel.awaited) {
     parameters.emplace_back("const Flag* awaited");
   }
-  if (kernel.signals) {
+  if (kernel.signalled) {
     add(round, "Flag* signalled, unsigned* counters",
         fmt::format("signalFromGrid(signalled, counters{});\n",
                     hasRounds(kernel) ? " + round" : ""));
@@ -106,13 +106,13 @@ Code KernelFunctions::launch(const program::Call& call, std::string_view name, c
   } else if (!kernel.streamsMemory) {
     arguments.emplace_back(duration(kernel.duration));
   }
-  if (kernel.awaits) {
-    arguments.push_back(names_[kernel.awaits]);
+  if (kernel.awaited) {
+    arguments.push_back(names_[kernel.awaited]);
   }
-  if (kernel.signals && kernel.blocks == 1) {
-    arguments.push_back(code("$, nullptr", names_[kernel.signals]));
-  } else if (kernel.signals) {
-    arguments.push_back(code("$, &blocksDone[$][$]", names_[kernel.signals],
+  if (kernel.signalled && kernel.blocks == 1) {
+    arguments.push_back(code("$, nullptr", names_[kernel.signalled]));
+  } else if (kernel.signalled) {
+    arguments.push_back(code("$, &blocksDone[$][$]", names_[kernel.signalled],
                              plain(program_[call.stream].device), plain(counters_)));
     counters_ += kernel.rounds;
   }

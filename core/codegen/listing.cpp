@@ -18,7 +18,7 @@ std::string quantity(std::int64_t value, Style style) {
   for (const auto& [unit, name] : {isTime ? Unit{1'000'000, "ms"} : Unit{1 << 20, "MiB"},
                                    isTime ? Unit{1000, "us"} : Unit{1024, "KiB"}}) {
     if (style != Style::Plain && value != 0 && value % unit == 0) {
-      return fmt::format("{} * {}", value / unit, name);
+      return value == unit ? std::string(name) : fmt::format("{} * {}", value / unit, name);
     }
   }
   return std::to_string(value);

@@ -67,6 +67,8 @@ Code create(const Stream& stream, const Code& name) {
                   : code("CHECK(cudaStreamCreateWithFlags(&$, $));\n", name, flags);
 }
 
+}  // namespace
+
 Code captureGraphs(const Program& program, Statements& statements) {
   std::vector<Code> graphs;
   for (const auto id : Indices<Graph>(program.graphs.size())) {
@@ -75,9 +77,7 @@ Code captureGraphs(const Program& program, Statements& statements) {
   return rolledUp(std::move(graphs));
 }
 
-}  // namespace
-
-Code setUp(const Program& program, const Identifiers& names, Statements& statements,
+Code setUp(const Program& program, const Identifiers& names, const Statements& statements,
            const KernelFunctions& kernels) {
   std::vector<Code> all;
   for (const auto id : Indices<Stream>(program.streams.size())) {
@@ -101,12 +101,12 @@ Code setUp(const Program& program, const Identifiers& names, Statements& stateme
       all.push_back(allocateAndClear(id, program, names, statements));
     }
   }
-  const Code graphs = captureGraphs(program, statements);  // First, as it adds to the kernels.
-  return code("$$$$", prepareDevices(program, kernels), rolledUp(std::move(all)), graphs,
-              statements.waitForAll());
+
+  return code("$$$$", prepareDevices(program, kernels), rolledUp(std::move(all)),
+              program.graphs.empty() ? "" : "captureGraphs();\n", statements.waitForAll());
 }
 
-Code reset(const Program& program, const Identifiers& names, Statements& statements) {
+Code reset(const Program& program, const Identifiers& names, const Statements& statements) {
   std::vector<bool> allocated;
   std::vector<bool> registered(program.buffers.size());
   for (const Buffer& buffer : program.buffers) {
@@ -140,6 +140,9 @@ Code reset(const Program& program, const Identifiers& names, Statements& stateme
       all.push_back(code("std::memset($, 0, $);  // Brings its pages back to the host.\n",
                          names[id], size(buffer.size)));
     }
+    if (isEvictedBetweenRuns(buffer)) {
+      all.push_back(code("evictFromCaches($, $);\n", names[id], size(buffer.size)));
+    }
   }
   for (const auto id : Indices<Flag>(program.flags.size())) {
     all.push_back(code("*$ = {};\n", names[id]));
@@ -148,8 +151,10 @@ Code reset(const Program& program, const Identifiers& names, Statements& stateme
     all.push_back(code("$.clear();\n", names.stopwatch(timer)));
   }
   Code result = rolledUp(std::move(all));
-  return addressesChange ? (result += captureGraphs(program, statements)) += statements.waitForAll()
-                         : result;
+  if (addressesChange) {
+    (result += program.graphs.empty() ? "" : "captureGraphs();\n") += statements.waitForAll();
+  }
+  return result;
 }
 
 }  // namespace streamscope::codegen

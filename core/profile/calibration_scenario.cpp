@@ -87,6 +87,7 @@ steps:
       let: {at: $(i * 256)}
       steps:
         - copy: {from: {buffer: p0, offset: $at, width: 256, rows: 16384, pitch: 1024}, to: d0, stream: s0, label: staged rows up}
+        - sync
         - copy: {from: {buffer: d0, size: 4MiB}, to: {buffer: p1, offset: $at, width: 256, rows: 16384, pitch: 1024}, stream: s0, label: staged rows down}
         - host: {reads: [{buffer: p0, offset: $(i * 8MiB), size: 8MiB}], writes: [{buffer: h0, offset: $(i * 8MiB)}], label: memcpy}
   - register: {buffer: p1, label: register}

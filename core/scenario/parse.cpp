@@ -192,6 +192,10 @@ class Parser {
       Step& thread =
           threads.emplace_back(Step{.id = StepId(stepCount_++), .kind = StepKind::Thread});
       thread.fields.keyAt = thread.fields.at = item.at;
+      if (!item.empty() &&
+          item.children.front().keyAt.line == item.keyAt.line) {  // "- - kernel: {}  # …"
+        item.children.front().comments.beside = std::exchange(item.comments.beside, {});
+      }
       thread.fields.comments = item.comments;
       thread.body = takeSteps(item);
     }

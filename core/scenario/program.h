@@ -82,8 +82,8 @@ struct Accesses {
   bool operator==(const Accesses&) const = default;
 };
 
-/// In round n, counted from 1, it spins until `awaits` reaches n, does its work, and adds one to
-/// `signals`. A `signal` step on a stream is a kernel too.
+/// In round n, counted from 1, it spins until `awaited` reaches n, does its work, and adds one to
+/// `signalled`. A `signal` step on a stream is a kernel too.
 struct Kernel {
   std::uint32_t blocks = 1;
   std::uint32_t threads = 1;
@@ -94,13 +94,13 @@ struct Kernel {
   bool streamsMemory = false;    ///< Its work is to read and write its regions, not to spin.
   bool cold = false;             ///< This launch is its first use.
   Index<Region> loads;           ///< In `Program::loadedRegions`. Each block loads its share.
-  Index<Flag> awaits;
-  Index<Flag> signals;
+  Index<Flag> awaited;
+  Index<Flag> signalled;
   Accesses accesses;
 
   /// Whether all that it does is to hold its place for its duration.
   [[nodiscard]] bool onlySpins() const {
-    return rounds == 1 && !streamsMemory && !loads && !awaits && !signals;
+    return rounds == 1 && !streamsMemory && !loads && !awaited && !signalled;
   }
   bool operator==(const Kernel&) const = default;
 };
@@ -328,6 +328,13 @@ struct Program {
 
 /// The streams that calls are issued to, in the order of their declaration.
 std::vector<Index<Stream>> usedStreams(const Program& program);
+
+/// Pageable memory is taken out of the CPU's caches before each run, unless it is far too large to
+/// stay there. Otherwise each run would copy it faster than the last.
+inline bool isEvictedBetweenRuns(const Buffer& buffer) {
+  return buffer.memory == Memory::Pageable && !buffer.allocatedByStep &&
+         buffer.size <= Bytes{512} << 20;
+}
 
 /// How many launches are a kernel's first use.
 std::size_t coldLaunches(const Program& program);

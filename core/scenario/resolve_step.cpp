@@ -103,8 +103,8 @@ Kernel StepResolver::kernel(const Step& step, const FieldReader& fields) {
                 .rounds = static_cast<std::uint32_t>(fields.number("rounds")),
                 .durationIsTotal = fields.has("total_duration"),
                 .cold = fields.truth("cold") && isFirstUse(step, fields),
-                .awaits = symbols_.flag(fields, "awaits"),
-                .signals = symbols_.flag(fields, "signals")};
+                .awaited = symbols_.flag(fields, "awaits"),
+                .signalled = symbols_.flag(fields, "signals")};
   requireAtMostOne(fields, {"duration", "total_duration"}, "give either this or 'duration'");
   const bool timed = result.durationIsTotal || fields.has("duration");
   if (timed) {
@@ -172,7 +172,7 @@ Query StepResolver::query(const FieldReader& fields) {
 
 Action StepResolver::signal(const FieldReader& fields) {
   const Index<Flag> flag = symbols_.flag(fields, "flag");
-  return fields.has("stream") ? Action(Kernel{.signals = flag}) : Signal{flag};
+  return fields.has("stream") ? Action(Kernel{.signalled = flag}) : Signal{flag};
 }
 
 Await StepResolver::await(const FieldReader& fields) {

@@ -104,6 +104,12 @@ class Writer {
                  child.children[0].comments.empty()) {
         out_ += "- " + scalarText(child.children[0].key, false) + ":";
         value(child.children[0], child.comments.beside, indent + 2);
+      } else if (holdsSteps(child) && child.comments.beside.empty() &&
+                 child.children[0].comments.above.empty()) {
+        const std::size_t line = out_.size() - indent;
+        out_.resize(line);
+        children(child, indent + 2);
+        out_[line + indent] = '-';
       } else {
         out_ += "-";
         value(child, child.comments.beside, indent);

@@ -43,7 +43,7 @@ Task BlockScheduler::run(const program::Call& call, Launch launch) {
   grid.spin = spinOfBlock(kernel, grid.need.blocksPerSm * world_.profile.multiprocessors);
   if (!kernel.onlySpins()) {
     planTraffic(call, grid);
-    grid.doneByRound.resize(kernel.signals ? kernel.rounds : 0);
+    grid.doneByRound.resize(kernel.signalled ? kernel.rounds : 0);
   }
 
   co_await residentKernels_.acquire();
@@ -134,13 +134,13 @@ Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placemen
   const Kernel& kernel = grid.kernel;
   co_await move(grid.once, grid, placement);
   for (std::uint32_t round = 0; round < kernel.rounds; ++round) {
-    if (kernel.awaits) {
-      co_await world_.flags.await(kernel.awaits, round + 1, grid.launch.position);
+    if (kernel.awaited) {
+      co_await world_.flags.await(kernel.awaited, round + 1, grid.launch.position);
     }
     co_await move(grid.eachRound, grid, placement);
     co_await world_.agenda.after(grid.spin + world_.profile.blockOverhead);
-    if (kernel.signals && (grid.doneByRound[round] += placement.blocks) == kernel.blocks) {
-      world_.flags.signal(kernel.signals);
+    if (kernel.signalled && (grid.doneByRound[round] += placement.blocks) == kernel.blocks) {
+      world_.flags.signal(kernel.signalled);
     }
   }
 }

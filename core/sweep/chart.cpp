@@ -1,6 +1,7 @@
 #include "core/sweep/chart.h"
 
 #include <algorithm>
+#include <istream>
 
 #include <fmt/core.h>
 
@@ -89,8 +90,10 @@ std::string encodeChart(const Chart& chart) {
   return serialised(Json(nlohmann::json(chart)));
 }
 
-Chart decodeChart(std::string_view text) {
-  return nlohmann::json::parse(text).get<Chart>();
+Chart readChart(std::istream& input) {
+  nlohmann::json json;
+  input >> json;
+  return json.get<Chart>();
 }
 
 }  // namespace streamscope

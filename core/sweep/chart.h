@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,6 +34,7 @@ Chart chartOf(const Sweep& sweep, std::string_view figure);
 
 /// To pass it to the desktop program, which draws it.
 std::string encodeChart(const Chart& chart);
-Chart decodeChart(std::string_view text);
+/// Reads no further than its end.
+Chart readChart(std::istream& input);
 
 }  // namespace streamscope

@@ -59,7 +59,7 @@ void Launcher::plan(const program::Call& call, const std::vector<cudaDeviceProp>
           "work out a kernel's occupancy");
     perWave = Nanos{std::max(resident, 1)} * gpus[device].multiProcessorCount;
   }
-  if (kernel.signals && kernel.blocks > 1) {
+  if (kernel.signalled && kernel.blocks > 1) {
     firstCounter_[&call] = counterCounts_[device];
     counterCounts_[device] += kernel.rounds;
   }
@@ -101,8 +101,8 @@ kernels::WorkArguments Launcher::argumentsOf(const program::Call& call) const {
   };
   kernels::WorkArguments arguments{.duration = static_cast<std::uint64_t>(blockTime(call)),
                                    .rounds = kernel.rounds,
-                                   .awaits = address(kernel.awaits),
-                                   .signals = address(kernel.signals)};
+                                   .awaits = address(kernel.awaited),
+                                   .signals = address(kernel.signalled)};
   if (const auto first = firstCounter_.find(&call); first != firstCounter_.end()) {
     std::byte* const counters = counters_[program_[call.stream].device].get();
     arguments.blocksDone = reinterpret_cast<std::uint32_t*>(counters) + first->second;

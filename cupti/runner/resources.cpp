@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "core/codegen/snippets/evict.cuh"
 #include "cupti/runner/cuda_check.h"
 
 namespace streamscope {
@@ -236,6 +237,9 @@ bool Resources::reset() {
       check(setRegistered(id, false), "unregister a buffer");
     } else if (buffer.memory == Memory::Managed) {
       returnToHost(state.address, buffer.size);
+    }
+    if (isEvictedBetweenRuns(buffer)) {
+      evictFromCaches(state.address, buffer.size);
     }
   }
   return moved;

@@ -51,8 +51,9 @@ class Resources {
   cudaError_t free(Index<program::Buffer> id, cudaStream_t stream);
   cudaError_t setRegistered(Index<program::Buffer> id, bool registered);
 
-  /// Undoes what a run did, so that all runs start alike: managed pages go back to the host, and
-  /// buffers are allocated and registered as at first. Returns whether an address has changed.
+  /// Undoes what a run did, so that all runs start alike: managed pages go back to the host,
+  /// pageable ones leave the CPU's caches, and buffers are allocated and registered as at first.
+  /// Returns whether an address has changed.
   bool reset();
 
  private:

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/mark_times.h"
 #include "core/base/text.h"
 
 namespace streamscope {
@@ -43,6 +44,7 @@ class Assembler {
     addOps();
     addMarks();
     markSyncs();
+    trimHostCopies();
     addOverheads();
     addTimers();
     startFromZero();
@@ -175,6 +177,19 @@ class Assembler {
         linkStream(id, *sync.stream, CallKind::Sync);
       } else if (id) {
         describeCall(id, CallKind::Sync, {});
+      }
+    }
+  }
+
+  /// The record of a copy from host to host takes in the call's wait for its stream.
+  void trimHostCopies() {
+    std::vector<Nanos> turns;
+    for (const OpId id : trace_.ops.ids()) {
+      if (const Op op = trace_.ops[id]; op.direction == CopyDirection::HostToHost) {
+        if (turns.empty()) {
+          turns = turnTimes(trace_);
+        }
+        trace_.ops.at<&Op::start>(id) = std::clamp(turns[id.value()], op.start, op.end);
       }
     }
   }

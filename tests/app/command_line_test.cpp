@@ -1,3 +1,5 @@
+#include "tests/app/command_line.h"
+
 #include <algorithm>
 
 #include <gmock/gmock.h>
@@ -6,8 +8,6 @@
 #include "core/base/installation.h"
 #include "core/formats/json.h"
 #include "core/formats/open_trace.h"
-#include "core/run/child_process.h"
-#include "tests/support/support.h"
 
 namespace streamscope::test {
 namespace {
@@ -18,47 +18,12 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-struct Result {
-  int code = 0;
-  std::string out;
-  std::string errors;
-};
-
-Result streamscope(const std::vector<std::string>& arguments) {
-  ChildProcess program(installation::desktopProgram().replace_filename("streamscope"), arguments,
-                       {});
-  Result result;
-  while (program.exchange(std::chrono::seconds(1),
-                          [&](std::string_view text) { result.out += text; })) {
-  }
-  result.errors = program.errors();
-  const ChildProcess::Ending ending = program.wait();
-  result.code = ending.signal != 0 ? -ending.signal : ending.exitCode;
-  return result;
-}
-
-void expectOneError(const Result& result, int code, const std::string& message) {
-  EXPECT_EQ(result.code, code);
-  EXPECT_THAT(result.errors, AllOf(StartsWith("error: "), HasSubstr(message)));
-  EXPECT_EQ(std::ranges::count(result.errors, '\n'), 1) << result.errors;
-}
-
-class CommandLine : public testing::Test {
- protected:
-  ScopedVariable noGpu{"CUDA_VISIBLE_DEVICES", ""};
-  ScopedVariable noX11{"DISPLAY", ""};
-  ScopedVariable noWayland{"WAYLAND_DISPLAY", ""};
-  ScopedVariable noPlatform{"QT_QPA_PLATFORM", ""};
-  Folder folder;
-  std::string recording = dataFile("every-step.sstrace");
-  std::string scenario = folder.with("mine.yaml", "steps: [kernel: {duration: 1ms}]\n");
-};
-
-TEST_F(CommandLine, WithNoGpuALessonShowsItsRecordingAndSaysSo) {
-  const Result result = streamscope({"run", "--variant", "one-stream", "chunked-pipeline"});
+TEST_F(CommandLine, WithNoGpuARunIsSimulatedAndSaysSo) {
+  const Outcome result = streamscope({"run", "--variant", "one-stream", "chunked-pipeline"});
   EXPECT_EQ(result.code, 0);
-  EXPECT_THAT(result.errors, HasSubstr("Nothing ran here"));
-  EXPECT_THAT(result.out, AllOf(HasSubstr("a recording, measured on NVIDIA"),
+  EXPECT_THAT(result.errors, AllOf(HasSubstr("This is simulated"),
+                                   HasSubstr("In a recording, measured on NVIDIA")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("simulated on NVIDIA H200"), Not(HasSubstr("measured")),
                                 HasSubstr("6 kernels and 12 copies on 1 stream"),
                                 HasSubstr("\ns0           ▓"), Not(HasSubstr("\x1B"))));
 }
@@ -79,13 +44,13 @@ TEST_F(CommandLine, TheJsonReportHasTheAgreedNames) {
 }
 
 TEST_F(CommandLine, SetDoesNotSwallowTheScenario) {
-  const Result result = streamscope({"run", "--set", "lanes=3", "chunked-pipeline", "--json"});
-  EXPECT_EQ(Json::parse(result.out)["source"]["recording"], true);
+  const Outcome result = streamscope({"run", "--set", "lanes=3", "chunked-pipeline", "--json"});
+  EXPECT_EQ(Json::parse(result.out)["summary"]["streams"], 3);
 }
 
 TEST_F(CommandLine, AFailedExpectationIsExitCode1) {
   const FakeWorker worker(recording);
-  const Result result = streamscope(
+  const Outcome result = streamscope(
       {"run",
        folder.with("e.yaml", "steps: []\nvariants: {v: {expect: [overlap: [work, on default]]}}")});
   EXPECT_EQ(result.code, 1);
@@ -111,7 +76,6 @@ TEST_F(CommandLine, BadInputIsExitCode2) {
 TEST_F(CommandLine, EachFailureOfTheMachineIsOneMessageAndLosesNothing) {
   const std::string before = contentsOf(scenario);
   const std::string earlier = folder.with("earlier.sstrace", "an earlier result");
-  expectOneError(streamscope({"run", scenario, "-o", earlier}), 3, "cannot run here");
   expectOneError(streamscope({"run", "chunked-pipeline", "--backend", "gpu"}), 3, "");
   for (const auto& [behaviour, message] :
        {std::pair("be-killed", "was killed"), std::pair("run-out-of-memory", "out of memory")}) {
@@ -119,7 +83,7 @@ TEST_F(CommandLine, EachFailureOfTheMachineIsOneMessageAndLosesNothing) {
     expectOneError(streamscope({"run", scenario, "-o", earlier}), 3, message);
   }
   const FakeWorker worker(recording);
-  const Result full = streamscope({"run", scenario, "-o", folder.onFullDisk("full.sstrace")});
+  const Outcome full = streamscope({"run", scenario, "-o", folder.onFullDisk("full.sstrace")});
   expectOneError(full, 3, "the disk is full");
   EXPECT_THAT(full.out, HasSubstr("wall 5.17 ms"));
 
@@ -144,7 +108,7 @@ TEST_F(CommandLine, PicturesNeedNoDisplay) {
   }
   const auto picture = [&](const std::string& name, std::vector<std::string> options = {}) {
     options.insert(options.begin(), {"export", recording, "-o", folder / name});
-    const Result result = streamscope(options);
+    const Outcome result = streamscope(options);
     EXPECT_EQ(result.errors, "");
     return contentsOf(folder / name);
   };

@@ -67,12 +67,13 @@ TEST(Expand, ACopyMovesItsSourceAndPacksTheSideWithoutRows) {
   };
   const Index<program::Buffer> h(0);
   const Index<program::Buffer> d(1);
-  EXPECT_EQ(copy("from: {buffer: h, offset: 1000}, to: d").to, (Region{d, 0, 24}));
-  EXPECT_EQ(copy("from: {buffer: h, offset: 8, width: 16, rows: 4, pitch: 100}, to: d"),
-            (program::Copy{{h, 8, 16, 4, 100}, {d, 0, 16, 4, 16}}));
+  EXPECT_EQ(copy("from: {buffer: h, offset: 1000}, to: d").to, (Region{d, Memory::Device, 0, 24}));
+  EXPECT_EQ(
+      copy("from: {buffer: h, offset: 8, width: 16, rows: 4, pitch: 100}, to: d"),
+      (program::Copy{{h, Memory::Pageable, 8, 16, 4, 100}, {d, Memory::Device, 0, 16, 4, 16}}));
   EXPECT_EQ(
       copy("from: {buffer: h, size: 64}, to: {buffer: d, width: 16, rows: 4, pitch: 336}").from,
-      (Region{h, 0, 16, 4, 16}));
+      (Region{h, Memory::Pageable, 0, 16, 4, 16}));
 }
 
 TEST(Expand, TheSettingSaysWhichStreamIsTheDefault) {
@@ -95,7 +96,6 @@ TEST(Expand, NamesTheCauseOfAMistake) {
       {"kernel: {blocks: 2*4}", "arithmetic goes inside $( )"},
       {"kernel: {blocks: 1.5}", "not a whole number"},
       {"kernel: {duration: 1ms, total_duration: 1ms}", "either this or 'duration'"},
-      {"kernel: {reads: [d]}", "needs this or 'total_duration'"},
       {"copy: {from: h}", "3:9: a copy needs 'to'"},
       {"copy: {from: hh, to: d}", "no buffer is called 'hh'; did you mean 'h'?"},
       {"copy: {from: h, to: {buffer: d, offset: 1}}", "holds 1023 bytes"},
@@ -110,7 +110,6 @@ TEST(Expand, NamesTheCauseOfAMistake) {
       {"host: {reads: [h]}", "as many 'writes' as 'reads'"},
       {"callback: {api: hostfunc}", "did you mean 'host_func'?"},
       {"sync: {stream: s0, event: e}", "only one of"},
-      {"sync: {device: 1}", "run on one GPU"},
       {"record: {event: e}, record: {event: e, timing: false}", "an earlier record of 'e'"},
       {"repeat: {times: 1000000000}", "more than 4000000"},
   };

@@ -41,6 +41,8 @@ int main() {
     send(std::string(64, '\xFF'));
   } else if (behaviour == "run-out-of-memory") {
     reply.outcome({.failure = Error(Fault::Machine, "out of memory: 'd' is too large")});
+  } else if (behaviour == "have-one-gpu") {
+    reply.outcome({.failure = Error(Fault::TooFewGpus, "the scenario needs 2 GPUs")});
   } else {
     Trace trace = openTrace(behaviour);
     trace.info.scenario = request->scenario;

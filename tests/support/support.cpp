@@ -8,6 +8,7 @@
 #include "core/base/files.h"
 #include "core/base/overloaded.h"
 #include "core/formats/open_trace.h"
+#include "core/run/child_process.h"
 #include "core/run/worker_client.h"
 
 namespace streamscope::test {
@@ -56,12 +57,26 @@ ScopedVariable::~ScopedVariable() {
 FakeWorker::FakeWorker(const std::string& behaviour)
     : program_("STREAMSCOPE_WORKER", FAKE_WORKER), behaviour_("FAKE_WORKER", behaviour) {}
 
+Outcome runProgram(const std::filesystem::path& program,
+                   const std::vector<std::string>& arguments) {
+  ChildProcess child(program, arguments, {});
+  Outcome result;
+  while (
+      child.exchange(std::chrono::seconds(1), [&](std::string_view text) { result.out += text; })) {
+  }
+  result.errors = child.errors();
+  const ChildProcess::Ending ending = child.wait();
+  result.code = ending.signal != 0 ? -ending.signal : ending.exitCode;
+  return result;
+}
+
 std::string contentsOf(const fs::path& path) {
   return readFile(path, fs::file_size(path));
 }
 
 std::string dataFile(std::string_view name) {
-  return fs::path(TEST_DATA) / name;
+  const fs::path inBundle = fs::read_symlink("/proc/self/exe").replace_filename("data");
+  return (fs::exists(inBundle) ? inBundle : fs::path(TEST_DATA)) / name;
 }
 
 Trace everyStep() {

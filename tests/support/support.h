@@ -53,6 +53,13 @@ class FakeWorker {
   ScopedVariable behaviour_;
 };
 
+struct Outcome {
+  int code = 0;  ///< Negative for a signal.
+  std::string out;
+  std::string errors;
+};
+Outcome runProgram(const std::filesystem::path& program, const std::vector<std::string>& arguments);
+
 std::string contentsOf(const std::filesystem::path& path);
 std::string dataFile(std::string_view name);
 

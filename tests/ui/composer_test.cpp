@@ -40,6 +40,7 @@ steps:
     for (const std::string_view kind : kEnumNames<StepKind>) {
       ui.addStep(toQt(kind));
       QCOMPARE(ui.problem(), "");
+      ui.list().clearSelection();  // Or the next would go inside this one.
     }
     QCOMPARE(ui.list().topLevelItemCount(), static_cast<int>(kEnumNames<StepKind>.size()));
   }

@@ -168,7 +168,7 @@ class WindowTest : public QObject {
     QVERIFY(text.contains("<img>?&"));
   }
 
-  static void withNoGpuALessonShowsItsRecordingsAndSaysSo() {
+  static void withNoGpuALessonShowsItsRecordingsAndARunIsSimulated() {
     WindowDriver ui;
     ui.window.workspace().open("chunked-pipeline");
     QCOMPARE(ui.trace().streams.size(), 3);
@@ -179,9 +179,36 @@ class WindowTest : public QObject {
     const auto& about = ui.find<AboutPanel>("about");
     QVERIFY(!about.toPlainText().contains("the sum of the parts"));
     ui.run();
-    QVERIFY(ui.message().startsWith("Nothing ran here"));
-    QCOMPARE(ui.timeline().scene().remark, "a recording");
+    QVERIFY(ui.message().startsWith("This is simulated"));
+    QCOMPARE(ui.timeline().scene().remark, "");
+    QCOMPARE(provenance(ui.trace()), "simulated on NVIDIA H200");
     QVERIFY(about.toPlainText().contains("the sum of the parts"));
+  }
+
+  static void aDeadlockIsSaidAndGoesToTheGpuOnlyWhenTheUserInsists() {
+    WindowDriver ui;
+    const FakeWorker worker(dataFile("every-step.sstrace"));
+    ui.addStep("await");
+    ui.find<QComboBox>("target").setCurrentText("This GPU");
+    ui.run();
+    QVERIFY(ui.message().contains("but nothing signals it"));
+    QVERIFY(!ui.window.workspace().timeline());
+    QTest::mouseClick(&ui.find<QPushButton>("offer"), Qt::LeftButton);
+    ui.waitUntilIdle();
+    QCOMPARE(ui.trace().info.source, SourceKind::Measured);
+  }
+
+  static void tooFewGpusOffersTheSimulatorAndAProfileCanBeChosen() {
+    WindowDriver ui;
+    const FakeWorker worker("have-one-gpu");
+    ui.addStep("kernel");
+    ui.run();
+    QTest::mouseClick(&ui.find<QPushButton>("offer"), Qt::LeftButton);
+    ui.waitUntilIdle();
+    QCOMPARE(provenance(ui.trace()), "simulated on NVIDIA H200");
+    ui.find<QComboBox>("target").setCurrentText("Simulated two-gpus");
+    ui.run();
+    QVERIFY(provenance(ui.trace()).ends_with("(not measured)"));
   }
 
   static void aRunShowsProgressAndCanBeCancelledWhileTheWindowGoesOn() {
@@ -201,8 +228,6 @@ class WindowTest : public QObject {
     WithRecording ui;
     ui.addStep("kernel");
     const QString composed = ui.scenarioText();
-    ui.run();
-    QVERIFY(ui.message().startsWith("Cannot run here"));
     for (const auto& [behaviour, message] :
          {std::pair("be-killed", "was killed"), std::pair("run-out-of-memory", "Out of memory")}) {
       const FakeWorker worker(behaviour);

@@ -38,7 +38,7 @@ EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
       section_(sectionName),
       spec_(formOf(sectionName)),
       name_(new QLineEdit),
-      form_(new FieldForm(spec_, {"device"}, name_)) {
+      form_(new FieldForm(spec_, {}, name_)) {
   setObjectName(toQt(sectionName));
   list().header()->resizeSection(0, 110);
   showText(addButton("add", tr("Add %1").arg(toQt(spec_.name)), Qt::Key_Insert, [this] { add(); }));

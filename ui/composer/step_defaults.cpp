@@ -70,10 +70,35 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
       fields.set("event",
                  vocabulary.events.empty() ? "ready" : vocabulary.events.back().toStdString());
       break;
-    case StepKind::Sync:
+    case StepKind::Alloc:
+    case StepKind::Free:
+      fields.set("buffer", bufferOf(scenario, "device", {}).key);
+      return step;
+    case StepKind::Register:
+    case StepKind::Unregister:
+      fields.set("buffer", bufferOf(scenario, "pageable", {}).key);
+      break;
+    case StepKind::Prefetch:
+    case StepKind::Persist:
+      fields.set("region",
+                 bufferOf(scenario, kind == StepKind::Prefetch ? "managed" : "device", {}).key);
+      break;
+    case StepKind::Signal:
+    case StepKind::Await:
+      fields.set("flag", "go");
       return step;
     case StepKind::Repeat:
       fields.set("times", "3");
+      break;
+    case StepKind::Threads:
+      step.body.assign(2, {.kind = StepKind::Thread});
+      break;
+    case StepKind::Sync:
+      return step;
+    case StepKind::Query:
+    case StepKind::Timer:
+    case StepKind::Graph:
+    case StepKind::Thread:
       break;
   }
   if (stepForm(kind).find("stream") != nullptr) {

@@ -14,10 +14,28 @@ namespace {
 /// In the colour that its work has on the timeline, where it has only one.
 const QIcon& iconOf(StepKind kind) {
   const auto bar = [](Category category) { return icon("bar", Theme::light().fill(category)); };
-  static const std::array<QIcon, kEnumNames<StepKind>.size()> kIcons{
-      bar(Category::Kernel), icon("copy"), bar(Category::Memset), bar(Category::Callback),
-      icon("record"),        icon("wait"), bar(Category::Alone),  bar(Category::HostWork),
-      icon("repeat")};
+  static const std::array<QIcon, kEnumNames<StepKind>.size()> kIcons{bar(Category::Kernel),
+                                                                     icon("copy"),
+                                                                     bar(Category::Memset),
+                                                                     bar(Category::Callback),
+                                                                     icon("record"),
+                                                                     icon("wait"),
+                                                                     bar(Category::Alone),
+                                                                     icon("query"),
+                                                                     bar(Category::HostWork),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("flag"),
+                                                                     icon("flag"),
+                                                                     icon("repeat"),
+                                                                     icon("timer"),
+                                                                     icon("graph"),
+                                                                     icon("threads"),
+                                                                     icon("thread")};
   return kIcons.at(static_cast<std::size_t>(kind));
 }
 
@@ -27,11 +45,16 @@ QString summaryOf(const Step& step) {
     const Node& node = step.fields[name];
     return toQt(node.isScalar() ? node.text : node["buffer"].text + "[…]");
   };
-  QStringList parts{field("label").isEmpty() ? field("name") : field("label"), field("event"),
+  QStringList parts{field("label").isEmpty() ? field("name") : field("label"),
+                    field("event"),
+                    field("flag"),
+                    field("buffer"),
+                    field("region"),
                     field("from").isEmpty() ? field("to") : field("from") + " → " + field("to"),
-                    field("duration"), field("total_duration")};
-  if (step.kind == StepKind::Repeat) {
-    parts << "× " + field("times");
+                    field("duration"),
+                    field("total_duration")};
+  for (const std::string_view count : {"times", "launches", "rounds"}) {
+    parts << (field(count).isEmpty() ? "" : "× " + field(count));
   }
   if (!field("when").isEmpty()) {
     parts << "when " + field("when");
@@ -65,9 +88,9 @@ StepsPage::StepsPage(Document& document)
   showText(addStep);
   needingStep_ = {
       addButton("duplicate", tr("Duplicate"), Qt::CTRL | Qt::Key_D, [this] { duplicate(); }),
-      addButton("up", tr("Move up, or into or out of a loop"), Qt::CTRL | Qt::Key_Up,
+      addButton("up", tr("Move up, or into or out of a group"), Qt::CTRL | Qt::Key_Up,
                 [this] { move(Direction::Earlier); }),
-      addButton("down", tr("Move down, or into or out of a loop"), Qt::CTRL | Qt::Key_Down,
+      addButton("down", tr("Move down, or into or out of a group"), Qt::CTRL | Qt::Key_Down,
                 [this] { move(Direction::Later); }),
       addButton("remove", tr("Delete"), Qt::Key_Delete, [this] { remove(); })};
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/timers.h"
 #include "core/base/text.h"
 #include "ui/qt_text.h"
 
@@ -131,10 +132,17 @@ QString describeRun(const TimelineModel& model) {
   sheet.add("work", describeWork(summary));
   sheet.add("wall time", formatDuration(summary.wall));
   sheet.add("runs", describeRuns(trace.info.runWallTimes));
+  constexpr std::size_t kMostTimers = 20;
+  std::vector<TimerTotal> timers = timerTotals(trace);
+  timers.resize(std::min(timers.size(), kMostTimers));
+  for (const TimerTotal& timer : timers) {
+    sheet.add(timer.name, describeTimer(timer));
+  }
   for (const DeviceId id : trace.devices.ids()) {
     const Device gpu = trace.devices[id];
     sheet.add(fmt::format("GPU {}", gpu.ordinal),
-              fmt::format("{} SMs, {}, {}", gpu.multiprocessors, formatBytes(gpu.memory),
+              fmt::format("{} SMs, {}{}", gpu.multiprocessors,
+                          gpu.memory == 0 ? "" : formatBytes(gpu.memory) + ", ",
                           counted(gpu.copyEngines, "copy engine")));
   }
   if (trace.info.runtimeVersion != 0) {

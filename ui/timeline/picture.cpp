@@ -1,62 +1,10 @@
 #include "ui/timeline/picture.h"
 
-#include <QBuffer>
-#include <QImage>
-#include <QPdfWriter>
-#include <QSvgGenerator>
-#include <fmt/core.h>
-
-#include "core/base/error.h"
-#include "core/base/files.h"
-#include "core/formats/export.h"
+#include "ui/picture_file.h"
 #include "ui/qt_text.h"
 #include "ui/timeline/timeline_plot.h"
 
 namespace streamscope {
-namespace {
-
-constexpr int kPointsPerInch = 72;
-
-void drawPng(TimelinePlot& plot, QSize size, QBuffer& file) {
-  constexpr int kMostRows = 32'767;  // Qt's raster painter draws no further.
-  const int scale = size.height() * 2 <= kMostRows ? 2 : 1;
-  QImage image = size.height() <= kMostRows ? QImage(size * scale, QImage::Format_RGB32) : QImage();
-  if (image.isNull()) {
-    throw Error(Fault::Machine, fmt::format("a picture {} pixels high is too large for a PNG; "
-                                            "export an SVG instead",
-                                            size.height()));
-  }
-  image.setDevicePixelRatio(scale);
-  plot.drawOn(image);
-  image.save(&file, "PNG");
-}
-
-void drawSvg(TimelinePlot& plot, QSize size, const QString& title, QBuffer& file) {
-  QSvgGenerator svg;
-  svg.setOutputDevice(&file);
-  svg.setSize(size);
-  svg.setViewBox(QRect({}, size));
-  svg.setTitle(QStringLiteral("?"));
-  svg.setDescription(QStringLiteral("A timeline of CUDA streams, drawn by Streamscope"));
-  plot.drawOn(svg);
-  // Only some versions of Qt escape the title.
-  file.buffer().replace("<title>?<", "<title>" + title.toHtmlEscaped().toUtf8() + "<");
-  // Qt names one font only, and a viewer that lacks it would fall back to a serif.
-  file.buffer().replace("font-family=\"Inter\"",
-                        "font-family=\"Inter, Helvetica, Arial, sans-serif\"");
-}
-
-void drawPdf(TimelinePlot& plot, QSize size, const QString& title, QBuffer& file) {
-  QPdfWriter pdf(&file);
-  pdf.setTitle(title);
-  pdf.setCreator(QStringLiteral("Streamscope"));
-  pdf.setResolution(kPointsPerInch);
-  pdf.setPageSize(QPageSize(size, QPageSize::Point, {}, QPageSize::ExactMatch));
-  pdf.setPageMargins({});
-  plot.drawOn(pdf);
-}
-
-}  // namespace
 
 void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options,
                    const std::filesystem::path& path) {
@@ -69,20 +17,7 @@ void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOpti
   }
   scene.arrange(size, 0);
   TimelinePlot plot(scene, nullptr);
-
-  QBuffer file;
-  file.open(QIODevice::WriteOnly);
-  const ExportFormat format = exportFormatOf(path);
-  if (format == ExportFormat::Png) {
-    drawPng(plot, size, file);
-  } else if (format == ExportFormat::Svg) {
-    drawSvg(plot, size, title, file);
-  } else if (format == ExportFormat::Pdf) {
-    drawPdf(plot, size, title, file);
-  } else {
-    throw Error(Fault::BadInput, fmt::format("{} is not the name of a picture", path.native()));
-  }
-  writeAtomically(path, {file.data().constData(), static_cast<std::size_t>(file.data().size())});
+  writePicture(path, size, title, [&](QPaintDevice& device) { plot.drawOn(device); });
 }
 
 }  // namespace streamscope

@@ -16,8 +16,7 @@ struct PictureOptions {
   std::optional<TimeRange> measured;  ///< Drawn as in the window.
 };
 
-/// Writes a PNG, an SVG or a PDF, as the path's extension says; all or nothing. The last two are
-/// vectors, with real text. Needs a `QApplication`, but no display. Throws `Error`.
+/// See `writePicture`.
 void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options,
                    const std::filesystem::path& path);
 

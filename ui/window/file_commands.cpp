@@ -60,6 +60,18 @@ FileCommands::FileCommands(Workspace& workspace, const TimelineView& timeline, Q
   addExport(ExportFormat::Json, tr("The trace as JSON, for Perfetto"));
   addExport(ExportFormat::Csv, tr("The operations as CSV"));
   addExport(ExportFormat::Sstrace, tr("The trace as a Streamscope file"));
+  exports->addSeparator();
+  exports
+      ->addAction(
+          tr("The scenario as a CUDA program…"), this,
+          [this] {
+            finishPendingInput();
+            if (const fs::path file = askWhereToWrite(tr("Export"), tr("CUDA source (*.cu)"), "cu");
+                !file.empty()) {
+              workspace_.exportSource(file);
+            }
+          })
+      ->setObjectName("export-cu");
   connect(lessons, &QMenu::aboutToShow, this, &FileCommands::listLessonsInMenu);
 
   connect(&workspace, &Workspace::timelineChanged, this, &FileCommands::refresh);
@@ -71,7 +83,10 @@ void FileCommands::refresh() {
   create->setEnabled(idle);
   open->setEnabled(idle);
   lessons->menuAction()->setEnabled(idle);
-  exports->menuAction()->setEnabled(idle && workspace_.timeline() != nullptr);
+  exports->menuAction()->setEnabled(idle);
+  for (QAction* action : exports->actions()) {
+    action->setEnabled(workspace_.timeline() != nullptr || action->objectName() == "export-cu");
+  }
 }
 
 void FileCommands::listLessonsInMenu() {

@@ -47,6 +47,7 @@ MainWindow::MainWindow()
           [this](const QString& text) { banner_->say(Banner::Tone::Notice, asSentence(text)); });
   connect(&workspace_, &Workspace::failed, this,
           [this](const QString& text) { banner_->say(Banner::Tone::Problem, asSentence(text)); });
+  connect(&workspace_, &Workspace::offered, banner_, &Banner::offer);
   connect(&workspace_.document(), &Document::changed, this, &MainWindow::followDocument);
   connect(&workspace_, &Workspace::timelineChanged, this, [this] {
     timeline_->setModel(workspace_.timeline());

@@ -1,7 +1,9 @@
 #include "ui/window/run_bar.h"
 
+#include <QAbstractItemView>
 #include <QLabel>
 
+#include "core/profile/profile_file.h"
 #include "ui/icons.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
@@ -14,16 +16,19 @@ RunBar::RunBar(Workspace& workspace)
       workspace_(workspace),
       run_(addAction(icon("run", Theme::matching(palette()).accent), tr("&Run"))),
       cancel_(addAction(icon("cancel"), tr("&Cancel"))),
+      target_(new QComboBox),
       variant_(new QComboBox),
       runs_(new QSpinBox),
       timeout_(new QSpinBox) {
   run_->setObjectName("run");
   run_->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_R});
-  run_->setToolTip(tr("Run the scenario on the GPU (F5)"));
+  run_->setToolTip(tr("Check the scenario, and run it (F5)"));
   cancel_->setObjectName("cancel");
   cancel_->setShortcut(Qt::SHIFT | Qt::Key_F5);
   cancel_->setEnabled(false);
 
+  listTargets();
+  addLabelled(tr("On"), target_, "target");
   variant_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   variantControls_ = addLabelled(tr("Variant"), variant_, "variant");
   runs_->setRange(1, kMostRuns);
@@ -37,7 +42,7 @@ RunBar::RunBar(Workspace& workspace)
 
   connect(run_, &QAction::triggered, this, [this] {
     finishPendingInput();
-    workspace_.run(runs_->value(), timeout_->value() * kSecond);
+    workspace_.run(runs_->value(), timeout_->value() * kSecond, target());
   });
   connect(cancel_, &QAction::triggered, &workspace.job(), &BackgroundJob::cancel);
   connect(variant_, &QComboBox::textActivated, this,
@@ -56,6 +61,24 @@ QList<QAction*> RunBar::addLabelled(const QString& label, QWidget* input, const 
   caption->setBuddy(input);
   input->setObjectName(name);
   return {addWidget(caption), addWidget(input)};
+}
+
+/// The first items are the backends, in their order; the rest are the simulator with a profile.
+void RunBar::listTargets() {
+  target_->addItems({tr("Automatic"), tr("This GPU"), tr("Simulator")});
+  for (const std::string& name : listProfiles()) {
+    target_->addItem(tr("Simulated %1").arg(toQt(name)), toQt(name));
+  }
+  target_->setToolTip(
+      tr("Automatic uses the GPU, unless there is none or the scenario would deadlock"));
+  target_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  target_->setMinimumContentsLength(10);
+  target_->view()->setMinimumWidth(target_->view()->sizeHintForColumn(0) + 24);
+}
+
+RunTarget RunBar::target() const {
+  return {static_cast<Backend>(std::min(target_->currentIndex(), static_cast<int>(Backend::Sim))),
+          target_->currentData().toString().toStdString()};
 }
 
 void RunBar::listVariants() {

@@ -9,7 +9,7 @@
 
 namespace streamscope {
 
-/// Run and Cancel, with the variant, the number of runs and the time-out.
+/// Run and Cancel, with where to run, the variant, the number of runs and the time-out.
 class RunBar : public QToolBar {
   Q_OBJECT
 
@@ -21,11 +21,14 @@ class RunBar : public QToolBar {
 
  private:
   QList<QAction*> addLabelled(const QString& label, QWidget* input, const QString& name);
+  void listTargets();
+  [[nodiscard]] RunTarget target() const;
   void listVariants();
 
   Workspace& workspace_;
   QAction* run_;
   QAction* cancel_;
+  QComboBox* target_;
   QComboBox* variant_;
   QSpinBox* runs_;
   QSpinBox* timeout_;

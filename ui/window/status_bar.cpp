@@ -39,8 +39,9 @@ StatusBar::StatusBar(Workspace& workspace) {
 
   probe_.start({}, [gpu](const std::stop_token& stop, const ProgressSink& /*progress*/) {
     const auto [trace, failure] = runOnGpu({}, {.stop = stop});
-    const QString text = trace ? tr("GPU: %1").arg(toQt(deviceNames(*trace)))
-                               : tr("No GPU: %1").arg(failure ? failure->what() : "");
+    const QString text =
+        trace ? tr("GPU: %1").arg(toQt(deviceNames(*trace)))
+              : tr("No GPU, so runs are simulated: %1").arg(failure ? failure->what() : "");
     return BackgroundJob::Finish([gpu, text] { gpu->setText(text); });
   });
 }

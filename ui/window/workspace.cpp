@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "core/base/files.h"
+#include "core/check/check.h"
+#include "core/codegen/cuda_source.h"
 #include "core/formats/export.h"
 #include "core/formats/open_trace.h"
-#include "core/run/backend.h"
 #include "core/scenario/edit.h"
 #include "core/scenario/parse.h"
 #include "ui/qt_text.h"
@@ -24,6 +25,19 @@ QString warningsOf(const Trace& trace) {
   QStringList warnings;
   std::ranges::transform(trace.info.warnings, std::back_inserter(warnings), toQt);
   return warnings.join("; ");
+}
+
+/// The first few, each on a line with its fix.
+QStringList describe(const std::vector<Problem>& problems) {
+  constexpr std::size_t kMostShown = 3;
+  QStringList lines;
+  for (std::size_t i = 0; i < std::min(problems.size(), kMostShown); ++i) {
+    lines << toQt(problems[i].message + ' ' + problems[i].fix);
+  }
+  if (problems.size() > kMostShown) {
+    lines << Workspace::tr("'streamscope check' lists %1 more.").arg(problems.size() - kMostShown);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -123,34 +137,61 @@ void Workspace::chooseVariant(const std::string& variant) {
   attempt([this] { showLessonRecording(); });
 }
 
-void Workspace::run(std::uint32_t runs, Nanos timeout) {
+void Workspace::run(std::uint32_t runs, Nanos timeout, RunTarget target) {
   if (const std::optional<ScenarioError>& problem = document_.problem()) {
     emit failed(tr("The scenario cannot run yet: %1").arg(toQt(problem->cause())));
     return;
   }
   emit noticed({});
-  const auto work = [this, runs, timeout, asked = ofDocument(nullptr)](
-                        const std::stop_token& stop, const ProgressSink& progress) {
-    RunResult result = runScenario({asked.source, runs, timeout}, Backend::Auto, {progress, stop});
+  target.folder = document_.file().parent_path();
+  const auto work = [this, target, request = RunRequest{document_.source(), runs, timeout},
+                     asked = ofDocument(nullptr)](const std::stop_token& stop,
+                                                  const ProgressSink& progress) {
+    RunResult result = runScenario(request, target, {progress, stop});
     Shown shown = asked;
-    shown.isRecording = !result.recordingNotice.empty();
     shown.wasRun = true;
-    QString notice = toQt(result.recordingNotice);
-    if (result.outcome.trace) {
-      notice += warningsOf(*result.outcome.trace);
-      shown.timeline = std::make_shared<const TimelineModel>(std::move(*result.outcome.trace));
+    QString warnings;
+    if (std::optional<Trace> trace = std::exchange(result.outcome.trace, std::nullopt)) {
+      warnings = warningsOf(*trace);
+      shown.timeline = std::make_shared<const TimelineModel>(std::move(*trace));
     }
-    return Finish([this, shown, notice, failure = result.outcome.failure] {
+    return Finish([this, shown, result, warnings, request] {
       if (shown.timeline) {
-        show(shown, notice);
+        show(shown);
       }
-      if (failure) {
-        const QString message = toQt(failure->what());
-        failure->fault() == Fault::Cancelled ? emit noticed(message) : emit failed(message);
-      }
+      conclude(result, warnings, request);
     });
   };
   job_.start(tr("starting"), work);
+}
+
+void Workspace::conclude(const RunResult& result, const QString& warnings,
+                         const RunRequest& request) {
+  const std::optional<Error>& failure = result.outcome.failure;
+  const bool deadlocks = hasProblem(result.problems, ProblemKind::Deadlock);
+  QStringList lines{failure ? toQt(failure->what()) : toQt(result.notice),
+                    failure || deadlocks ? "" : asSentence(warnings)};
+  const bool wentWrong = failure ? failure->fault() != Fault::Cancelled : !result.problems.empty();
+  lines << (wentWrong ? describe(result.problems) : QStringList());
+  lines.removeAll(QString());
+  wentWrong ? emit failed(lines.join('\n')) : emit noticed(lines.join('\n'));
+
+  const auto offer = [&](const QString& label, const RunTarget& target) {
+    emit offered(label, [this, request, target] { run(request.runs, request.timeout, target); });
+  };
+  if (failure && (failure->fault() == Fault::TooFewGpus || failure->fault() == Fault::NoGpu)) {
+    offer(tr("Simulate It"), {Backend::Sim});
+  } else if (failure && failure->fault() == Fault::Deadlock) {
+    offer(tr("Run It Until the Time-out"), {.backend = Backend::Gpu, .force = true});
+  }
+}
+
+void Workspace::exportSource(const fs::path& path) {
+  job_.start(tr("exporting"), [this, path, source = document_.source()](const auto& /*stop*/,
+                                                                        const auto& /*progress*/) {
+    writeAtomically(path, cudaSourceOf(source).text);
+    return Finish([this, path] { emit wrote(toQt(path.native())); });
+  });
 }
 
 void Workspace::exportData(const fs::path& path) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "core/lessons/lessons.h"
+#include "core/run/backend.h"
 #include "ui/composer/document.h"
 #include "ui/timeline/timeline_model.h"
 #include "ui/window/background_job.h"
@@ -30,8 +32,9 @@ class Workspace : public QObject {
   void openLesson(const Lesson& lesson);
   bool save(const std::filesystem::path& file);
   void chooseVariant(const std::string& variant);
-  void run(std::uint32_t runs, Nanos timeout);
+  void run(std::uint32_t runs, Nanos timeout, RunTarget target = {});
   void exportData(const std::filesystem::path& path);
+  void exportSource(const std::filesystem::path& path);
 
   /// Null until there is a trace.
   [[nodiscard]] const std::shared_ptr<const TimelineModel>& timeline() const {
@@ -54,6 +57,8 @@ class Workspace : public QObject {
   /// Empty when there is nothing more to say.
   void noticed(const QString& message);
   void failed(const QString& message);
+  /// A way on from what was said last.
+  void offered(const QString& label, const std::function<void()>& action);
   void wrote(const QString& file);
 
  private:
@@ -69,6 +74,8 @@ class Workspace : public QObject {
   bool attempt(const std::function<void()>& action);
   void openTraceFile(const std::filesystem::path& file);
   void showLessonRecording();
+  /// Says how a run went, and offers what would get round a refusal.
+  void conclude(const RunResult& result, const QString& warnings, const RunRequest& request);
   [[nodiscard]] Shown ofDocument(std::shared_ptr<const TimelineModel> timeline) const;
   void show(Shown shown, const QString& notice = {});
 

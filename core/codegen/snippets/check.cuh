@@ -9,7 +9,7 @@
   } while (false)
 
 // Sizes are in bytes, and times in nanoseconds.
-constexpr size_t KiB = 1024, MiB = 1024 * KiB, us = 1000, ms = 1000 * us;
+[[maybe_unused]] constexpr size_t KiB = 1024, MiB = 1024 * KiB, us = 1000, ms = 1000 * us;
 
 using Clock = std::chrono::steady_clock;
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/check/problem.h"
+#include "core/profile/profile.h"
+#include "core/scenario/program.h"
+#include "core/trace/trace.h"
+
+namespace streamscope::test {
+
+/// On `Profile`'s own round figures unless another is given, so that no calibration changes it.
+Trace simulated(const std::string& scenario, const Profile& profile = {});
+std::vector<Problem> problemsOf(const std::string& scenario);
+
+/// What in a trace of `program` starts or returns more than `tolerance` before something that CUDA
+/// guarantees to come first has ended; empty if nothing does.
+std::string breachOfOrder(const Program& program, const Trace& trace, Nanos tolerance = 0);
+
+bool overlap(const Op& a, const Op& b);
+/// The only call of that name. Throws if there is none, or more.
+Call call(const Trace& trace, std::string_view name);
+
+}  // namespace streamscope::test
