@@ -1,6 +1,7 @@
 // streamscope-export-timing: compiles exported programs with the nvcc on PATH, and times each
 // beside the runner with its tracer off. docs/measurement.md gives the method and the figures.
 
+#include <cstdio>
 #include <filesystem>
 #include <future>
 
@@ -21,8 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kRandomScenarios = 15;
-constexpr int kProcesses = 7;
+constexpr std::uint64_t kRandomScenarios = 10;
+constexpr int kProcesses = 5;
 
 std::string outputOf(const fs::path& program, const std::vector<std::string>& arguments) {
   ChildProcess child(program, arguments, {});
@@ -64,6 +65,7 @@ void compare(const ScenarioSource& scenario, const fs::path& program) {
   fmt::print("{:<20}{:>10}{:>10}{:>+11.1f}%{:>16.1f}%\n", scenario.name,
              formatDuration(ours.median), formatDuration(spreadOf(exported).median),
              percentOf(spreadOf(exported).median) - 100, percentOf(ours.most - ours.least));
+  std::fflush(stdout);
 }
 
 void compareAll(const std::vector<std::string>& files, const fs::path& folder) {

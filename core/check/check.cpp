@@ -89,6 +89,14 @@ std::optional<Stall> findStallOnHardware(const Program& program, const Profile& 
   return Stall{hang->waiter, hang->flag, hang->value};
 }
 
+/// Each fault that the order can show involves a buffer, an event or a timer.
+bool orderMatters(const Program& program) {
+  return !program.buffers.empty() || !program.events.empty() ||
+         std::ranges::any_of(program.calls, [](const program::Call& call) {
+           return call.is<program::StopTimer>();
+         });
+}
+
 std::vector<int> linesOf(const Scenario& scenario) {
   std::vector<int> lines(scenario.stepsNumbered);
   forEachStep(scenario.steps,
@@ -105,8 +113,10 @@ std::vector<Problem> findProblems(const Scenario& scenario, const Program& progr
   if (stall = stall ? stall : findStallOnHardware(program, profile); stall) {
     problems.deadlock(*stall, profile.displayName());
   }
-  Inspector inspector(program, problems);
-  walkGuaranteedOrder(program, inspector);
+  if (orderMatters(program)) {
+    Inspector inspector(program, problems);
+    walkGuaranteedOrder(program, inspector);
+  }
   return problems.take();
 }
 

@@ -38,13 +38,32 @@ MemoryWatch::MemoryWatch(const Program& program, ProblemList& problems)
 
 void MemoryWatch::called(const Moment& moment, Epoch work) {
   if (const auto* alloc = moment.call.as<Alloc>()) {
-    buffers_[alloc->buffer.value()].lives.push_back({moment.issueNumber, moment.position});
+    buffers_[alloc->buffer.value()].lives.push_back(
+        {moment.issueNumber, moment.position, moment.clock.moment()});
+  }
+  if (program_.threads.size() > 1) {
+    checkAddressesAreKnown(moment);
   }
   if (!moment.call.stream) {
     perform(moment);
   } else if (const Region* source = sourceReadEarly(moment, program_)) {
     touch(*source, Access::Read, moment,
           moment.call.as<Copy>()->plain ? moment.clock.moment() : work);
+  }
+}
+
+/// A call takes its buffers' addresses as they are then, however late its work runs.
+void MemoryWatch::checkAddressesAreKnown(const Moment& moment) {
+  const auto require = [&](Index<Buffer> buffer) {
+    if (const Life* life = lifeAt(buffer, moment);
+        life != nullptr && !moment.clock.covers(life->allocCalled)) {
+      problems_.useBeforeAlloc({moment.position, &moment.call}, life->alloc, buffer);
+    }
+  };
+  forEachAccess(moment.call, program_,
+                [&](const Region& region, Access /*access*/) { require(region.buffer); });
+  if (const auto* release = moment.call.as<Free>()) {
+    require(release->buffer);
   }
 }
 
@@ -127,7 +146,7 @@ void MemoryWatch::free(Index<Buffer> buffer, const Moment& moment) {
       problems_.useAfterFree(last.second, moment.position, buffer);
     }
   }
-  *life = {life->issueNumber, life->alloc, life->allocated, moment.position};
+  *life = {life->issueNumber, life->alloc, life->allocCalled, life->allocated, moment.position};
 }
 
 }  // namespace streamscope::check

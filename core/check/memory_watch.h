@@ -23,6 +23,7 @@ class MemoryWatch {
   struct Life {
     std::uint32_t issueNumber = 0;
     CallPosition alloc;  ///< None if it was there from the start.
+    Epoch allocCalled;
     std::optional<Epoch> allocated;
     CallPosition free;
     std::map<std::uint32_t, std::pair<std::uint32_t, Actor>>
@@ -35,6 +36,7 @@ class MemoryWatch {
     bool isEverFreed = false;
   };
 
+  void checkAddressesAreKnown(const Moment& moment);
   Life* lifeAt(Index<program::Buffer> buffer, const Moment& moment);
   /// Null, after reporting that, if the buffer is not sure to be allocated.
   Life* use(Index<program::Buffer> buffer, const Moment& moment, Epoch end);

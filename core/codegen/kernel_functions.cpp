@@ -130,9 +130,16 @@ Code KernelFunctions::launch(const program::Call& call, std::string_view name, c
 
 Code KernelFunctions::setUp() const {
   Code all;
+  if (!program_.flags.empty() && !functions_.empty()) {
+    all =
+        "// Loads the kernels now. Loading one later would wait for any that spins on a "
+        "flag.\ncudaFuncAttributes attributes;\n";
+  }
   for (const auto& [key, function] : functions_) {
-    all += allowSharedMemory(function.cold ? function.name + "<false>" : function.name,
-                             function.sharedMemory);
+    const std::string warm = function.cold ? function.name + "<false>" : function.name;
+    all += allowSharedMemory(warm, function.sharedMemory);
+    all += program_.flags.empty() ? Code()
+                                  : code("CHECK(cudaFuncGetAttributes(&attributes, $));\n", warm);
   }
   if (countsBlocks()) {
     const Code bytes = code("$ * sizeof(unsigned)", plain(counters_));

@@ -53,7 +53,11 @@ double remainderOf(double dividend, double divisor) {
   if (divisor == 0) {
     throw ValueError("division by zero");
   }
-  const double remainder = std::fmod(dividend, divisor);
+  // Values are below 2^53, and fmod is many times slower than the integer operation.
+  const auto whole = [](double number) { return static_cast<std::int64_t>(number); };
+  const bool bothWhole = std::trunc(dividend) == dividend && std::trunc(divisor) == divisor;
+  const double remainder = bothWhole ? static_cast<double>(whole(dividend) % whole(divisor))
+                                     : std::fmod(dividend, divisor);
   return remainder != 0 && (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
 }
 

@@ -45,7 +45,7 @@ class Expander {
   }
 
   void expandStep(const Step& step) {
-    const FieldReader fields(step.fields, stepForm(step.kind), scope_);
+    const FieldReader& fields = symbols_.readerOf(step.fields, stepForm(step.kind));
     if (fields.has("when") && !fields.truth("when")) {
       return;
     }
@@ -154,10 +154,9 @@ class Expander {
     }
     const std::size_t costOfLaunch = spent_ - spentBefore;
     const std::string label = labelOf(step, fields);
-    const std::size_t loop = startLoop({});
+
     for (std::int64_t launch = 0; launch < launches && spend(step, costOfLaunch); ++launch) {
       add(step, label, program::LaunchGraph{graphSteps_.back().second}, stream);
-      program_.loops[loop].bounds.push_back(position());
     }
   }
 
@@ -175,11 +174,6 @@ class Expander {
     }
   }
 
-  std::size_t startLoop(const std::string& counter) {
-    program_.loops.push_back({counter, {position()}});
-    return program_.loops.size() - 1;
-  }
-
   void expandLoop(const Step& loop, const FieldReader& fields) {
     const std::int64_t times = fields.number("times");
     const std::string& counter = fields.node("as").text;
@@ -190,7 +184,7 @@ class Expander {
       tooLong(loop);
     }
     const std::size_t outerNames = scope_.size();
-    const std::size_t index = startLoop(counter);
+    const std::size_t first = position();
     for (std::int64_t round = 0; round < times && spend(loop); ++round) {
       if (!counter.empty()) {
         scope_.bind(counter, Value::number(Value::Type::Whole, static_cast<double>(round)));
@@ -200,10 +194,19 @@ class Expander {
       }
       expandSteps(loop.body);
       scope_.shrinkTo(outerNames);
-      program_.loops[index].bounds.push_back(position());
+      if (round == 0) {
+        reserveFor((position() - first) * (times - 1));
+      }
     }
-    if (program_.loops[index].bounds.front() == position()) {
-      program_.loops.resize(index);  // It made no call.
+  }
+
+  /// Growing by doubling would hold half as much again as a long loop needs.
+  void reserveFor(std::size_t moreCalls) {
+    constexpr std::size_t kAfterTheLoop = 1024;
+    std::vector<program::Call>& calls = program_.calls;
+    const std::size_t wanted = std::min(calls.size() + moreCalls, stopAfter_) + kAfterTheLoop;
+    if (wanted > 2 * calls.capacity()) {
+      calls.reserve(wanted);
     }
   }
 

@@ -13,6 +13,7 @@
 namespace streamscope {
 namespace {
 
+constexpr char kLowerCaseBit = 0x20;
 constexpr auto kNowhere = std::string_view::npos;
 constexpr std::array<std::string_view, 7> kKeywords{"and", "or",   "not",  "min",
                                                     "max", "true", "false"};
@@ -217,7 +218,9 @@ class Evaluator {
 
   /// Skips spaces, and returns the next character or 0.
   char peek() {
-    rest_ = trimmed(rest_);
+    if (!rest_.empty() && rest_.front() <= ' ') {
+      rest_ = trimmed(rest_);
+    }
     return rest_.empty() ? '\0' : rest_.front();
   }
 
@@ -227,13 +230,15 @@ class Evaluator {
   }
 
   bool accept(std::string_view symbol) {
-    peek();
-    const bool found = rest_.starts_with(symbol);
+    const bool found = peek() == symbol.front() && rest_.starts_with(symbol);
     rest_.remove_prefix(found ? symbol.size() : 0);
     return found;
   }
 
   bool acceptKeyword(std::string_view keyword) {
+    if ((peek() | kLowerCaseBit) != keyword.front()) {  // Nearly always, and at once.
+      return false;
+    }
     const std::string_view word = nextWord();
     const bool found = sameIgnoringCase(word, keyword);
     rest_.remove_prefix(found ? keyword.size() : 0);

@@ -9,25 +9,36 @@
 
 namespace streamscope {
 
-const FieldSpec& FieldReader::spec(std::string_view name) const {
-  const FieldSpec* found = form_.find(name);
-  if (found == nullptr) {
+FieldReader::FieldReader(const Node& fields, const FormSpec& form, Scope& scope)
+    : fields_(fields), form_(form), scope_(scope) {
+  slots_.reserve(form.fields.size());
+  for (const FieldSpec& spec : form.fields) {
+    if (find(spec.name) != nullptr) {
+      throw std::logic_error(fmt::format("two fields of {} have one key", form.name));
+    }
+    const Node& node = fields[spec.name];
+    slots_.push_back({keyOf(spec.name), !node.empty(), node.empty() && spec.required,
+                      node.text.find('$') == std::string::npos, &spec, &node});
+    std::size_t at = bucketOf(slots_.back().key);
+    while (buckets_[at] != 0) {
+      at = (at + 1) % kBuckets;
+    }
+    buckets_[at] = static_cast<std::uint8_t>(slots_.size());
+  }
+}
+
+void FieldReader::refuse(std::string_view name) const {
+  if (find(name) == nullptr) {
     throw std::logic_error(fmt::format("the schema of {} has no '{}'", form_.name, name));
   }
-  return *found;
+  throw ScenarioError(fields_.keyAt, fmt::format("a {} needs '{}'", form_.name, name));
 }
 
-const Node& FieldReader::node(std::string_view name) const {
-  const Node& field = fields_[name];
-  if (field.empty() && spec(name).required) {
-    throw ScenarioError(fields_.keyAt, fmt::format("a {} needs '{}'", form_.name, name));
+const Value& FieldReader::evaluated(const Slot& slot) const {
+  if (!slot.isConstant || !slot.value) {
+    slot.value = slot.isGiven ? scope_.valueOf(*slot.node) : Value::literal(slot.spec->fallback);
   }
-  return field;
-}
-
-Value FieldReader::value(std::string_view name) const {
-  const Node& field = node(name);
-  return field.empty() ? Value::literal(spec(name).fallback) : scope_.valueOf(field);
+  return *slot.value;
 }
 
 bool FieldReader::truth(std::string_view name) const {
@@ -39,8 +50,9 @@ bool FieldReader::truth(std::string_view name) const {
 }
 
 std::int64_t FieldReader::number(std::string_view name) const {
-  const FieldSpec& field = spec(name);
-  const Value given = value(name);
+  const Slot& slot = slotOf(name);
+  const FieldSpec& field = *slot.spec;
+  const Value& given = evaluated(slot);
   std::int64_t result = 0;
   try {
     if (field.type == FieldType::Time) {
@@ -65,7 +77,7 @@ std::int64_t FieldReader::number(std::string_view name) const {
 }
 
 std::string_view FieldReader::choice(std::string_view name) const {
-  const std::vector<std::string_view>& choices = spec(name).choices;
+  const std::vector<std::string_view>& choices = slotOf(name).spec->choices;
   const std::string given = text(name);
   const auto found = std::ranges::find(choices, lowerCase(trimmed(given)));
   if (found == choices.end()) {

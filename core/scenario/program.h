@@ -278,14 +278,6 @@ struct Graph {
   bool operator==(const Graph&) const = default;
 };
 
-/// Where a `repeat` was unrolled, for whoever wants to roll it up again.
-struct Loop {
-  std::string counter;  ///< May be empty.
-  /// Round n made the calls from `bounds[n]` up to `bounds[n + 1]`.
-  std::vector<std::uint32_t> bounds;
-  bool operator==(const Loop&) const = default;
-};
-
 struct Program {
   Settings settings;
   std::string profile;  ///< That the scenario asks to be simulated on; may be empty.
@@ -298,7 +290,7 @@ struct Program {
   std::vector<Flag> flags;
   std::vector<Region> loadedRegions;
   std::vector<Graph> graphs;
-  std::vector<Loop> loops;  ///< In the order in which they start; an outer one first.
+
   std::vector<Call> calls;  ///< In the order written, which on each thread is that of the run.
 
   const Thread& operator[](Index<Thread> id) const { return threads[id.value()]; }

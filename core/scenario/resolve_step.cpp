@@ -36,12 +36,11 @@ StepResolver::StepResolver(Symbols& symbols, Program& program)
     : symbols_(symbols), program_(program), allocatedByStep_(program.buffers.size()) {}
 
 Call StepResolver::resolve(const Step& step, const FieldReader& fields) {
-  const FieldSpec* stream = stepForm(step.kind).find("stream");
-  const bool queriesDefault = step.kind == StepKind::Query && !fields.has("event");
   Call call{.step = step.id, .thread = symbols_.place.thread};
   if (fields.has("stream")) {
     call.stream = symbols_.stream(fields);
-  } else if (queriesDefault || (stream != nullptr && !stream->fallback.empty())) {
+  } else if (fields.hasFallback("stream") ||
+             (step.kind == StepKind::Query && !fields.has("event"))) {
     call.stream = symbols_.defaultStream();
   }
   call.label = label(step.kind, fields);

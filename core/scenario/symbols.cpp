@@ -225,6 +225,10 @@ bool Symbols::setRegistered(Index<Buffer> buffer, bool registered) {
 }
 
 Index<Buffer> Symbols::buffer(const Node& name) const {
+  if (const auto found = buffers_.find(name.text);
+      found != buffers_.end() && name.text.find('$') == std::string::npos) {
+    return found->second;
+  }
   const std::string text = scope_.valueOf(name).asText();
   if (const auto found = buffers_.find(text); found != buffers_.end()) {
     return found->second;
@@ -236,7 +240,7 @@ Index<Buffer> Symbols::buffer(const Node& name) const {
 }
 
 Region Symbols::region(const Node& node) const {
-  const FieldReader fields(node, regionForm(), scope_);
+  const FieldReader& fields = readerOf(node, regionForm());
   Region region{.buffer = buffer(node.isScalar() ? node : fields.node("buffer")),
                 .offset = static_cast<Bytes>(fields.number("offset"))};
   const Buffer& whole = bufferOf(region);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "core/base/name_table.h"
@@ -25,6 +25,11 @@ class Symbols {
   Symbols(const Scenario& scenario, Scope& scope, Program& program);
 
   Place place;
+
+  /// The one reader of these fields, made at the first call.
+  const FieldReader& readerOf(const Node& fields, const FormSpec& form) const {
+    return readers_.try_emplace(&fields, fields, form, scope_).first->second;
+  }
 
   /// The `position`th thread that the present one starts.
   Index<program::Thread> childThread(std::size_t position);
@@ -62,6 +67,7 @@ class Symbols {
   NameTable<Index<program::Flag>> flags_;
   std::map<std::pair<Index<program::Thread>, std::size_t>, Index<program::Thread>> children_;
   std::map<Index<program::Thread>, Index<program::Stream>> perThreadStreams_;
+  mutable std::unordered_map<const Node*, FieldReader> readers_;
   std::vector<bool> recorded_;
   std::vector<bool> registered_;
 };

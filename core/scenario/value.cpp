@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/base/text.h"
 
@@ -55,7 +55,7 @@ std::string_view skipSpaces(std::string_view text) {
 }  // namespace
 
 bool isUnit(std::string_view word) {
-  return findUnit(word) != nullptr;
+  return !word.empty() && findUnit(word) != nullptr;
 }
 
 Value Value::literal(std::string_view spelling) {
@@ -146,13 +146,15 @@ std::string Value::asText() const {
   if (type_ == Type::Fraction) {
     return fmt::format("{}", magnitude_);
   }
-  for (const Unit& unit : kUnits) {
-    if (unit.type == type_ &&
-        (unit.factor == 1 || (magnitude_ != 0 && std::fmod(magnitude_, unit.factor) == 0))) {
-      return fmt::format("{}{}", static_cast<std::int64_t>(magnitude_ / unit.factor), unit.name);
-    }
+  if (type_ == Type::Whole) {
+    return fmt::format_int(static_cast<std::int64_t>(magnitude_)).str();
   }
-  return std::to_string(static_cast<std::int64_t>(magnitude_));
+  const auto fits = [&](const Unit& unit) {
+    return unit.type == type_ &&
+           (unit.factor == 1 || (magnitude_ != 0 && std::fmod(magnitude_, unit.factor) == 0));
+  };
+  const Unit& unit = *std::ranges::find_if(kUnits, fits);
+  return fmt::format("{}{}", static_cast<std::int64_t>(magnitude_ / unit.factor), unit.name);
 }
 
 }  // namespace streamscope

@@ -9,13 +9,6 @@ Agenda::~Agenda() {
   }
 }
 
-Nanos Agenda::nextTime() const {
-  if (!ready_.empty()) {
-    return now_;
-  }
-  return later_.empty() ? kEndOfTime : later_.top().time;
-}
-
 void Agenda::spawn(Task task) {
   const Task::Handle handle = task.release();
   Task::Link& link = handle.promise();

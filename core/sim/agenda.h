@@ -27,17 +27,29 @@ class Agenda {
 
   [[nodiscard]] Nanos now() const { return now_; }
   /// When the next task is due. Nothing else can happen before then.
-  [[nodiscard]] Nanos nextTime() const;
+  [[nodiscard]] Nanos nextTime() const {
+    if (!ready_.empty()) {
+      return now_;
+    }
+    return later_.empty() ? kEndOfTime : later_.top().time;
+  }
 
   void spawn(Task task);
   void resumeNow(std::coroutine_handle<> waiter) { ready_.push_back(waiter); }
 
   [[nodiscard]] auto until(Nanos time) {
-    return Parking{time <= now_, [this, time](std::coroutine_handle<> waiter) {
+    return Parking{time <= now_ || skipTo(time), [this, time](std::coroutine_handle<> waiter) {
                      later_.push({std::min(time, kEndOfTime), ++scheduled_, waiter});
                    }};
   }
   [[nodiscard]] auto after(Nanos delay) { return until(now_ + delay); }
+
+  /// Lets all else that is due now go first.
+  [[nodiscard]] auto endOfInstant() {
+    return Parking{nextTime() > now_, [this](std::coroutine_handle<> waiter) {
+                     later_.push({now_, ++scheduled_, waiter});
+                   }};
+  }
 
   /// Resumes the next task. False if there is none.
   bool step();
@@ -52,6 +64,16 @@ class Agenda {
     }
   };
 
+  /// If nothing else is due by `time`, the running task can simply go on then. Now and again it is
+  /// suspended anyway, so that `step` returns.
+  bool skipTo(Nanos time) {
+    constexpr unsigned kMostInARow = 64;
+    const bool alone = time < nextTime() && ++skips_ % kMostInARow != 0;
+    now_ = alone ? time : now_;
+    return alone;
+  }
+
+  unsigned skips_ = 0;
   Nanos now_ = 0;
   std::uint64_t scheduled_ = 0;
   std::deque<std::coroutine_handle<>> ready_;

@@ -82,7 +82,12 @@ void BlockScheduler::dispatch() {
         placement.blocks > 0) {
       grid.unplaced -= placement.blocks;
       world_.recorder.startOp(grid.launch.op);
-      world_.agenda.spawn(runBlocks(grid, std::move(placement)));
+      if (grid.starting.blocks == 0) {
+        grid.starting = std::move(placement);
+        world_.agenda.spawn(runBlocks(grid));
+      } else {
+        grid.starting.merge(placement);
+      }
     }
     if (grid.unplaced > 0) {
       return;
@@ -90,10 +95,14 @@ void BlockScheduler::dispatch() {
   }
 }
 
-/// Blocks that are placed together end together.
-Task BlockScheduler::runBlocks(Grid& grid, Multiprocessors::Placement placement) {
+/// Blocks that are placed at one instant end together.
+Task BlockScheduler::runBlocks(Grid& grid) {
   const Profile& profile = world_.profile;
   Agenda& agenda = world_.agenda;
+  if (grid.unplaced > 0) {
+    co_await agenda.endOfInstant();
+  }
+  const Multiprocessors::Placement placement = std::exchange(grid.starting, {});
   const Nanos overhead =
       std::max(profile.blockOverhead, timeFor(placement.blocks, profile.blockRate));
   if (grid.kernel.onlySpins()) {
@@ -115,11 +124,19 @@ Task BlockScheduler::runBlocks(Grid& grid, Multiprocessors::Placement placement)
   }
 }
 
-/// The order in which seats fall free matters only if another kernel gets them, or some stay empty.
+/// Whether blocks just like those of `grid` are waiting to take all of so many seats.
+bool BlockScheduler::areTakenAlike(const Grid& grid, std::int64_t seats) const {
+  for (auto next = waiting_.begin();
+       next != waiting_.end() && (*next)->need == grid.need && seats > 0; ++next) {
+    seats -= (*next)->unplaced;
+  }
+  return seats <= 0;
+}
+
+/// The order in which seats fall free matters only if other blocks get them, or some stay empty.
 void BlockScheduler::vacate(const Grid& grid, const Multiprocessors::Placement& placement) {
   const bool fewSms = placement.sms <= (world_.profile.multiprocessors + 3) / 4;
-  if (waiting_.empty() || fewSms ||
-      (waiting_.front() == &grid && grid.unplaced >= placement.blocks)) {
+  if (waiting_.empty() || fewSms || areTakenAlike(grid, placement.blocks)) {
     sms_.release(grid.need, placement);
     dispatch();
     return;

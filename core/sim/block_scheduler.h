@@ -32,6 +32,7 @@ class BlockScheduler {
     Nanos spin = 0;
     std::int64_t unplaced = 0;
     std::int64_t unfinished = 0;
+    Multiprocessors::Placement starting;  ///< What has been placed at this instant.
     std::vector<Traffic> once;
     std::vector<Traffic> eachRound;
     std::vector<std::int64_t> doneByRound;  ///< Blocks; only if it signals.
@@ -40,7 +41,8 @@ class BlockScheduler {
 
   void planTraffic(const program::Call& call, Grid& grid);
   void dispatch();
-  Task runBlocks(Grid& grid, Multiprocessors::Placement placement);
+  Task runBlocks(Grid& grid);
+  [[nodiscard]] bool areTakenAlike(const Grid& grid, std::int64_t seats) const;
   void vacate(const Grid& grid, const Multiprocessors::Placement& placement);
   Task work(Grid& grid, const Multiprocessors::Placement& placement);
   Task move(const std::vector<Traffic>& traffic, const Grid& grid,

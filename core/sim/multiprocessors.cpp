@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace streamscope::sim {
 namespace {
@@ -19,9 +20,31 @@ std::int64_t roundedUp(std::int64_t value, std::int64_t unit) {
 
 void Multiprocessors::Placement::add(const Seats& more) {
   if (more.first < more.end && more.blocks > 0) {
-    seats.push_back(more);
+    if (!seats.empty() && seats.back().end == more.first && seats.back().blocks == more.blocks) {
+      seats.back().end = more.end;
+    } else {
+      seats.push_back(more);
+    }
     blocks += (more.end - more.first) * more.blocks;
     sms += more.end - more.first;
+  }
+}
+
+void Multiprocessors::Placement::merge(const Placement& other) {
+  std::vector<std::pair<std::int64_t, std::int64_t>>
+      steps;  // At an SM, the count changes by so much.
+  for (const std::vector<Seats>* list : {&std::as_const(seats), &other.seats}) {
+    for (const Seats& each : *list) {
+      steps.emplace_back(each.first, each.blocks);
+      steps.emplace_back(each.end, -each.blocks);
+    }
+  }
+  std::ranges::sort(steps);
+  *this = {};
+  std::int64_t count = 0;
+  for (std::size_t i = 0; i + 1 < steps.size(); ++i) {
+    count += steps[i].second;
+    add({steps[i].first, steps[i + 1].first, count});
   }
 }
 

@@ -20,6 +20,7 @@ class Multiprocessors {
     std::int64_t carveOut = 0;
     std::int64_t leastCarveOut = 0;
     std::int64_t blocksPerSm = 0;
+    bool operator==(const Need&) const = default;
   };
 
   /// `blocks` on each of the SMs from `first` up to `end`.
@@ -36,6 +37,7 @@ class Multiprocessors {
 
     /// They must lie after those that it has.
     void add(const Seats& more);
+    void merge(const Placement& other);
   };
 
   explicit Multiprocessors(const Profile& profile);

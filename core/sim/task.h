@@ -3,6 +3,8 @@
 #include <coroutine>
 #include <utility>
 
+#include "core/sim/frame_pool.h"
+
 namespace streamscope::sim {
 
 /// Something that takes simulated time: a coroutine that starts when it is awaited, or when it is
@@ -33,6 +35,12 @@ class [[nodiscard]] Task {
         return std::noop_coroutine();
       }
     };
+
+    // NOLINTNEXTLINE(misc-new-delete-overloads): the sized delete below is its match.
+    static void* operator new(std::size_t size) { return FramePool::ofThisThread().take(size); }
+    static void operator delete(void* frame, std::size_t size) {
+      FramePool::ofThisThread().giveBack(frame, size);
+    }
 
     Task get_return_object() { return Task(Handle::from_promise(*this)); }
     std::suspend_always initial_suspend() { return {}; }
