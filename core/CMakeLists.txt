@@ -111,7 +111,7 @@ set_source_files_properties(base/installation.cpp PROPERTIES
 
 # The parts of exported programs that never vary, as string constants named after their files.
 set(snippets "#pragma once\nnamespace streamscope::snippets {\n")
-foreach(name Callback Check Clock Evict Flags Hold Pageable Persist Prefetch Regions Rows Stopwatch Waves)
+foreach(name Callback Check Clock Evict Flags Hold Pageable Persist Prefetch Regions Rows Stopwatch Waves Worker)
   string(TOLOWER codegen/snippets/${name}.cuh file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)

@@ -73,6 +73,7 @@ std::string support(std::string_view code) {
   add(snippets::kRows, {"copyRows("});
   add(snippets::kPrefetch, {"prefetch("});
   add(snippets::kPersist, {"keepInL2("});
+  add(snippets::kWorker, {"Worker "});
   add(snippets::kStopwatch, {"Stopwatch "});
 
   std::string headers = "\n";
@@ -81,8 +82,9 @@ std::string support(std::string_view code) {
                                      {"atomic", "std::atomic"},
                                      {"chrono", "std::chrono"},
                                      {"cstdio", "printf"},
-                                     {"cstdlib", "std::exit"},
+                                     {"cstdlib", "std::_Exit"},
                                      {"cstring", "std::mem"},
+                                     {"functional", "std::function"},
                                      {"thread", "std::thread"},
                                      {"vector", "std::vector"}}) {
     headers += mentions(code, {word}) || mentions(helpers, {word})
@@ -95,6 +97,9 @@ std::string support(std::string_view code) {
 std::string globals(const Program& program, const Identifiers& names, const Statements& statements,
                     const KernelFunctions& kernels) {
   std::string text = names.declarations();
+  if (program.threads.size() > 1) {
+    text += fmt::format("Worker workers[{}];\n", program.threads.size() - 1);
+  }
   if (!program.graphs.empty()) {
     text += fmt::format("cudaGraphExec_t graphs[{}];\n", program.graphs.size());
   }

@@ -67,11 +67,14 @@ Code Statements::block(std::size_t begin, std::size_t end) {
 }
 
 Code Statements::threads(const Fork& fork) {
-  Code all = "{\nstd::vector<std::thread> threads;\n";
+  Code starts;
+  Code joins;
   for (const Fork::Branch& branch : fork.branches) {
-    all += code("threads.emplace_back([&] {\n$});\n", block(branch.begin, branch.end));
+    const Number worker = plain(branch.thread.value() - 1);
+    starts += code("workers[$].start([&] {\n$});\n", worker, block(branch.begin, branch.end));
+    joins += code("workers[$].join();\n", worker);
   }
-  return all += "for (std::thread& thread : threads) thread.join();\n}\n";
+  return starts += joins;
 }
 
 /// A label of the user's own becomes a comment; a kernel's is its function's name.

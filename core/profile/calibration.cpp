@@ -178,16 +178,16 @@ void fitCopies(const Probes& probes, Profile& p) {
 }
 
 void fitManagedMemory(const Probes& probes, Profile& p) {
-  constexpr double kSize = 16 * kMiB;
-  p.faultReadRate = rate(kSize, probes.op("fault reads"));
-  p.faultWriteRate = rate(kSize, probes.op("fault writes"));
-  p.hostFaultRate = rate(kSize, probes.call("fault back") - std::llround(kSize / p.hostCopyRate));
-  std::vector<Nanos> prefetches;
-  for (std::size_t i = 0; i < probes.all("prefetch up").size(); ++i) {
-    prefetches.push_back(probes.all("prefetched up").at(i).op.start -
-                         probes.all("prefetch up")[i].call.start);
-  }
-  p.prefetchUpRate = rate(kSize, median(prefetches));
+  constexpr double kLittle = 8 * kMiB;
+  constexpr double kSize = 40 * kMiB;
+  p.faultReadRate = rate(kSize - kLittle, probes.op("fault reads") - probes.op("few faults"));
+  p.faultStart =
+      std::max<Nanos>(probes.op("few faults") - std::llround(kLittle / p.faultReadRate), 0);
+  p.faultWriteRate = rate(kSize, probes.op("fault writes") - p.faultStart);
+  p.hostFaultRate =
+      rate(kLittle, probes.call("fault back") - std::llround(kLittle / p.hostCopyRate));
+  p.prefetchUpRate = rate(kSize, probes.all("prefetched up").front().op.start -
+                                     probes.all("prefetch up").front().call.start);
   p.prefetchDownRate = rate(kSize, probes.gap("prefetched down") - p.callbackWake);
 }
 

@@ -13,7 +13,8 @@ buffers:
   h: {memory: pinned, size: 32MiB, count: 2}
   p: {memory: pageable, size: 32MiB, count: 2}
   d: {memory: device, size: 128MiB, count: 2}
-  m: {memory: managed, size: 16MiB, count: 9}
+  little: {memory: managed, size: 8MiB, count: 3}
+  m: {memory: managed, size: 40MiB, count: 3}
   scratch: {memory: device, size: 8MiB}
   pinnable: {memory: pinned, size: 16MiB}
 steps:
@@ -95,19 +96,19 @@ steps:
   - alloc: {buffer: pinnable, label: pin}
   - free: {buffer: pinnable, label: unpin}
   - repeat:
-      times: 3
-      as: i
+      times: 1
       when: $managed
       steps:
-        - kernel: {name: fault reads, stream: s0, blocks: 192, threads: 256, reads: [m$i]}
-        - kernel: {name: fault writes, stream: s0, blocks: 192, threads: 256, writes: [m$(i + 3)]}
+        - repeat: {times: 3, as: i, steps: [kernel: {name: few faults, stream: s0, blocks: 192, threads: 256, reads: [little$i]}]}
+        - kernel: {name: fault reads, stream: s0, blocks: 192, threads: 256, reads: [m0]}
+        - kernel: {name: fault writes, stream: s0, blocks: 192, threads: 256, writes: [m1]}
         - sync
-        - host: {reads: [m$i], writes: [h0], label: fault back}
-        - prefetch: {region: m$(i + 6), stream: s0, label: prefetch up}
-        - kernel: {name: prefetched up, stream: s0, duration: 100us}
-        - prefetch: {region: m$(i + 6), to: host, stream: s0}
+        - prefetch: {region: m2, stream: s0, label: prefetch up}
+        - kernel: {name: prefetched up, stream: s0, duration: 1ms}
+        - prefetch: {region: m2, to: host, stream: s0}
         - kernel: {name: prefetched down, stream: s0}
         - sync
+        - host: {reads: [little0], writes: [h0], label: fault back}
 )yaml";
 
 }  // namespace

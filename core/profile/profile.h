@@ -48,6 +48,7 @@ struct Profile {
   Nanos threadStart = 80'000;
   Nanos callbackWake = 100'000;
   Nanos flagLatency = 3000;
+  Nanos faultStart = 50'000;
 
   Nanos launchLatency = 1500;
   Nanos streamGap = 1200;

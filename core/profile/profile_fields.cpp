@@ -83,6 +83,7 @@ std::span<const ProfileField> profileFields() {
       {"callback_wake", &P::callbackWake, Time, "until the sleeping callback thread runs"},
       {"flag_latency", &P::flagLatency, Time, "until a spin sees a signal"},
 
+      {"fault_start", &P::faultStart, Time, "what faulting a region in takes beyond its bytes"},
       {"launch_latency", &P::launchLatency, Time, "from a call's return to its work's start"},
       {"stream_gap", &P::streamGap, Time, "between operations of a stream in one queue"},
       {"cross_gap", &P::crossGap, Time, "between dependent operations in different queues"},

@@ -166,11 +166,24 @@ Task BlockScheduler::move(const std::vector<Traffic>& traffic, const Grid& grid,
                           const Multiprocessors::Placement& placement) {
   const auto blocks = static_cast<double>(placement.blocks);
   const double smLimit = static_cast<double>(placement.sms) * world_.profile.smRate;
+  const bool faults = std::ranges::any_of(grid.once, &Traffic::isFaults);
+  // In slices, so that faults which begin meanwhile can stall it.
+  const int slices = memory_.canStall() && !faults ? 8 : 1;
   for (const Traffic& each : traffic) {
-    const double limit = each.isFaults
-                             ? SharedRate::kUnlimited
-                             : std::min(each.perThread * blocks * grid.kernel.threads, smLimit);
-    co_await each.through->transfer(each.bytes * blocks / grid.kernel.blocks, limit);
+    const double bytes = each.bytes * blocks / grid.kernel.blocks;
+    if (each.isFaults) {
+      memory_.beginFaulting();
+      co_await each.through->transfer(bytes);
+      memory_.endFaulting();
+      continue;
+    }
+    for (int slice = 0; slice < slices; ++slice) {
+      if (!faults) {
+        co_await memory_.unstalled();
+      }
+      co_await each.through->transfer(
+          bytes / slices, std::min(each.perThread * blocks * grid.kernel.threads, smLimit));
+    }
   }
 }
 

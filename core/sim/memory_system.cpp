@@ -43,15 +43,15 @@ MemorySystem::MemorySystem(Agenda& agenda, const Profile& profile, const Program
       download(agenda, profile.downloadRate),
       peer(agenda, profile.peerRate > 0 ? profile.peerRate
                                         : std::min(profile.uploadRate, profile.downloadRate)),
+      agenda_(agenda),
       profile_(profile),
       program_(program),
       pages_(pages),
       device_(device),
       local_(agenda, profile.memoryRate),
-      faults_(agenda, profile.faultReadRate) {
-  // SMs that wait for pages hold up every kernel's memory accesses.
-  local_.yieldTo(faults_, std::min(2 * profile.faultReadRate / profile.memoryRate, 1.0));
-  faults_.yieldTo(local_, 1);
+      faults_(agenda, profile.faultReadRate),
+      hasManagedMemory_(
+          std::ranges::count(program.buffers, Memory::Managed, &program::Buffer::memory) > 0) {
   upload.yieldTo(download, profile.uploadInDuplex);
   download.yieldTo(upload, profile.downloadInDuplex);
 }
@@ -76,10 +76,15 @@ void MemorySystem::addTraffic(const Region& region, Access access, Index<program
          reads ? wordOf(region) / static_cast<double>(latency) : SharedRate::kUnlimited});
   };
   if (region.memory == Memory::Managed) {
-    const double asReads = reads ? 1 : profile_.faultReadRate / profile_.faultWriteRate;
-    traffic.push_back({.through = &faults_,
-                       .bytes = asReads * static_cast<double>(pages_.migrate(region, device_)),
-                       .isFaults = true});
+    // All faults share the driver's time, which is counted in bytes read.
+    if (const Bytes missing = pages_.migrate(region, device_); missing > 0) {
+      const Nanos start = std::min(profile_.faultStart, timeFor(missing, profile_.faultReadRate));
+      const Nanos time =
+          start + timeFor(missing, reads ? profile_.faultReadRate : profile_.faultWriteRate);
+      traffic.push_back({.through = &faults_,
+                         .bytes = static_cast<double>(time) * profile_.faultReadRate,
+                         .isFaults = true});
+    }
   } else if (region.memory != Memory::Device) {
     return add(reads ? upload : download, profile_.linkLatency);
   } else if (program_[region.buffer].device != device_) {
@@ -88,10 +93,13 @@ void MemorySystem::addTraffic(const Region& region, Access access, Index<program
   add(local_, hitsL2(region, stream) ? profile_.l2Latency : profile_.memoryLatency);
 }
 
+/// The driver moves one range at a time.
 Task MemorySystem::prefetch(Bytes bytes, bool toHost) {
   SharedRate& link = toHost ? download : upload;
+  co_await prefetching_.acquire();
   co_await link.transfer(static_cast<double>(bytes),
                          toHost ? profile_.prefetchDownRate : profile_.prefetchUpRate);
+  prefetching_.release(agenda_);
 }
 
 }  // namespace streamscope::sim

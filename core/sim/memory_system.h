@@ -7,6 +7,7 @@
 #include "core/profile/profile.h"
 #include "core/scenario/accesses.h"
 #include "core/sim/shared_rate.h"
+#include "core/sim/waiting.h"
 
 namespace streamscope::sim {
 
@@ -48,6 +49,13 @@ class MemorySystem {
     windows_[stream] = region.buffer;
   }
 
+  /// SMs that wait for pages hold up other kernels' memory accesses, so between these two calls
+  /// `unstalled` waits.
+  void beginFaulting() { ++faulting_; }
+  void endFaulting() { faultsEnded_.increment(agenda_); }
+  [[nodiscard]] auto unstalled() { return faultsEnded_.reached(faulting_); }
+  [[nodiscard]] bool canStall() const { return hasManagedMemory_; }
+
   /// Returns once the pages have moved.
   Task prefetch(Bytes bytes, bool toHost);
 
@@ -58,12 +66,17 @@ class MemorySystem {
  private:
   bool hitsL2(const program::Region& region, Index<program::Stream> stream);
 
+  Agenda& agenda_;
   const Profile& profile_;
   const Program& program_;
   ManagedPages& pages_;
   std::uint32_t device_;
   SharedRate local_;
   SharedRate faults_;
+  bool hasManagedMemory_;
+  std::uint64_t faulting_ = 0;
+  Counter faultsEnded_;
+  Semaphore prefetching_{1};
   std::map<Index<program::Stream>, Index<program::Buffer>> windows_;
   double bytesThroughL2_ = 0;
   std::map<Index<program::Buffer>, double> lastTouched_;  ///< What `bytesThroughL2_` was then.

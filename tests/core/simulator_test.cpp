@@ -200,6 +200,17 @@ TEST(Simulator, ManagedPagesMoveOnceAndFasterWhenPrefetched) {
   EXPECT_NEAR(wallMs(run("prefetch: {region: m}, " + read)), 25.0 / 20, 0.1);
 }
 
+TEST(Simulator, FaultsStallOtherKernelsThatTouchMemory) {
+  const auto beside = [](std::string_view other) {
+    return tookMs(op(run(fmt::format("kernel: {{stream: A, blocks: 50, reads: [m]}}, kernel: "
+                                     "{{name: other, stream: B, blocks: 400, {}}}",
+                                     other)),
+                     "other"));
+  };
+  EXPECT_GT(beside("reads: [d]"), 4);
+  EXPECT_LT(beside("duration: 10us"), 0.02);
+}
+
 TEST(Simulator, AStreamingKernelIsBoundByLatencyOrByBandwidth) {
   const auto took = [](std::string_view fields) {
     return tookMs(op(run(fmt::format("kernel: {{{}}}", fields)), "kernel"));

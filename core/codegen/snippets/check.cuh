@@ -4,7 +4,7 @@
   do {                                                                                        \
     if (const cudaError_t status = (call); status != cudaSuccess) {                           \
       std::fprintf(stderr, "line %d: %s: %s\n", __LINE__, #call, cudaGetErrorString(status)); \
-      std::exit(EXIT_FAILURE);                                                                \
+      std::_Exit(EXIT_FAILURE);                                                               \
     }                                                                                         \
   } while (false)
 
