@@ -82,7 +82,8 @@ std::optional<Stall> findStallOnHardware(const Program& program, const Profile& 
   }
   std::uint64_t signals = 0;
   for (const CallPosition position : Indices<program::Call>(program.calls.size())) {
-    if ((signals += signalsOf(program[position], hang->flag, program)) > hang->value) {
+    signals += signalsOf(program[position], hang->flag, program);
+    if (signals > hang->value) {
       return Stall{hang->waiter, hang->flag, hang->value, position, Stall::Reason::Hardware};
     }
   }
@@ -109,8 +110,8 @@ std::vector<int> linesOf(const Scenario& scenario) {
 std::vector<Problem> findProblems(const Scenario& scenario, const Program& program,
                                   const Profile& profile) {
   ProblemList problems(program, linesOf(scenario));
-  std::optional<Stall> stall = findStall(program);
-  if (stall = stall ? stall : findStallOnHardware(program, profile); stall) {
+  const std::optional<Stall> byRule = findStall(program);
+  if (const std::optional<Stall> stall = byRule ? byRule : findStallOnHardware(program, profile)) {
     problems.deadlock(*stall, profile.displayName());
   }
   if (orderMatters(program)) {

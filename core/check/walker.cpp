@@ -220,7 +220,7 @@ Task Walker::runWork(WorkPtr work, Dependencies dependencies, Clock issuer, Epoc
 }
 
 Task Walker::runRounds(Moment moment, Clock& clock) {
-  const Kernel* const kernel = moment.call.as<Kernel>();
+  const auto* const kernel = moment.call.as<Kernel>();
   observer_.started(moment);
   for (std::uint32_t round = 1; round < ticksOf(moment.call); ++round) {
     if (kernel != nullptr && kernel->awaited) {

@@ -36,11 +36,11 @@ class Walker {
   sim::Task runBranch(program::Fork::Branch branch, Nanos delay, Clock& host, sim::Counter& ended);
   sim::Task runFork(const program::Fork& fork, Clock& host);
   sim::Task makeCall(CallPosition position, Clock& host);
-  sim::Task awaitAll(Dependencies dependencies, Clock& host);
+  static sim::Task awaitAll(Dependencies dependencies, Clock& host);
   Dependencies syncedBy(CallPosition position, const Clock& host);
 
   /// `empty` gives the stream nothing to do, to learn when it has got that far.
-  WorkPtr issue(CallPosition position, const Clock& host, bool empty = false);
+  WorkPtr issue(CallPosition position, const Clock& caller, bool empty = false);
   void followColdKernels(const program::Call& call, const Clock& host, const WorkPtr& work,
                          Dependencies& dependencies);
   sim::Task runWork(WorkPtr work, Dependencies dependencies, Clock issuer, Epoch first,

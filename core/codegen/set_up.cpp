@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/overloaded.h"
 #include "core/codegen/roll_up.h"
 
 namespace streamscope::codegen {
@@ -67,6 +68,27 @@ Code create(const Stream& stream, const Code& name) {
                   : code("CHECK(cudaStreamCreateWithFlags(&$, $));\n", name, flags);
 }
 
+struct LeftAs {
+  bool allocated = false;
+  bool registered = false;
+};
+
+std::vector<LeftAs> buffersAfterARun(const Program& program) {
+  std::vector<LeftAs> left(program.buffers.size());
+  std::ranges::transform(program.buffers, left.begin(),
+                         [](const Buffer& buffer) { return LeftAs{!buffer.allocatedByStep}; });
+  for (const Call& call : program.calls) {
+    std::visit(
+        Overloaded{[&](const Alloc& step) { left[step.buffer.value()].allocated = true; },
+                   [&](const Free& step) { left[step.buffer.value()].allocated = false; },
+                   [&](const Register& step) { left[step.buffer.value()].registered = true; },
+                   [&](const Unregister& step) { left[step.buffer.value()].registered = false; },
+                   [](const auto& /*other*/) {}},
+        call.action);
+  }
+  return left;
+}
+
 }  // namespace
 
 Code captureGraphs(const Program& program, Statements& statements) {
@@ -107,32 +129,15 @@ Code setUp(const Program& program, const Identifiers& names, const Statements& s
 }
 
 Code reset(const Program& program, const Identifiers& names, const Statements& statements) {
-  std::vector<bool> allocated;
-  std::vector<bool> registered(program.buffers.size());
-  for (const Buffer& buffer : program.buffers) {
-    allocated.push_back(!buffer.allocatedByStep);
-  }
-  for (const Call& call : program.calls) {
-    std::visit(
-        [&]<class Action>(const Action& action) {
-          if constexpr (std::is_same_v<Action, Alloc> || std::is_same_v<Action, Free>) {
-            allocated[action.buffer.value()] = call.is<Alloc>();
-          } else if constexpr (std::is_same_v<Action, Register> ||
-                               std::is_same_v<Action, Unregister>) {
-            registered[action.buffer.value()] = call.is<Register>();
-          }
-        },
-        call.action);
-  }
-
+  const std::vector<LeftAs> left = buffersAfterARun(program);
   std::vector<Code> all;
   bool addressesChange = false;
   for (const auto id : Indices<Buffer>(program.buffers.size())) {
     const Buffer& buffer = program[id];
-    if (registered[id.value()]) {
+    if (left[id.value()].registered) {
       all.push_back(code("CHECK(cudaHostUnregister($));\n", names[id]));
     }
-    if (allocated[id.value()] == buffer.allocatedByStep) {
+    if (left[id.value()].allocated == buffer.allocatedByStep) {
       all.push_back(buffer.allocatedByStep ? statements.free(id)
                                            : allocateAndClear(id, program, names, statements));
       addressesChange = addressesChange || !buffer.allocatedByStep;

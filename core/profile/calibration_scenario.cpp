@@ -81,6 +81,7 @@ steps:
         - copy: {from: {buffer: p0, offset: $at, size: 3MiB}, to: d0, stream: s0, label: staged up}
         - copy: {from: {buffer: p0, offset: $(at + 3MiB), size: 256KiB}, to: d0, stream: s0, label: little staged}
         - kernel: {name: after staging, stream: s0}
+        - sync
         - copy: {from: {buffer: d0, size: 4MiB}, to: {buffer: p1, offset: $at}, stream: s0, label: staged down}
   - repeat:
       times: 3

@@ -107,7 +107,7 @@ StepId insertStep(Scenario& scenario, Step step, StepId anchor, bool inside) {
   const StepId id = step.id;
   Step* const holder = findStep(scenario, anchor);
   const bool enters = holder != nullptr && (inside || holder->kind == StepKind::Thread);
-  if (step.kind == StepKind::Thread) {
+  if (step.kind == StepKind::Thread && threads != nullptr) {
     threads->body.push_back(std::move(step));
   } else if (std::vector<Step>* list = enters ? innerList(*holder, Direction::Later) : nullptr) {
     list->push_back(std::move(step));

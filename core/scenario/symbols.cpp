@@ -118,7 +118,7 @@ void Symbols::declareBuffers(const Node& declaration) {
 }
 
 std::uint32_t Symbols::device(const FieldReader& fields) {
-  const Value given = fields.value("device");
+  const Value& given = fields.value("device");
   if (given.type() != Value::Type::Whole || given.asWhole() < 0 ||
       given.asWhole() >= std::int64_t{limits::kDevices}) {
     fields.fail("device", fmt::format("must be a GPU's number, from 0 to {}, not '{}'",

@@ -119,7 +119,8 @@ Task BlockScheduler::runBlocks(Grid& grid) {
     co_await work(grid, placement);
   }
   vacate(grid, placement);
-  if ((grid.unfinished -= placement.blocks) == 0) {
+  grid.unfinished -= placement.blocks;
+  if (grid.unfinished == 0) {
     grid.finished.open(agenda);
   }
 }
@@ -156,8 +157,11 @@ Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placemen
     }
     co_await move(grid.eachRound, grid, placement);
     co_await world_.agenda.after(grid.spin + world_.profile.blockOverhead);
-    if (kernel.signalled && (grid.doneByRound[round] += placement.blocks) == kernel.blocks) {
-      world_.flags.signal(kernel.signalled);
+    if (kernel.signalled) {
+      grid.doneByRound[round] += placement.blocks;
+      if (grid.doneByRound[round] == kernel.blocks) {
+        world_.flags.signal(kernel.signalled);
+      }
     }
   }
 }

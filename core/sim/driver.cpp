@@ -1,6 +1,7 @@
 #include "core/sim/driver.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/semantics/copies.h"
 #include "core/semantics/host_waits.h"
@@ -91,11 +92,23 @@ Task Driver::issueWhole(Site site, OpId op) {
   }
 }
 
+/// The CPU's prefetcher must start afresh in each row, which costs about the root of the row's
+/// width, up to a page. To write part of a cache line, the CPU must fetch it first.
 Nanos Driver::stagingTime(const Region& host, Bytes bytes, bool upload) const {
+  constexpr Bytes kCacheLine = 64;
+  constexpr Bytes kPage = 4096;
+  constexpr double kProfiledWidth = 256;
+  const Nanos contiguous = timeFor(bytes, upload ? profile_.stageUpRate : profile_.stageDownRate);
+  if (!host.is2D() || host.pitch == host.width) {
+    return contiguous;
+  }
   const double rows =
-      host.is2D() ? static_cast<double>(bytes) / static_cast<double>(host.width) : 0;
-  return timeFor(bytes, upload ? profile_.stageUpRate : profile_.stageDownRate) +
-         timeFor(rows, upload ? profile_.stageUpRowRate : profile_.stageDownRowRate);
+      static_cast<double>(bytes) / static_cast<double>(host.width) *
+      std::sqrt(static_cast<double>(std::clamp(host.width, kCacheLine, kPage)) / kProfiledWidth);
+  if (!upload && host.width < kCacheLine) {
+    return contiguous + timeFor(2 * rows, profile_.stageUpRowRate);
+  }
+  return contiguous + timeFor(rows, upload ? profile_.stageUpRowRate : profile_.stageDownRowRate);
 }
 
 /// Pageable memory goes piece by piece through two pinned buffers: the host fills or empties one
@@ -112,7 +125,7 @@ Task Driver::issueStaged(Site site, OpId op) {
   }
   HardwareQueue& queue = streams.chooseQueue(call.stream, unit);
   world_.recorder.setQueue(op, queue.kind, queue.number);
-  co_await agenda_.after(profile_.copyCall + profile_.stageCall);
+  co_await agenda_.after(profile_.copyCall + (upload ? profile_.stageCall : 0));
 
   const auto pieceSize = static_cast<Bytes>(profile_.stagingBuffer);
   const Bytes pieces = (host.bytes() + pieceSize - 1) / pieceSize;
@@ -139,6 +152,7 @@ Task Driver::issueStaged(Site site, OpId op) {
       send(piece);
     }
   }
+  co_await agenda_.after(upload ? 0 : profile_.stageCall);
 }
 
 Task Driver::copyOnHost(Site site, OpId op) {

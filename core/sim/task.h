@@ -24,7 +24,7 @@ class [[nodiscard]] Task {
 
   struct promise_type : Link {
     struct Ending : std::suspend_always {
-      static std::coroutine_handle<> await_suspend(Handle ended) noexcept {
+      std::coroutine_handle<> await_suspend(Handle ended) noexcept {
         promise_type& promise = ended.promise();
         if (promise.awaiter) {
           return promise.awaiter;

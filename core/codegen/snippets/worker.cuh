@@ -23,13 +23,13 @@ class Worker {
  private:
   std::function<void()> task_;
   std::atomic<bool> busy_{false};
+  std::atomic<bool> quit_{false};
   std::thread thread_{[this] {
-    while (true) {
-      while (!busy_) {
-        std::this_thread::yield();
+    for (; !quit_; std::this_thread::yield()) {
+      if (busy_) {
+        task_();
+        busy_ = false;
       }
-      task_();
-      busy_ = false;
     }
   }};
 };
