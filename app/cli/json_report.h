@@ -10,7 +10,7 @@
 // What `--json` prints. Scripts depend on these names: add to them, but keep them working.
 namespace streamscope::cli {
 
-std::string jsonReport(const Report& report, bool ops);
+std::string jsonReport(const Report& run, bool ops);
 
 std::string jsonProblems(const std::vector<Problem>& problems);
 

@@ -9,6 +9,9 @@ namespace {
 /// A pattern is guessed from this many rounds. Longer cycles become a loop within a loop.
 constexpr std::size_t kRoundsToGuessFrom = 66;
 constexpr std::size_t kLongestBody = 256;
+/// Statements that are alike but follow no pattern make each search slow. After this many
+/// comparisons beyond a few for each statement, the rest stays as it is.
+constexpr std::size_t kPatience = 20'000'000;
 
 /// How a number changes from round to round.
 struct Pattern {
@@ -54,14 +57,13 @@ class Rounds {
  public:
   Rounds(std::span<const Code> statements, std::size_t period)
       : statements_(statements), period_(period) {
-    std::size_t alike = 1;
-    while (alike < kRoundsToGuessFrom && hasShape(alike)) {
-      ++alike;
+    while (alike_ < kRoundsToGuessFrom && hasShape(alike_)) {
+      ++alike_;
     }
-    if (alike < 2) {
+    if (alike_ < 2) {
       return;
     }
-    guessPatterns(alike);
+    guessPatterns(alike_);
     while (hasShape(count_) && fitsPatterns(count_)) {
       ++count_;
     }
@@ -74,6 +76,7 @@ class Rounds {
     };
     return count_ > 2 || (count_ == 2 && period_ > 1 && std::ranges::all_of(patterns_, isNatural));
   }
+  [[nodiscard]] std::size_t cost() const { return 1 + (alike_ - 1) * period_; }
   [[nodiscard]] std::size_t length() const { return count_ * period_; }
 
   [[nodiscard]] Code loop() const {
@@ -130,14 +133,18 @@ class Rounds {
   std::span<const Code> statements_;
   std::size_t period_;
   std::vector<Pattern> patterns_;
+  std::size_t alike_ = 1;
   std::size_t count_ = 0;
 };
 
 /// Makes the loops whose bodies have `period` statements. Returns whether there were any.
-bool rollOnce(std::vector<Code>& statements, std::size_t period) {
+bool rollOnce(std::vector<Code>& statements, std::size_t period, std::size_t& patience) {
   std::size_t kept = 0;
   for (std::size_t at = 0; at < statements.size(); ++kept) {
-    if (const Rounds rounds{std::span(statements).subspan(at), period}; rounds.makeALoop()) {
+    const std::size_t inView = patience > 0 ? statements.size() - at : 0;
+    const Rounds rounds{std::span(statements).subspan(at, inView), period};
+    patience -= std::min(patience, rounds.cost());
+    if (rounds.makeALoop()) {
       statements[kept] = rounds.loop();
       at += rounds.length();
     } else {
@@ -153,8 +160,10 @@ bool rollOnce(std::vector<Code>& statements, std::size_t period) {
 
 Code rolledUp(std::vector<Code> statements) {
   // Short bodies first, so that inner loops are found before those around them.
-  for (std::size_t period = 1; period <= std::min(kLongestBody, statements.size() / 2);) {
-    period = rollOnce(statements, period) ? 1 : period + 1;
+  std::size_t patience = kPatience + 32 * statements.size();
+  for (std::size_t period = 1;
+       patience > 0 && period <= std::min(kLongestBody, statements.size() / 2);) {
+    period = rollOnce(statements, period, patience) ? 1 : period + 1;
   }
   Code all;
   for (const Code& statement : statements) {

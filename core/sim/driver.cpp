@@ -166,7 +166,7 @@ Task Driver::copyOnHost(Site site, OpId op) {
 
 Task Driver::runOperation(const program::Call& call, BlockScheduler::Launch launch,
                           std::uint32_t queue) {
-  if (const Callback* callback = call.as<Callback>()) {
+  if (const auto* callback = call.as<Callback>()) {
     return runCallback(callback->duration, launch.op);
   }
   return streams.gpuOf(launch.stream).run(call, launch, queue);

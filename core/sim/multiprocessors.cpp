@@ -148,28 +148,29 @@ std::vector<Multiprocessors::Placement> Multiprocessors::inOrderOfEnding(
   return parts;
 }
 
+void Multiprocessors::append(const Seats& added, Load load, const Need& need) {
+  load.carveOut = load.blocks == 0 ? need.carveOut : load.carveOut;
+  load.blocks += added.blocks;
+  load.threads += added.blocks * need.threads;
+  load.sharedMemory += added.blocks * need.sharedMemory;
+  load.carveOut = load.blocks == 0 ? 0 : load.carveOut;
+  if (!scratch_.empty() && scratch_.back().load == load) {
+    scratch_.back().end = added.end;
+  } else {
+    scratch_.push_back({added.first, added.end, load});
+  }
+}
+
 void Multiprocessors::change(const Need& need, const Placement& placement, std::int64_t sign) {
   scratch_.clear();
-  const auto append = [&](std::int64_t first, std::int64_t end, Load load, std::int64_t blocks) {
-    load = {load.blocks + blocks, load.threads + blocks * need.threads,
-            load.sharedMemory + blocks * need.sharedMemory,
-            load.blocks == 0 ? need.carveOut : load.carveOut};
-    load.carveOut = load.blocks == 0 ? 0 : load.carveOut;
-    if (!scratch_.empty() && scratch_.back().load == load) {
-      scratch_.back().end = end;
-    } else {
-      scratch_.push_back({first, end, load});
-    }
-  };
   auto seats = placement.seats.begin();
   for (const Group& group : groups_) {
     for (std::int64_t at = group.first; at < group.end;) {
-      const bool more = seats != placement.seats.end();
-      const bool inside = more && seats->first <= at;
-      const std::int64_t end =
-          more ? std::min(group.end, inside ? seats->end : seats->first) : group.end;
-      append(at, end, group.load, inside ? sign * seats->blocks : 0);
-      seats += inside && end == seats->end ? 1 : 0;
+      const Seats next = seats == placement.seats.end() ? Seats{group.end, group.end} : *seats;
+      const bool inside = next.first <= at;
+      const std::int64_t end = std::min(group.end, inside ? next.end : next.first);
+      append({at, end, inside ? sign * next.blocks : 0}, group.load, need);
+      seats += inside && end == next.end ? 1 : 0;
       at = end;
     }
   }

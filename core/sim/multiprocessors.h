@@ -68,6 +68,8 @@ class Multiprocessors {
   };
 
   [[nodiscard]] std::int64_t roomIn(const Load& load, const Need& need) const;
+  /// Adds SMs to `scratch_`, with `added.blocks` more each than `load` has.
+  void append(const Seats& added, Load load, const Need& need);
   void change(const Need& need, const Placement& placement, std::int64_t sign);
 
   const Profile& profile_;
