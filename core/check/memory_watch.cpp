@@ -38,8 +38,19 @@ MemoryWatch::MemoryWatch(const Program& program, ProblemList& problems)
 
 void MemoryWatch::called(const Moment& moment, Epoch work) {
   if (const auto* alloc = moment.call.as<Alloc>()) {
-    buffers_[alloc->buffer.value()].lives.push_back(
-        {moment.issueNumber, moment.position, moment.clock.moment()});
+    BufferState& buffer = buffers_[alloc->buffer.value()];
+    if (buffer.lastChange && !buffer.lives.empty() &&
+        (program_[buffer.lastChange].is<Alloc>() ||
+         !moment.clock.covers(buffer.lastChangeCalled))) {
+      problems_.allocWhileAllocated(moment.position, buffer.lastChange, alloc->buffer);
+    }
+    buffer.lives.push_back({moment.issueNumber, moment.position, moment.clock.moment()});
+  }
+  if (moment.call.is<Alloc, Free>()) {
+    const Index<Buffer> id =
+        moment.call.is<Alloc>() ? moment.call.as<Alloc>()->buffer : moment.call.as<Free>()->buffer;
+    buffers_[id.value()].lastChange = moment.position;
+    buffers_[id.value()].lastChangeCalled = moment.clock.moment();
   }
   if (program_.threads.size() > 1) {
     checkAddressesAreKnown(moment);

@@ -34,6 +34,8 @@ class MemoryWatch {
     std::vector<Life> lives;
     CallPosition firstAlloc;
     bool isEverFreed = false;
+    CallPosition lastChange;  ///< The latest alloc or free.
+    Epoch lastChangeCalled;
   };
 
   void checkAddressesAreKnown(const Moment& moment);

@@ -46,6 +46,15 @@ std::string_view catchOf(const Call& call) {
   return plain ? " On the device, even the plain call returns before it has finished." : "";
 }
 
+/// The step with which the thread of `waiter` can wait for the work of `issuer`.
+std::string syncFor(const Call& issuer, const Call& waiter, const Program& program) {
+  const Stream& stream = program[issuer.stream];
+  if (stream.kind != StreamKind::PerThread) {
+    return fmt::format("sync: {{stream: {}}}", stream.name);
+  }
+  return issuer.thread == waiter.thread ? "sync: {stream: per_thread}" : "sync: {device: 0}";
+}
+
 }  // namespace
 
 int ProblemList::lineOf(Actor actor) const {
@@ -82,10 +91,18 @@ std::string ProblemList::ordering(Actor earlier, Actor later) const {
   if (!first.stream) {
     return fmt::format("Issue '{}' after '{}'.", second.label, first.label);
   }
+  if (const auto* kernel = first.as<Kernel>();
+      kernel != nullptr && kernel->signalled && !second.stream) {
+    return fmt::format("Put 'await: {{flag: {}}}' before '{}'.", program_[kernel->signalled].name,
+                       second.label);
+  }
+  if (afterJoin && program_[issuer.stream].kind == StreamKind::PerThread) {
+    return fmt::format("End the steps of {} with 'sync: {{stream: per_thread}}'.",
+                       program_[first.thread].name);
+  }
   const bool readsEarly = second.is<Copy>() && second.as<Copy>()->from.memory == Memory::Pageable;
   if (!second.stream || (readsEarly && earlier.position != later.position)) {
-    return fmt::format("Put 'sync: {{stream: {}}}' before '{}'.", program_[issuer.stream].name,
-                       second.label);
+    return fmt::format("Put '{}' before '{}'.", syncFor(issuer, second, program_), second.label);
   }
   const Call& recorder = earlier.position == later.position ? first : issuer;
   const Call& waiter = earlier.position == later.position ? second : program_[later.position];
@@ -180,6 +197,18 @@ void ProblemList::useBeforeAlloc(Actor use, CallPosition alloc, Index<Buffer> bu
   }
 }
 
+void ProblemList::allocWhileAllocated(CallPosition alloc, CallPosition other,
+                                      Index<Buffer> buffer) {
+  if (Problem* problem = add(ProblemKind::UseAfterFree, actorAt(other), actorAt(alloc))) {
+    problem->message = fmt::format(
+        "{} {} allocates '{}' again, with no order between that and {} {}, so either thread can "
+        "free or use the other's memory.",
+        name(actorAt(alloc)), where(actorAt(alloc)), program_[buffer].name, name(actorAt(other)),
+        where(actorAt(other)));
+    problem->fix = "Give each thread a buffer of its own.";
+  }
+}
+
 void ProblemList::unrecordedEvent(CallPosition wait, CallPosition record) {
   Problem* problem = add(ProblemKind::UnrecordedEvent, actorAt(wait), actorAt(record));
   if (problem == nullptr) {
@@ -190,7 +219,8 @@ void ProblemList::unrecordedEvent(CallPosition wait, CallPosition record) {
       program_[call.is<Wait>() ? call.as<Wait>()->event : call.as<Sync>()->event].name;
   const std::string start = fmt::format("{} waits for the event '{}'", name(actorAt(wait)), event);
   if (!record) {
-    problem->message = start + ", which is never recorded, so it does nothing.";
+    problem->message = fmt::format("{}, which is never recorded{}, so it does nothing.", start,
+                                   program_.graphs.empty() ? "" : " outside a graph");
     problem->fix = fmt::format("Record '{}' before the wait, or mend its name.", event);
   } else if (program_[record].thread != call.thread && call.thread != kMainThread &&
              program_[record].thread != kMainThread) {
@@ -213,7 +243,9 @@ void ProblemList::timerMissesWork(CallPosition stop, CallPosition work) {
     problem->message = fmt::format(
         "The timer {} can stop before {} has ended {}, so it times the calls and not the work.",
         name(actorAt(stop)), name(actorAt(work)), where(actorAt(work)));
-    problem->fix = "End the timer's steps with 'sync: {device: all}'.";
+    problem->fix = fmt::format(
+        "End the timer's steps with '{}', and likewise for any other stream that it uses.",
+        syncFor(program_[work], program_[stop], program_));
   }
 }
 
@@ -249,7 +281,7 @@ std::pair<std::string, std::string> ProblemList::obstacleAndFix(const Stall& sta
                           stall.obstacle == stall.signaller
                               ? "is"
                               : "is issued after " + obstacle + ", which is"),
-              "Load that kernel first: launch it once beforehand, or remove 'cold'."};
+              "Remove 'cold'. In a real program, launch that kernel once beforehand."};
     default:
       return {fmt::format("cannot get to its signal on the simulated {}: the SMs, a hardware queue "
                           "or the launch queue are held by work that waits for the spin",

@@ -29,6 +29,8 @@ class ProblemList {
   /// `free` comes before `use` or has no order with it. `use` may be a second free.
   void useAfterFree(Actor use, CallPosition free, Index<program::Buffer> buffer);
   void useBeforeAlloc(Actor use, CallPosition alloc, Index<program::Buffer> buffer);
+  /// `other` allocates or frees the buffer on another thread.
+  void allocWhileAllocated(CallPosition alloc, CallPosition other, Index<program::Buffer> buffer);
   void unrecordedEvent(CallPosition wait, CallPosition record);
   void timerMissesWork(CallPosition stop, CallPosition work);
   void deadlock(const Stall& stall, std::string_view gpu);

@@ -171,9 +171,10 @@ Index<Stream> Symbols::stream(const FieldReader& fields) {
   if (sameIgnoringCase(name, "per_thread")) {
     return perThreadStream();
   }
-  const std::string advice = program_.streams.size() == kBuiltInStreams
-                                 ? "; declare it among the streams"
-                                 : suggestion(name, namesOf(program_.streams, &Stream::name));
+  std::vector<std::string_view> known = namesOf(program_.streams, &Stream::name);
+  known.resize(known.size() + 1 - perThreadStreams_.size());  // Other threads' own cannot be named.
+  const std::string advice =
+      known.size() == kBuiltInStreams ? "; declare it among the streams" : suggestion(name, known);
   fields.fail("stream", fmt::format("no stream is called '{}'{}", name, advice));
 }
 

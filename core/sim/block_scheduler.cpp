@@ -47,7 +47,8 @@ Task BlockScheduler::run(const program::Call& call, Launch launch) {
   }
 
   co_await residentKernels_.acquire();
-  waiting_.insert(std::ranges::upper_bound(waiting_, grid.priority, {}, &Grid::priority), &grid);
+  const auto notLessUrgent = [&](const Grid* other) { return other->priority <= grid.priority; };
+  waiting_.insert(std::find_if(waiting_.rbegin(), waiting_.rend(), notLessUrgent).base(), &grid);
   if (waiting_.front() == &grid) {
     dispatch();
   }

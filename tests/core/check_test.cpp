@@ -200,6 +200,22 @@ TEST(Check, ABufferCanBeUsedOnlyBetweenItsAllocAndItsFree) {
   EXPECT_THAT(said("free: {buffer: d}; free: {buffer: d}"), HasSubstr("frees it again"));
 }
 
+TEST(Check, TwoThreadsCannotEachAllocateOneBuffer) {
+  const std::string life = "[alloc: {buffer: d}, free: {buffer: d}]";
+  EXPECT_EQ(found(fmt::format("threads: {{each: [{0}, {0}]}}", life)), "use_after_free free alloc");
+  EXPECT_EQ(found(fmt::format("repeat: {{times: 2, steps: [threads: {{each: [{}]}}]}}", life)), "");
+}
+
+TEST(Check, AFixIsOneThatCanBeAppliedAndDoesNotDeadlock) {
+  EXPECT_THAT(said("threads: {each: [[memset: {to: h, stream: per_thread}]]}; host: {duration: "
+                   "1us, reads: [h]}"),
+              HasSubstr("End the steps of thread 1 with 'sync: {stream: per_thread}'"));
+  EXPECT_THAT(said("kernel: {stream: A, awaits: go, signals: done, writes: [h]}; signal: {flag: "
+                   "go}; host: {duration: 1us, reads: [h]}"),
+              HasSubstr("Put 'await: {flag: done}' before 'host'"));
+  EXPECT_THAT(said("timer: {steps: [kernel: {stream: B}]}"), HasSubstr("with 'sync: {stream: B}'"));
+}
+
 TEST(Check, AWaitNeedsAnEarlierRecord) {
   EXPECT_EQ(found("wait: {event: x, stream: B}; record: {event: x, stream: A}"),
             "unrecorded_event wait record");
