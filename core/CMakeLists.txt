@@ -103,6 +103,8 @@ add_library(streamscope_core STATIC
 )
 target_include_directories(streamscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(streamscope_core SYSTEM PRIVATE ${generated})
+# Position-independent code is otherwise never inlined, even within one file.
+target_compile_options(streamscope_core PRIVATE -fno-semantic-interposition)
 target_link_libraries(streamscope_core
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::YamlCpp PkgConfig::Zstd nlohmann_json::nlohmann_json)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <string>
 
 #include <fmt/core.h>
@@ -178,6 +179,15 @@ class Evaluator {
   }
 
   Value quantity() {
+    // Most are plain whole numbers, which need no unit looked up.
+    std::uint32_t whole = 0;
+    const auto [end, status] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), whole);
+    if (const std::string_view after = trimmed(rest_.substr(end - rest_.data()));
+        status == std::errc() &&
+        (after.empty() || (!isWordCharacter(after.front()) && after.front() != '.'))) {
+      rest_ = after;
+      return Value::number(Value::Type::Whole, whole);
+    }
     std::string spelling;
     while (!rest_.empty() && (isWordCharacter(rest_.front()) || rest_.front() == '.')) {
       spelling += rest_.front();

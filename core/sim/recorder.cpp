@@ -91,7 +91,7 @@ void Recorder::endCall(CallId call) {
 OpId Recorder::addOp(CallId call, const program::Call& operation, std::uint32_t graphNode) {
   Op op = describe(operation, program_);
   op.start = op.end = kNotYet;
-  op.label = trace_.strings.intern(operation.label);
+
   op.stream = trace_.calls[call].stream;
   op.call = call;
   op.graphNode = graphNode;
@@ -145,6 +145,16 @@ void Recorder::leaveOutUnstarted() {
 
 Trace Recorder::finish(Nanos cutOff) {
   leaveOutUnstarted();
+  // In one tight loop, the cache misses of a million different labels overlap.
+  for (const OpId id : trace_.ops.ids()) {
+    const Op op = trace_.ops[id];
+    const program::Call& call = program_[trace_.calls[op.call].position];
+    const program::Call& operation =
+        op.graphNode == 0
+            ? call
+            : program_[call.as<program::LaunchGraph>()->graph].nodes[op.graphNode - 1].call;
+    trace_.ops.at<&Op::label>(id) = trace_.strings.intern(operation.label);
+  }
   for (const CallId id : trace_.calls.ids()) {
     Nanos& end = trace_.calls.at<&Call::end>(id);
     end = end == kNotYet ? cutOff : end;
