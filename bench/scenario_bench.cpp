@@ -87,7 +87,13 @@ void checking(benchmark::State& state, const char* text) {
 }
 
 void sizes(benchmark::internal::Benchmark* each) {
-  each->Arg(100'000)->Arg(1'000'000)->UseRealTime()->Iterations(3)->Unit(benchmark::kMillisecond);
+  each->Arg(100'000)
+      ->Arg(1'000'000)
+      ->UseRealTime()
+      ->Iterations(1)
+      ->Repetitions(7)
+      ->ReportAggregatesOnly()
+      ->Unit(benchmark::kMillisecond);
 }
 
 BENCHMARK_CAPTURE(simulating, kernels, kKernels)->Apply(sizes);
