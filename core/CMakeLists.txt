@@ -85,6 +85,8 @@ add_library(streamscope_core STATIC
   sim/agenda.cpp
   sim/block_scheduler.cpp
   sim/driver.cpp
+  sim/driver_graphs.cpp
+  sim/driver_host_copies.cpp
   sim/gpu.cpp
   sim/host.cpp
   sim/memory_system.cpp

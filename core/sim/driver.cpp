@@ -1,8 +1,5 @@
 #include "core/sim/driver.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "core/semantics/copies.h"
 #include "core/semantics/host_waits.h"
 
@@ -92,78 +89,6 @@ Task Driver::issueWhole(Site site, OpId op) {
   }
 }
 
-/// The CPU's prefetcher must start afresh in each row, which costs about the root of the row's
-/// width, up to a page. To write part of a cache line, the CPU must fetch it first.
-Nanos Driver::stagingTime(const Region& host, Bytes bytes, bool upload) const {
-  constexpr Bytes kCacheLine = 64;
-  constexpr Bytes kPage = 4096;
-  constexpr double kProfiledWidth = 256;
-  const Nanos contiguous = timeFor(bytes, upload ? profile_.stageUpRate : profile_.stageDownRate);
-  if (!host.is2D() || host.pitch == host.width) {
-    return contiguous;
-  }
-  const double rows =
-      static_cast<double>(bytes) / static_cast<double>(host.width) *
-      std::sqrt(static_cast<double>(std::clamp(host.width, kCacheLine, kPage)) / kProfiledWidth);
-  if (!upload && host.width < kCacheLine) {
-    return contiguous + timeFor(2 * rows, profile_.stageUpRowRate);
-  }
-  return contiguous + timeFor(rows, upload ? profile_.stageUpRowRate : profile_.stageDownRowRate);
-}
-
-/// Pageable memory goes piece by piece through two pinned buffers: the host fills or empties one
-/// while the engine has the other.
-Task Driver::issueStaged(Site site, OpId op) {
-  const program::Call& call = world_.program[site.position];
-  const Copy& copy = *call.as<Copy>();
-  Gpu& gpu = streams.gpuOf(call.stream);
-  const Unit unit = gpu.unitFor(call);
-  const bool upload = unit == Unit::Upload;
-  const Region& host = upload ? copy.from : copy.to;
-  if (hostWaitOf(call, world_.program, Certainty::Guaranteed) == HostWait::EarlierWork) {
-    co_await streams.drainPredecessors(call.stream);
-  }
-  HardwareQueue& queue = streams.chooseQueue(call.stream, unit);
-  world_.recorder.setQueue(op, queue.kind, queue.number);
-  co_await agenda_.after(profile_.copyCall + (upload ? profile_.stageCall : 0));
-
-  const auto pieceSize = static_cast<Bytes>(profile_.stagingBuffer);
-  const Bytes pieces = (host.bytes() + pieceSize - 1) / pieceSize;
-  const auto sizeOf = [&](Bytes piece) {
-    return std::min(pieceSize, host.bytes() - piece * pieceSize);
-  };
-  std::array<ItemId, 2>& buffers = staging_[call.stream.value()];
-  const auto send = [&](Bytes piece) {
-    const Bytes rows = host.is2D() ? std::max<Bytes>(sizeOf(piece) / host.width, 1) : 1;
-    buffers = {buffers[1], submit(call.stream, &queue, 0,
-                                  gpu.copy(unit, sizeOf(piece), rows, op, queue.number))};
-  };
-  if (!upload) {
-    send(0);
-  }
-  for (Bytes piece = 0; piece < pieces; ++piece) {
-    const bool sendsNext = !upload && piece + 1 < pieces;
-    if (sendsNext) {
-      send(piece + 1);
-    }
-    co_await streams.done(buffers[upload || sendsNext ? 0 : 1]);
-    co_await agenda_.after(stagingTime(host, sizeOf(piece), upload));
-    if (upload) {
-      send(piece);
-    }
-  }
-  co_await agenda_.after(upload ? 0 : profile_.stageCall);
-}
-
-Task Driver::copyOnHost(Site site, OpId op) {
-  const program::Call& call = world_.program[site.position];
-  co_await streams.drainPredecessors(call.stream);
-  world_.recorder.startOp(op);
-  co_await agenda_.after(profile_.copyCall +
-                         timeFor(call.as<Copy>()->from.bytes(), profile_.hostCopyRate));
-  world_.recorder.endOp(op);
-}
-
 Task Driver::runOperation(const program::Call& call, BlockScheduler::Launch launch,
                           std::uint32_t queue) {
   if (const auto* callback = call.as<Callback>()) {
@@ -183,64 +108,6 @@ Task Driver::runCallback(Nanos duration, OpId op) {
   callbackThreadAwakeUntil_ = agenda_.now() + 3 * profile_.crossGap;
   callbackThread_.release(agenda_);
   co_await agenda_.after(profile_.crossGap);
-}
-
-struct Driver::GraphRun {
-  const Graph& graph;
-  Site site;
-  OpId firstOp;
-  std::uint32_t queue;
-  std::vector<Gate> ended;
-};
-
-Task Driver::launchGraph(Site site) {
-  const program::Call& call = world_.program[site.position];
-  const Graph& graph = world_.program[call.as<LaunchGraph>()->graph];
-  HardwareQueue& queue = streams.chooseQueue(call.stream, Unit::Sms);
-  OpId firstOp;
-  for (std::uint32_t node = 0; node < graph.nodes.size(); ++node) {
-    firstOp = std::min(firstOp, world_.recorder.addOp(site.row, graph.nodes[node].call, node + 1));
-  }
-  if (queue.entries - queue.started.value() >= static_cast<std::uint64_t>(profile_.launchQueue)) {
-    co_await awaitRoom(queue, site.row);
-  }
-  const Nanos cost =
-      profile_.graphCall + profile_.graphCallPerNode * static_cast<Nanos>(graph.nodes.size());
-  const ItemId item = submit(call.stream, &queue, cost, runGraph(site, firstOp, queue.number));
-  co_await agenda_.after(cost);
-  if (hostWaitOf(call, world_.program, Certainty::Guaranteed) == HostWait::Completion) {
-    co_await awaitReturn(item);
-  }
-}
-
-Task Driver::runGraph(Site site, OpId firstOp, std::uint32_t queue) {
-  const Graph& graph = world_.program[world_.program[site.position].as<LaunchGraph>()->graph];
-  GraphRun run{graph, site, firstOp, queue, std::vector<Gate>(graph.nodes.size())};
-  // Branches run in queues of their own, which must be forked and joined.
-  const bool branches = std::ranges::any_of(graph.nodes, [&](const Graph::Node& node) {
-    return node.call.stream != graph.nodes.front().call.stream;
-  });
-  co_await agenda_.after(branches ? profile_.crossGap : profile_.streamGap);
-  for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
-    agenda_.spawn(runNode(run, node));
-  }
-  for (Gate& node : run.ended) {
-    co_await node.opened();
-  }
-}
-
-Task Driver::runNode(GraphRun& run, std::size_t node) {
-  const program::Call& call = run.graph.nodes[node].call;
-  const Index<program::Stream> stream = world_.program[run.site.position].stream;
-  bool amongKernels = call.is<Kernel>();
-  for (const std::uint32_t earlier : run.graph.nodes[node].after) {
-    amongKernels = amongKernels && run.graph.nodes[earlier].call.is<Kernel>();
-    co_await run.ended[earlier].opened();
-  }
-  co_await agenda_.after(amongKernels ? profile_.graphGap : profile_.crossGap);
-  co_await runOperation(call, {run.site.position, OpId(run.firstOp.value() + node), stream},
-                        run.queue);
-  run.ended[node].open(agenda_);
 }
 
 /// On an idle stream the calling thread does the driver's share of the work; otherwise a thread of
