@@ -99,6 +99,7 @@ add_library(streamscope_core STATIC
   sweep/figures.cpp
   sweep/sweep.cpp
   trace/excerpt.cpp
+  trace/scenario_info.cpp
   trace/string_pool.cpp
   trace/trace.cpp
   trace/validate.cpp

@@ -38,11 +38,9 @@ class Inspector : public Observer {
   void started(const Moment& moment) override { memory_.started(moment); }
   void worked(const Moment& moment) override { memory_.worked(moment); }
 
-  void unrecorded(CallPosition wait, CallPosition record) override {
-    const program::Call& call = program_[wait];
-    const auto event = call.is<program::Wait>() ? call.as<program::Wait>()->event
-                                                : call.as<program::Sync>()->event;
-    problems_.unrecordedEvent(wait, record ? record : firstRecords_[event.value()]);
+  void unrecorded(Index<program::Event> event, CallPosition wait, CallPosition record) override {
+    problems_.unrecordedEvent(program_[event].name, wait,
+                              record ? record : firstRecords_[event.value()]);
   }
   void ambiguous(CallPosition wait, CallPosition record) override {
     problems_.ambiguousWait(wait, record);

@@ -38,7 +38,7 @@ WorkPtr EventBook::bind(Index<program::Event> event, const Clock& host, CallPosi
     }
   }
   if (!bound) {
-    observer_.unrecorded(wait, rival);
+    observer_.unrecorded(event, wait, rival);
     return nullptr;
   }
   if (rival) {

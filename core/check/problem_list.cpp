@@ -209,14 +209,12 @@ void ProblemList::allocWhileAllocated(CallPosition alloc, CallPosition other,
   }
 }
 
-void ProblemList::unrecordedEvent(CallPosition wait, CallPosition record) {
+void ProblemList::unrecordedEvent(std::string_view event, CallPosition wait, CallPosition record) {
   Problem* problem = add(ProblemKind::UnrecordedEvent, actorAt(wait), actorAt(record));
   if (problem == nullptr) {
     return;
   }
   const Call& call = program_[wait];
-  const std::string& event =
-      program_[call.is<Wait>() ? call.as<Wait>()->event : call.as<Sync>()->event].name;
   const std::string start = fmt::format("{} waits for the event '{}'", name(actorAt(wait)), event);
   if (!record) {
     problem->message = fmt::format("{}, which is never recorded{}, so it does nothing.", start,

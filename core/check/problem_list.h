@@ -31,7 +31,7 @@ class ProblemList {
   void useBeforeAlloc(Actor use, CallPosition alloc, Index<program::Buffer> buffer);
   /// `other` allocates or frees the buffer on another thread.
   void allocWhileAllocated(CallPosition alloc, CallPosition other, Index<program::Buffer> buffer);
-  void unrecordedEvent(CallPosition wait, CallPosition record);
+  void unrecordedEvent(std::string_view event, CallPosition wait, CallPosition record);
   void timerMissesWork(CallPosition stop, CallPosition work);
   void deadlock(const Stall& stall, std::string_view gpu);
 

@@ -33,7 +33,8 @@ class Observer {
 
   /// A wait or a sync finds that no record of its event is sure to have come before it. `record`
   /// is one that another thread may or may not have made.
-  virtual void unrecorded(CallPosition /*wait*/, CallPosition /*record*/) {}
+  virtual void unrecorded(Index<program::Event> /*event*/, CallPosition /*wait*/,
+                          CallPosition /*record*/) {}
   /// Whether the wait binds to this record depends on which thread comes first.
   virtual void ambiguous(CallPosition /*wait*/, CallPosition /*record*/) {}
 };

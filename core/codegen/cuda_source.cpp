@@ -11,8 +11,7 @@
 #include "core/profile/profile_file.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
-#include "core/scenario/variants.h"
-#include "core/trace/trace.h"
+#include "core/trace/scenario_info.h"
 
 namespace streamscope {
 namespace {
@@ -33,11 +32,9 @@ std::string comment(std::string_view paragraph) {
   return lines;
 }
 
-std::string preamble(const Scenario& scenario, ScenarioSource source,
+std::string preamble(const Scenario& scenario, const ScenarioSource& source,
                      const std::vector<Problem>& problems) {
-  source.choices.variant = chosenVariant(scenario, source.choices).key;
-  std::string text =
-      comment(heading({.info = {.title = scenario.fields["title"].text, .scenario = source}}));
+  std::string text = comment(heading(scenario, source));
   text +=
       "//\n"
       "// Written by Streamscope. It makes the scenario's calls twice, once to warm up and once "

@@ -4,13 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "core/semantics/kernel_shape.h"
+
 namespace streamscope::codegen {
 namespace {
 
 using program::Kernel;
-
-/// What a kernel may use without asking.
-constexpr std::uint32_t kDefaultSharedMemory = 48 << 10;
 
 bool hasRounds(const Kernel& kernel) {
   return kernel.rounds > 1;

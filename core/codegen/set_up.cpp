@@ -10,12 +10,6 @@ namespace {
 
 using namespace program;
 
-template <class Action>
-bool hasStreamCall(const Program& program) {
-  return std::ranges::any_of(program.calls,
-                             [](const Call& call) { return call.is<Action>() && call.stream; });
-}
-
 /// Touching every page now keeps the faults out of the run.
 Code allocateAndClear(Index<Buffer> id, const Program& program, const Identifiers& names,
                       const Statements& statements) {

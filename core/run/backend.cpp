@@ -9,8 +9,8 @@
 #include "core/scenario/expand.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
-#include "core/scenario/variants.h"
 #include "core/sim/simulate.h"
+#include "core/trace/scenario_info.h"
 
 namespace streamscope {
 namespace {
@@ -24,13 +24,11 @@ RunOutcome measure(RunRequest request, const Program& program, const RunControls
   const std::uint32_t runs = std::exchange(request.runs, 1);
   std::vector<Trace> traces;
   std::vector<Nanos> wallTimes;
-  RunControls each = controls;
-  each.onProgress = {};
   for (std::uint32_t run = 0; run < runs; ++run) {
     if (controls.onProgress) {
       controls.onProgress({run, runs, fmt::format("run {} of {}", run + 1, runs)});
     }
-    RunOutcome outcome = runOnGpu(request, each);
+    RunOutcome outcome = runOnGpu(request, controls.withoutProgress());
     if (outcome.failure) {
       return outcome;
     }
@@ -49,22 +47,18 @@ Trace predict(const RunRequest& request, const Scenario& scenario, const Program
     controls.onProgress({.activity = "simulating"});
   }
   Trace trace = simulate(program, profile, controls.stop).trace;
-  trace.info.title = scenario.fields["title"].text;
+  setScenario(trace, scenario, request.scenario);
   trace.info.producer = fmt::format("Streamscope {}", installation::version());
-  trace.info.scenario = request.scenario;
-  trace.info.scenario.choices.variant = chosenVariant(scenario, request.scenario.choices).key;
   trace.info.runWallTimes = {extentOf(trace).duration()};
   return trace;
 }
 
-std::string noGpuNotice(const Error& why, const Program& program) {
-  std::string notice =
-      fmt::format("This is simulated, as there is no GPU to run on: {}.", why.what());
-  if (const std::optional<Trace> recording = findRecording(program)) {
-    notice += fmt::format(" In {}, the same calls took {}.", describeRecording(*recording),
-                          formatDuration(extentOf(*recording).duration()));
-  }
-  return notice;
+/// A sentence to add to a notice, if a lesson has a recording of the same calls.
+std::string mentionOfRecording(const Program& program) {
+  const std::optional<Trace> recording = findRecording(program);
+  return recording ? fmt::format(" In {}, the same calls took {}.", describeRecording(*recording),
+                                 formatDuration(extentOf(*recording).duration()))
+                   : "";
 }
 
 void run(const RunRequest& request, const RunTarget& target, const RunControls& controls,
@@ -90,12 +84,16 @@ void run(const RunRequest& request, const RunTarget& target, const RunControls& 
       result.outcome = std::move(outcome);
       return;
     }
-    result.notice = noGpuNotice(*outcome.failure, program);
+    result.notice = noGpuNotice(*outcome.failure) + mentionOfRecording(program);
   }
   result.outcome.trace = predict(request, scenario, program, profile, controls);
 }
 
 }  // namespace
+
+std::string noGpuNotice(const Error& why) {
+  return fmt::format("This is simulated, as there is no GPU to run on: {}.", why.what());
+}
 
 Profile profileFor(const Program& program, const RunTarget& target) {
   if (!target.profile.empty()) {

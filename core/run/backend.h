@@ -40,6 +40,9 @@ struct RunResult {
   std::string notice;
 };
 
+/// What is said of a simulation that stands in for a missing GPU.
+std::string noGpuNotice(const Error& why);
+
 using ProblemSink = std::function<void(const std::vector<Problem>&)>;
 
 /// Checks the scenario, gives its problems to `onChecked`, and then runs it. Every failure comes

@@ -13,8 +13,7 @@ Profile calibrate(const RunControls& controls) {
   constexpr std::uint32_t kRunsInAPass = 3;
   constexpr std::chrono::seconds kLastStart(18);
   const auto start = std::chrono::steady_clock::now();
-  RunControls quiet = controls;
-  quiet.onProgress = {};
+  const RunControls quiet = controls.withoutProgress();
 
   std::vector<Profile> passes;
   bool managed = true;

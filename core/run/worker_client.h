@@ -15,6 +15,9 @@ struct RunControls {
   /// How long past the time-out a worker may say nothing before it counts as hung. Starting CUDA
   /// and pinning memory take a while, and the time-out does not cover them.
   Nanos grace = 120 * kSecond;
+
+  /// For the parts of a larger job, which reports its own progress.
+  [[nodiscard]] RunControls withoutProgress() const { return {{}, stop, worker, grace}; }
 };
 
 /// Runs a request in a fresh worker process and waits for it. Whatever befalls the worker comes

@@ -91,10 +91,6 @@ class Expander {
     return CallPosition(position() - 1);
   }
 
-  static std::string labelOf(const Step& step, const FieldReader& fields) {
-    return fields.has("label") ? fields.text("label") : std::string(nameOf(step.kind));
-  }
-
   void expandTimer(const Step& timer, const FieldReader& fields) {
     const std::string name = fields.has("name") ? fields.text("name") : labelOf(timer, fields);
     const CallPosition start = add(timer, name, program::StartTimer{});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -326,6 +327,13 @@ std::vector<Index<Stream>> usedStreams(const Program& program);
 inline bool isEvictedBetweenRuns(const Buffer& buffer) {
   return buffer.memory == Memory::Pageable && !buffer.allocatedByStep &&
          buffer.size <= Bytes{512} << 20;
+}
+
+/// Whether any call of this kind is issued to a stream.
+template <class Kind>
+bool hasStreamCall(const Program& program) {
+  return std::ranges::any_of(program.calls,
+                             [](const Call& call) { return call.is<Kind>() && call.stream; });
 }
 
 /// How many launches are a kernel's first use.

@@ -23,14 +23,14 @@ void requireAtMostOne(const FieldReader& fields, std::initializer_list<std::stri
   }
 }
 
-std::string label(StepKind kind, const FieldReader& fields) {
+}  // namespace
+
+std::string labelOf(const Step& step, const FieldReader& fields) {
   if (fields.has("label")) {
     return fields.text("label");
   }
-  return kind == StepKind::Kernel ? fields.text("name") : std::string(nameOf(kind));
+  return step.kind == StepKind::Kernel ? fields.text("name") : std::string(nameOf(step.kind));
 }
-
-}  // namespace
 
 StepResolver::StepResolver(Symbols& symbols, Program& program)
     : symbols_(symbols), program_(program), allocatedByStep_(program.buffers.size()) {}
@@ -43,7 +43,7 @@ Call StepResolver::resolve(const Step& step, const FieldReader& fields) {
              (step.kind == StepKind::Query && !fields.has("event"))) {
     call.stream = symbols_.defaultStream();
   }
-  call.label = label(step.kind, fields);
+  call.label = labelOf(step, fields);
   call.action = action(step, fields);
   return call;
 }

@@ -9,6 +9,9 @@
 
 namespace streamscope {
 
+/// Its `label`, or else a kernel's name, or else its keyword.
+std::string labelOf(const Step& step, const FieldReader& fields);
+
 /// Turns steps that hold no others into calls. It must be given them in the order written, since
 /// what a step means can depend on those before it.
 class StepResolver {

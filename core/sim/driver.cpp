@@ -31,6 +31,13 @@ Driver::ItemId Driver::submit(Index<program::Stream> stream, HardwareQueue* queu
                         std::move(body));
 }
 
+/// Nearly always there is room, and then no task is made.
+Task Driver::roomIn(HardwareQueue& queue, CallId call) {
+  const std::uint64_t pending = queue.entries - queue.started.value();
+  return pending < static_cast<std::uint64_t>(profile_.launchQueue) ? Task()
+                                                                    : awaitRoom(queue, call);
+}
+
 Task Driver::awaitRoom(HardwareQueue& queue, CallId call) {
   const Nanos since = agenda_.now();
   co_await queue.started.reached(queue.entries + 1 - profile_.launchQueue);
@@ -75,9 +82,7 @@ Task Driver::issueWhole(Site site, OpId op) {
   if (!call.is<Callback>()) {
     world_.recorder.setQueue(op, queue.kind, queue.number);
   }
-  if (queue.entries - queue.started.value() >= static_cast<std::uint64_t>(profile_.launchQueue)) {
-    co_await awaitRoom(queue, site.row);
-  }
+  co_await roomIn(queue, site.row);
   const Nanos cost = costOf(call);
   const ItemId item = submit(call.stream, &queue, cost,
                              runOperation(call, {site.position, op, call.stream}, queue.number));

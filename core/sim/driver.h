@@ -39,6 +39,7 @@ class Driver {
   [[nodiscard]] Nanos costOf(const program::Call& call) const;
   ItemId submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime,
                 Task body = {});
+  Task roomIn(HardwareQueue& queue, CallId call);
   Task awaitRoom(HardwareQueue& queue, CallId call);
   Task awaitReturn(ItemId item);
 

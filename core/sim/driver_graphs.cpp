@@ -25,9 +25,7 @@ Task Driver::launchGraph(Site site) {
   for (std::uint32_t node = 0; node < graph.nodes.size(); ++node) {
     firstOp = std::min(firstOp, world_.recorder.addOp(site.row, graph.nodes[node].call, node + 1));
   }
-  if (queue.entries - queue.started.value() >= static_cast<std::uint64_t>(profile_.launchQueue)) {
-    co_await awaitRoom(queue, site.row);
-  }
+  co_await roomIn(queue, site.row);
   const Nanos cost =
       profile_.graphCall + profile_.graphCallPerNode * static_cast<Nanos>(graph.nodes.size());
   const ItemId item = submit(call.stream, &queue, cost, runGraph(site, firstOp, queue.number));

@@ -8,7 +8,7 @@
 #include "core/check/check.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
-#include "core/scenario/variants.h"
+#include "core/trace/scenario_info.h"
 
 namespace streamscope {
 namespace {
@@ -57,8 +57,7 @@ void settleBackend(RunTarget& target, const RunControls& controls, Sweep& sweep)
     const std::optional<Error> failure = runOnGpu({}, controls).failure;
     target.backend = failure && failure->fault() == Fault::NoGpu ? Backend::Sim : Backend::Gpu;
     if (target.backend == Backend::Sim) {
-      sweep.notice =
-          fmt::format("This is simulated, as there is no GPU to run on: {}.", failure->what());
+      sweep.notice = noGpuNotice(*failure);
     }
   }
   sweep.source = target.backend == Backend::Sim ? SourceKind::Simulated : SourceKind::Measured;
@@ -108,9 +107,7 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
                const RunControls& controls) {
   const ScenarioSource& source = request.scenario;
   const Scenario scenario = parseScenario(source.text, source.name);
-  Trace named{.info = {.title = scenario.fields["title"].text, .scenario = source}};
-  named.info.scenario.choices.variant = chosenVariant(scenario, source.choices).key;
-  Sweep sweep{.title = heading(named), .axes = std::move(axes)};
+  Sweep sweep{.title = heading(scenario, source), .axes = std::move(axes)};
 
   std::vector<SweepPoint> points = combinations(sweep.axes);
   for (const SweepPoint& point : points) {
@@ -122,8 +119,7 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
     }
   }
 
-  RunControls quiet = controls;
-  quiet.onProgress = {};
+  const RunControls quiet = controls.withoutProgress();
   settleBackend(target, quiet, sweep);
   for (SweepPoint& point : points) {
     const std::vector<std::string> assignments = assignmentsOf(point, sweep.axes);

@@ -10,9 +10,6 @@ namespace {
 
 using program::Kernel;
 
-/// What a kernel may use without asking.
-constexpr std::uint32_t kDefaultSharedMemory = 48 << 10;
-
 cudaError_t allowSharedMemory(const void* kernel, std::size_t bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                               static_cast<int>(bytes));

@@ -84,12 +84,6 @@ void returnToHost(volatile std::byte* managed, Bytes size) {
   }
 }
 
-template <class Action>
-bool hasStreamCall(const Program& program) {
-  return std::ranges::any_of(
-      program.calls, [](const program::Call& call) { return call.is<Action>() && call.stream; });
-}
-
 }  // namespace
 
 void useDevice(std::uint32_t device) {
