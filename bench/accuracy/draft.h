@@ -92,4 +92,6 @@ void drawOrdering(Draft& draft);
 void drawQueues(Draft& draft);
 void drawMemory(Draft& draft);
 
+void drawMixture(Draft& draft);
+
 }  // namespace streamscope::accuracy

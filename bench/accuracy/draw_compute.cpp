@@ -233,6 +233,35 @@ void drawOrdering(Draft& d) {
   tangle.add(d.between(4, 16));
 }
 
+void drawMixture(Draft& d) {
+  const bool manyKernels = d.percent(5);
+  d.setting("connections", manyKernels ? 32 : d.oneOf({1, 2, 4, 8, 8, 8}));
+  for (std::int64_t streams = manyKernels ? 150 : d.between(3, 10); streams > 0; --streams) {
+    const std::string stream = d.stream(d.percent(70));
+    if (manyKernels) {
+      d.step("kernel", "stream: {}, duration: {}us", stream, d.scale(2000, 4000));
+    }
+  }
+  Tangle tangle(d);
+  for (std::int64_t parts = d.between(6, 14); parts > 0; --parts) {
+    const std::string stream = d.anyStream();
+    const std::int64_t kind = d.below(10);
+    if (kind < 4) {
+      largeKernel(d, stream, d.percent(10));
+    } else if (kind < 5) {
+      memoryWork(d, stream);
+    } else if (kind < 6) {
+      d.block("graph", "stream: " + stream, [&] {
+        for (std::int64_t nodes = d.between(2, 5); nodes > 0; --nodes) {
+          smallKernel(d, d.percent(50) ? stream : "s0", 50, 500);
+        }
+      });
+    } else {
+      tangle.add(d.between(2, 6));
+    }
+  }
+}
+
 void drawQueues(Draft& d) {
   if (d.percent(55)) {
     crowdQueues(d);

@@ -14,4 +14,11 @@ ScenarioSource randomScenario(std::uint64_t seed) {
   return {name, draft.text(name)};
 }
 
+ScenarioSource randomMixture(std::uint64_t seed) {
+  Draft draft(seed);
+  drawMixture(draft);
+  const std::string name = fmt::format("mixture-{}", seed);
+  return {name, draft.text(name)};
+}
+
 }  // namespace streamscope::accuracy

@@ -26,4 +26,8 @@ constexpr Family familyOf(std::uint64_t seed) {
 /// Named "FAMILY-SEED". It runs on one GPU for some milliseconds; it may race, but never hangs.
 ScenarioSource randomScenario(std::uint64_t seed);
 
+/// Named "mixture-SEED". What the families keep apart meets here: full GPUs, shared queues, events,
+/// callbacks, copies, graphs and cold kernels.
+ScenarioSource randomMixture(std::uint64_t seed);
+
 }  // namespace streamscope::accuracy

@@ -46,6 +46,7 @@ Json infoToJson(const Trace& trace) {
   addTable("threads", trace.threads);
   addTable("streams", trace.streams);
   addTable("timers", trace.timers);
+  addTable("graph_edges", trace.graphEdges);
   return object;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/overloaded.h"
 #include "core/semantics/copies.h"
+#include "core/trace/scenario_info.h"
 
 namespace streamscope::sim {
 namespace {
@@ -18,7 +19,8 @@ Device describe(const Profile& profile) {
           .sharedMemoryPerMultiprocessor = count(profile.sharedMemoryPerSm),
           .copyEngines = count(profile.copyEngines),
           .sharedMemoryPerBlock = count(profile.sharedMemoryPerBlock),
-          .l2Cache = count(profile.l2Cache)};
+          .l2Cache = count(profile.l2Cache),
+          .residentKernels = count(profile.residentKernels)};
 }
 
 Op describe(const program::Call& call, const Program& program) {
@@ -163,6 +165,7 @@ Trace Recorder::finish(Nanos cutOff) {
     Nanos& end = trace_.ops.at<&Op::end>(id);
     end = end == kNotYet ? cutOff : end;
   }
+  addGraphEdges(trace_, program_);
   return std::move(trace_);
 }
 

@@ -39,7 +39,8 @@ Trace excerpt(const Trace& trace, TimeRange range) {
              .strings = trace.strings,
              .devices = trace.devices,
              .threads = trace.threads,
-             .streams = trace.streams};
+             .streams = trace.streams,
+             .graphEdges = trace.graphEdges};
   part.info.runWallTimes.clear();
   part.info.warnings.push_back(fmt::format("this is an excerpt, with only the work from {} to {}",
                                            formatDuration(range.start), formatDuration(range.end)));

@@ -28,6 +28,7 @@ struct Device {
   Bytes memory = 0;
   std::uint32_t sharedMemoryPerBlock = 0;  ///< The most that one can ask for.
   std::uint32_t l2Cache = 0;
+  std::uint32_t residentKernels = 0;  ///< The most that can run at once.
 
   static constexpr auto columns() {
     return std::tuple{
@@ -43,7 +44,8 @@ struct Device {
         Column{"copy_engines", &Device::copyEngines},
         Column{"memory_bytes", &Device::memory},
         Column{"shared_memory_per_block", &Device::sharedMemoryPerBlock},
-        Column{"l2_cache_bytes", &Device::l2Cache}};
+        Column{"l2_cache_bytes", &Device::l2Cache},
+        Column{"resident_kernels", &Device::residentKernels}};
   }
 };
 using DeviceId = Index<Device>;
@@ -92,14 +94,16 @@ struct Call {
   StreamId stream;  ///< That it issued to, or that a sync waited for.
   StepId step;      ///< In the trace's own scenario.
   std::uint32_t correlation = 0;
-  CallPosition position;  ///< Among the calls that the scenario expands to.
+  CallPosition position;    ///< Among the calls that the scenario expands to.
+  std::uint32_t graph = 0;  ///< That it launched, counted from 1, if its edges are known.
 
   static constexpr auto columns() {
-    return std::tuple{Column{"start_ns", &Call::start},   Column{"end_ns", &Call::end},
-                      Column{"kind", &Call::kind},        Column{"thread", &Call::thread},
-                      Column{"name", &Call::name},        Column{"stream", &Call::stream},
-                      Column{"step", &Call::step},        Column{"correlation", &Call::correlation},
-                      Column{"position", &Call::position}};
+    return std::tuple{
+        Column{"start_ns", &Call::start},    Column{"end_ns", &Call::end},
+        Column{"kind", &Call::kind},         Column{"thread", &Call::thread},
+        Column{"name", &Call::name},         Column{"stream", &Call::stream},
+        Column{"step", &Call::step},         Column{"correlation", &Call::correlation},
+        Column{"position", &Call::position}, Column{"graph", &Call::graph}};
   }
 };
 using CallId = Index<Call>;
@@ -197,9 +201,17 @@ struct Mark {
 };
 using MarkId = Index<Mark>;
 
-enum class OverheadKind : std::uint8_t { Other, Tracer, Compiler, ModuleLoad, LaunchQueueFull };
+enum class OverheadKind : std::uint8_t {
+  Other,
+  Tracer,
+  Compiler,
+  ModuleLoad,
+  LaunchQueueFull,
+  PageFaults,
+};
 constexpr auto enumNames(OverheadKind /*tag*/) {
-  return makeNames("other", "tracer", "compiler", "module_load", "launch_queue_full");
+  return makeNames("other", "tracer", "compiler", "module_load", "launch_queue_full",
+                   "page_faults");
 }
 
 /// Time that the driver or the tracer itself took.
@@ -207,11 +219,13 @@ struct Overhead {
   Nanos start = 0;
   Nanos end = 0;
   OverheadKind kind = OverheadKind::Other;
-  CallId call;  ///< During which it arose.
+  CallId call;      ///< During which it arose.
+  DeviceId device;  ///< Whose page faults were served, with no pause to speak of.
 
   static constexpr auto columns() {
     return std::tuple{Column{"start_ns", &Overhead::start}, Column{"end_ns", &Overhead::end},
-                      Column{"kind", &Overhead::kind}, Column{"call", &Overhead::call}};
+                      Column{"kind", &Overhead::kind}, Column{"call", &Overhead::call},
+                      Column{"device", &Overhead::device}};
   }
 };
 using OverheadId = Index<Overhead>;
@@ -232,5 +246,18 @@ struct Timer {
   }
 };
 using TimerId = Index<Timer>;
+
+/// In each launch of a graph, one node waits for an earlier one.
+struct GraphEdge {
+  std::uint32_t graph = 0;  ///< As in `Call::graph`.
+  std::uint32_t from = 0;   ///< And `to`: as in `Op::graphNode`.
+  std::uint32_t to = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"graph", &GraphEdge::graph}, Column{"from", &GraphEdge::from},
+                      Column{"to", &GraphEdge::to}};
+  }
+};
+using GraphEdgeId = Index<GraphEdge>;
 
 }  // namespace streamscope

@@ -10,6 +10,26 @@ void setScenario(Trace& trace, const Scenario& scenario, const ScenarioSource& s
   trace.info.scenario.choices.variant = chosenVariant(scenario, source.choices).key;
 }
 
+void addGraphEdges(Trace& trace, const Program& program) {
+  if (program.graphs.empty()) {
+    return;
+  }
+  for (const CallId id : trace.calls.ids()) {
+    const CallPosition position = trace.calls[id].position;
+    if (const auto* launch = position ? program[position].as<program::LaunchGraph>() : nullptr) {
+      trace.calls.at<&Call::graph>(id) = launch->graph.value() + 1;
+    }
+  }
+  for (std::uint32_t graph = 0; graph < program.graphs.size(); ++graph) {
+    const std::vector<program::Graph::Node>& nodes = program.graphs[graph].nodes;
+    for (std::uint32_t node = 0; node < nodes.size(); ++node) {
+      for (const std::uint32_t earlier : nodes[node].after) {
+        trace.graphEdges.add({graph + 1, earlier + 1, node + 1});
+      }
+    }
+  }
+}
+
 std::string heading(const Scenario& scenario, const ScenarioSource& source) {
   Trace trace;
   setScenario(trace, scenario, source);

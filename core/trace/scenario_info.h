@@ -2,14 +2,18 @@
 
 #include <string>
 
+#include "core/scenario/program.h"
 #include "core/scenario/scenario.h"
 #include "core/trace/trace.h"
 
-// What a trace says of its scenario. In both, `scenario` is what `source` parses to.
+// What a trace says of its scenario. `scenario` is always what `source` parses to.
 namespace streamscope {
 
 /// Gives the trace its title and its scenario, with the variant named even if none was asked for.
 void setScenario(Trace& trace, const Scenario& scenario, const ScenarioSource& source);
+
+/// Gives a trace of `program` the edges of its graphs, of which tracers record nothing.
+void addGraphEdges(Trace& trace, const Program& program);
 
 /// The heading that a trace of it would have.
 std::string heading(const Scenario& scenario, const ScenarioSource& source);

@@ -42,6 +42,7 @@ struct Trace {
   Table<Mark> marks;
   Table<Overhead> overheads;
   Table<Timer> timers;
+  Table<GraphEdge> graphEdges;
 
   [[nodiscard]] StepId stepOf(CallId call) const { return call ? calls[call].step : StepId(); }
   [[nodiscard]] std::string_view streamName(StreamId id) const { return strings[streams[id].name]; }
@@ -59,6 +60,7 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("marks", trace.marks);
   visit("overheads", trace.overheads);
   visit("timers", trace.timers);
+  visit("graph_edges", trace.graphEdges);
 }
 
 /// From the first host call to the end of everything.

@@ -10,7 +10,7 @@
 #include "core/analysis/summary.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
-#include "core/scenario/variants.h"
+#include "core/trace/scenario_info.h"
 #include "cupti/runner/annotate.h"
 #include "cupti/runner/executor.h"
 #include "cupti/runner/gpu.h"
@@ -47,10 +47,8 @@ Execution runWatched(Executor& executor, const ExecutionOptions& options,
 
 Trace emptyTrace(const Scenario& scenario, const RunRequest& request, std::uint32_t devices) {
   Trace trace = describeGpu(devices);
-  trace.info.title = scenario.fields["title"].text;
+  setScenario(trace, scenario, request.scenario);
   trace.info.recordedAt = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
-  trace.info.scenario = request.scenario;
-  trace.info.scenario.choices.variant = chosenVariant(scenario, request.scenario.choices).key;
   return trace;
 }
 
@@ -69,10 +67,15 @@ RunOutcome measure(const RunRequest& request, const ProgressSink& onProgress,
   const Program program = expand(scenario, request.scenario.choices);
   applySettings(program.settings);
   advance("setting up the GPU");
-  const Trace blank = emptyTrace(scenario, request, program.devices);
+  Trace blank = emptyTrace(scenario, request, program.devices);
   std::optional<Tracer> tracer;
   if (request.traced) {
     tracer.emplace(program.calls.size());
+    if (std::ranges::count(program.buffers, Memory::Managed, &program::Buffer::memory) > 0 &&
+        !tracer->tracePageFaults()) {
+      blank.info.warnings.emplace_back(
+          "CUPTI cannot trace page faults on this machine, so they are not shown");
+    }
   }
   Resources resources(program);
   Executor executor(program, resources);
@@ -91,6 +94,7 @@ RunOutcome measure(const RunRequest& request, const ProgressSink& onProgress,
     Trace& trace = runs.emplace_back(blank);
     if (tracer) {
       assembleTrace(tracer->collect(), annotate(std::move(execution.annotations), program), trace);
+      addGraphEdges(trace, program);
     }
     if (execution.timedOut) {
       const Error error = timeOut(request.timeout, "; the timeline shows it up to there");

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/codegen/snippets/persist.cuh"
+#include "core/codegen/snippets/prefetch.cuh"
+#include "core/codegen/snippets/rows.cuh"
+
 // What the plain calls become under nvcc's --default-stream per-thread. CUDA's header declares one
 // set or the other, and the choice here is made at run time.
 extern "C" {
@@ -15,6 +19,14 @@ decltype(cudaMemset2D) cudaMemset2D_ptds;
 }
 
 namespace streamscope {
+namespace {
+
+/// As the helpers of exported programs take it.
+char* addressOf(const program::Region& region, const Resources& resources) {
+  return reinterpret_cast<char*>(resources.address(region));
+}
+
+}  // namespace
 
 cudaError_t issueCopy(const program::Copy& copy, const Resources& resources, cudaStream_t stream) {
   const program::Region& shape = copy.from;
@@ -52,40 +64,21 @@ cudaError_t issueMemset(const program::Memset& fill, const Resources& resources,
 
 cudaError_t issuePrefetch(const program::Prefetch& prefetch, std::uint32_t device,
                           const Resources& resources, cudaStream_t stream) {
-  const void* const address = resources.address(prefetch.region);
-#if CUDART_VERSION >= 13000
-  const cudaMemLocation to{prefetch.toHost ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
-                           static_cast<int>(device)};
-  return cudaMemPrefetchAsync(address, prefetch.region.width, to, 0, stream);
-#else
-  return cudaMemPrefetchAsync(address, prefetch.region.width,
-                              prefetch.toHost ? cudaCpuDeviceId : static_cast<int>(device), stream);
-#endif
+  return ::prefetch(addressOf(prefetch.region, resources), prefetch.region.width,
+                    prefetch.toHost ? cudaCpuDeviceId : static_cast<int>(device), stream);
 }
 
 cudaError_t setPersistingWindow(const program::Region& region, const Resources& resources,
                                 cudaStream_t stream) {
-  cudaStreamAttrValue value{};
-  value.accessPolicyWindow = {.base_ptr = resources.address(region),
-                              .num_bytes = region.width,
-                              .hitRatio = 1,
-                              .hitProp = cudaAccessPropertyPersisting,
-                              .missProp = cudaAccessPropertyStreaming};
-  return cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &value);
+  return keepInL2(addressOf(region, resources), region.width, stream);
 }
 
 void copyOnHost(const program::Accesses& accesses, const Resources& resources) {
   for (std::size_t i = 0; i < accesses.reads.size(); ++i) {
     const program::Region& from = accesses.reads[i];
     const program::Region& to = accesses.writes[i];
-    for (Bytes done = 0; done < from.bytes();) {
-      const auto at = [&](const program::Region& region) {
-        return resources.address(region) + done / region.width * region.pitch + done % region.width;
-      };
-      const Bytes length = std::min(from.width - done % from.width, to.width - done % to.width);
-      std::memmove(at(to), at(from), length);
-      done += length;
-    }
+    copyRows(addressOf(to, resources), to.width, to.pitch, addressOf(from, resources), from.width,
+             from.pitch, from.bytes());
   }
 }
 

@@ -54,6 +54,12 @@ struct Overhead {
   std::uint32_t correlation = 0;
 };
 
+/// The driver served one group of a GPU's page faults.
+struct PageFaults {
+  TimeRange time;
+  std::uint32_t device = 0;
+};
+
 /// The number that `Tracer::Tag` gave to a call.
 struct Tag {
   std::uint32_t correlation = 0;
@@ -79,6 +85,7 @@ struct Records {
   std::vector<EventUse> eventUses;
   std::vector<HostSync> hostSyncs;
   std::vector<Overhead> overheads;
+  std::vector<PageFaults> pageFaults;
   std::vector<Tag> tags;
   std::vector<Stream> streams;
   std::vector<Context> contexts;

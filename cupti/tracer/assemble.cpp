@@ -46,6 +46,7 @@ class Assembler {
     markSyncs();
     trimHostCopies();
     addOverheads();
+    addPageFaults();
     addTimers();
     startFromZero();
     warn(records_.dropped, "CUPTI dropped {}, so the timeline has gaps", "record");
@@ -200,6 +201,26 @@ class Assembler {
       if (overhead.time.start >= extent.start && overhead.time.start < extent.end) {
         trace_.overheads.add({overhead.time.start, std::max(overhead.time.start, overhead.time.end),
                               overhead.kind, valueOr(byCorrelation_, overhead.correlation)});
+      }
+    }
+  }
+
+  /// One kernel can make thousands of records, so those that follow closely are joined.
+  void addPageFaults() {
+    constexpr Nanos kShortestPause = 50 * kMicrosecond;
+    std::vector<activity::PageFaults> faults = records_.pageFaults;
+    std::ranges::sort(faults, {},
+                      [](const auto& each) { return std::pair(each.device, each.time.start); });
+    const Nanos first = extentOf(trace_).start;
+    OverheadId last;
+    for (const auto& [time, ordinal] : faults) {
+      if (last && trace_.overheads[last].device == device(ordinal) &&
+          time.start - trace_.overheads[last].end < kShortestPause) {
+        Nanos& end = trace_.overheads.at<&Overhead::end>(last);
+        end = std::max(end, time.end);
+      } else if (time.start >= first) {
+        last = trace_.overheads.add(
+            {time.start, time.end, OverheadKind::PageFaults, {}, device(ordinal)});
       }
     }
   }

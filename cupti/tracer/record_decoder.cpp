@@ -217,6 +217,13 @@ void addOverhead(const Record& overhead, Records& records) {
   }
 }
 
+void addUnifiedMemory(const record_layout::UnifiedMemory& counter, Records& records) {
+  if (counter.counterKind == CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT &&
+      counter.start <= counter.end) {
+    records.pageFaults.push_back({timeOf(counter), counter.srcId});
+  }
+}
+
 template <class Record>
 const Record& as(const CUpti_Activity& record) {
   return reinterpret_cast<const Record&>(record);
@@ -243,6 +250,8 @@ void decodeRecord(const CUpti_Activity& record, Records& records) {
       return addStream(as<CUpti_ActivityStream>(record), records);
     case CUPTI_ACTIVITY_KIND_OVERHEAD:
       return addOverhead(as<record_layout::Overhead>(record), records);
+    case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER:
+      return addUnifiedMemory(as<record_layout::UnifiedMemory>(record), records);
     case CUPTI_ACTIVITY_KIND_CONTEXT: {
       const auto& context = as<record_layout::Context>(record);
       return records.contexts.push_back(

@@ -21,10 +21,12 @@ using Kernel = CUpti_ActivityKernel9;
 using Copy = CUpti_ActivityMemcpy6;
 using Event = CUpti_ActivityCudaEvent2;
 using Synchronization = CUpti_ActivitySynchronization2;
+using UnifiedMemory = CUpti_ActivityUnifiedMemoryCounter3;
 #else
 using Copy = CUpti_ActivityMemcpy5;
 using Event = CUpti_ActivityCudaEvent;
 using Synchronization = CUpti_ActivitySynchronization;
+using UnifiedMemory = CUpti_ActivityUnifiedMemoryCounter2;
 #endif
 
 #if CUPTI_API_VERSION >= 22  // CUDA 12.4

@@ -127,6 +127,17 @@ Tracer::~Tracer() {
   for (const CUpti_ActivityKind kind : kKinds) {
     cuptiActivityDisable(kind);
   }
+  cuptiActivityDisable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): needs tracing to be on.
+bool Tracer::tracePageFaults() {
+  CUpti_ActivityUnifiedMemoryCounterConfig faults{
+      .scope = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_ALL_DEVICES,
+      .kind = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT,
+      .enable = 1};
+  return cuptiActivityConfigureUnifiedMemoryCounter(&faults, 1) == CUPTI_SUCCESS &&
+         cuptiActivityEnable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER) == CUPTI_SUCCESS;
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): needs tracing to be on.

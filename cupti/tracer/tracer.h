@@ -17,6 +17,10 @@ class Tracer {
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer();
 
+  /// Adds the GPUs' page faults, if the driver tells of them. Call it after CUDA has been
+  /// initialised, and before there is a context.
+  bool tracePageFaults();
+
   /// The records since the last collection, and all streams and contexts so far. Call it only when
   /// the GPU is idle: work that is still running would come without times, and never come again.
   /// The next CUDA call after it is slow, by some hundreds of microseconds.
