@@ -4,6 +4,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
 # The tests draw on the same scenarios and scores.
 add_library(streamscope_accuracy STATIC
+  accuracy/cause_score.cpp
   accuracy/draw_compute.cpp
   accuracy/draw_transfers.cpp
   accuracy/random_scenario.cpp
@@ -12,6 +13,9 @@ target_link_libraries(streamscope_accuracy PUBLIC streamscope_core)
 
 add_executable(streamscope-accuracy accuracy/main.cpp)
 target_link_libraries(streamscope-accuracy PRIVATE streamscope_accuracy CLI11::CLI11)
+
+add_executable(streamscope-causes accuracy/causes_main.cpp)
+target_link_libraries(streamscope-causes PRIVATE streamscope_accuracy CLI11::CLI11)
 
 add_executable(streamscope-export-timing accuracy/exports_main.cpp)
 target_link_libraries(streamscope-export-timing PRIVATE streamscope_accuracy)

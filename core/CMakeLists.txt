@@ -9,11 +9,21 @@ add_custom_command(
 
 add_library(streamscope_core STATIC
   ${generated}/messages_generated.h
+  analysis/call_roles.cpp
+  analysis/contention.cpp
+  analysis/dependencies.cpp
+  analysis/engines.cpp
   analysis/expectations.cpp
+  analysis/host_blocks.cpp
   analysis/mark_times.cpp
   analysis/occupancy.cpp
+  analysis/page_faults.cpp
+  analysis/queue_heads.cpp
+  analysis/rule_waits.cpp
+  analysis/sm_load.cpp
   analysis/summary.cpp
   analysis/timers.cpp
+  analysis/waits.cpp
   base/encoding.cpp
   base/files.cpp
   base/installation.cpp
@@ -88,6 +98,7 @@ add_library(streamscope_core STATIC
   sim/driver_graphs.cpp
   sim/driver_host_copies.cpp
   sim/gpu.cpp
+  sim/hold_log.cpp
   sim/host.cpp
   sim/memory_system.cpp
   sim/multiprocessors.cpp

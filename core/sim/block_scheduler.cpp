@@ -11,16 +11,10 @@ using program::Access;
 using program::Kernel;
 using program::Region;
 
-/// A stand-in for the kernel with which CUDA copies or fills memory.
 Kernel builtInKernel(const program::Call& call) {
-  constexpr Bytes kBytesPerBlock = 32 << 10;
-  constexpr Bytes kMostBlocks = 4096;
   const Region& to =
       call.is<program::Copy>() ? call.as<program::Copy>()->to : call.as<program::Memset>()->to;
-  return {.blocks = static_cast<std::uint32_t>(
-              std::clamp<Bytes>(to.bytes() / kBytesPerBlock, 1, kMostBlocks)),
-          .threads = 512,
-          .streamsMemory = true};
+  return {.blocks = builtInBlocks(to.bytes()), .threads = kBuiltInThreads, .streamsMemory = true};
 }
 
 }  // namespace
@@ -46,7 +40,10 @@ Task BlockScheduler::run(const program::Call& call, Launch launch) {
     grid.doneByRound.resize(kernel.signalled ? kernel.rounds : 0);
   }
 
+  const Nanos arrived = world_.agenda.now();
   co_await residentKernels_.acquire();
+  world_.holds.held(launch.op, Cause::KernelLimit, arrived);
+  grid.admitted = world_.agenda.now();
   const auto notLessUrgent = [&](const Grid* other) { return other->priority <= grid.priority; };
   waiting_.insert(std::find_if(waiting_.rbegin(), waiting_.rend(), notLessUrgent).base(), &grid);
   if (waiting_.front() == &grid) {
@@ -82,7 +79,8 @@ void BlockScheduler::dispatch() {
     if (Multiprocessors::Placement placement = sms_.place(grid.need, grid.unplaced);
         placement.blocks > 0) {
       grid.unplaced -= placement.blocks;
-      world_.recorder.startOp(grid.launch.op);
+      world_.holds.held(grid.launch.op, Cause::SmResources, grid.admitted);
+      world_.startOp(grid.launch.op);
       if (grid.starting.blocks == 0) {
         grid.starting = std::move(placement);
         world_.agenda.spawn(runBlocks(grid));
@@ -177,6 +175,7 @@ Task BlockScheduler::move(const std::vector<Traffic>& traffic, const Grid& grid,
   for (const Traffic& each : traffic) {
     const double bytes = each.bytes * blocks / grid.kernel.blocks;
     if (each.isFaults) {
+      world_.holds.faulted(grid.launch.op);
       memory_.beginFaulting();
       co_await each.through->transfer(bytes);
       memory_.endFaulting();

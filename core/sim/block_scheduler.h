@@ -30,6 +30,7 @@ class BlockScheduler {
     int priority = 0;
     Multiprocessors::Need need;
     Nanos spin = 0;
+    Nanos admitted = 0;  ///< When it became resident.
     std::int64_t unplaced = 0;
     std::int64_t unfinished = 0;
     Multiprocessors::Placement starting;  ///< What has been placed at this instant.

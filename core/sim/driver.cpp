@@ -26,8 +26,8 @@ Nanos Driver::costOf(const program::Call& call) const {
 
 /// The GPU sees the work a little after the call returns.
 Driver::ItemId Driver::submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime,
-                              Task body) {
-  return streams.submit({stream, queue, agenda_.now() + callTime + profile_.launchLatency},
+                              Task body, OpId op) {
+  return streams.submit({stream, queue, agenda_.now() + callTime + profile_.launchLatency, {}, op},
                         std::move(body));
 }
 
@@ -84,8 +84,9 @@ Task Driver::issueWhole(Site site, OpId op) {
   }
   co_await roomIn(queue, site.row);
   const Nanos cost = costOf(call);
-  const ItemId item = submit(call.stream, &queue, cost,
-                             runOperation(call, {site.position, op, call.stream}, queue.number));
+  const ItemId item =
+      submit(call.stream, &queue, cost,
+             runOperation(call, {site.position, op, call.stream}, queue.number), op);
   co_await agenda_.after(cost);
   const bool blocks = call.is<Memset>() && world_.program.settings.launchBlocking;
   if (blocks || wait == HostWait::Completion ||
@@ -104,10 +105,12 @@ Task Driver::runOperation(const program::Call& call, BlockScheduler::Launch laun
 
 /// One thread runs the callbacks of all streams, and sleeps when it has none.
 Task Driver::runCallback(Nanos duration, OpId op) {
+  const Nanos arrived = agenda_.now();
   co_await callbackThread_.acquire();
+  world_.holds.held(op, Cause::CallbackThread, arrived);
   const bool awake = agenda_.now() <= callbackThreadAwakeUntil_;
   co_await agenda_.after(awake ? profile_.streamGap : profile_.callbackWake);
-  world_.recorder.startOp(op);
+  world_.startOp(op);
   co_await agenda_.after(duration);
   world_.recorder.endOp(op);
   callbackThreadAwakeUntil_ = agenda_.now() + 3 * profile_.crossGap;

@@ -37,8 +37,8 @@ class Driver {
   struct GraphRun;
 
   [[nodiscard]] Nanos costOf(const program::Call& call) const;
-  ItemId submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime,
-                Task body = {});
+  ItemId submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime, Task body = {},
+                OpId op = {});
   Task roomIn(HardwareQueue& queue, CallId call);
   Task awaitRoom(HardwareQueue& queue, CallId call);
   Task awaitReturn(ItemId item);

@@ -28,7 +28,8 @@ Task Driver::launchGraph(Site site) {
   co_await roomIn(queue, site.row);
   const Nanos cost =
       profile_.graphCall + profile_.graphCallPerNode * static_cast<Nanos>(graph.nodes.size());
-  const ItemId item = submit(call.stream, &queue, cost, runGraph(site, firstOp, queue.number));
+  const ItemId item =
+      submit(call.stream, &queue, cost, runGraph(site, firstOp, queue.number), firstOp);
   co_await agenda_.after(cost);
   if (hostWaitOf(call, world_.program, Certainty::Guaranteed) == HostWait::Completion) {
     co_await awaitReturn(item);
@@ -44,6 +45,7 @@ Task Driver::runGraph(Site site, OpId firstOp, std::uint32_t queue) {
   });
   co_await agenda_.after(branches ? profile_.crossGap : profile_.streamGap);
   for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
+    world_.holds.launchedWith(OpId(firstOp.value() + node), firstOp);
     agenda_.spawn(runNode(run, node));
   }
   for (Gate& node : run.ended) {
@@ -54,14 +56,16 @@ Task Driver::runGraph(Site site, OpId firstOp, std::uint32_t queue) {
 Task Driver::runNode(GraphRun& run, std::size_t node) {
   const program::Call& call = run.graph.nodes[node].call;
   const Index<program::Stream> stream = world_.program[run.site.position].stream;
+  const OpId op(run.firstOp.value() + node);
+  const Nanos launched = agenda_.now();
   bool amongKernels = call.is<Kernel>();
   for (const std::uint32_t earlier : run.graph.nodes[node].after) {
     amongKernels = amongKernels && run.graph.nodes[earlier].call.is<Kernel>();
     co_await run.ended[earlier].opened();
   }
+  world_.holds.held(op, Cause::GraphEdge, launched);
   co_await agenda_.after(amongKernels ? profile_.graphGap : profile_.crossGap);
-  co_await runOperation(call, {run.site.position, OpId(run.firstOp.value() + node), stream},
-                        run.queue);
+  co_await runOperation(call, {run.site.position, op, stream}, run.queue);
   run.ended[node].open(agenda_);
 }
 

@@ -54,7 +54,7 @@ Task Driver::issueStaged(Site site, OpId op) {
   const auto send = [&](Bytes piece) {
     const Bytes rows = host.is2D() ? std::max<Bytes>(sizeOf(piece) / host.width, 1) : 1;
     buffers = {buffers[1], submit(call.stream, &queue, 0,
-                                  gpu.copy(unit, sizeOf(piece), rows, op, queue.number))};
+                                  gpu.copy(unit, sizeOf(piece), rows, op, queue.number), op)};
   };
   if (!upload) {
     send(0);
@@ -75,8 +75,8 @@ Task Driver::issueStaged(Site site, OpId op) {
 
 Task Driver::copyOnHost(Site site, OpId op) {
   const program::Call& call = world_.program[site.position];
-  co_await streams.drainPredecessors(call.stream);
-  world_.recorder.startOp(op);
+  co_await streams.done(streams.submit({.stream = call.stream, .op = op}));
+  world_.startOp(op);
   co_await agenda_.after(profile_.copyCall +
                          timeFor(call.as<Copy>()->from.bytes(), profile_.hostCopyRate));
   world_.recorder.endOp(op);

@@ -9,7 +9,7 @@ namespace streamscope::sim {
 using program::Copy;
 
 Gpu::Gpu(World& world, std::uint32_t device)
-    : memory(world.agenda, world.profile, world.program, world.pages, device),
+    : memory(world.agenda, world.profile, world.program, world.pages, world.recorder, device),
       world_(world),
       blocks_(world, memory) {
   const auto queues = static_cast<std::uint32_t>(
@@ -70,8 +70,10 @@ Task Gpu::copy(Unit unit, Bytes bytes, std::uint64_t rows, OpId op, std::uint32_
   SharedRate& direction = unit == Unit::Upload ? memory.upload : memory.download;
   SharedRate& link = unit == Unit::Peer ? memory.peer : direction;
   CopyEngine& engine = engines_[engineOf(unit) - 1];
+  const Nanos arrived = world_.agenda.now();
   co_await engine.acquire(queue);
-  world_.recorder.startOp(op);
+  world_.holds.held(op, Cause::CopyEngine, arrived);
+  world_.startOp(op);
   co_await world_.agenda.after(world_.profile.copyOverhead);
   const auto size = static_cast<double>(bytes);
   co_await link.transfer(size, size / static_cast<double>(rows) * world_.profile.rowRate);
@@ -80,7 +82,7 @@ Task Gpu::copy(Unit unit, Bytes bytes, std::uint64_t rows, OpId op, std::uint32_
 }
 
 Task Gpu::copyInline(Bytes bytes, OpId op) {
-  world_.recorder.startOp(op);
+  world_.startOp(op);
   co_await world_.agenda.after(world_.profile.blockOverhead +
                                timeFor(bytes, world_.profile.uploadRate));
   world_.recorder.endOp(op);

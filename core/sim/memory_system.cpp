@@ -38,7 +38,7 @@ Bytes ManagedPages::migrate(const Region& region, std::uint32_t to) {
 }
 
 MemorySystem::MemorySystem(Agenda& agenda, const Profile& profile, const Program& program,
-                           ManagedPages& pages, std::uint32_t device)
+                           ManagedPages& pages, Recorder& recorder, std::uint32_t device)
     : upload(agenda, profile.uploadRate),
       download(agenda, profile.downloadRate),
       peer(agenda, profile.peerRate > 0 ? profile.peerRate
@@ -47,6 +47,7 @@ MemorySystem::MemorySystem(Agenda& agenda, const Profile& profile, const Program
       profile_(profile),
       program_(program),
       pages_(pages),
+      recorder_(recorder),
       device_(device),
       local_(agenda, profile.memoryRate),
       faults_(agenda, profile.faultReadRate),
@@ -91,6 +92,17 @@ void MemorySystem::addTraffic(const Region& region, Access access, Index<program
     return add(peer, profile_.linkLatency);
   }
   add(local_, hitsL2(region, stream) ? profile_.l2Latency : profile_.memoryLatency);
+}
+
+void MemorySystem::beginFaulting() {
+  faultingSince_ = faulting_++ == faultsEnded_.value() ? agenda_.now() : faultingSince_;
+}
+
+void MemorySystem::endFaulting() {
+  faultsEnded_.increment(agenda_);
+  if (faultsEnded_.value() == faulting_) {
+    recorder_.addPageFaults(device_, faultingSince_);
+  }
 }
 
 /// The driver moves one range at a time.

@@ -6,6 +6,7 @@
 
 #include "core/profile/profile.h"
 #include "core/scenario/accesses.h"
+#include "core/sim/recorder.h"
 #include "core/sim/shared_rate.h"
 #include "core/sim/waiting.h"
 
@@ -40,7 +41,7 @@ struct Traffic {
 class MemorySystem {
  public:
   MemorySystem(Agenda& agenda, const Profile& profile, const Program& program, ManagedPages& pages,
-               std::uint32_t device);
+               Recorder& recorder, std::uint32_t device);
 
   /// Adds what it takes for a kernel in `stream` to touch a region, faulting in its pages now.
   void addTraffic(const program::Region& region, program::Access access,
@@ -51,8 +52,8 @@ class MemorySystem {
 
   /// SMs that wait for pages hold up other kernels' memory accesses, so between these two calls
   /// `unstalled` waits.
-  void beginFaulting() { ++faulting_; }
-  void endFaulting() { faultsEnded_.increment(agenda_); }
+  void beginFaulting();
+  void endFaulting();
   [[nodiscard]] auto unstalled() { return faultsEnded_.reached(faulting_); }
   [[nodiscard]] bool canStall() const { return hasManagedMemory_; }
 
@@ -70,11 +71,13 @@ class MemorySystem {
   const Profile& profile_;
   const Program& program_;
   ManagedPages& pages_;
+  Recorder& recorder_;
   std::uint32_t device_;
   SharedRate local_;
   SharedRate faults_;
   bool hasManagedMemory_;
   std::uint64_t faulting_ = 0;
+  Nanos faultingSince_ = 0;
   Counter faultsEnded_;
   Semaphore prefetching_{1};
   std::map<Index<program::Stream>, Index<program::Buffer>> windows_;

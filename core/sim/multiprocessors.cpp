@@ -4,10 +4,11 @@
 #include <array>
 #include <utility>
 
+#include "core/semantics/kernel_shape.h"
+
 namespace streamscope::sim {
 namespace {
 
-constexpr std::int64_t kWarp = 32;
 constexpr std::int64_t kSharedMemoryUnit = 128;
 /// The sizes that CUDA gives an SM's shared memory, short of all of it.
 constexpr std::array<std::int64_t, 8> kCarveOutsKib{8, 16, 32, 64, 100, 132, 164, 196};

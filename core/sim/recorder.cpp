@@ -129,6 +129,10 @@ void Recorder::addOverhead(CallId call, OverheadKind kind, Nanos since) {
   trace_.overheads.add({since, agenda_.now(), kind, call});
 }
 
+void Recorder::addPageFaults(std::uint32_t device, Nanos since) {
+  streamscope::addPageFaults(trace_, DeviceId(device), {since, agenda_.now()});
+}
+
 void Recorder::addTimer(const program::Call& stop, Nanos since) {
   const program::StopTimer& timer = *stop.as<program::StopTimer>();
   trace_.timers.add({since, agenda_.now(), trace_.strings.intern(stop.label), stop.step,

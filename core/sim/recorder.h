@@ -27,6 +27,7 @@ class Recorder {
 
   void addMark(CallId call, MarkKind kind, Index<program::Event> event);
   void addOverhead(CallId call, OverheadKind kind, Nanos since);
+  void addPageFaults(std::uint32_t device, Nanos since);
   void addTimer(const program::Call& stop, Nanos since);
 
   /// What has not ended is cut off at `cutOff`, and what has not started is left out.

@@ -16,9 +16,8 @@ Nanos cutOffAfter(Nanos halt) {
   return halt + std::max(halt / 4, 100 * kMicrosecond);
 }
 
-}  // namespace
-
-Simulation simulate(const Program& program, const Profile& profile, const std::stop_token& stop) {
+Simulation run(const Program& program, const Profile& profile, const std::stop_token& stop,
+               bool withCauses) {
   program.forEachCallAndNode([&](const program::Call& call) {
     if (call.is<program::Kernel>()) {
       requireSharedMemoryFits(call, profile.sharedMemoryPerBlock);
@@ -26,6 +25,9 @@ Simulation simulate(const Program& program, const Profile& profile, const std::s
   });
 
   sim::World world(program, profile);
+  if (withCauses) {
+    world.holds.switchOn();
+  }
   sim::Host host(world);
   world.agenda.spawn(host.run(0, program.calls.size()));
   while (world.agenda.step()) {
@@ -39,6 +41,9 @@ Simulation simulate(const Program& program, const Profile& profile, const std::s
 
   const Nanos halt = world.agenda.now();
   Simulation result{world.recorder.finish(cutOffAfter(halt)), world.flags.hang()};
+  if (withCauses && !result.hang) {
+    result.causes = world.holds.causes(result.trace.ops.size());
+  }
   std::vector<std::string>& warnings = result.trace.info.warnings;
   if (result.hang) {
     warnings.push_back(fmt::format(
@@ -54,6 +59,16 @@ Simulation simulate(const Program& program, const Profile& profile, const std::s
         program.devices, profile.devices));
   }
   return result;
+}
+
+}  // namespace
+
+Simulation simulate(const Program& program, const Profile& profile, const std::stop_token& stop) {
+  return run(program, profile, stop, false);
+}
+
+Simulation simulateWithCauses(const Program& program, const Profile& profile) {
+  return run(program, profile, {}, true);
 }
 
 }  // namespace streamscope

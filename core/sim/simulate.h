@@ -6,6 +6,7 @@
 #include "core/profile/profile.h"
 #include "core/scenario/program.h"
 #include "core/sim/hang.h"
+#include "core/trace/cause.h"
 #include "core/trace/trace.h"
 
 // The simulator predicts the trace that a run under the tracer would give. docs/simulator.md
@@ -15,11 +16,15 @@ namespace streamscope {
 struct Simulation {
   Trace trace;                    ///< Knows nothing of the scenario's text, title or variant.
   std::optional<sim::Hang> hang;  ///< If set, the trace ends soon after all came to a halt.
+  std::vector<Cause> causes;      ///< By operation, if they were asked for and nothing hung.
 };
 
 /// Deterministic, and about linear in the calls. A program that uses more GPUs than the profile has
 /// gets more of the same. Throws `Error` if a kernel does not fit the GPU, or when told to stop.
 Simulation simulate(const Program& program, const Profile& profile,
                     const std::stop_token& stop = {});
+
+/// The same, with the simulator's own reasons in `causes`, against which the analysis is tested.
+Simulation simulateWithCauses(const Program& program, const Profile& profile);
 
 }  // namespace streamscope

@@ -36,17 +36,21 @@ Streams::ItemId Streams::submit(const Submission& submission, Task body) {
   DeviceState& device = devices_[world_.program[submission.stream].device];
 
   Predecessors predecessors{stream.last};
-  const auto follow = [&](ItemId other) {
-    if (other != stream.last && !gate(other).isOpen()) {
+  const auto follow = [&](ItemId other, Cause cause) {
+    if (gate(other).isOpen()) {
+      return;
+    }
+    world_.holds.follows(item.value(), other.value(), cause);
+    if (other != stream.last) {
       predecessors.others.push_back(other);
     }
   };
-  for (const StreamOrder::Predecessor& earlier :
-       order_.issue(submission.stream.value(), item.value())) {
-    follow(ItemId(earlier.item));
+  for (const auto [earlier, rule] : order_.issue(submission.stream.value(), item.value())) {
+    follow(ItemId(earlier),
+           rule == StreamOrder::Rule::SameStream ? Cause::StreamOrder : Cause::DefaultStream);
   }
-  follow(submission.alsoAfter);
-  follow(device.barrier);
+  follow(submission.alsoAfter, Cause::EventWait);
+  follow(device.barrier, Cause::ModuleLoad);
 
   Nanos gap = 0;
   std::uint64_t ahead = 0;
@@ -76,12 +80,17 @@ Task Streams::carryOut(ItemId item, Submission submission, std::uint64_t ahead,
   for (const ItemId other : predecessors.others) {
     co_await done(other);
   }
+  world_.holds.released(item.value(), issued);
   co_await agenda.after(agenda.now() > issued ? gap : 0);
+  const Nanos ready = agenda.now();
   if (submission.queue != nullptr) {
     co_await submission.queue->started.reached(ahead);
     submission.queue->started.increment(agenda);
   }
+  world_.holds.dispatched(item.value(), ready, submission.op);
+  const Nanos began = agenda.now();
   co_await body;
+  world_.holds.ended(item.value(), agenda.now() > began);
   gate(item).open(agenda);
 }
 

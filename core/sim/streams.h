@@ -20,6 +20,7 @@ class Streams {
     HardwareQueue* queue = nullptr;  ///< Null for what holds up no other stream.
     Nanos notBefore = 0;
     ItemId alsoAfter;
+    OpId op;  ///< That its body carries out, or the first of them.
   };
 
   explicit Streams(World& world);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/sim/flags.h"
+#include "core/sim/hold_log.h"
 #include "core/sim/memory_system.h"
 #include "core/sim/recorder.h"
 
@@ -12,13 +13,20 @@ struct World {
       : program(programToRun),
         profile(machine),
         recorder(agenda, machine, programToRun),
+        holds(agenda),
         flags(agenda, programToRun.flags.size(), machine.flagLatency),
         pages(programToRun) {}
+
+  void startOp(OpId op) {
+    recorder.startOp(op);
+    holds.started(op);
+  }
 
   const Program& program;
   const Profile& profile;
   Agenda agenda;
   Recorder recorder;
+  HoldLog holds;
   Flags flags;
   ManagedPages pages;
 };

@@ -7,6 +7,18 @@
 
 namespace streamscope {
 
+void addPageFaults(Trace& trace, DeviceId device, TimeRange time) {
+  constexpr Nanos kShortestPause = 50 * kMicrosecond;
+  if (const OverheadId last(trace.overheads.size() - 1);
+      last && trace.overheads[last].device == device &&
+      time.start - trace.overheads[last].end < kShortestPause) {
+    Nanos& end = trace.overheads.at<&Overhead::end>(last);
+    end = std::max(end, time.end);
+  } else {
+    trace.overheads.add({time.start, time.end, OverheadKind::PageFaults, {}, device});
+  }
+}
+
 TimeRange extentOf(const Trace& trace) {
   TimeRange extent{std::numeric_limits<Nanos>::max(), 0};
   const auto include = [&](const auto& table) {

@@ -63,6 +63,10 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("graph_edges", trace.graphEdges);
 }
 
+/// Notes that the driver served a GPU's page faults. One kernel can make thousands of records, so
+/// one that closely follows the last overhead is joined to it.
+void addPageFaults(Trace& trace, DeviceId device, TimeRange time);
+
 /// From the first host call to the end of everything.
 TimeRange extentOf(const Trace& trace);
 

@@ -46,7 +46,7 @@ class Assembler {
     markSyncs();
     trimHostCopies();
     addOverheads();
-    addPageFaults();
+    addFaults();
     addTimers();
     startFromZero();
     warn(records_.dropped, "CUPTI dropped {}, so the timeline has gaps", "record");
@@ -205,22 +205,14 @@ class Assembler {
     }
   }
 
-  /// One kernel can make thousands of records, so those that follow closely are joined.
-  void addPageFaults() {
-    constexpr Nanos kShortestPause = 50 * kMicrosecond;
+  void addFaults() {
     std::vector<activity::PageFaults> faults = records_.pageFaults;
     std::ranges::sort(faults, {},
                       [](const auto& each) { return std::pair(each.device, each.time.start); });
     const Nanos first = extentOf(trace_).start;
-    OverheadId last;
     for (const auto& [time, ordinal] : faults) {
-      if (last && trace_.overheads[last].device == device(ordinal) &&
-          time.start - trace_.overheads[last].end < kShortestPause) {
-        Nanos& end = trace_.overheads.at<&Overhead::end>(last);
-        end = std::max(end, time.end);
-      } else if (time.start >= first) {
-        last = trace_.overheads.add(
-            {time.start, time.end, OverheadKind::PageFaults, {}, device(ordinal)});
+      if (time.start >= first) {
+        addPageFaults(trace_, device(ordinal), time);
       }
     }
   }

@@ -1,0 +1,51 @@
+#include "core/analysis/call_roles.h"
+
+#include "core/analysis/tolerances.h"
+
+namespace streamscope {
+
+CallRole roleOf(std::string_view callName) {
+  const auto has = [&](std::string_view part) {
+    return callName.find(part) != std::string_view::npos;
+  };
+  if (!callName.starts_with("cu")) {
+    return CallRole::NotCuda;
+  }
+  if (has("Prefetch")) {
+    return CallRole::Prefetch;
+  }
+  if (has("Async")) {
+    return CallRole::Other;
+  }
+  if (has("Memcpy") || has("Memset")) {
+    return CallRole::PlainCopy;
+  }
+  if (has("Free") || has("HostUnregister")) {
+    return CallRole::Release;
+  }
+  return has("EventSynchronize") ? CallRole::EventSync : CallRole::Other;
+}
+
+bool launchesBlock(const Trace& trace) {
+  // A short kernel can end inside its call by chance, but not many, and not a long one.
+  constexpr std::size_t kBeyondChance = 8;
+  std::size_t kernels = 0;
+  std::size_t inside = 0;
+  bool longOneInside = false;
+  for (const OpId id : trace.ops.ids()) {
+    const Op op = trace.ops[id];
+    if (op.kind != OpKind::Kernel || !op.call) {
+      continue;
+    }
+    const Nanos outlasts = op.end - trace.calls[op.call].end;
+    if (outlasts > kHandOver) {
+      return false;
+    }
+    ++kernels;
+    inside += outlasts <= 0 ? 1 : 0;
+    longOneInside = longOneInside || (outlasts <= kClockSkew && op.end - op.start > kHandOver);
+  }
+  return longOneInside || (inside >= kBeyondChance && 10 * inside >= 9 * kernels);
+}
+
+}  // namespace streamscope

@@ -1,0 +1,133 @@
+#include "core/analysis/contention.h"
+
+#include <algorithm>
+
+#include "core/analysis/call_roles.h"
+#include "core/analysis/tolerances.h"
+
+namespace streamscope {
+namespace {
+
+Wait inferred(Cause cause, OpId blocker, Nanos since, TimeRange idle) {
+  return {
+      .time = {since - idle.start > kHandOver ? std::min(since, idle.end) : idle.start, idle.end},
+      .blocker = blocker,
+      .cause = cause,
+      .evidence = Evidence::Inferred};
+}
+
+}  // namespace
+
+Contention::Contention(const Trace& trace) : trace_(trace), loads_(trace.devices.size()) {}
+
+const EngineLog& Contention::logOf(DeviceId device, Engine engine) {
+  if (logs_.empty()) {
+    logs_ = EngineLog::of(trace_);
+  }
+  return logs_[engineNumber(device, engine)];
+}
+
+const SmLoad& Contention::loadOf(DeviceId device) {
+  std::optional<SmLoad>& load = loads_[device.value()];
+  return load ? *load : load.emplace(trace_, device, logOf(device, Engine::Sms));
+}
+
+OpId Contention::lastEnded(DeviceId device, Engine engine, Nanos time, Nanos within) {
+  const auto ended = logOf(device, engine).endedBy(time);
+  return !ended.empty() && time - ended.back().end <= within ? ended.back().op : OpId();
+}
+
+std::optional<Wait> Contention::behindOn(const EngineLog& log, OpId id, TimeRange idle,
+                                         Nanos handOver) {
+  const Cause cause =
+      trace_.ops[id].kind == OpKind::Callback ? Cause::CallbackThread : Cause::CopyEngine;
+  const auto ended = log.endedBy(idle.end + kClockSkew);
+  for (auto last = ended.rbegin(); last != ended.rend(); ++last) {
+    if (last->end <= idle.start + kRuleLead || last->end < idle.end - handOver) {
+      break;
+    }
+    if (last->op != id && trace_.ops[last->op].start < idle.end) {
+      return inferred(cause, last->op, last->busySince, idle);
+    }
+  }
+  // A pageable copy goes in pieces, and lets others in between them.
+  for (const EngineLog::Entry& running : log.endedAfter(idle.end)) {
+    const Op other = trace_.ops[running.op];
+    if (isPageableTransfer(other) && other.start < idle.end - kRuleLead) {
+      return inferred(cause, running.op, running.busySince, idle);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Wait> Contention::behindOnEngine(OpId id, TimeRange idle) {
+  const Op op = trace_.ops[id];
+  const DeviceId device = trace_.streams[op.stream].device;
+  const Engine own = engineOf(op);
+  if (own == Engine::CallbackThread) {
+    std::optional<Wait> wait = behindOn(logOf(device, own), id, idle, kLongestWakeUp);
+    if (wait && wait->time.start - idle.start <= kLongestWakeUp) {
+      wait->time.start = idle.start;  // Until then the thread was waking, for one or the other.
+    }
+    return wait;
+  }
+  std::optional<Wait> wait = behindOn(logOf(device, own), id, idle, kHandOver);
+  const std::uint32_t engines = trace_.devices[device].copyEngines;
+  for (const Engine other : {Engine::Upload, Engine::Download, Engine::OtherCopy}) {
+    const bool shared = engines == 1 || (other != own && std::max(other, own) == Engine::OtherCopy);
+    if (const auto also =
+            shared ? behindOn(logOf(device, other), id, idle, kHandOver) : std::nullopt;
+        also && (!wait || trace_.ops[also->blocker].end > trace_.ops[wait->blocker].end)) {
+      wait = also;
+    }
+  }
+  if (wait && engines == 1) {  // No one direction's log shows since when it was busy.
+    wait->time.start = idle.start;
+  }
+  return wait;
+}
+
+std::optional<Wait> Contention::atKernelLimit(OpId id, TimeRange idle) {
+  const DeviceId device = trace_.streams[trace_.ops[id].stream].device;
+  const SmLoad& load = loadOf(device);
+  // Its own start, and those of others let in with it, can blur the count at the very end.
+  const auto full = [&](Nanos time) { return load.at(time).kernels >= load.kernelLimit(); };
+  if (!full(idle.end - kRuleLead) && !full(idle.end - kHandOver) &&
+      !full(idle.start + idle.duration() / 2)) {
+    return std::nullopt;
+  }
+  const OpId blocker = lastEnded(device, Engine::Sms, idle.end + kClockSkew, kHandOver);
+  if (!blocker || blocker == id || !full(trace_.ops[blocker].end - kRuleLead)) {
+    return std::nullopt;
+  }
+  return inferred(Cause::KernelLimit, blocker, idle.start, idle);
+}
+
+std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
+  const Op op = trace_.ops[id];
+  const DeviceId device = trace_.streams[op.stream].device;
+  const Device shape = trace_.devices[device];
+  const SmDemand demand = smDemandOf(op, shape);
+  // Just before the ends and starts that come with its own.
+  const SmLoad::Moment& moment = loadOf(device).at(idle.end - kRuleLead);
+  const SmLoad::Room room = SmLoad::roomFor(demand, moment);
+  if (room == SmLoad::Room::Enough || !moment.heaviest) {
+    return std::nullopt;
+  }
+  // A large kernel that ended just then made the room. If none did, a wave of the largest ended.
+  OpId blocker = moment.heaviest;
+  double largest = smDemandOf(trace_.ops[blocker], shape).share / 4;
+  for (const EngineLog::Entry& ended : logOf(device, Engine::Sms).endedBy(idle.end + kClockSkew)) {
+    const Op other = trace_.ops[ended.op];
+    if (ended.end > moment.time && ended.end >= idle.end - kRuleLead &&
+        other.start <= moment.time) {
+      if (const double share = smDemandOf(other, shape).share; share >= largest) {
+        largest = share;
+        blocker = ended.op;
+      }
+    }
+  }
+  return SmWait{inferred(Cause::SmResources, blocker, moment.crowdedSince, idle), room};
+}
+
+}  // namespace streamscope

@@ -1,0 +1,381 @@
+#include "core/analysis/dependencies.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/analysis/call_roles.h"
+#include "core/analysis/tolerances.h"
+#include "core/semantics/stream_order.h"
+
+namespace streamscope {
+
+/// Goes through the calls in order. A node's links are added first, and then the node.
+class Dependencies::Builder {
+ public:
+  Builder(const Trace& trace, Dependencies& graph)
+      : trace_(trace),
+        graph_(graph),
+        roles_(trace),
+        launchesBlock_(launchesBlock(trace)),
+        threads_(trace.threads.size()),
+        streams_(trace.streams.size()),
+        devices_(trace.devices.size()) {
+    for (const StreamId id : trace.streams.ids()) {
+      const Stream stream = trace.streams[id];
+      order_.addStream(stream.kind, std::uint64_t{stream.device.value()} << 32U | stream.context);
+    }
+    for (const GraphEdgeId id : trace.graphEdges.ids()) {
+      edges_.push_back(trace.graphEdges[id]);
+    }
+    std::ranges::sort(edges_, {}, targetOf);
+    for (const OverheadId id : trace.overheads.ids()) {
+      if (const Overhead load = trace.overheads[id];
+          load.kind == OverheadKind::ModuleLoad && load.call) {
+        loadingCalls_.push_back(load.call);
+      }
+    }
+    std::ranges::sort(loadingCalls_);
+  }
+
+  void run() {
+    for (const CallId id : trace_.calls.ids()) {
+      addCall(id);
+    }
+    addOps(opsEndFor(CallId()));
+    for (ThreadState& thread : threads_) {
+      endSpin(thread);
+    }
+  }
+
+ private:
+  /// The last work of some streams. Each stream is linked only if it has had more since.
+  struct Frontier {
+    NodeId group;
+    std::vector<StreamId> changed;
+  };
+  struct DeviceState {
+    Frontier all;
+    Frontier blocking;  ///< What a sync of the legacy stream waits for.
+    NodeId load;        ///< What the latest lazy load waited for.
+    std::optional<std::uint32_t> process;
+  };
+  struct StreamState {
+    NodeId last;
+    bool inAll = false;
+    bool inBlocking = false;
+  };
+  struct ThreadState {
+    NodeId last;
+    CallId spin;  ///< Waits for another thread or a flag. Only later calls show which.
+  };
+
+  static std::pair<std::uint32_t, std::uint32_t> targetOf(const GraphEdge& edge) {
+    return {edge.graph, edge.to};
+  }
+
+  void link(NodeId from, Cause cause) {
+    if (from) {
+      graph_.links_.push_back({from, cause});
+    }
+  }
+  /// For what CUDA may or may not have waited for.
+  void linkIfDoneBy(NodeId from, Cause cause, Nanos time) {
+    link(from && graph_[from].done <= time + kClockSkew ? from : NodeId(), cause);
+  }
+
+  NodeId add(const Node& node) {
+    graph_.nodes_.push_back(node);
+    graph_.firstLinks_.push_back(static_cast<std::uint32_t>(graph_.links_.size()));
+    return NodeId(graph_.size() - 1);
+  }
+
+  /// A node that takes no time, and so is done when the last that it follows is.
+  NodeId addPassing(Node node) {
+    for (std::size_t i = graph_.firstLinks_.back(); i < graph_.links_.size(); ++i) {
+      const auto [from, cause] = graph_.links_[i];
+      const Node& earlier = graph_[from];
+      const Nanos done =
+          cause == Cause::Launch ? trace_.calls[CallId(earlier.row)].start : earlier.done;
+      if (done > node.done) {
+        node.done = done;
+        node.holder = earlier.holder;
+      }
+      node.prefetch = node.prefetch ? node.prefetch : earlier.prefetch;
+    }
+    return add(node);
+  }
+
+  void addCall(CallId id) {
+    const Call call = trace_.calls[id];
+    ThreadState& thread = threads_[call.thread.value()];
+    endSpin(thread);
+    const std::size_t opsEnd = opsEndFor(id);
+    const std::optional<Cause> blocks = reasonToBlock(id, opsEnd);
+    link(startedBySpin(thread, call.start) ? graph_.nodeOf(latestSpin_) : thread.last,
+         Cause::Launch);
+    thread.last = add({.done = blocks ? call.start : call.end, .row = id.value()});
+    graph_.calls_.push_back(thread.last);
+
+    const std::size_t before = graph_.size();
+    addOps(opsEnd);
+    const NodeId work = graph_.size() > before ? NodeId(graph_.size() - 1) : NodeId();
+    const NodeId awaitedEvent = addMarks(id);
+    if (graph_.size() == before && call.kind == CallKind::Issue && call.stream) {
+      addTurn(id, call.stream);
+    }
+    if (blocks == Cause::OtherThread) {
+      latestSpin_ = thread.spin = id;
+    } else if (blocks) {
+      linkAwaited(id, *blocks, awaitedEvent ? awaitedEvent : work);
+      addReturn(thread, id);
+    }
+  }
+
+  [[nodiscard]] std::size_t opsEndFor(CallId call) const {
+    std::size_t end = nextOp_;
+    while (end < trace_.ops.size() &&
+           (!trace_.ops[OpId(end)].call || trace_.ops[OpId(end)].call <= call)) {
+      ++end;
+    }
+    return end;
+  }
+
+  std::optional<Cause> reasonToBlock(CallId id, std::size_t opsEnd) {
+    const CallRole role = roles_[id];
+    if (trace_.calls[id].kind == CallKind::Sync) {
+      return role == CallRole::NotCuda ? Cause::OtherThread : Cause::Sync;
+    }
+    if (opsEnd == nextOp_ || trace_.ops[OpId(opsEnd - 1)].call != id) {
+      return role == CallRole::Release ? std::optional(Cause::ImplicitSync) : std::nullopt;
+    }
+    const Op op = trace_.ops[OpId(opsEnd - 1)];
+    if (isPageableTransfer(op) && op.graphNode == 0) {
+      return Cause::PageableCopy;
+    }
+    if (op.end > trace_.calls[id].end + kClockSkew) {
+      return std::nullopt;
+    }
+    if (role == CallRole::PlainCopy || op.direction == CopyDirection::HostToHost) {
+      return Cause::BlockingCopy;
+    }
+    return launchesBlock_ && op.kind != OpKind::Copy ? std::optional(Cause::LaunchBlocking)
+                                                     : std::nullopt;
+  }
+
+  /// `own` is the call's own work, or its wait for an event.
+  void linkAwaited(CallId id, Cause cause, NodeId own) {
+    const Call call = trace_.calls[id];
+    if (cause == Cause::PageableCopy) {  // An upload can return before its last piece has gone.
+      link(trace_.ops[graph_[own].holder].start < call.end ? own : NodeId(), cause);
+    } else if (own || roles_[id] == CallRole::EventSync) {
+      link(own, cause);
+    } else if (cause == Cause::Sync && call.stream) {
+      const Stream stream = trace_.streams[call.stream];
+      if (stream.kind == StreamKind::Legacy) {
+        linkIfDoneBy(close(devices_[stream.device.value()].blocking, &StreamState::inBlocking),
+                     cause, call.end);
+      }
+      link(streams_[call.stream.value()].last, cause);
+    } else {
+      linkDevices(call, cause);
+    }
+  }
+
+  /// No record says which GPU a call waited for: it was among those that were idle by its end.
+  void linkDevices(const Call& call, Cause cause) {
+    for (DeviceState& device : devices_) {
+      close(device.all, &StreamState::inAll);
+    }
+    for (const DeviceState& device : devices_) {
+      if (device.process == trace_.threads[call.thread].process) {
+        linkIfDoneBy(device.all.group, cause, call.end);
+      }
+    }
+  }
+
+  void addReturn(ThreadState& thread, CallId id) {
+    link(graph_.nodeOf(id), Cause::Launch);
+    thread.last = graph_.calls_[id.value()] =
+        add({.done = trace_.calls[id].end, .row = id.value(), .kind = Kind::Return});
+  }
+
+  /// Whether the thread was idle when another began to spin, as one does that joins it.
+  [[nodiscard]] bool startedBySpin(const ThreadState& thread, Nanos now) const {
+    if (!latestSpin_ || now >= trace_.calls[latestSpin_].end || graph_.canBlock(latestSpin_)) {
+      return false;
+    }
+    const Nanos began = trace_.calls[latestSpin_].start;
+    return !thread.last || (graph_[thread.last].done < began && now - began > kHandOver);
+  }
+
+  void endSpin(ThreadState& spinner) {
+    if (const CallId spin = std::exchange(spinner.spin, {})) {
+      const Call call = trace_.calls[spin];
+      for (const ThreadState& other : threads_) {
+        if (&other != &spinner && other.last && graph_[other.last].done > call.start) {
+          linkIfDoneBy(other.last, Cause::OtherThread, call.end);
+        }
+      }
+      addReturn(spinner, spin);
+    }
+  }
+
+  NodeId close(Frontier& frontier, bool StreamState::*listed) {
+    if (!frontier.changed.empty()) {
+      link(frontier.group, Cause::Sync);
+      for (const StreamId id : frontier.changed) {
+        streams_[id.value()].*listed = false;
+        link(streams_[id.value()].last, Cause::Sync);
+      }
+      frontier.changed.clear();
+      frontier.group = addPassing({.kind = Kind::Group});
+    }
+    return frontier.group;
+  }
+
+  /// Links the next node to its call and to what CUDA's rules put before it. Later work follows the
+  /// node `last`, which is that one or comes after it.
+  void enterStream(StreamId id, CallId call, std::size_t last) {
+    link(call ? graph_.nodeOf(call) : NodeId(), Cause::Launch);
+    for (const auto [item, rule] : order_.issue(id.value(), last)) {
+      link(NodeId(item),
+           rule == StreamOrder::Rule::SameStream ? Cause::StreamOrder : Cause::DefaultStream);
+    }
+    const Stream stream = trace_.streams[id];
+    StreamState& state = streams_[id.value()];
+    DeviceState& device = devices_[stream.device.value()];
+    state.last = NodeId(last);
+    if (!std::exchange(state.inAll, true)) {
+      device.all.changed.push_back(id);
+    }
+    if (isBlocking(stream.kind) && !std::exchange(state.inBlocking, true)) {
+      device.blocking.changed.push_back(id);
+    }
+    if (call) {
+      device.process = trace_.threads[trace_.calls[call].thread].process;
+    }
+  }
+
+  void addTurn(CallId call, StreamId stream) {
+    enterStream(stream, call, graph_.size());
+    addPassing({.row = call.value(),
+                .prefetch = roles_[call] == CallRole::Prefetch ? call : CallId(),
+                .kind = Kind::Turn});
+  }
+
+  /// Returns the host's wait for an event, if the call is one.
+  NodeId addMarks(CallId call) {
+    NodeId hostWait;
+    for (MarkId id(graph_.marks_.size());
+         id.value() < trace_.marks.size() && trace_.marks[id].call <= call;
+         id = MarkId(id.value() + 1)) {
+      const Mark mark = trace_.marks[id];
+      if (mark.stream) {
+        enterStream(mark.stream, mark.call, graph_.size());
+      } else {
+        link(graph_.nodeOf(mark.call), Cause::Launch);
+      }
+      link(mark.record ? graph_.nodeOf(mark.record) : NodeId(), Cause::EventWait);
+      graph_.marks_.push_back(addPassing({.row = id.value(), .kind = Kind::Mark}));
+      hostWait = mark.stream ? hostWait : graph_.marks_.back();
+    }
+    return hostWait;
+  }
+
+  void addOps(std::size_t end) {
+    while (nextOp_ < end) {
+      const Op op = trace_.ops[OpId(nextOp_)];
+      DeviceState& device = devices_[trace_.streams[op.stream].device.value()];
+      if (std::ranges::binary_search(loadingCalls_, op.call)) {
+        device.load = close(device.all, &StreamState::inAll);
+      }
+      if (op.graphNode != 0 && op.call) {
+        addGraphLaunch(end);
+      } else {
+        enterStream(op.stream, op.call, graph_.size());
+        addOp();
+      }
+    }
+  }
+
+  NodeId addOp() {
+    const OpId id(nextOp_++);
+    const Op op = trace_.ops[id];
+    const NodeId load = devices_[trace_.streams[op.stream].device.value()].load;
+    if (load && op.call && graph_[load].done > trace_.calls[op.call].start) {
+      linkIfDoneBy(load, Cause::ModuleLoad, op.start);
+    }
+    return graph_.ops_.emplace_back(
+        add({.done = op.end, .row = id.value(), .holder = id, .kind = Kind::Op}));
+  }
+
+  /// A turn in the stream, then the nodes, and then a group of them all for later work to follow.
+  void addGraphLaunch(std::size_t opsEnd) {
+    const std::size_t first = nextOp_;
+    const Op head = trace_.ops[OpId(first)];
+    std::vector<std::uint32_t> numbers;
+    for (std::size_t i = first; i < opsEnd && trace_.ops[OpId(i)].call == head.call; ++i) {
+      numbers.push_back(trace_.ops[OpId(i)].graphNode);
+    }
+    enterStream(head.stream, head.call, graph_.size() + 1 + numbers.size());
+    const NodeId turn = addPassing({.row = head.call.value(), .kind = Kind::Turn});
+    const std::uint32_t graph = trace_.calls[head.call].graph;
+    for (auto number = numbers.begin(); number != numbers.end(); ++number) {
+      link(turn, Cause::StreamOrder);
+      for (const GraphEdge& edge :
+           std::ranges::equal_range(edges_, std::pair(graph, *number), {}, targetOf)) {
+        const auto from = std::lower_bound(numbers.begin(), number, edge.from);
+        if (from != number && *from == edge.from) {
+          link(graph_.ops_[first + (from - numbers.begin())], Cause::GraphEdge);
+        }
+      }
+      addOp();
+    }
+    for (std::size_t i = first; i < nextOp_; ++i) {
+      link(graph_.ops_[i], Cause::GraphEdge);
+    }
+    addPassing({.row = head.call.value(), .kind = Kind::Group});
+  }
+
+  const Trace& trace_;
+  Dependencies& graph_;
+  CallRoles roles_;
+  bool launchesBlock_;
+  StreamOrder order_;
+  std::vector<ThreadState> threads_;
+  std::vector<StreamState> streams_;
+  std::vector<DeviceState> devices_;
+  std::vector<GraphEdge> edges_;
+  std::vector<CallId> loadingCalls_;
+  CallId latestSpin_;
+  std::size_t nextOp_ = 0;
+};
+
+Dependencies::Dependencies(const Trace& trace) {
+  const std::size_t rows = trace.calls.size() + trace.ops.size() + trace.marks.size();
+  const std::size_t mostLikely = rows + rows / 4;
+  nodes_.reserve(mostLikely);
+  firstLinks_.reserve(mostLikely);
+  links_.reserve(2 * mostLikely);
+  ops_.reserve(trace.ops.size());
+  calls_.reserve(trace.calls.size());
+  Builder(trace, *this).run();
+}
+
+Nanos Dependencies::readyTime(NodeId id) const {
+  Nanos ready = 0;
+  for (const Link& link : linksOf(id)) {
+    ready = std::max(ready, (*this)[link.from].done);
+  }
+  return ready;
+}
+
+CallId Dependencies::callBefore(CallId call) const {
+  NodeId node = nodeOf(call);
+  if (canBlock(call)) {
+    node = linksOf(node).back().from;
+  }
+  return linksOf(node).empty() ? CallId() : CallId((*this)[linksOf(node).front().from].row);
+}
+
+}  // namespace streamscope

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/trace/cause.h"
+#include "core/trace/trace.h"
+
+namespace streamscope {
+
+/// What had to come before what in a trace, by CUDA's rules and by the calls that blocked. It knows
+/// nothing of contention. Nodes are in the order of issue, and links only lead back. O(n).
+class Dependencies {
+ public:
+  enum class Kind : std::uint8_t {
+    Call,    ///< Done when it returns; or at once, if it has a `Return`.
+    Return,  ///< Of a call that can block.
+    Op,
+    Mark,
+    Turn,   ///< Of a call that takes its turn in a stream, with nothing to show for it.
+    Group,  ///< All that it follows, as one.
+  };
+
+  struct Node {
+    Nanos done = 0;
+    std::uint32_t row = 0;  ///< In the table of operations or of marks; or else a call.
+    OpId holder;            ///< The operation at whose end it was done, if any.
+    CallId prefetch;        ///< One that it follows. Traces do not say when those end.
+    Kind kind = Kind::Call;
+  };
+  using NodeId = Index<Node>;
+
+  /// The cause is `Launch` along a thread, and from a call to what it issued.
+  struct Link {
+    NodeId from;
+    Cause cause = Cause::Launch;
+  };
+
+  explicit Dependencies(const Trace& trace);
+
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  [[nodiscard]] Indices<Node> ids() const { return Indices<Node>(size()); }
+  const Node& operator[](NodeId id) const { return nodes_[id.value()]; }
+  [[nodiscard]] std::span<const Link> linksOf(NodeId id) const {
+    return {links_.data() + firstLinks_[id.value()], links_.data() + firstLinks_[id.value() + 1]};
+  }
+  /// When all that a node follows was done.
+  [[nodiscard]] Nanos readyTime(NodeId id) const;
+
+  [[nodiscard]] NodeId nodeOf(OpId op) const { return ops_[op.value()]; }
+  [[nodiscard]] NodeId nodeOf(MarkId mark) const { return marks_[mark.value()]; }
+  /// The call's last node.
+  [[nodiscard]] NodeId nodeOf(CallId call) const { return calls_[call.value()]; }
+  [[nodiscard]] bool canBlock(CallId call) const {
+    return (*this)[nodeOf(call)].kind == Kind::Return;
+  }
+  /// The one before it on its thread, or else the one that started the thread.
+  [[nodiscard]] CallId callBefore(CallId call) const;
+
+ private:
+  class Builder;
+
+  std::vector<Node> nodes_;
+  std::vector<Link> links_;
+  std::vector<std::uint32_t> firstLinks_{0};
+  std::vector<NodeId> ops_;
+  std::vector<NodeId> marks_;
+  std::vector<NodeId> calls_;
+};
+
+}  // namespace streamscope

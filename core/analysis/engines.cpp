@@ -1,0 +1,50 @@
+#include "core/analysis/engines.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/analysis/tolerances.h"
+
+namespace streamscope {
+namespace {
+
+constexpr std::ptrdiff_t kFew = 8;
+
+}  // namespace
+
+std::vector<EngineLog> EngineLog::of(const Trace& trace) {
+  std::vector<EngineLog> logs(engineCount(trace));
+  for (const OpId id : trace.ops.ids()) {
+    const Op op = trace.ops[id];
+    logs[engineNumber(trace, op)].entries_.push_back({op.end, op.start, id});
+  }
+  for (EngineLog& log : logs) {
+    std::vector<Entry>& entries = log.entries_;
+    if (!std::ranges::is_sorted(entries, {}, &Entry::end)) {
+      std::ranges::stable_sort(entries, {}, &Entry::end);
+    }
+    // Backwards, a stretch of work ends where nothing later had started yet.
+    Nanos since = std::numeric_limits<Nanos>::max();
+    for (std::size_t i = entries.size(), stretchEnd = i; i-- > 0;) {
+      since = std::min(since, entries[i].busySince);
+      if (i == 0 || entries[i - 1].end + kHandOver < since) {
+        while (stretchEnd > i) {
+          entries[--stretchEnd].busySince = since;
+        }
+      }
+    }
+  }
+  return logs;
+}
+
+std::span<const EngineLog::Entry> EngineLog::endedBy(Nanos time) const {
+  const auto end = std::ranges::upper_bound(entries_, time, {}, &Entry::end);
+  return {end - std::min(kFew, end - entries_.begin()), end};
+}
+
+std::span<const EngineLog::Entry> EngineLog::endedAfter(Nanos time) const {
+  const auto first = std::ranges::upper_bound(entries_, time, {}, &Entry::end);
+  return {first, first + std::min(kFew, entries_.end() - first)};
+}
+
+}  // namespace streamscope

@@ -1,0 +1,78 @@
+#include "core/analysis/rule_waits.h"
+
+#include "core/analysis/tolerances.h"
+
+namespace streamscope {
+namespace {
+
+using Kind = Dependencies::Kind;
+
+/// What ends before an earlier hold does held nothing. Of several of one cause the last counts.
+void extend(std::vector<Wait>& holds, const Wait& hold) {
+  constexpr std::size_t kMost = 8;
+  if (!holds.empty() && hold.time.end <= holds.back().time.end) {
+    return;
+  }
+  if (!holds.empty() && (holds.back().cause == hold.cause || holds.size() == kMost)) {
+    holds.pop_back();
+  }
+  holds.push_back(hold);
+}
+
+Wait holdBy(const Dependencies::Node& node, Cause cause, CallId through = {}) {
+  return {.time = {0, node.done},
+          .blocker = node.holder,
+          .through = through,
+          .cause = cause,
+          .evidence = Evidence::Rule};
+}
+
+}  // namespace
+
+void RuleWaits::follow(Dependencies::NodeId id, CallId call, std::vector<Wait>& holds) const {
+  for (const auto [from, cause] : graph_.linksOf(id)) {
+    // What held the stream itself is noted already.
+    if (isRule(cause) && cause > Cause::StreamOrder && graph_[from].holder) {
+      extend(holds, holdBy(graph_[from], cause, cause == Cause::EventWait ? call : CallId()));
+    }
+  }
+}
+
+void RuleWaits::pass(Dependencies::NodeId id) {
+  const Dependencies::Node& node = graph_[id];
+  if (node.kind == Kind::Mark) {
+    if (const Mark mark = trace_.marks[MarkId(node.row)]; mark.stream) {
+      follow(id, mark.call, holds_[mark.stream.value()]);
+    }
+  } else if (node.kind == Kind::Turn) {
+    const bool ofGraph = id.value() + 1 < graph_.size() &&
+                         graph_[Dependencies::NodeId(id.value() + 1)].kind == Kind::Op;
+    const StreamId stream =
+        ofGraph ? trace_.ops[OpId(graph_[Dependencies::NodeId(id.value() + 1)].row)].stream
+                : trace_.calls[CallId(node.row)].stream;
+    follow(id, {}, holds_[stream.value()]);
+    graphStream_ = ofGraph ? stream : StreamId();
+  } else if (node.kind == Kind::Group && graphStream_) {
+    holds_[std::exchange(graphStream_, {}).value()] = {holdBy(node, Cause::StreamOrder)};
+  }
+}
+
+void RuleWaits::appendFor(OpId id, std::vector<Wait>& waits) {
+  const Op op = trace_.ops[id];
+  const Dependencies::NodeId node = graph_.nodeOf(id);
+  std::vector<Wait>& holds = holds_[(graphStream_ ? graphStream_ : op.stream).value()];
+  waits = holds;
+  follow(node, {}, waits);
+  // Threads that issue at once leave their order in doubt. Within a stream, though, a kernel can be
+  // let in before the last one has ended.
+  while (!waits.empty() && waits.back().time.end > op.start + kClockSkew &&
+         (waits.back().cause != Cause::StreamOrder ||
+          trace_.ops[waits.back().blocker].start > op.start)) {
+    waits.pop_back();
+  }
+  if (!graphStream_) {
+    holds.assign(1, holdBy(graph_[node], Cause::StreamOrder));
+  }
+}
+
+}  // namespace streamscope

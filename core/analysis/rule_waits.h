@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "core/analysis/waits.h"
+
+namespace streamscope {
+
+/// Follows each stream through its events to its next operation, and notes which of CUDA's rules
+/// held it until when.
+class RuleWaits {
+ public:
+  RuleWaits(const Trace& trace, const Dependencies& graph)
+      : trace_(trace), graph_(graph), holds_(trace.streams.size()) {}
+
+  /// For every node that is no operation, in order.
+  void pass(Dependencies::NodeId id);
+
+  /// For every operation, in that same order. Appends its waits by rule, of which only the ends of
+  /// the times are set. Each is later than the last, and none is much later than its start.
+  void appendFor(OpId id, std::vector<Wait>& waits);
+
+ private:
+  void follow(Dependencies::NodeId id, CallId call, std::vector<Wait>& holds) const;
+
+  const Trace& trace_;
+  const Dependencies& graph_;
+  std::vector<std::vector<Wait>> holds_;  ///< By stream: since its last operation.
+  StreamId graphStream_;                  ///< Where the latest graph was launched.
+};
+
+}  // namespace streamscope

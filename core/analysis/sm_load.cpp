@@ -1,0 +1,167 @@
+#include "core/analysis/sm_load.h"
+
+#include <algorithm>
+#include <map>
+#include <queue>
+
+#include "core/analysis/tolerances.h"
+#include "core/semantics/kernel_shape.h"
+
+namespace streamscope {
+namespace {
+
+/// From the programming guide's table of compute capabilities.
+std::uint32_t kernelLimitOf(const Device& device) {
+  if (device.residentKernels != 0) {
+    return device.residentKernels;
+  }
+  switch (device.computeMajor * 10 + device.computeMinor) {
+    case 53:
+    case 62:
+    case 72:
+      return 16;
+    case 50:
+    case 52:
+    case 61:
+      return 32;
+    default:
+      return 128;
+  }
+}
+
+struct Start {
+  Nanos time;
+  OpId op;
+};
+
+/// The kernels that are running, as a sweep through time sees them.
+class Residents {
+ public:
+  Residents(const Trace& trace, const Device& device) : trace_(trace), device_(device) {}
+
+  void add(OpId id) { heaviest_.emplace(change(id, 1), trace_.ops[id].end, id); }
+  void remove(OpId id) { change(id, -1); }
+
+  SmLoad::Moment describe(Nanos now, std::uint32_t mixed) {
+    while (!heaviest_.empty() && std::get<Nanos>(heaviest_.top()) <= now) {
+      heaviest_.pop();
+    }
+    return {.time = now,
+            .heaviest = heaviest_.empty() ? OpId() : std::get<OpId>(heaviest_.top()),
+            .share = static_cast<float>(share_),
+            .kernels = static_cast<std::uint32_t>(kernels_),
+            .sharedMemory = bySharedMemory_.size() == 1
+                                ? static_cast<std::uint32_t>(bySharedMemory_.begin()->first)
+                                : mixed,
+            .crowded = blocks_ > 0 && blocks_ >= device_.multiprocessors};
+  }
+
+ private:
+  float change(OpId id, int sign) {
+    const SmDemand demand = smDemandOf(trace_.ops[id], device_);
+    kernels_ += sign;
+    blocks_ += sign * demand.blocks;
+    share_ += sign * demand.share;
+    if ((bySharedMemory_[demand.sharedMemory] += sign) == 0) {
+      bySharedMemory_.erase(demand.sharedMemory);
+    }
+    return static_cast<float>(demand.share);
+  }
+
+  const Trace& trace_;
+  const Device& device_;
+  std::int64_t kernels_ = 0;
+  std::int64_t blocks_ = 0;
+  double share_ = 0;
+  std::map<std::int64_t, std::int64_t> bySharedMemory_;
+  std::priority_queue<std::tuple<float, Nanos, OpId>> heaviest_;  ///< Some may have ended.
+};
+
+}  // namespace
+
+SmDemand smDemandOf(const Op& op, const Device& device) {
+  if (device.multiprocessors == 0 || device.threadsPerMultiprocessor == 0) {
+    return {};
+  }
+  const bool isKernel = op.kind == OpKind::Kernel;
+  const std::uint32_t threads =
+      std::max<std::uint32_t>((isKernel ? op.threads : kBuiltInThreads) + kWarp - 1, kWarp) /
+      kWarp * kWarp;
+  // CUDA keeps for each block whatever one cannot ask for.
+  const std::uint64_t sharedMemory =
+      std::uint64_t{op.sharedMemory} +
+      (device.sharedMemoryPerBlock == 0
+           ? 0
+           : device.sharedMemoryPerMultiprocessor - device.sharedMemoryPerBlock);
+  std::uint32_t fit = device.threadsPerMultiprocessor / threads;
+  const auto limitBy = [&](std::uint32_t available, std::uint64_t each) {
+    if (available != 0 && each != 0 && available < each * fit) {
+      fit = static_cast<std::uint32_t>(available / each);
+    }
+  };
+  limitBy(device.blocksPerMultiprocessor, 1);
+  limitBy(device.registersPerMultiprocessor, std::uint64_t{op.registers} * threads);
+  limitBy(device.sharedMemoryPerMultiprocessor, sharedMemory);
+
+  SmDemand demand{.blocks = isKernel ? op.blocks : builtInBlocks(op.bytes),
+                  .blocksPerSm = std::max(fit, 1U)};
+  demand.sharedMemory = demand.blocksPerSm * static_cast<std::int64_t>(sharedMemory);
+  demand.share =
+      std::min(1.0, static_cast<double>(demand.blocks) /
+                        static_cast<double>(demand.blocksPerSm * device.multiprocessors));
+  return demand;
+}
+
+SmLoad::SmLoad(const Trace& trace, DeviceId device, const EngineLog& log)
+    : kernelLimit_(kernelLimitOf(trace.devices[device])) {
+  std::vector<Start> starts;
+  starts.reserve(log.entries().size());
+  for (const EngineLog::Entry& entry : log.entries()) {
+    starts.push_back({trace.ops[entry.op].start, entry.op});
+  }
+  std::ranges::stable_sort(starts, {}, &Start::time);
+
+  const Device shape = trace.devices[device];
+  Residents residents(trace, shape);
+  Nanos crowdedSince = 0;
+  Nanos crowdedUntil = -2 * kHandOver;
+  const auto note = [&](Nanos now) {
+    crowdedUntil = moments_.back().crowded ? now : crowdedUntil;
+    Moment moment = residents.describe(now, kMixed);
+    crowdedSince = moment.crowded && now - crowdedUntil > kHandOver ? now : crowdedSince;
+    moment.crowdedSince = crowdedSince;
+    const Moment& last = moments_.back();
+    if (moment.crowded || last.crowded || std::max(moment.kernels, last.kernels) >= kernelLimit_) {
+      moments_.push_back(moment);
+    }
+  };
+  auto start = starts.begin();
+  for (const EngineLog::Entry& ending : log.entries()) {
+    for (; start != starts.end() && start->time <= ending.end; ++start) {
+      residents.add(start->op);
+      note(start->time);
+    }
+    residents.remove(ending.op);
+    note(ending.end);
+  }
+}
+
+const SmLoad::Moment& SmLoad::at(Nanos time) const {
+  return *(std::upper_bound(moments_.begin() + 1, moments_.end(), time,
+                            [](Nanos t, const Moment& moment) { return t < moment.time; }) -
+           1);
+}
+
+SmLoad::Room SmLoad::roomFor(const SmDemand& demand, const Moment& moment) {
+  if (!moment.crowded) {
+    return Room::Enough;
+  }
+  // Blocks are spread evenly, so an SM is about as full as the GPU.
+  if (moment.share + 1 / static_cast<double>(demand.blocksPerSm) > 1.001) {
+    return Room::None;
+  }
+  return moment.sharedMemory == demand.sharedMemory && moment.share <= 0.5F ? Room::Enough
+                                                                            : Room::Doubtful;
+}
+
+}  // namespace streamscope

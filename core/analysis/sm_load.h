@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/analysis/engines.h"
+
+namespace streamscope {
+
+/// What an operation asks of a GPU's SMs.
+struct SmDemand {
+  std::int64_t blocks = 0;
+  std::int64_t blocksPerSm = 1;
+  std::int64_t sharedMemory = 0;  ///< That so many blocks take on one SM.
+  double share = 0;               ///< Of the whole GPU, at most 1.
+};
+
+/// Nothing if the trace does not describe the GPU.
+SmDemand smDemandOf(const Op& op, const Device& device);
+
+/// How full one GPU's SMs were, from the shapes of the kernels that had started and not ended.
+/// Traces have no record of single blocks, so this says only whether a kernel can have had to wait.
+class SmLoad {
+ public:
+  enum class Room : std::uint8_t {
+    Enough,
+    /// Each SM had blocks of other shapes. A kernel joins those only if the SM's split of its
+    /// memory between shared and L1 suits it, and only after earlier kernels have had their blocks
+    /// placed.
+    Doubtful,
+    None,
+  };
+
+  struct Moment {
+    Nanos time = 0;
+    Nanos crowdedSince = 0;  ///< Since when there have been as many blocks as SMs.
+    OpId heaviest;
+    float share = 0;
+    std::uint32_t kernels = 0;
+    std::uint32_t sharedMemory = 0;  ///< What each of them asks of an SM; `kMixed` if they differ.
+    bool crowded = false;
+  };
+
+  /// O(n log n).
+  SmLoad(const Trace& trace, DeviceId device, const EngineLog& log);
+
+  /// O(log n).
+  [[nodiscard]] const Moment& at(Nanos time) const;
+  static Room roomFor(const SmDemand& demand, const Moment& moment);
+
+  /// The most kernels that the GPU runs at once.
+  [[nodiscard]] std::uint32_t kernelLimit() const { return kernelLimit_; }
+
+ private:
+  static constexpr std::uint32_t kMixed = ~0U;
+
+  std::vector<Moment> moments_{Moment()};
+  std::uint32_t kernelLimit_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,265 @@
+#include "core/analysis/waits.h"
+
+#include <algorithm>
+
+#include "core/analysis/call_roles.h"
+#include "core/analysis/host_blocks.h"
+#include "core/analysis/page_faults.h"
+#include "core/analysis/queue_heads.h"
+#include "core/analysis/rule_waits.h"
+#include "core/analysis/tolerances.h"
+
+namespace streamscope {
+namespace {
+
+using Kind = Dependencies::Kind;
+
+/// Accounts for the time from each operation's call to its start: first by the rules, and then by
+/// inference for what they leave.
+class Accountant {
+ public:
+  Accountant(const Trace& trace, const Dependencies& graph)
+      : trace_(trace),
+        graph_(graph),
+        rules_(trace, graph),
+        queues_(trace, graph),
+        contention_(trace) {}
+
+  Waits run() {
+    result_.ofCalls = findHostBlocks(trace_, graph_, contention_);
+    result_.ofOps.reserve(trace_.ops.size() + trace_.ops.size() / 2);
+    result_.firstOfOp.reserve(trace_.ops.size() + 1);
+    const std::vector<Wait> stalls = findFaultStalls(trace_, contention_);
+    auto stall = stalls.begin();
+    for (const Dependencies::NodeId node : graph_.ids()) {
+      if (graph_[node].kind != Kind::Op) {
+        rules_.pass(node);
+        continue;
+      }
+      account(OpId(graph_[node].row));
+      for (; stall != stalls.end() && stall->waiter == id_.value(); ++stall) {
+        result_.ofOps.push_back(*stall);
+      }
+      result_.firstOfOp.push_back(static_cast<std::uint32_t>(result_.ofOps.size()));
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void account(OpId id) {
+    id_ = id;
+    op_ = trace_.ops[id];
+    rules_.appendFor(id, byRule_);
+    if (!op_.call) {
+      accountWithoutCall();
+      return;
+    }
+    now_ = std::min(trace_.calls[op_.call].start, op_.start);
+    addIssueAndRules();
+    addModuleLoad();
+    if (const auto wait = late() ? queues_.behindKnown(id, idle()) : std::nullopt) {
+      add(*wait);
+    }
+    const std::optional<Wait> contended = late() ? findContention() : std::nullopt;
+    const Nanos dispatched = contended ? contended->time.start : op_.start;
+    addUntil(dispatched);
+    if (contended) {
+      add(*contended);
+    }
+    queues_.dispatched(id, dispatched);
+  }
+
+  /// Nothing says when it was issued, so only a rule that released it just then is evidence.
+  void accountWithoutCall() {
+    const bool released = !byRule_.empty() && op_.start - byRule_.back().time.end <= kHandOver;
+    Wait wait = released ? byRule_.back() : Wait();
+    now_ = released ? std::min(wait.time.end, op_.start) : op_.start;
+    wait.time.end = op_.start;
+    add(wait);
+  }
+
+  [[nodiscard]] TimeRange idle() const { return {now_, op_.start}; }
+  [[nodiscard]] bool late() const { return op_.start - now_ > kRuleLead; }
+
+  /// From now until its end.
+  void add(Wait wait) {
+    wait.time = {now_, std::clamp(wait.time.end, now_, op_.start)};
+    wait.waiter = id_.value();
+    now_ = wait.time.end;
+    const bool continues = result_.ofOps.size() > result_.firstOfOp.back() &&
+                           result_.ofOps.back().cause == wait.cause && !wait.isWakeUp();
+    if (continues) {
+      wait.time.start = result_.ofOps.back().time.start;
+      result_.ofOps.pop_back();
+    }
+    result_.ofOps.push_back(wait);
+  }
+
+  void addLaunch(Nanos until) {
+    add({.time = {0, until}, .cause = Cause::Launch, .evidence = Evidence::Rule});
+  }
+
+  /// A call hands its work over as it returns, or if it blocks, once the driver is ready to.
+  void addIssueAndRules() {
+    const Call call = trace_.calls[op_.call];
+    Nanos issued =
+        graph_.canBlock(op_.call) ? std::min(call.start + kRuleLead, call.end) : call.end;
+    const Wait* load = nullptr;
+    if (call.end - call.start > kRuleLead) {
+      for (const Wait& block : result_.of(op_.call)) {
+        load = block.cause == Cause::ModuleLoad ? &block : load;
+      }
+    }
+    issued = load != nullptr ? std::max(issued, load->time.end + kClockSkew) : issued;
+    if (byRule_.empty() || byRule_.back().time.end <= std::min(issued, op_.start - kClockSkew) ||
+        byRule_.back().time.end <= now_) {
+      if (load != nullptr) {
+        add(*load);
+      }
+      addLaunch(issued);
+      return;
+    }
+    for (const Wait& wait : byRule_) {
+      if (wait.time.end > now_) {
+        add(wait);
+      }
+    }
+  }
+
+  void addModuleLoad() {
+    for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id_))) {
+      if (cause == Cause::ModuleLoad && graph_[from].done > now_ + kRuleLead) {
+        add({.time = {0, graph_[from].done},
+             .blocker = graph_[from].holder,
+             .cause = cause,
+             .evidence = Evidence::Inferred});
+      }
+    }
+  }
+
+  std::optional<Wait> findContention() {
+    if (engineOf(op_) == Engine::Host) {
+      return std::nullopt;
+    }
+    if (engineOf(op_) != Engine::Sms) {
+      return contention_.behindOnEngine(id_, idle());
+    }
+    if (auto wait = contention_.atKernelLimit(id_, idle())) {
+      return wait;
+    }
+    const auto sms = contention_.forSms(id_, idle());
+    if (!sms || (sms->room == SmLoad::Room::Doubtful &&
+                 (prefetchBefore() || queues_.behindUnseen(id_, idle())))) {
+      return std::nullopt;
+    }
+    return sms->wait;
+  }
+
+  /// Accounts for the time until `end`, in which neither a rule nor an engine held it.
+  void addUntil(Nanos end) {
+    const TimeRange gap{now_, end};
+    if (gap.duration() > kRuleLead) {
+      if (const std::optional<Wait> wait = explain(gap)) {
+        add(*wait);
+        return;
+      }
+    }
+    if (gap.duration() > kHandOver) {
+      add({.time = gap});
+    } else {
+      now_ = result_.ofOps.back().time.end = end;
+    }
+  }
+
+  std::optional<Wait> explain(TimeRange gap) {
+    if (op_.graphNode != 0 && trace_.calls[op_.call].graph == 0) {
+      if (auto wait = afterEarlierNode(gap)) {
+        return wait;
+      }
+    }
+    if (auto wait = gap.duration() > kHandOver ? prefetchBefore() : std::nullopt) {
+      wait->time = gap;
+      return wait;
+    }
+    if (op_.kind == OpKind::Callback) {
+      return gap.duration() > kLongestWakeUp || gap.end != op_.start
+                 ? std::nullopt
+                 : std::optional(Wait{.time = gap,
+                                      .cause = Cause::CallbackThread,
+                                      .evidence = Evidence::Inferred});
+    }
+    if (isPageableTransfer(op_) && op_.direction == CopyDirection::HostToDevice &&
+        gap.end <= trace_.calls[op_.call].end + kHandOver) {  // The host was still staging it.
+      return Wait{.time = gap, .cause = Cause::Launch, .evidence = Evidence::Inferred};
+    }
+    return queues_.behindUnseen(id_, gap);
+  }
+
+  /// A prefetch holds what follows it for a time that no record gives.
+  [[nodiscard]] std::optional<Wait> prefetchBefore() const {
+    for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id_))) {
+      if (const CallId prefetch = graph_[from].prefetch; prefetch && isRule(cause)) {
+        const bool own = trace_.calls[prefetch].stream == op_.stream;
+        return Wait{.through = prefetch,
+                    .cause = own || cause != Cause::StreamOrder ? cause : Cause::EventWait,
+                    .evidence = Evidence::Inferred};
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// For a graph whose edges the trace lacks: a node of the same launch that ended just then.
+  std::optional<Wait> afterEarlierNode(TimeRange gap) {
+    std::optional<Wait> wait;
+    Nanos latest = gap.end - kHandOver;
+    const DeviceId device = trace_.streams[op_.stream].device;
+    for (const Engine engine : {Engine::Sms, Engine::Upload, Engine::Download, Engine::OtherCopy,
+                                Engine::CallbackThread}) {
+      for (const auto& ended : contention_.logOf(device, engine).endedBy(gap.end + kClockSkew)) {
+        const Op other = trace_.ops[ended.op];
+        if (other.call == op_.call && other.start < op_.start && ended.end >= latest) {
+          latest = ended.end;
+          wait = {.time = gap,
+                  .blocker = ended.op,
+                  .cause = Cause::GraphEdge,
+                  .evidence = Evidence::Inferred};
+        }
+      }
+    }
+    return wait;
+  }
+
+  const Trace& trace_;
+  const Dependencies& graph_;
+  RuleWaits rules_;
+  QueueHeads queues_;
+  Contention contention_;
+  Waits result_;
+
+  // The operation in hand, which is accounted for up to `now_`.
+  OpId id_;
+  Op op_;
+  Nanos now_ = 0;
+  std::vector<Wait> byRule_;
+};
+
+}  // namespace
+
+std::span<const Wait> Waits::of(CallId call) const {
+  const auto found = std::ranges::equal_range(ofCalls, call.value(), {}, &Wait::waiter);
+  return {found.begin(), found.end()};
+}
+
+Nanos Waits::totalOf(OpId op) const {
+  Nanos total = 0;
+  for (const Wait& wait : of(op)) {
+    total += wait.time.duration();
+  }
+  return total;
+}
+
+Waits findWaits(const Trace& trace, const Dependencies& graph) {
+  return Accountant(trace, graph).run();
+}
+
+}  // namespace streamscope
