@@ -2,7 +2,9 @@
 
 add_executable(streamscope
   cli/check_command.cpp
+  cli/compare_command.cpp
   cli/doctor_command.cpp
+  cli/explain_command.cpp
   cli/export_command.cpp
   cli/json_report.cpp
   cli/lessons_command.cpp
@@ -13,6 +15,7 @@ add_executable(streamscope
   cli/scenario_input.cpp
   cli/sweep_command.cpp
   cli/terminal.cpp
+  cli/text_analysis.cpp
   cli/text_report.cpp
   cli/text_timeline.cpp
   cli/window_command.cpp)

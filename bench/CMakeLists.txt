@@ -12,10 +12,11 @@ add_library(streamscope_accuracy STATIC
 target_link_libraries(streamscope_accuracy PUBLIC streamscope_core)
 
 add_executable(streamscope-accuracy accuracy/main.cpp)
-target_link_libraries(streamscope-accuracy PRIVATE streamscope_accuracy CLI11::CLI11)
-
 add_executable(streamscope-causes accuracy/causes_main.cpp)
-target_link_libraries(streamscope-causes PRIVATE streamscope_accuracy CLI11::CLI11)
+add_executable(streamscope-fixes accuracy/fixes_main.cpp)
+foreach(program streamscope-accuracy streamscope-causes streamscope-fixes)
+  target_link_libraries(${program} PRIVATE streamscope_accuracy CLI11::CLI11)
+endforeach()
 
 add_executable(streamscope-export-timing accuracy/exports_main.cpp)
 target_link_libraries(streamscope-export-timing PRIVATE streamscope_accuracy)

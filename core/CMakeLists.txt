@@ -9,21 +9,31 @@ add_custom_command(
 
 add_library(streamscope_core STATIC
   ${generated}/messages_generated.h
+  analysis/analysis.cpp
   analysis/call_roles.cpp
+  analysis/comparison.cpp
   analysis/contention.cpp
+  analysis/critical_path.cpp
   analysis/dependencies.cpp
   analysis/engines.cpp
   analysis/expectations.cpp
+  analysis/findings.cpp
   analysis/host_blocks.cpp
+  analysis/host_detectors.cpp
   analysis/mark_times.cpp
   analysis/occupancy.cpp
+  analysis/order_detectors.cpp
   analysis/page_faults.cpp
   analysis/queue_heads.cpp
+  analysis/range_statistics.cpp
   analysis/rule_waits.cpp
+  analysis/sentences.cpp
   analysis/sm_load.cpp
   analysis/summary.cpp
   analysis/timers.cpp
+  analysis/transfer_detectors.cpp
   analysis/waits.cpp
+  analysis/what_if.cpp
   base/encoding.cpp
   base/files.cpp
   base/installation.cpp
@@ -46,6 +56,9 @@ add_library(streamscope_core STATIC
   codegen/roll_up.cpp
   codegen/set_up.cpp
   codegen/statements.cpp
+  fix/fix.cpp
+  fix/remedy.cpp
+  fix/reorder.cpp
   formats/chrome_json_reader.cpp
   formats/chrome_json_writer.cpp
   formats/csv.cpp
@@ -110,6 +123,7 @@ add_library(streamscope_core STATIC
   sweep/figures.cpp
   sweep/sweep.cpp
   trace/excerpt.cpp
+  trace/merge.cpp
   trace/scenario_info.cpp
   trace/string_pool.cpp
   trace/trace.cpp

@@ -10,7 +10,8 @@ add_compile_options(-O0) # Optimising the frameworks' macros takes far longer th
 add_executable(fake-worker support/fake_worker.cpp)
 target_link_libraries(fake-worker PRIVATE streamscope_core)
 
-add_library(test_support STATIC support/simulation.cpp support/support.cpp support/trace_builder.cpp)
+add_library(test_support STATIC
+  support/simulation.cpp support/support.cpp support/trace_builder.cpp support/wait_cases.cpp)
 target_link_libraries(test_support PUBLIC streamscope_core)
 target_compile_definitions(test_support PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
@@ -38,12 +39,15 @@ add_google_test(core-tests
     core/edit_test.cpp
     core/expand_test.cpp
     core/expression_test.cpp
+    core/findings_test.cpp
+    core/fix_test.cpp
     core/formats_test.cpp
     core/language_test.cpp
     core/lessons_test.cpp
     core/parse_test.cpp
     core/profile_test.cpp
     core/simulator_test.cpp
+    core/waits_test.cpp
     core/worker_test.cpp
   LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json
   PROPERTIES ${no_gpu})
@@ -64,7 +68,12 @@ if(STREAMSCOPE_HAS_CUDA)
     LIBRARIES streamscope_tracer
     PROPERTIES ${no_gpu})
   add_google_test(gpu-tests
-    SOURCES gpu/failures_test.cpp gpu/language_test.cpp gpu/memory_test.cpp gpu/timeline_test.cpp
+    SOURCES
+      gpu/causes_test.cpp
+      gpu/failures_test.cpp
+      gpu/language_test.cpp
+      gpu/memory_test.cpp
+      gpu/timeline_test.cpp
     LIBRARIES streamscope_runner
     PROPERTIES ${needs_gpu})
 endif()

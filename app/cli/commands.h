@@ -34,6 +34,23 @@ struct SweepOptions : RunOptions {
 };
 int sweep(const SweepOptions& options);
 
+struct ExplainOptions {
+  std::vector<std::string> traces;
+  std::vector<std::string> failOn;  ///< Findings' ids.
+  std::string profile;
+  bool json = false;
+  bool ops = false;
+};
+int explain(const ExplainOptions& options);
+
+struct CompareOptions {
+  std::string before;
+  std::string after;
+  std::string failIfSlower;  ///< A percentage.
+  bool json = false;
+};
+int compare(const CompareOptions& options);
+
 struct ExportOptions {
   std::string trace;  ///< Or, for CUDA source, a scenario.
   Choices choices;
@@ -42,6 +59,8 @@ struct ExportOptions {
   std::string to;
   std::string theme = "light";
   int width = 1400;
+  bool waits = false;
+  bool criticalPath = false;
 };
 int exportTrace(const ExportOptions& options);
 

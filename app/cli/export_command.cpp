@@ -38,6 +38,12 @@ void exportPicture(const ExportOptions& options, std::optional<TimeRange> range)
     arguments.push_back(fmt::format("--from-ns={}", range->start));
     arguments.push_back(fmt::format("--to-ns={}", range->end));
   }
+  if (options.waits) {
+    arguments.emplace_back("--waits=on");
+  }
+  if (options.criticalPath) {
+    arguments.emplace_back("--critical-path=on");
+  }
   arguments.insert(arguments.end(), {"--", options.trace});
 
   paint(options.output, options.theme, arguments);
@@ -67,6 +73,12 @@ void exportSource(const ExportOptions& options) {
 }  // namespace
 
 int exportTrace(const ExportOptions& options) {
+  if ((options.waits || options.criticalPath) &&
+      (isCudaSourceName(options.output) || !isPicture(exportFormatOf(options.output)))) {
+    throw Error(Fault::BadInput,
+                "--waits and --critical-path are for pictures; 'streamscope explain --json --ops' "
+                "gives them as data");
+  }
   if (isCudaSourceName(options.output)) {
     exportSource(options);
     return 0;

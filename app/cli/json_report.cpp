@@ -2,15 +2,40 @@
 
 #include "core/analysis/summary.h"
 #include "core/formats/json.h"
+#include "core/scenario/print.h"
 
 namespace streamscope::cli {
 namespace {
 
-Json opsToJson(const Trace& trace) {
+template <class Target>
+Json idToJson(Index<Target> id) {
+  return id ? Json(id.value()) : Json();
+}
+
+template <class Target>
+Json idsToJson(const std::vector<Index<Target>>& ids) {
+  Json list = Json::array();
+  for (const Index<Target> id : ids) {
+    list.push_back(id.value());
+  }
+  return list;
+}
+
+Json waitToJson(const Wait& wait) {
+  return {{"start_ns", wait.time.start},
+          {"end_ns", wait.time.end},
+          {"cause", nameOf(wait.cause)},
+          {"blocker", idToJson(wait.blocker)},
+          {"evidence", nameOf(wait.evidence)}};
+}
+
+Json opsToJson(const Trace& trace, const Waits& waits) {
   Json ops = Json::array();
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    const StepId step = trace.stepOf(op.call);
+    const Wait& release = waits.releaseOf(id);
+    Json inTurn = Json::array();
+    std::ranges::transform(waits.of(id), std::back_inserter(inTurn), waitToJson);
     ops.push_back({{"id", id.value()},
                    {"label", trace.strings[op.label]},
                    {"kind", nameOf(op.kind)},
@@ -19,9 +44,78 @@ Json opsToJson(const Trace& trace) {
                    {"issued_ns", op.call ? Json(trace.calls[op.call].start) : Json()},
                    {"start_ns", op.start},
                    {"end_ns", op.end},
-                   {"step", step ? Json(step.value()) : Json()}});
+                   {"step", idToJson(trace.stepOf(op.call))},
+                   {"cause", nameOf(release.cause)},
+                   {"blocker", idToJson(release.blocker)},
+                   {"evidence", nameOf(release.evidence)},
+                   {"waits", std::move(inTurn)}});
   }
   return ops;
+}
+
+Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
+  Json list = Json::array();
+  for (const Wait& wait : waits.ofCalls) {
+    const Call call = trace.calls[CallId(wait.waiter)];
+    Json& entry =
+        list.emplace_back(Json{{"call", trace.strings[call.name]},
+                               {"thread", trace.strings[trace.threads[call.thread].name]}});
+    entry.update(waitToJson(wait));
+  }
+  return list;
+}
+
+Json findingsToJson(const std::vector<Finding>& findings, Nanos wall) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    list.push_back({{"id", nameOf(finding.kind)},
+                    {"cost_ns", finding.cost},
+                    {"matters", finding.matters(wall)},
+                    {"message", finding.message},
+                    {"advice", finding.advice},
+                    {"ops", idsToJson(finding.ops)}});
+  }
+  return list;
+}
+
+Json timesToJson(const ByCause<Nanos>& times) {
+  Json object = Json::object();
+  for (const auto& [cause, time] : longestFirst(times)) {
+    object[std::string(nameOf(cause))] = time;
+  }
+  return object;
+}
+
+Json fixesToJson(const Fixes& fixes) {
+  Json list = Json::array();
+  for (const Fix& fix : fixes.offered) {
+    list.push_back(
+        {{"for", fix.finding ? nameOf(*fix.finding) : nameOf(fixes.problems[fix.problem].kind)},
+         {"edit", fix.title},
+         {"device", fixes.device},
+         {"simulated_wall_ns", fixes.simulatedWall},
+         {"predicted_wall_ns", fix.predictedWall},
+         {"scenario", printScenario(fix.scenario)}});
+  }
+  return list;
+}
+
+Json sourceToJson(const Trace& trace) {
+  return {{"kind", nameOf(trace.info.source)},
+          {"device", deviceNames(trace)},
+          {"recording", false},
+          {"recorded_at", trace.info.recordedAt}};
+}
+
+Json outcomeToJson(const std::optional<Comparison::Outcome>& outcome) {
+  if (!outcome) {
+    return {};
+  }
+  return {{"id", outcome->op.value()},
+          {"start_ns", outcome->start},
+          {"duration_ns", outcome->duration},
+          {"waited_ns", outcome->waited},
+          {"cause", nameOf(outcome->cause)}};
 }
 
 Json problemsToJson(const std::vector<Problem>& problems) {
@@ -57,13 +151,9 @@ Json timersToJson(const std::vector<TimerTotal>& timers) {
 }  // namespace
 
 std::string jsonReport(const Report& run, bool ops) {
-  const Trace& trace = run.trace;
+  const auto& [trace, analysis] = run.run;
   const Summary summary = summarise(trace);
-  Json report{{"source",
-               {{"kind", nameOf(trace.info.source)},
-                {"device", deviceNames(trace)},
-                {"recording", false},
-                {"recorded_at", trace.info.recordedAt}}},
+  Json report{{"source", sourceToJson(trace)},
               {"summary",
                {{"kernels", summary.kernels},
                 {"copies", summary.copies},
@@ -74,6 +164,9 @@ std::string jsonReport(const Report& run, bool ops) {
                 {"span_ns", summary.span},
                 {"busy_ns", summary.busy},
                 {"overlap_ns", summary.overlap}}},
+              {"findings", findingsToJson(analysis.findings, summary.wall)},
+              {"critical_path", idsToJson(analysis.path.operations())},
+              {"critical_path_ns", timesToJson(analysis.path.byCause)},
               {"timers", timersToJson(timerTotals(trace))},
               {"problems", problemsToJson(run.problems)},
               {"expectations", Json::array()},
@@ -88,10 +181,48 @@ std::string jsonReport(const Report& run, bool ops) {
   for (const Verdict& verdict : run.verdicts.checked) {
     report["expectations"].push_back({{"expect", verdict.expectation}, {"held", verdict.held}});
   }
+  if (run.inFull) {
+    report["fixes"] = fixesToJson(run.fixes);
+  }
   if (ops) {
-    report["ops"] = opsToJson(trace);
+    report["host_waits"] = hostWaitsToJson(trace, analysis.waits);
+    report["ops"] = opsToJson(trace, analysis.waits);
   }
   return serialised(report, 2) + "\n";
+}
+
+std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& after,
+                           const Comparison& comparison) {
+  const auto side = [](const AnalysedTrace& run, Nanos wall) {
+    return Json{{"source", sourceToJson(run.trace)},
+                {"wall_ns", wall},
+                {"critical_path_ns", timesToJson(run.analysis.path.byCause)},
+                {"warnings", run.trace.info.warnings}};
+  };
+  const auto costOf = [](std::optional<Nanos> cost) { return cost ? Json(*cost) : Json(); };
+  Json findings = Json::array();
+  for (const Comparison::FindingChange& change : comparison.findings) {
+    findings.push_back({{"id", nameOf(change.kind)},
+                        {"change", change.verdict()},
+                        {"cost_before_ns", costOf(change.before)},
+                        {"cost_after_ns", costOf(change.after)}});
+  }
+  Json ops = Json::array();
+  for (const Comparison::OpChange& change : comparison.ops) {
+    const Trace& trace = (change.before ? before : after).trace;
+    const Op op = trace.ops[(change.before ? change.before : change.after)->op];
+    ops.push_back({{"label", trace.strings[op.label]},
+                   {"kind", nameOf(op.kind)},
+                   {"before", outcomeToJson(change.before)},
+                   {"after", outcomeToJson(change.after)}});
+  }
+  return serialised({{"before", side(before, comparison.wallBefore)},
+                     {"after", side(after, comparison.wallAfter)},
+                     {"slower_percent", comparison.slowerByPercent()},
+                     {"findings", std::move(findings)},
+                     {"ops", std::move(ops)}},
+                    2) +
+         "\n";
 }
 
 std::string jsonProblems(const std::vector<Problem>& problems) {

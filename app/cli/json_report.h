@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/cli/report.h"
+#include "core/analysis/comparison.h"
 #include "core/lessons/lessons.h"
 #include "core/sweep/sweep.h"
 
@@ -11,6 +12,9 @@
 namespace streamscope::cli {
 
 std::string jsonReport(const Report& run, bool ops);
+
+std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& after,
+                           const Comparison& comparison);
 
 std::string jsonProblems(const std::vector<Problem>& problems);
 

@@ -78,6 +78,34 @@ CLI::App* addSweep(CLI::App& app, SweepOptions& options) {
   return command;
 }
 
+CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
+  CLI::App* command = app.add_subcommand(
+      "explain", "Say why a trace's work waited, what that cost, and how to fix it");
+  command->add_option("TRACE", options.traces, "A trace; several are taken as one")->required();
+  command->add_flag("--json", options.json, "Print the result as JSON");
+  command->add_flag("--ops", options.ops, "List every operation with its cause too");
+  command->add_option("--fail-on", options.failOn, "Exit with 1 if any of these is found")
+      ->type_name("FINDING,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command->add_option("--profile", options.profile, "The GPU on which to simulate fixes")
+      ->type_name("NAME|FILE");
+  return command;
+}
+
+CLI::App* addCompare(CLI::App& app, CompareOptions& options) {
+  CLI::App* command = app.add_subcommand("compare", "Say what changed from one trace to another");
+  command->add_option("BEFORE", options.before, "A trace")->required();
+  command->add_option("AFTER", options.after, "Another")->required();
+  command->add_flag("--json", options.json, "Print the result as JSON");
+  command
+      ->add_option("--fail-if-slower", options.failIfSlower,
+                   "Exit with 1 if the wall time grew by more than this")
+      ->type_name("PERCENT")
+      ->check([](const std::string& text) { return text.empty() ? "give a percentage" : ""; });
+  return command;
+}
+
 CLI::App* addExport(CLI::App& app, ExportOptions& options) {
   CLI::App* command =
       app.add_subcommand("export", "Turn a trace into a picture or data, or a scenario into CUDA");
@@ -95,6 +123,8 @@ CLI::App* addExport(CLI::App& app, ExportOptions& options) {
       ->add_option("--width", options.width, "A picture's width (1400); a PNG has twice the pixels")
       ->type_name("N")
       ->check(CLI::Range(600, 8000));
+  command->add_flag("--waits", options.waits, "Draw the waits, with arrows from what held them");
+  command->add_flag("--critical-path", options.criticalPath, "Bring out the critical path");
   addTheme(*command, options.theme);
   return command;
 }
@@ -136,6 +166,10 @@ int dispatch(int argc, char** argv) {
       checkOptions);
   SweepOptions sweepOptions;
   when(addSweep(app, sweepOptions), [&] { return sweep(sweepOptions); });
+  ExplainOptions explainOptions;
+  when(addExplain(app, explainOptions), [&] { return explain(explainOptions); });
+  CompareOptions compareOptions;
+  when(addCompare(app, compareOptions), [&] { return compare(compareOptions); });
   ExportOptions exportOptions;
   when(addExport(app, exportOptions), [&] { return exportTrace(exportOptions); });
   std::string output;

@@ -4,17 +4,19 @@
 #include <vector>
 
 #include "core/analysis/expectations.h"
-#include "core/check/problem.h"
-#include "core/trace/trace.h"
+#include "core/fix/fix.h"
 
 namespace streamscope::cli {
 
 /// All that is said of one run, as text or as JSON.
 struct Report {
-  const Trace& trace;
-  const std::vector<Problem>& problems;
+  const AnalysedTrace& run;
+  std::vector<Problem> problems;
   std::vector<std::string> warnings;
   Verdicts verdicts;
+  /// `explain` tries fixes, and gives the findings' reasons and the critical path as text too.
+  bool inFull = false;
+  Fixes fixes;
 };
 
 }  // namespace streamscope::cli

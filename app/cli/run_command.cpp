@@ -36,21 +36,32 @@ RunResult runWithProgress(const RunRequest& request, const RunTarget& target) {
                      });
 }
 
+/// On the backend that made `trace`, so that a simulation is never set against a measurement.
+Nanos wallOfVariant(const std::string& variant, RunRequest request, RunTarget target,
+                    const Trace& trace) {
+  request.scenario.choices.variant = variant;
+  target.backend = trace.info.source == SourceKind::Simulated ? Backend::Sim : Backend::Gpu;
+  ProgressLine line;
+  const RunOutcome outcome =
+      runScenario(request, target,
+                  {.onProgress = [&](const Progress& progress) { line.show(progress); }})
+          .outcome;
+  if (outcome.failure) {
+    throw Error(*outcome.failure);
+  }
+  return extentOf(*outcome.trace).duration();
+}
+
 /// Returns whether all is as expected. A deadlock is not, unless the scenario expects it.
-bool report(const Trace& trace, const RunResult& result, const RunOptions& options) {
+bool report(const AnalysedTrace& run, const RunResult& result, const RunOptions& options,
+            const VariantRunner& runVariant) {
   const bool deadlocks = hasProblem(result.problems, ProblemKind::Deadlock);
-  Report report{trace, result.problems, trace.info.warnings};
+  Report report{run, result.problems, run.trace.info.warnings};
   if (!result.outcome.failure || deadlocks) {
-    report.verdicts = checkExpectations(trace, &result.problems);
+    report.verdicts = checkExpectations(run.trace, run.analysis, &result.problems, runVariant);
   }
   if (!result.notice.empty()) {
     report.warnings.push_back(result.notice);
-  }
-  for (const std::string& kind : report.verdicts.uncheckedKinds) {
-    report.warnings.push_back(
-        fmt::format("the expectation '{}' was not checked: only 'overlap', 'serial', 'problem' and "
-                    "'no_problem' are",
-                    kind));
   }
   for (const std::string& warning : report.warnings) {
     if (!result.outcome.failure || warning != result.outcome.failure->what()) {
@@ -73,8 +84,10 @@ int run(const RunOptions& options) {
     checkTraceName(options.output);
     checkOutput(options.output, input);
   }
-  const RunResult result = runWithProgress(requestFor(input, options), targetFor(input, options));
-  const auto& [trace, failure] = result.outcome;
+  const RunRequest request = requestFor(input, options);
+  const RunTarget target = targetFor(input, options);
+  RunResult result = runWithProgress(request, target);
+  auto& [trace, failure] = result.outcome;
 
   // The trace is saved first, as it must survive a closed pipe, and reported even if that failed.
   std::optional<Error> unsaved;
@@ -85,7 +98,13 @@ int run(const RunOptions& options) {
       unsaved = error;
     }
   }
-  const bool held = trace && report(*trace, result, options);
+  bool held = false;
+  if (trace) {
+    const AnalysedTrace run(std::move(*trace));
+    held = report(run, result, options, [&](const std::string& variant) {
+      return wallOfVariant(variant, request, target, run.trace);
+    });
+  }
   if (const std::optional<Error>& error = unsaved ? unsaved : failure) {
     throw withAdvice(*error);
   }

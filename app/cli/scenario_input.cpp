@@ -18,7 +18,7 @@ ScenarioInput readScenario(const std::string& name, const Choices& choices) {
     throw Error(
         Fault::BadInput,
         fmt::format("{0} is a trace, not a scenario; open it with 'streamscope {0}', or use "
-                    "'streamscope export'",
+                    "'streamscope explain' or 'streamscope export'",
                     file.native()));
   }
   return {file, {name, readScenarioText(file), choices}};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/text_analysis.h"
 #include "app/cli/text_timeline.h"
 #include "core/analysis/summary.h"
 #include "core/analysis/timers.h"
@@ -11,26 +12,30 @@
 namespace streamscope::cli {
 namespace {
 
-std::string opsTable(const Trace& trace) {
+std::string opsTable(const Trace& trace, const Waits& waits) {
   constexpr std::size_t kLabelWidth = 20;
   constexpr std::size_t kStreamWidth = 12;
   const auto row = [&](const auto& id, std::string_view label, std::string_view kind,
                        std::string_view stream, std::string_view issued, std::string_view start,
-                       std::string_view duration) {
-    return fmt::format("{:>5}  {:<{}}  {:<14}  {:<{}}  {:>12}  {:>12}  {:>9}\n", id,
+                       std::string_view duration, std::string_view cause) {
+    return fmt::format("{:>5}  {:<{}}  {:<14}  {:<{}}  {:>12}  {:>12}  {:>9}  {}\n", id,
                        elided(printable(label), kLabelWidth), kLabelWidth, kind,
                        elided(printable(stream), kStreamWidth), kStreamWidth, issued, start,
-                       duration);
+                       duration, cause);
   };
   const Nanos scale = extentOf(trace).end;
   const auto instant = [&](Nanos time) { return formatInstant(time, kMicrosecond, scale); };
 
-  std::string table = row("id", "label", "kind", "stream", "issued", "start", "duration");
+  std::string table = row("id", "label", "kind", "stream", "issued", "start", "duration", "cause");
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
+    const Wait& release = waits.releaseOf(id);
+    const std::string blocker =
+        release.blocker ? fmt::format(" ({})", release.blocker.value()) : "";
     table += row(id.value(), trace.strings[op.label], nameOf(categoryOf(op)),
                  trace.streamName(op.stream), op.call ? instant(trace.calls[op.call].start) : "",
-                 instant(op.start), formatDuration(op.end - op.start));
+                 instant(op.start), formatDuration(op.end - op.start),
+                 std::string(nameOf(release.cause)) + blocker);
   }
   return table;
 }
@@ -52,7 +57,7 @@ std::vector<std::string> problemLines(const std::vector<Problem>& problems) {
 }
 
 std::string textReport(const Report& report, bool ops, const Terminal& terminal) {
-  const Trace& trace = report.trace;
+  const Trace& trace = report.run.trace;
   const Verdicts& verdicts = report.verdicts;
   const Summary summary = summarise(trace);
   const std::string runs = describeRuns(trace.info.runWallTimes);
@@ -64,8 +69,9 @@ std::string textReport(const Report& report, bool ops, const Terminal& terminal)
   for (const TimerTotal& timer : timerTotals(trace)) {
     text += fmt::format("timer   {}: {}\n", printable(timer.name), describeTimer(timer));
   }
+  text += report.inFull ? explanation(report, terminal) : findingLines(report.run);
   if (ops) {
-    text += "\n" + opsTable(trace);
+    text += "\n" + opsTable(trace, report.run.analysis.waits);
   }
   text += verdicts.checked.empty() ? "" : "\n";
   for (const Verdict& verdict : verdicts.checked) {

@@ -98,8 +98,9 @@ std::string legend(const std::set<Category>& used, const Terminal& terminal) {
 
 }  // namespace
 
-std::string textTimeline(const Trace& trace, const Terminal& terminal) {
-  const TimeRange extent = extentOf(trace);
+std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos length) {
+  TimeRange extent = extentOf(trace);
+  extent.end = std::max(extent.end, extent.start + length);
   const std::size_t cells = std::clamp<std::size_t>(terminal.columns, 40, 200) - kNameWidth - 1;
   const Strip blank(extent, cells);
   std::set<Category> used;

@@ -8,7 +8,7 @@
 namespace streamscope::cli {
 
 /// A line for each host thread, stream and device's overlap, with an axis and a legend. Each kind
-/// of work has its own character, so it reads without colour.
-std::string textTimeline(const Trace& trace, const Terminal& terminal);
+/// of work has its own character, so it reads without colour. The axis is at least `length` long.
+std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos length = 0);
 
 }  // namespace streamscope::cli

@@ -22,10 +22,6 @@ void jitter(Table<Row>& table, Dice& dice) {
   }
 }
 
-bool isWithinStream(Cause cause) {
-  return cause == Cause::StreamOrder || cause == Cause::GraphEdge;
-}
-
 CauseScore::Tally sumOf(const CauseScore& score, bool withinStreamsToo) {
   CauseScore::Tally sum;
   for (std::size_t i = 0; i < kOperationCauses; ++i) {

@@ -14,8 +14,8 @@ CallRole roleOf(std::string_view callName) {
   if (has("Prefetch")) {
     return CallRole::Prefetch;
   }
-  if (has("Async")) {
-    return CallRole::Other;
+  if (has("Async") || has("Launch") || has("AddCallback")) {
+    return CallRole::InStream;
   }
   if (has("Memcpy") || has("Memset")) {
     return CallRole::PlainCopy;

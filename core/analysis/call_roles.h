@@ -15,7 +15,8 @@ enum class CallRole : std::uint8_t {
   NotCuda,
   PlainCopy,  ///< Or memset: the call without Async.
   Release,    ///< Frees or unpins memory, and so may wait for the whole device.
-  Prefetch,
+  InStream,   ///< Takes its turn in a stream, even if it leaves no record there.
+  Prefetch,   ///< Likewise.
   EventSync,
 };
 

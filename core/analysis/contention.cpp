@@ -110,9 +110,16 @@ std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
   const SmDemand demand = smDemandOf(op, shape);
   // Just before the ends and starts that come with its own.
   const SmLoad::Moment& moment = loadOf(device).at(idle.end - kRuleLead);
-  const SmLoad::Room room = SmLoad::roomFor(demand, moment);
-  if (room == SmLoad::Room::Enough || !moment.heaviest) {
+  if (!moment.crowded || !moment.heaviest || idle.duration() <= kRuleLead + kClockSkew) {
     return std::nullopt;
+  }
+  SmLoad::Room room = SmLoad::roomFor(demand, moment);
+  if (room == SmLoad::Room::Enough) {
+    // It may have been behind a kernel that lacked room, and then the two started together.
+    if (SmLoad::roomFor(demand, loadOf(device).at(idle.end + kClockSkew)) == SmLoad::Room::Enough) {
+      return std::nullopt;
+    }
+    room = SmLoad::Room::Doubtful;
   }
   // A large kernel that ended just then made the room. If none did, a wave of the largest ended.
   OpId blocker = moment.heaviest;

@@ -111,16 +111,19 @@ class Dependencies::Builder {
     endSpin(thread);
     const std::size_t opsEnd = opsEndFor(id);
     const std::optional<Cause> blocks = reasonToBlock(id, opsEnd);
-    link(startedBySpin(thread, call.start) ? graph_.nodeOf(latestSpin_) : thread.last,
-         Cause::Launch);
+    link(startedBySpin(call) ? graph_.nodeOf(latestSpin_) : thread.last, Cause::Launch);
     thread.last = add({.done = blocks ? call.start : call.end, .row = id.value()});
     graph_.calls_.push_back(thread.last);
 
+    if (std::ranges::binary_search(loadingCalls_, id)) {
+      addLoad(call);
+    }
     const std::size_t before = graph_.size();
     addOps(opsEnd);
     const NodeId work = graph_.size() > before ? NodeId(graph_.size() - 1) : NodeId();
     const NodeId awaitedEvent = addMarks(id);
-    if (graph_.size() == before && call.kind == CallKind::Issue && call.stream) {
+    if (graph_.size() == before && call.stream &&
+        (roles_[id] == CallRole::InStream || roles_[id] == CallRole::Prefetch)) {
       addTurn(id, call.stream);
     }
     if (blocks == Cause::OtherThread) {
@@ -199,21 +202,29 @@ class Dependencies::Builder {
         add({.done = trace_.calls[id].end, .row = id.value(), .kind = Kind::Return});
   }
 
-  /// Whether the thread was idle when another began to spin, as one does that joins it.
-  [[nodiscard]] bool startedBySpin(const ThreadState& thread, Nanos now) const {
-    if (!latestSpin_ || now >= trace_.calls[latestSpin_].end || graph_.canBlock(latestSpin_)) {
+  [[nodiscard]] bool inOneProcess(ThreadId a, ThreadId b) const {
+    return trace_.threads[a].process == trace_.threads[b].process;
+  }
+
+  /// Whether the call's thread was idle when another began to spin, as one does that joins it.
+  [[nodiscard]] bool startedBySpin(const Call& call) const {
+    if (!latestSpin_ || graph_.canBlock(latestSpin_)) {
       return false;
     }
-    const Nanos began = trace_.calls[latestSpin_].start;
-    return !thread.last || (graph_[thread.last].done < began && now - began > kHandOver);
+    const Call spin = trace_.calls[latestSpin_];
+    const NodeId last = threads_[call.thread.value()].last;
+    return call.start < spin.end && inOneProcess(call.thread, spin.thread) &&
+           (!last || (graph_[last].done < spin.start && call.start - spin.start > kHandOver));
   }
 
   void endSpin(ThreadState& spinner) {
     if (const CallId spin = std::exchange(spinner.spin, {})) {
       const Call call = trace_.calls[spin];
-      for (const ThreadState& other : threads_) {
-        if (&other != &spinner && other.last && graph_[other.last].done > call.start) {
-          linkIfDoneBy(other.last, Cause::OtherThread, call.end);
+      for (const ThreadId id : trace_.threads.ids()) {
+        const NodeId last = threads_[id.value()].last;
+        if (id != call.thread && last && graph_[last].done > call.start &&
+            inOneProcess(id, call.thread)) {
+          linkIfDoneBy(last, Cause::OtherThread, call.end);
         }
       }
       addReturn(spinner, spin);
@@ -256,6 +267,15 @@ class Dependencies::Builder {
     }
   }
 
+  /// Loading a kernel waits for all that its GPU has been given, and later work waits for the load.
+  void addLoad(const Call& call) {
+    for (const DeviceId id : trace_.devices.ids()) {
+      if (!call.stream || trace_.streams[call.stream].device == id) {
+        devices_[id.value()].load = close(devices_[id.value()].all, &StreamState::inAll);
+      }
+    }
+  }
+
   void addTurn(CallId call, StreamId stream) {
     enterStream(stream, call, graph_.size());
     addPassing({.row = call.value(),
@@ -285,10 +305,6 @@ class Dependencies::Builder {
   void addOps(std::size_t end) {
     while (nextOp_ < end) {
       const Op op = trace_.ops[OpId(nextOp_)];
-      DeviceState& device = devices_[trace_.streams[op.stream].device.value()];
-      if (std::ranges::binary_search(loadingCalls_, op.call)) {
-        device.load = close(device.all, &StreamState::inAll);
-      }
       if (op.graphNode != 0 && op.call) {
         addGraphLaunch(end);
       } else {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/check/check.h"
 #include "core/scenario/parse.h"
@@ -16,21 +17,30 @@ namespace {
 /// Clocks of different engines disagree a little.
 constexpr Nanos kSerialTolerance = 5 * kMicrosecond;
 
-/// The times of the operations with a label; `name#n` is the nth of them to be issued.
-std::vector<TimeRange> select(const Trace& trace, std::string_view reference) {
+/// The operations with a label; `name#n` is the nth of them to be issued.
+std::vector<OpId> labelled(const Trace& trace, std::string_view reference) {
   const std::size_t hash = reference.rfind('#');
   const std::string_view suffix = hash == std::string_view::npos ? "" : reference.substr(hash + 1);
   const bool numbered =
       !suffix.empty() && suffix.find_first_not_of("0123456789") == std::string_view::npos;
   const std::string_view label = numbered ? reference.substr(0, hash) : reference;
 
-  std::vector<TimeRange> times;
+  std::vector<OpId> ops;
   std::size_t seen = 0;
   for (const OpId id : trace.ops.ids()) {
-    const Op op = trace.ops[id];
-    if (trace.strings[op.label] == label && (!numbered || std::to_string(seen++) == suffix)) {
-      times.push_back({op.start, op.end});
+    if (trace.strings[trace.ops[id].label] == label &&
+        (!numbered || std::to_string(seen++) == suffix)) {
+      ops.push_back(id);
     }
+  }
+  return ops;
+}
+
+/// Their times, in the order of their starts.
+std::vector<TimeRange> select(const Trace& trace, std::string_view reference) {
+  std::vector<TimeRange> times;
+  for (const OpId id : labelled(trace, reference)) {
+    times.push_back({trace.ops[id].start, trace.ops[id].end});
   }
   std::ranges::sort(times, {}, &TimeRange::start);
   return times;
@@ -71,26 +81,71 @@ std::string whyNot(const Trace& trace, bool overlap, const std::string& a, const
              : fmt::format("'{}' starts {} before '{}' has ended", b, formatDuration(early), a);
 }
 
-Verdict judgeProblem(const Node& expectation, const std::string& id,
-                     const std::vector<Problem>& problems) {
-  Verdict verdict{fmt::format("{}: {}", expectation.key, id)};
-  const std::optional<ProblemKind> kind = enumFromName<ProblemKind>(lowerCase(id));
+/// For "problem", "finding" and their opposites, which start with "no_".
+template <class Kind>
+Verdict judgePresence(const std::string& key, const std::string& id, std::string_view finder,
+                      const auto& isPresent) {
+  const bool wanted = !key.starts_with("no_");
+  const std::optional<Kind> kind = enumFromName<Kind>(lowerCase(id));
   if (!kind) {
-    verdict.reason = "no problem is called that" + suggestion(id, kEnumNames<ProblemKind>);
+    return {fmt::format("{}: {}", key, id), false,
+            fmt::format("no {} is called that{}", key.substr(wanted ? 0 : 3),
+                        suggestion(id, kEnumNames<Kind>))};
+  }
+  const bool held = isPresent(*kind) == wanted;
+  return {fmt::format("{}: {}", key, nameOf(*kind)), held,
+          held ? "" : fmt::format("the {} found {}", finder, wanted ? "none" : "one")};
+}
+
+Verdict judgeCause(const Trace& trace, const Waits& waits, const std::string& label,
+                   const std::string& id) {
+  Verdict verdict{fmt::format("cause: {{{}: {}}}", label, id)};
+  const std::span known(kEnumNames<Cause>.data(), kOperationCauses);
+  const std::vector<OpId> ops = labelled(trace, label);
+  const auto causeOf = [&](OpId op) { return nameOf(waits.releaseOf(op).cause); };
+  if (std::ranges::find(known, lowerCase(id)) == known.end()) {
+    verdict.reason = "no cause is called that" + suggestion(id, known);
+  } else if (ops.empty()) {
+    verdict.reason = fmt::format("no operation is labelled '{}'", label);
+  } else if (std::ranges::find(ops, lowerCase(id), causeOf) == ops.end()) {
+    verdict.reason = fmt::format("{} cause is {}", ops.size() == 1 ? "its" : "the first one's",
+                                 causeOf(ops.front()));
+  }
+  verdict.held = verdict.reason.empty();
+  return verdict;
+}
+
+Verdict judgeSlowness(Nanos wall, const Node& expectation, Scope& scope,
+                      const VariantRunner& runVariant) {
+  const Value by =
+      expectation["by"].empty() ? Value::literal("1") : scope.valueOf(expectation["by"]);
+  const std::size_t given = expectation["by"].empty() ? 1 : 2;
+  if (expectation["variant"].empty() || expectation.children.size() != given ||
+      (by.type() != Value::Type::Whole && by.type() != Value::Type::Fraction)) {
+    return {"slower_than", false, "write it like {variant: pinned, by: 1.5}"};
+  }
+  const std::string variant = scope.valueOf(expectation["variant"]).asText();
+  Verdict verdict{fmt::format("slower_than: {{variant: {}, by: {}}}", variant, by.asText())};
+  Nanos other = 0;
+  try {
+    other = runVariant(variant);
+  } catch (const Error& error) {  // This run's report must not be lost over it.
+    verdict.reason = fmt::format("that variant did not run: {}", error.what());
     return verdict;
   }
-  const bool found = hasProblem(problems, *kind);
-  verdict.expectation = fmt::format("{}: {}", expectation.key, nameOf(*kind));
-  verdict.held = found == (expectation.key == "problem");
+  const double factor = static_cast<double>(wall) / static_cast<double>(std::max<Nanos>(other, 1));
+  verdict.held = factor >= by.magnitude() && wall != other;
   if (!verdict.held) {
-    verdict.reason = found ? "the check found one" : "the check found none";
+    verdict.reason = fmt::format("it took {:.2f} times as long: {} against {}", factor,
+                                 formatDuration(wall), formatDuration(other));
   }
   return verdict;
 }
 
 }  // namespace
 
-Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* problems) {
+Verdicts checkExpectations(const Trace& trace, const Analysis& analysis,
+                           const std::vector<Problem>* problems, const VariantRunner& runVariant) {
   const ScenarioSource& source = trace.info.scenario;
   Verdicts verdicts;
   if (source.text.empty()) {
@@ -98,24 +153,42 @@ Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* probl
   }
   const Scenario scenario = parseScenario(source.text, source.name);
   Scope scope(chosenParameters(scenario, source.choices));
+  const auto textOf = [&](const Node& scalar) { return scope.valueOf(scalar).asText(); };
+  std::vector<Verdict>& checked = verdicts.checked;
   for (const Node& entry : chosenVariant(scenario, source.choices)["expect"].children) {
     const Node& expectation = entry.children.front();
-    if (problems != nullptr && (expectation.key == "problem" || expectation.key == "no_problem")) {
-      verdicts.checked.push_back(
-          judgeProblem(expectation, scope.valueOf(expectation).asText(), *problems));
-      continue;
+    const std::string& key = expectation.key;
+    if (key == "overlap" || key == "serial") {
+      const std::string a = textOf(expectation.children[0]);
+      const std::string b = textOf(expectation.children[1]);
+      const std::string reason = whyNot(trace, key == "overlap", a, b);
+      checked.push_back({fmt::format("{}: [{}, {}]", key, a, b), reason.empty(), reason});
+    } else if (key == "cause" && (expectation.shape != Node::Shape::Map || expectation.empty())) {
+      checked.push_back({key, false, "write it like {upload: copy_engine}"});
+    } else if (key == "cause") {
+      for (const Node& pair : expectation.children) {
+        checked.push_back(
+            judgeCause(trace, analysis.waits, textOf(Node::scalar(pair.key)), textOf(pair)));
+      }
+    } else if (key.ends_with("finding")) {
+      checked.push_back(judgePresence<FindingKind>(
+          key, textOf(expectation), "analysis",
+          [&](FindingKind kind) { return findingOf(analysis.findings, kind) != nullptr; }));
+    } else if (key.ends_with("problem") && problems != nullptr) {
+      checked.push_back(judgePresence<ProblemKind>(
+          key, textOf(expectation), "check",
+          [&](ProblemKind kind) { return hasProblem(*problems, kind); }));
+    } else if (key == "slower_than" && runVariant) {
+      checked.push_back(judgeSlowness(extentOf(trace).duration(), expectation, scope, runVariant));
+    } else {
+      verdicts.uncheckedKinds.push_back(key);
     }
-    if (expectation.key != "overlap" && expectation.key != "serial") {
-      verdicts.uncheckedKinds.push_back(expectation.key);
-      continue;
-    }
-    const std::string a = scope.valueOf(expectation.children[0]).asText();
-    const std::string b = scope.valueOf(expectation.children[1]).asText();
-    const std::string reason = whyNot(trace, expectation.key == "overlap", a, b);
-    verdicts.checked.push_back(
-        {fmt::format("{}: [{}, {}]", expectation.key, a, b), reason.empty(), reason});
   }
   return verdicts;
+}
+
+Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* problems) {
+  return checkExpectations(trace, analyse(trace), problems);
 }
 
 }  // namespace streamscope

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "core/analysis/analysis.h"
 #include "core/check/problem.h"
-#include "core/trace/trace.h"
 
 namespace streamscope {
 
@@ -16,12 +17,20 @@ struct Verdict {
 
 struct Verdicts {
   std::vector<Verdict> checked;
-  /// Kinds of expectation that were asked for but cannot be judged from times alone.
+  /// Kinds of expectation that were asked for, but need something that was not given.
   std::vector<std::string> uncheckedKinds;
 };
 
-/// Judges `overlap` and `serial` among the expectations of the variant that the trace is a run of,
-/// and `problem` and `no_problem` if it is given the scenario's problems.
+/// The wall time of another variant, run as the trace was. It may throw `Error`.
+using VariantRunner = std::function<Nanos(const std::string& variant)>;
+
+/// Judges the expectations of the variant that the trace is a run of. `problem` and `no_problem`
+/// need the scenario's problems, and `slower_than` needs `runVariant`.
+Verdicts checkExpectations(const Trace& trace, const Analysis& analysis,
+                           const std::vector<Problem>* problems = nullptr,
+                           const VariantRunner& runVariant = {});
+
+/// Analyses the trace first.
 Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* problems = nullptr);
 
 }  // namespace streamscope

@@ -72,28 +72,40 @@ void blame(TimeRange faults, Sweep& sweep, std::vector<Wait>& stalls) {
 
 }  // namespace
 
-std::vector<Wait> findFaultStalls(const Trace& trace, Contention& contention) {
-  std::vector<std::vector<TimeRange>> byDevice(trace.devices.size());
+PageFaults::PageFaults(const Trace& trace) : trace_(trace), runs_(trace.devices.size()) {
   for (const OverheadId id : trace.overheads.ids()) {
     if (const Overhead faults = trace.overheads[id];
         faults.kind == OverheadKind::PageFaults && faults.device) {
-      byDevice[faults.device.value()].push_back({faults.start, faults.end});
+      runs_[faults.device.value()].push_back({faults.start, faults.end});
     }
   }
+  for (std::vector<TimeRange>& runs : runs_) {
+    std::ranges::sort(runs, {}, &TimeRange::start);
+  }
+}
+
+std::vector<Wait> PageFaults::stalls(Contention& contention) const {
   std::vector<Wait> stalls;
-  for (const DeviceId device : trace.devices.ids()) {
-    std::vector<TimeRange>& runs = byDevice[device.value()];
-    if (runs.empty()) {
+  for (const DeviceId device : trace_.devices.ids()) {
+    if (runs_[device.value()].empty()) {
       continue;
     }
-    std::ranges::sort(runs, {}, &TimeRange::start);
-    Sweep sweep(trace, contention.logOf(device, Engine::Sms));
-    for (const TimeRange faults : runs) {
+    Sweep sweep(trace_, contention.logOf(device, Engine::Sms));
+    for (const TimeRange faults : runs_[device.value()]) {
       blame(faults, sweep, stalls);
     }
   }
   std::ranges::stable_sort(stalls, {}, &Wait::waiter);
   return stalls;
+}
+
+std::optional<Wait> PageFaults::during(DeviceId device, TimeRange gap) const {
+  const std::vector<TimeRange>& runs = runs_[device.value()];
+  const auto next = std::ranges::upper_bound(runs, gap.start + kHandOver, {}, &TimeRange::start);
+  if (next == runs.begin() || std::prev(next)->end < gap.end - kHandOver) {
+    return std::nullopt;
+  }
+  return Wait{.time = gap, .cause = Cause::PageFault, .evidence = Evidence::Inferred};
 }
 
 }  // namespace streamscope

@@ -36,32 +36,61 @@ StreamId QueueHeads::streamOf(const Dependencies::Node& node) const {
   }
 }
 
+bool QueueHeads::hasChannel(Dependencies::NodeId id) const {
+  return graph_[id].kind == Kind::Op &&
+         trace_.ops[OpId(graph_[id].row)].channelKind != ChannelKind::Unknown;
+}
+
 void QueueHeads::dispatched(OpId id, Nanos time) {
   if (const Op op = trace_.ops[id]; op.channelKind != ChannelKind::Unknown) {
-    byChannel_[channelOf(op)] = {time, graph_.nodeOf(id)};
+    const Head ahead = std::exchange(byChannel_[channelOf(op)], {time, graph_.nodeOf(id)});
+    if (op.graphNode != 0 && !continuesLaunch(id)) {
+      beforeGraph_ = ahead;
+    }
   }
 }
 
-std::optional<Wait> QueueHeads::behindKnown(OpId id, TimeRange idle) const {
+bool QueueHeads::continuesLaunch(OpId id) const {
   const Op op = trace_.ops[id];
-  const auto found = byChannel_.find(channelOf(op));
-  if (found == byChannel_.end()) {
-    return std::nullopt;
-  }
-  const auto [left, node] = found->second;
-  const Op ahead = trace_.ops[OpId(graph_[node].row)];
-  if (ahead.stream == op.stream || left <= idle.start + kRuleLead || left > idle.end + kClockSkew) {
+  return op.graphNode != 0 && id != OpId(0) && trace_.ops[OpId(id.value() - 1)].call == op.call;
+}
+
+std::optional<Wait> QueueHeads::behindKnown(OpId id, TimeRange idle) const {
+  const auto found = byChannel_.find(channelOf(trace_.ops[id]));
+  const Head inChannel = found == byChannel_.end() ? Head() : found->second;
+  const auto [left, node] = continuesLaunch(id) ? beforeGraph_ : inChannel;
+  if (!node || streamOf(graph_[node]) == trace_.ops[id].stream || left <= idle.start + kRuleLead ||
+      left > idle.end + kClockSkew) {
     return std::nullopt;
   }
   return behind(OpId(graph_[node].row), {idle.start, std::min(left, idle.end)});
 }
 
-void QueueHeads::listUnseen() {
-  std::vector<Head>& heads = unseen_.emplace();
+bool QueueHeads::areShared(DeviceId device) {
+  constexpr std::size_t kUsualQueues = 8;
+  if (shared_.empty()) {
+    shared_.resize(trace_.devices.size());
+    std::vector<std::size_t> streams(trace_.devices.size());
+    for (const StreamId id : trace_.streams.ids()) {
+      const std::uint32_t owner = trace_.streams[id].device.value();
+      shared_[owner] = ++streams[owner] > kUsualQueues;
+    }
+    std::unordered_map<std::uint64_t, StreamId> users;
+    for (const OpId id : trace_.ops.ids()) {
+      if (const Op op = trace_.ops[id];
+          op.channelKind == ChannelKind::Compute && op.graphNode == 0 &&
+          users.try_emplace(channelOf(op), op.stream).first->second != op.stream) {
+        shared_[trace_.streams[op.stream].device.value()] = true;
+      }
+    }
+  }
+  return seenShared_ || shared_[device.value()];
+}
+
+void QueueHeads::listHeld() {
+  std::vector<Head>& heads = held_.emplace();
   for (const Dependencies::NodeId id : graph_.ids()) {
-    const Dependencies::Node& node = graph_[id];
-    if (!streamOf(node) ||
-        (node.kind == Kind::Op && trace_.ops[OpId(node.row)].channelKind != ChannelKind::Unknown)) {
+    if (!streamOf(graph_[id])) {
       continue;
     }
     Nanos issued = 0;
@@ -80,18 +109,19 @@ void QueueHeads::listUnseen() {
 std::optional<Wait> QueueHeads::behindUnseen(OpId id, TimeRange idle) {
   constexpr int kMostLookedAt = 32;
   constexpr Nanos kTogether = 15 * kMicrosecond;
-  if (!unseen_) {
-    listUnseen();
+  if (!held_) {
+    listHeld();
   }
   const StreamId own = trace_.ops[id].stream;
-  auto head = std::ranges::upper_bound(*unseen_, idle.end + kClockSkew, {}, &Head::left);
-  for (int seen = 0; seen < kMostLookedAt && head != unseen_->begin(); ++seen) {
+  auto head = std::ranges::upper_bound(*held_, idle.end + kClockSkew, {}, &Head::left);
+  for (int seen = 0; seen < kMostLookedAt && head != held_->begin(); ++seen) {
     const auto [left, node] = *--head;
     if (left < idle.end - kTogether || left <= idle.start + kRuleLead) {
       break;
     }
     const StreamId stream = streamOf(graph_[node]);
     if (node < graph_.nodeOf(id) && stream != own &&
+        !(hasChannel(node) && hasChannel(graph_.nodeOf(id))) &&
         trace_.streams[stream].device == trace_.streams[own].device) {
       Wait wait = behind(graph_[node].holder, idle);
       if (graph_[node].kind != Kind::Op) {

@@ -20,10 +20,15 @@ class QueueHeads {
   /// By channel ids: the start of `idle`, for as long as the operation before it stayed. O(1).
   [[nodiscard]] std::optional<Wait> behindKnown(OpId id, TimeRange idle) const;
 
-  /// For entries with no channel id, as events, callbacks and most imported work are: all of
+  /// Where either lacks a channel id, as events, callbacks and most imported work do: all of
   /// `idle`, if it ends just as earlier work of another stream is released. O(log n), after O(n log
   /// n) for the first.
   std::optional<Wait> behindUnseen(OpId id, TimeRange idle);
+
+  /// Whether streams are likely to share the GPU's queues: channel ids show it, or there are more
+  /// streams than the eight queues that CUDA makes by default, or `noteShared` has said so.
+  bool areShared(DeviceId device);
+  void noteShared() { seenShared_ = true; }
 
  private:
   struct Head {
@@ -33,12 +38,17 @@ class QueueHeads {
 
   [[nodiscard]] std::uint64_t channelOf(const Op& op) const;
   [[nodiscard]] StreamId streamOf(const Dependencies::Node& node) const;
-  void listUnseen();
+  [[nodiscard]] bool continuesLaunch(OpId id) const;
+  [[nodiscard]] bool hasChannel(Dependencies::NodeId id) const;
+  void listHeld();
 
   const Trace& trace_;
   const Dependencies& graph_;
   std::unordered_map<std::uint64_t, Head> byChannel_;
-  std::optional<std::vector<Head>> unseen_;  ///< In order of time.
+  Head beforeGraph_;                       ///< What was ahead of the latest launch of a graph.
+  std::optional<std::vector<Head>> held_;  ///< All that a rule held in a queue, in order of time.
+  std::vector<bool> shared_;               ///< By device.
+  bool seenShared_ = false;
 };
 
 }  // namespace streamscope

@@ -23,13 +23,14 @@ class Accountant {
         graph_(graph),
         rules_(trace, graph),
         queues_(trace, graph),
-        contention_(trace) {}
+        contention_(trace),
+        faults_(trace) {}
 
   Waits run() {
     result_.ofCalls = findHostBlocks(trace_, graph_, contention_);
     result_.ofOps.reserve(trace_.ops.size() + trace_.ops.size() / 2);
     result_.firstOfOp.reserve(trace_.ops.size() + 1);
-    const std::vector<Wait> stalls = findFaultStalls(trace_, contention_);
+    const std::vector<Wait> stalls = faults_.stalls(contention_);
     auto stall = stalls.begin();
     for (const Dependencies::NodeId node : graph_.ids()) {
       if (graph_[node].kind != Kind::Op) {
@@ -111,8 +112,9 @@ class Accountant {
       }
     }
     issued = load != nullptr ? std::max(issued, load->time.end + kClockSkew) : issued;
-    if (byRule_.empty() || byRule_.back().time.end <= std::min(issued, op_.start - kClockSkew) ||
-        byRule_.back().time.end <= now_) {
+    const Nanos released = byRule_.empty() ? 0 : byRule_.back().time.end;
+    const bool startedWithinCall = op_.start < issued - kClockSkew;
+    if (released <= std::max(now_, startedWithinCall ? op_.start - kRuleLead : issued)) {
       if (load != nullptr) {
         add(*load);
       }
@@ -148,11 +150,16 @@ class Accountant {
       return wait;
     }
     const auto sms = contention_.forSms(id_, idle());
-    if (!sms || (sms->room == SmLoad::Room::Doubtful &&
-                 (prefetchBefore() || queues_.behindUnseen(id_, idle())))) {
+    if (!sms || sms->room == SmLoad::Room::None) {
+      return sms ? std::optional(sms->wait) : std::nullopt;
+    }
+    // It may have had room, so anything else that fits the timing leaves the cause in doubt.
+    if (prefetchBefore()) {
       return std::nullopt;
     }
-    return sms->wait;
+    const bool inDoubt =
+        queues_.areShared(trace_.streams[op_.stream].device) && queues_.behindUnseen(id_, idle());
+    return inDoubt ? Wait{.time = idle()} : sms->wait;
   }
 
   /// Accounts for the time until `end`, in which neither a rule nor an engine held it.
@@ -192,7 +199,13 @@ class Accountant {
         gap.end <= trace_.calls[op_.call].end + kHandOver) {  // The host was still staging it.
       return Wait{.time = gap, .cause = Cause::Launch, .evidence = Evidence::Inferred};
     }
-    return queues_.behindUnseen(id_, gap);
+    if (auto wait = queues_.behindUnseen(id_, gap)) {
+      queues_.noteShared();
+      return wait;
+    }
+    return engineOf(op_) == Engine::Sms && gap.duration() > kHandOver
+               ? faults_.during(trace_.streams[op_.stream].device, gap)
+               : std::nullopt;
   }
 
   /// A prefetch holds what follows it for a time that no record gives.
@@ -234,6 +247,7 @@ class Accountant {
   RuleWaits rules_;
   QueueHeads queues_;
   Contention contention_;
+  PageFaults faults_;
   Waits result_;
 
   // The operation in hand, which is accounted for up to `now_`.

@@ -103,6 +103,16 @@ Profile profileFor(const Program& program, const RunTarget& target) {
                      target.folder);
 }
 
+Profile profileFor(const Program& program, const RunTarget& target, const Trace& trace) {
+  for (const std::string& name :
+       target.profile.empty() ? listProfiles() : std::vector<std::string>()) {
+    if (Profile profile = loadProfile(name); profile.displayName() == deviceNames(trace)) {
+      return profile;
+    }
+  }
+  return profileFor(program, target);
+}
+
 RunResult runScenario(const RunRequest& request, const RunTarget& target,
                       const RunControls& controls, const ProblemSink& onChecked) {
   RunResult result;

@@ -33,6 +33,10 @@ struct RunTarget {
 /// The target's profile, or else the scenario's, or else the default. Throws `Error`.
 Profile profileFor(const Program& program, const RunTarget& target);
 
+/// The profile on which to predict what becomes of `trace`, a run of `program`: the target's, or
+/// else the one of the trace's GPU if Streamscope has that, or else as above. Throws `Error`.
+Profile profileFor(const Program& program, const RunTarget& target, const Trace& trace);
+
 struct RunResult {
   RunOutcome outcome;
   std::vector<Problem> problems;

@@ -50,6 +50,11 @@ constexpr bool isRule(Cause cause) {
   return cause <= Cause::GraphEdge || cause == Cause::Sync || cause == Cause::BlockingCopy;
 }
 
+/// Waits of these causes are what a stream or a graph is for, and are seldom worth showing.
+constexpr bool isWithinStream(Cause cause) {
+  return cause == Cause::StreamOrder || cause == Cause::GraphEdge;
+}
+
 /// One value for each cause.
 template <class T>
 struct ByCause : std::array<T, kEnumNames<Cause>.size()> {

@@ -1,0 +1,53 @@
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/json_report.h"
+#include "app/cli/text_analysis.h"
+#include "core/base/text.h"
+#include "core/formats/open_trace.h"
+
+namespace streamscope::cli {
+namespace {
+
+/// "5" or "2.5%".
+double parsePercent(std::string_view text) {
+  const std::string_view digits =
+      trimmed(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)));
+  double percent = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), percent);
+  if (error != std::errc() || end != digits.end() || !std::isfinite(percent) || percent < 0) {
+    throw Error(
+        Fault::BadInput,
+        fmt::format("--fail-if-slower: '{}' is not a percentage of 0 or more, such as 5 or 2.5",
+                    text));
+  }
+  return percent;
+}
+
+}  // namespace
+
+int compare(const CompareOptions& options) {
+  const bool gated = !options.failIfSlower.empty();
+  const double allowed = gated ? parsePercent(options.failIfSlower) : 0;
+  const AnalysedTrace before(openTrace(options.before));
+  const AnalysedTrace after(openTrace(options.after));
+  for (const auto& [file, run] : {std::pair(options.before, &before), {options.after, &after}}) {
+    for (const std::string& warning : run->trace.info.warnings) {
+      tell(fmt::format("note: {}: {}", file, warning));
+    }
+  }
+  const Comparison comparison = compare(before, after);
+  print(options.json ? jsonComparison(before, after, comparison)
+                     : textComparison(before, after, comparison, outputTerminal()));
+  if (gated && comparison.slowerByPercent() > allowed) {
+    tell(fmt::format("failed: it takes {:.2f}% more time, and {}% is allowed",
+                     comparison.slowerByPercent(), allowed));
+    return 1;
+  }
+  return 0;
+}
+
+}  // namespace streamscope::cli

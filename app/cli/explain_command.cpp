@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/json_report.h"
+#include "app/cli/text_report.h"
+#include "core/base/text.h"
+#include "core/formats/open_trace.h"
+#include "core/profile/profile_file.h"
+#include "core/run/backend.h"
+#include "core/scenario/expand.h"
+#include "core/scenario/parse.h"
+#include "core/trace/merge.h"
+
+namespace streamscope::cli {
+namespace {
+
+std::vector<FindingKind> gatesOf(const ExplainOptions& options) {
+  std::vector<FindingKind> gates;
+  for (const std::string& id : options.failOn) {
+    const std::optional<FindingKind> kind = enumFromName<FindingKind>(lowerCase(trimmed(id)));
+    if (!kind) {
+      throw Error(Fault::BadInput, fmt::format("--fail-on: no finding is called '{}'{}", id,
+                                               suggestion(id, kEnumNames<FindingKind>)));
+    }
+    gates.push_back(*kind);
+  }
+  return gates;
+}
+
+Trace openAll(const std::vector<std::string>& files) {
+  std::vector<Trace> traces;
+  std::ranges::transform(files, std::back_inserter(traces), openTrace);
+  return traces.size() == 1 ? std::move(traces.front()) : merge(traces);
+}
+
+/// The trace is explained whatever becomes of this.
+void tryFixes(const ExplainOptions& options, Report& report) {
+  const Trace& trace = report.run.trace;
+  const ScenarioSource& source = trace.info.scenario;
+  if (source.text.empty()) {
+    return;
+  }
+  if (trace.calls.size() > kMostCallsToFix) {
+    report.warnings.push_back(
+        fmt::format("no fixes were tried, as the scenario makes over {} calls", kMostCallsToFix));
+    return;
+  }
+  try {
+    const Scenario scenario = parseScenario(source.text, source.name);
+    const RunTarget target{.profile = options.profile,
+                           .folder = std::filesystem::path(options.traces.front()).parent_path()};
+    report.fixes = proposeFixes(scenario, source.choices, report.run,
+                                profileFor(expand(scenario, source.choices), target, trace));
+    report.problems = report.fixes.problems;
+  } catch (const Error& error) {
+    report.warnings.push_back(fmt::format("no fixes were tried: {}", error.what()));
+  }
+}
+
+}  // namespace
+
+int explain(const ExplainOptions& options) {
+  const std::vector<FindingKind> gates = gatesOf(options);
+  if (!options.profile.empty()) {
+    loadProfile(options.profile);  // A slip here is the user's, unlike one inside the trace.
+  }
+  const AnalysedTrace run(openAll(options.traces));
+  Report report{.run = run, .warnings = run.trace.info.warnings, .inFull = true};
+  tryFixes(options, report);
+  for (const std::string& warning : report.warnings) {
+    tell("note: " + warning);
+  }
+  print(options.json ? jsonReport(report, options.ops)
+                     : textReport(report, options.ops, outputTerminal()));
+
+  int code = 0;
+  for (const FindingKind gate : gates) {
+    if (findingOf(run.analysis.findings, gate) != nullptr) {
+      tell(fmt::format("failed: the trace has the finding {}", nameOf(gate)));
+      code = 1;
+    }
+  }
+  return code;
+}
+
+}  // namespace streamscope::cli

@@ -1,0 +1,186 @@
+#include "app/cli/text_analysis.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "app/cli/text_timeline.h"
+#include "core/analysis/sentences.h"
+#include "core/analysis/tolerances.h"
+#include "core/base/text.h"
+
+namespace streamscope::cli {
+namespace {
+
+constexpr std::size_t kMostListed = 5;
+
+/// Lines after the first hang by two more columns than `indent`.
+std::string wrapped(std::string_view raw, std::size_t indent, const Terminal& terminal) {
+  const std::string text = printable(raw);
+  std::string lines(indent, ' ');
+  std::size_t column = indent;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view word = std::string_view(text).substr(at, text.find(' ', at) - at);
+    if (at > 0 && column + 1 + characterCount(word) > terminal.columns) {
+      column = indent + 2;
+      lines += '\n' + std::string(column, ' ');
+    } else if (at > 0) {
+      ++column;
+      lines += ' ';
+    }
+    lines += word;
+    column += characterCount(word);
+    at += word.size() + 1;
+  }
+  return lines + '\n';
+}
+
+double percentOf(Nanos part, Nanos whole) {
+  return 100 * static_cast<double>(part) / static_cast<double>(std::max<Nanos>(whole, 1));
+}
+
+std::string savingOf(const Finding& finding, Nanos wall) {
+  return finding.cost < kMicrosecond
+             ? "a fix would save nothing here"
+             : fmt::format("a fix could save {} ({:.0f}%)", formatDuration(finding.cost),
+                           percentOf(finding.cost, wall));
+}
+
+std::string pathLines(const AnalysedTrace& run, Nanos wall) {
+  std::string text = "\ncritical path, by what held up the next step\n";
+  for (const auto& [cause, time] : longestFirst(run.analysis.path.byCause)) {
+    text += fmt::format("  {:>9}  {:>3.0f}%  {}\n", formatDuration(time), percentOf(time, wall),
+                        titleOf(cause));
+  }
+  return text;
+}
+
+std::string longestWaits(const AnalysedTrace& run, const Terminal& terminal) {
+  std::vector<const Wait*> waits;
+  for (const Wait& wait : run.analysis.waits.ofOps) {
+    if (!isWithinStream(wait.cause) && wait.cause != Cause::Launch &&
+        wait.time.duration() > kNoticeable) {
+      waits.push_back(&wait);
+    }
+  }
+  const auto shown =
+      waits.begin() + static_cast<std::ptrdiff_t>(std::min(waits.size(), kMostListed));
+  std::ranges::partial_sort(
+      waits, shown, {}, [](const Wait* wait) { return std::pair(-wait->time.duration(), wait); });
+  std::string text = waits.empty() ? "" : "\nlongest waits, other than behind the same stream\n";
+  for (auto wait = waits.begin(); wait != shown; ++wait) {
+    const Op op = run.trace.ops[OpId((*wait)->waiter)];
+    text += wrapped(
+        fmt::format("{} on {} waited {} [{}]", run.trace.strings[op.label],
+                    run.trace.streamName(op.stream), describeWaitOfOp(run.trace, **wait).text(),
+                    (*wait)->evidence == Evidence::None ? "unknown" : nameOf((*wait)->evidence)),
+        2, terminal);
+  }
+  return text;
+}
+
+std::string fixLines(const Fixes& fixes, const Terminal& terminal, const auto& isFor) {
+  std::string text;
+  for (const Fix& fix : fixes.offered) {
+    if (isFor(fix)) {
+      text += wrapped(fmt::format("try: {}: {}", fix.title, describePrediction(fixes, fix)), 2,
+                      terminal);
+    }
+  }
+  return text;
+}
+
+std::string changeOf(const Comparison::OpChange& change) {
+  if (!change.before || !change.after) {
+    return change.before ? "only before" : "only after";
+  }
+  const auto& [was, is] = std::pair(*change.before, *change.after);
+  return fmt::format("waited {} → {}, took {} → {}, {}{}", formatDuration(was.waited),
+                     formatDuration(is.waited), formatDuration(was.duration),
+                     formatDuration(is.duration), nameOf(was.cause),
+                     change.changedCause() ? fmt::format(" → {}", nameOf(is.cause)) : "");
+}
+
+std::string opChangeLines(const AnalysedTrace& before, const AnalysedTrace& after,
+                          const Comparison& comparison) {
+  constexpr std::size_t kMostChanges = 10;
+  std::vector<const Comparison::OpChange*> changes;
+  for (const Comparison::OpChange& change : comparison.ops) {
+    if (change.size() > kNoticeable || !change.before || !change.after) {
+      changes.push_back(&change);
+    }
+  }
+  std::ranges::stable_sort(changes, std::greater(), &Comparison::OpChange::size);
+  std::string text =
+      fmt::format("\n{} of {} changed by over {}{}\n", changes.size(),
+                  counted(comparison.ops.size(), "operation"), formatDuration(kNoticeable),
+                  changes.size() > kMostChanges ? "; these most" : "");
+  changes.resize(std::min(changes.size(), kMostChanges));
+  for (const Comparison::OpChange* change : changes) {
+    const Trace& trace = (change->before ? before : after).trace;
+    const Op op = trace.ops[(change->before ? change->before : change->after)->op];
+    text += fmt::format("  {:<20}  {}\n", elided(printable(trace.strings[op.label]), 20),
+                        changeOf(*change));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string findingLines(const AnalysedTrace& run) {
+  const Nanos wall = extentOf(run.trace).duration();
+  std::string text;
+  for (const Finding& finding : run.analysis.findings) {
+    if (finding.matters(wall)) {
+      text += fmt::format("finding {}: {}\n", nameOf(finding.kind), savingOf(finding, wall));
+    }
+  }
+  return text.empty()
+             ? ""
+             : "\n" + text + "Save the trace with -o, and 'streamscope explain' says why.\n";
+}
+
+std::string explanation(const Report& report, const Terminal& terminal) {
+  const Nanos wall = extentOf(report.run.trace).duration();
+  const std::vector<Finding>& findings = report.run.analysis.findings;
+  std::string text = pathLines(report.run, wall) + longestWaits(report.run, terminal);
+  for (std::size_t i = 0; i < std::min(report.problems.size(), kMostListed); ++i) {
+    const Problem& problem = report.problems[i];
+    text += fmt::format("\n{}: a problem of the scenario\n", nameOf(problem.kind)) +
+            wrapped(problem.message, 2, terminal) + wrapped(problem.fix, 2, terminal) +
+            fixLines(report.fixes, terminal,
+                     [&](const Fix& fix) { return !fix.finding && fix.problem == i; });
+  }
+  if (report.problems.size() > kMostListed) {
+    text += fmt::format("\nand {}, which --json lists\n",
+                        counted(report.problems.size() - kMostListed, "more problem"));
+  }
+  for (const Finding& finding : findings) {
+    text += fmt::format("\n{}: {}\n", nameOf(finding.kind), savingOf(finding, wall)) +
+            wrapped(finding.message, 2, terminal) + wrapped(finding.advice, 2, terminal) +
+            fixLines(report.fixes, terminal,
+                     [&](const Fix& fix) { return fix.finding == finding.kind; });
+  }
+  return findings.empty() ? text + "\nno findings\n" : text;
+}
+
+std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& after,
+                           const Comparison& comparison, const Terminal& terminal) {
+  const Nanos longer = std::max(comparison.wallBefore, comparison.wallAfter);
+  std::string text;
+  for (const auto& [name, run] : {std::pair("before", &before), {"after", &after}}) {
+    text +=
+        printable(fmt::format("{}: {} · {}", name, heading(run->trace), provenance(run->trace))) +
+        "\n" + textTimeline(run->trace, terminal, longer) + "\n";
+  }
+  text += fmt::format("wall {}\n{}", describeChange(comparison.wallBefore, comparison.wallAfter),
+                      comparison.findings.empty() ? "" : "\nfindings, and what a fix could save\n");
+  const auto costOf = [](std::optional<Nanos> cost) { return cost ? formatDuration(*cost) : "-"; };
+  for (const Comparison::FindingChange& change : comparison.findings) {
+    text += fmt::format("  {:<4}  {:<17}  {} → {}\n", change.verdict(), nameOf(change.kind),
+                        costOf(change.before), costOf(change.after));
+  }
+  return text + opChangeLines(before, after, comparison);
+}
+
+}  // namespace streamscope::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "app/cli/report.h"
+#include "app/cli/terminal.h"
+#include "core/analysis/comparison.h"
+
+// Causes, findings and comparisons as text.
+namespace streamscope::cli {
+
+/// A line for each finding that matters.
+std::string findingLines(const AnalysedTrace& run);
+
+/// The critical path, the longest waits, and every finding and problem with its fixes.
+std::string explanation(const Report& report, const Terminal& terminal);
+
+std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& after,
+                           const Comparison& comparison, const Terminal& terminal);
+
+}  // namespace streamscope::cli

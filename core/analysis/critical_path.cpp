@@ -1,0 +1,153 @@
+#include "core/analysis/critical_path.h"
+
+#include <algorithm>
+
+namespace streamscope {
+namespace {
+
+/// Walks back from the end. Time only goes back, and no operation is entered twice.
+class Walker {
+ public:
+  Walker(const Trace& trace, const Dependencies& graph, const Waits& waits)
+      : trace_(trace), graph_(graph), waits_(waits), visited_(trace.ops.size()) {}
+
+  CriticalPath run() {
+    const TimeRange extent = extentOf(trace_);
+    now_ = extent.end;
+    for (Place place = lastToEnd(); place.op || place.call;) {
+      here_ = place;
+      place = place.op ? throughOp(place.op) : throughCall(place.call, place.issuing);
+    }
+    cover(extent.start, false, Cause::Unknown);  // Before a thread's first call, or work with none.
+    std::ranges::reverse(path_.pieces);
+    return std::move(path_);
+  }
+
+ private:
+  struct Place {
+    OpId op;
+    CallId call;
+    bool issuing = false;  ///< Come to from the call's own work, which it cannot have waited for.
+  };
+
+  [[nodiscard]] Place lastToEnd() const {
+    for (std::size_t i = trace_.calls.size(); i-- > 0;) {
+      if (trace_.calls[CallId(i)].end == now_) {
+        return {.call = CallId(i)};
+      }
+    }
+    for (std::size_t i = trace_.ops.size(); i-- > 0;) {
+      if (trace_.ops[OpId(i)].end == now_) {
+        return {.op = OpId(i)};
+      }
+    }
+    return {};
+  }
+
+  /// Takes the path back to `time`, if that is earlier.
+  void cover(Nanos time, bool running, Cause cause) {
+    if (time < now_) {
+      path_.pieces.push_back({{time, now_}, here_.op, here_.call, cause, running});
+      path_.byCause[cause] += now_ - time;
+      now_ = time;
+    }
+  }
+
+  [[nodiscard]] bool leadsOn(const Wait& wait) const {
+    if (!wait.blocker || visited_[wait.blocker.value()]) {
+      return false;
+    }
+    const Op blocker = trace_.ops[wait.blocker];
+    return (blocker.call ? trace_.calls[blocker.call].start : blocker.start) < now_;
+  }
+
+  Place throughOp(OpId id) {
+    visited_[id.value()] = true;
+    const Op op = trace_.ops[id];
+    cover(op.end, false, charge_);
+    const std::span<const Wait> waits = waits_.of(id);
+    for (auto wait = waits.rbegin(); wait != waits.rend(); ++wait) {
+      if (wait->cause == Cause::PageFault && wait->time.start >= op.start) {
+        cover(wait->time.end, true, charge_);
+        cover(wait->time.start, true, Cause::PageFault);
+        continue;
+      }
+      cover(op.start, true, charge_);
+      if (wait->time.start >= now_ && wait->time.duration() > 0) {
+        continue;
+      }
+      if (leadsOn(*wait)) {
+        charge_ = wait->cause;
+        return {.op = wait->blocker};
+      }
+      const bool inCall = wait->cause == Cause::Launch || wait->cause == Cause::ModuleLoad;
+      if (op.call && inCall && wait->time.start <= trace_.calls[op.call].start) {
+        break;
+      }
+      cover(wait->time.start, false, wait->cause);
+    }
+    charge_ = Cause::Launch;
+    return {.call = op.call, .issuing = true};
+  }
+
+  Place throughCall(CallId id, bool issuing) {
+    const Call call = trace_.calls[id];
+    cover(call.end, false, charge_);
+    const bool mayHaveWaited = call.end - call.start > kMicrosecond;
+    const std::span<const Wait> waits = mayHaveWaited ? waits_.of(id) : std::span<const Wait>();
+    for (auto wait = waits.rbegin(); wait != waits.rend(); ++wait) {
+      if (wait->time.start >= now_) {
+        continue;
+      }
+      cover(wait->time.end, true, charge_);
+      const bool toEnd = charge_ == Cause::Finish && wait->cause == Cause::Sync;
+      if (wait->cause == Cause::OtherThread || (!issuing && leadsOn(*wait))) {
+        charge_ = toEnd ? Cause::Finish : wait->cause;
+        return wait->cause == Cause::OtherThread ? Place{.call = wait->through}
+                                                 : Place{.op = wait->blocker};
+      }
+      cover(wait->time.start, true, wait->cause);
+    }
+    cover(call.start, true, charge_);
+    charge_ = charge_ == Cause::Finish ? charge_ : Cause::Launch;
+    return {.call = graph_.callBefore(id)};
+  }
+
+  const Trace& trace_;
+  const Dependencies& graph_;
+  const Waits& waits_;
+  std::vector<bool> visited_;
+  CriticalPath path_;
+  Place here_;
+  Nanos now_ = 0;
+  Cause charge_ = Cause::Finish;
+};
+
+}  // namespace
+
+std::vector<OpId> CriticalPath::operations() const {
+  std::vector<OpId> ops;
+  for (const Piece& piece : pieces) {
+    if (piece.op && piece.running && (ops.empty() || ops.back() != piece.op)) {
+      ops.push_back(piece.op);
+    }
+  }
+  return ops;
+}
+
+CriticalPath findCriticalPath(const Trace& trace, const Dependencies& graph, const Waits& waits) {
+  return Walker(trace, graph, waits).run();
+}
+
+std::vector<std::pair<Cause, Nanos>> longestFirst(const ByCause<Nanos>& times) {
+  std::vector<std::pair<Cause, Nanos>> list;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (times.at(i) > 0) {
+      list.emplace_back(static_cast<Cause>(i), times.at(i));
+    }
+  }
+  std::ranges::stable_sort(list, std::greater(), &std::pair<Cause, Nanos>::second);
+  return list;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,146 @@
+#include "core/analysis/sentences.h"
+
+#include <fmt/core.h>
+
+#include "core/analysis/engines.h"
+
+namespace streamscope {
+namespace {
+
+/// `pattern` has "@" where the subject goes.
+Sentence fill(const Trace& trace, const Wait& wait, std::string_view pattern) {
+  const std::size_t at = pattern.rfind('@');
+  Sentence sentence{formatDuration(wait.time.duration()) + " " +
+                    std::string(pattern.substr(0, at))};
+  if (at == std::string_view::npos) {
+    return sentence;
+  }
+  sentence.after = pattern.substr(at + 1);
+  if (wait.blocker) {
+    sentence.subject = trace.strings[trace.ops[wait.blocker].label];
+  } else if (wait.through) {
+    sentence.subject = trace.strings[trace.calls[wait.through].name];
+  } else {
+    sentence.before += "earlier work";
+  }
+  return sentence;
+}
+
+/// Marks are in the order of their calls.
+std::string_view eventOf(const Trace& trace, CallId call) {
+  std::size_t first = 0;
+  for (std::size_t end = trace.marks.size(); first < end;) {
+    const std::size_t middle = first + (end - first) / 2;
+    if (trace.marks[MarkId(middle)].call < call) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  const bool found = first < trace.marks.size() && trace.marks[MarkId(first)].call == call;
+  return found ? trace.strings[trace.marks[MarkId(first)].event] : "";
+}
+
+std::string_view whichEngine(Engine engine) {
+  if (engine == Engine::Upload) {
+    return "the host-to-device";
+  }
+  return engine == Engine::Download ? "the device-to-host" : "a";
+}
+
+std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
+  switch (wait.cause) {
+    case Cause::Launch:
+      return wait.evidence == Evidence::Rule
+                 ? "to get from the host to the GPU. Nothing else held it."
+                 : "while the host copied its first piece from pageable memory to a pinned buffer.";
+    case Cause::StreamOrder:
+      return "for @, which is before it in its stream.";
+    case Cause::EventWait: {
+      const std::string_view event = eventOf(trace, wait.through);
+      return fmt::format("for {}, which was recorded after @.",
+                         event.empty() ? "an event" : fmt::format("the event '{}'", event));
+    }
+    case Cause::DefaultStream:
+      return trace.streams[op.stream].kind == StreamKind::Legacy
+                 ? "for @: the legacy default stream waits for all earlier work in blocking "
+                   "streams."
+                 : "for @: a blocking stream waits for all earlier work in the legacy default "
+                   "stream.";
+    case Cause::GraphEdge:
+      return "for @, which is before it in the graph.";
+    case Cause::CopyEngine:
+      return fmt::format("for {} copy engine, which was running @.", whichEngine(engineOf(op)));
+    case Cause::SmResources:
+      return "for room on the SMs, which @ had taken.";
+    case Cause::KernelLimit:
+      return "until @ ended, as the GPU was running as many kernels at once as it can.";
+    case Cause::HardwareQueue:
+      return wait.through
+                 ? "in a hardware queue, behind an entry of another stream that was waiting for @."
+                 : "in a hardware queue, behind @ of another stream, which had to wait itself.";
+    case Cause::CallbackThread:
+      return wait.blocker ? "for the one thread that runs all callbacks, which was running @."
+                          : "for the callback thread to wake up.";
+    case Cause::ModuleLoad:
+      return wait.blocker ? "for a kernel to be loaded at its first use. That waits for all "
+                            "earlier work, and the last was @."
+                          : "while CUDA loaded it at its first use.";
+    case Cause::PageFault:
+      return wait.time.start >= op.start ? "after it had started, for pages of managed memory."
+                                         : "while the driver served another kernel's page faults.";
+    default:
+      return op.call ? "for something that the trace does not show."
+                     : "or more: the trace does not show when it was issued.";
+  }
+}
+
+std::string_view patternOfCall(const Wait& wait) {
+  switch (wait.cause) {
+    case Cause::Sync:
+      return "for @ to end.";
+    case Cause::BlockingCopy:
+      return "for @ to end, as the call without Async does.";
+    case Cause::PageableCopy:
+      return wait.blocker
+                 ? "for @: the calling thread moves pageable memory through a pinned buffer."
+                 : "to copy pageable memory to a pinned buffer.";
+    case Cause::ImplicitSync:
+      return "for the whole GPU to go idle. The last to end was @.";
+    case Cause::LaunchBlocking:
+      return "for @ to end, as launches do under CUDA_LAUNCH_BLOCKING.";
+    case Cause::LaunchQueueFull:
+      return wait.blocker ? "for room in a full launch queue, until @ ended."
+                          : "for room in a full launch queue.";
+    case Cause::ModuleLoad:
+      return "while CUDA loaded a kernel at its first use.";
+    case Cause::OtherThread:
+      return "for another thread, whose last call was @.";
+    case Cause::Flag:
+      return "for a flag, which @ was there to set.";
+    default:
+      return "for something that the trace does not show.";
+  }
+}
+
+}  // namespace
+
+std::string_view titleOf(Cause cause) {
+  constexpr auto kTitles = makeNames(
+      "launch", "stream order", "event", "default stream", "graph edge", "copy engine",
+      "room on the SMs", "kernel limit", "hardware queue", "callback thread", "lazy loading",
+      "page faults", "unknown", "sync", "blocking copy", "pageable copy", "hidden sync",
+      "blocking launch", "full launch queue", "another thread", "flag", "the last work");
+  static_assert(kTitles.size() == kEnumNames<Cause>.size());
+  return kTitles.at(static_cast<std::size_t>(cause));
+}
+
+Sentence describeWaitOfOp(const Trace& trace, const Wait& wait) {
+  return fill(trace, wait, patternOf(trace, trace.ops[OpId(wait.waiter)], wait));
+}
+
+Sentence describeWaitOfCall(const Trace& trace, const Wait& wait) {
+  return fill(trace, wait, patternOfCall(wait));
+}
+
+}  // namespace streamscope

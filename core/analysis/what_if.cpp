@@ -1,0 +1,182 @@
+#include "core/analysis/what_if.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/analysis/sm_load.h"
+#include "core/analysis/tolerances.h"
+
+namespace streamscope {
+namespace {
+
+/// An engine's time, given out in the order of issue. Work that is ready sooner than what was
+/// issued before it fills the gaps that that left.
+class Calendar {
+ public:
+  /// Returns when `amount` of work that is ready at `from` is done.
+  Nanos book(Nanos from, Nanos amount) {
+    if (from >= free_) {
+      noteGap({free_, from});
+      return free_ = from + amount;
+    }
+    for (std::size_t i = 0; i < gaps_.size() && gaps_.back().end > from; ++i) {
+      TimeRange& gap = gaps_[i];
+      const Nanos start = std::max(gap.start, from);
+      const Nanos used = std::clamp<Nanos>(gap.end - start, 0, amount);
+      (start == gap.start ? gap.start : gap.end) += start == gap.start ? used : -used;
+      amount -= used;
+      if (amount == 0) {
+        return start + used;
+      }
+    }
+    return free_ += amount;
+  }
+
+ private:
+  void noteGap(TimeRange gap) {
+    constexpr std::size_t kMostGaps = 16;
+    if (gap.duration() > kNoticeable) {
+      gaps_.erase(gaps_.begin(), gaps_.begin() + (gaps_.size() == kMostGaps ? 1 : 0));
+      gaps_.push_back(gap);
+    }
+  }
+
+  Nanos free_ = 0;
+  std::vector<TimeRange> gaps_;
+};
+
+bool isContention(const Wait& wait) {
+  return wait.cause == Cause::CopyEngine || wait.cause == Cause::SmResources ||
+         (wait.cause == Cause::CallbackThread && wait.blocker);
+}
+
+/// When work is done that would take `alone` on an idle engine.
+Nanos finish(const auto& work, TimeRange alone, Nanos lent, Calendar& engine) {
+  const Nanos duration = std::clamp<Nanos>(alone.duration(), 0, work.duration);
+  const Nanos own = work.amountIn(duration);
+  if (own + lent <= 0) {
+    return alone.end;
+  }
+  // What had to wait for room did not start until its turn; other work shares the engine.
+  const Nanos booked = engine.book(alone.end - duration, own + lent);
+  return std::max(alone.end, booked + (work.contended ? duration - own : 0));
+}
+
+}  // namespace
+
+WhatIf::WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits)
+    : trace_(trace), graph_(graph), waits_(waits) {}
+
+void WhatIf::prepare() {
+  weighWork();
+  own_.reserve(graph_.size());
+  for (const Dependencies::NodeId id : graph_.ids()) {
+    const Dependencies::Node& node = graph_[id];
+    const bool takesTime = node.kind <= Dependencies::Kind::Op;
+    own_.push_back(takesTime ? node.done - graph_.readyTime(id) : 0);
+  }
+  for (const Wait& wait : waits_.ofOps) {
+    const Dependencies::NodeId node = graph_.nodeOf(OpId(wait.waiter));
+    const bool queued = wait.cause == Cause::HardwareQueue && wait.blocker < OpId(wait.waiter);
+    if (queued) {
+      queued_.push_back(
+          {node, graph_.nodeOf(wait.blocker), wait.time.end - trace_.ops[wait.blocker].end});
+    }
+    if (queued || isContention(wait)) {
+      own_[node.value()] -= wait.time.duration();
+      work_[wait.waiter].contended = !queued;
+    }
+  }
+  unchanged_ = replay({});
+}
+
+/// Kernels that share the SMs take longer, so their shares can add up to more than the engine had.
+void WhatIf::weighWork() {
+  struct Use {
+    double booked = 0;
+    TimeRange span{std::numeric_limits<Nanos>::max(), 0};
+  };
+  std::vector<Use> uses(engineCount(trace_));
+  work_.reserve(trace_.ops.size());
+  for (const OpId id : trace_.ops.ids()) {
+    const Op op = trace_.ops[id];
+    const Engine engine = engineOf(op);
+    const double share =
+        engine == Engine::Sms
+            ? smDemandOf(op, trace_.devices[trace_.streams[op.stream].device]).share
+            : 1;
+    const Work& work = work_.emplace_back(
+        Work{op.end - op.start, engine == Engine::Host ? 0 : static_cast<float>(share),
+             static_cast<std::uint32_t>(engineNumber(trace_, op))});
+    Use& use = uses[work.engine];
+    use.booked += share * static_cast<double>(work.duration);
+    use.span = {std::min(use.span.start, op.start), std::max(use.span.end, op.end)};
+  }
+  for (Work& work : work_) {
+    const Use& use = uses[work.engine];
+    if (const auto had = static_cast<double>(use.span.duration()); use.booked > had) {
+      work.share *= static_cast<float>(had / use.booked);
+    }
+  }
+}
+
+Nanos WhatIf::replay(const Relief& relief) {
+  times_ = own_;  // Each turns into the time at which its node is done.
+  std::vector<bool> freed(graph_.size());
+
+  for (const CallId call : relief.freedCalls) {
+    freed[graph_.nodeOf(call).value()] = true;
+  }
+  for (const auto& [call, saved] : relief.calls) {
+    times_[graph_.nodeOf(call).value()] -= saved;
+  }
+  for (const auto& [op, saved] : relief.ops) {
+    times_[graph_.nodeOf(op).value()] -= saved;
+  }
+  // An operation that goes first uses the engine in the turn of the one that it passes.
+  std::vector<Nanos> lent(relief.swaps.empty() ? 0 : work_.size());
+  for (const auto& [first, second] : relief.swaps) {
+    const Nanos amount = work_[first.value()].amountIn(work_[first.value()].duration);
+    lent[first.value()] -= amount;
+    lent[second.value()] += amount;
+  }
+
+  std::vector<Calendar> engines(engineCount(trace_));
+  auto queued = queued_.begin();
+  Nanos wall = 0;
+  for (const Dependencies::NodeId id : graph_.ids()) {
+    Nanos ready = 0;
+    for (const auto [from, cause] : graph_.linksOf(id)) {
+      if (cause != relief.links && (cause == Cause::Launch || !freed[id.value()])) {
+        ready = std::max(ready, times_[from.value()]);
+      }
+    }
+    for (; queued != queued_.end() && queued->node == id; ++queued) {
+      if (relief.links != Cause::HardwareQueue) {
+        ready = std::max(ready, times_[queued->ahead.value()] + queued->offset);
+      }
+    }
+    Nanos& done = times_[id.value()];
+    done += ready;
+    if (graph_[id].kind == Dependencies::Kind::Op) {
+      const Work& work = work_[graph_[id].row];
+      done = finish(work, {ready, done}, lent.empty() ? 0 : lent[graph_[id].row],
+                    engines[work.engine]);
+    }
+    wall = std::max(wall, done);
+  }
+  return wall;
+}
+
+Nanos WhatIf::savingOf(const Relief& relief) {
+  if (!relief.links && relief.freedCalls.empty() && relief.calls.empty() && relief.ops.empty() &&
+      relief.swaps.empty()) {
+    return 0;
+  }
+  if (!unchanged_) {
+    prepare();
+  }
+  return std::max<Nanos>(*unchanged_ - replay(relief), 0);
+}
+
+}  // namespace streamscope

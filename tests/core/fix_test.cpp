@@ -1,0 +1,119 @@
+#include "core/fix/fix.h"
+
+#include <gmock/gmock.h>
+
+#include "bench/accuracy/random_scenario.h"
+#include "core/scenario/parse.h"
+#include "core/scenario/print.h"
+#include "tests/support/simulation.h"
+#include "tests/support/wait_cases.h"
+
+namespace streamscope::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+Fixes fixesOf(const std::string& text) {
+  return proposeFixes(parseScenario(text, "test"), {}, AnalysedTrace(simulated(text)), {});
+}
+
+std::vector<std::string> titlesOf(const std::string& text) {
+  std::vector<std::string> titles;
+  std::ranges::transform(fixesOf(text).offered, std::back_inserter(titles), &Fix::title);
+  return titles;
+}
+
+class EachFix : public testing::TestWithParam<FixCase> {};
+
+TEST_P(EachFix, IsOfferedAndItsSavedTextDoesAsPredicted) {
+  EXPECT_THAT(titlesOf(GetParam().source.text), Contains(GetParam().title));
+  const Fixes fixes = fixesOf(GetParam().source.text);
+  for (const Fix& fix : fixes.offered) {
+    const std::string text = printScenario(fix.scenario);
+    EXPECT_EQ(extentOf(simulated(text)).duration(), fix.predictedWall) << text;
+    EXPECT_TRUE(!fix.finding || fix.predictedWall < fixes.simulatedWall) << text;
+    EXPECT_TRUE(fix.title != GetParam().title || problemsOf(text).empty()) << text;
+  }
+}
+INSTANTIATE_TEST_SUITE_P(Simulated, EachFix, testing::ValuesIn(fixCases()), kByName);
+
+TEST(Fixes, NoneIsOfferedThatWouldAddARace) {
+  const auto scenario = [](const std::string& between, const std::string& stream,
+                           const std::string& reads) {
+    return "streams: {A: {}, B: {}}\nbuffers: {d: {memory: device, size: 1MB, count: 2}}\nsteps:\n"
+           "  - kernel: {stream: A, duration: 2ms, writes: [d0]}\n" +
+           between + "  - kernel: {stream: " + stream + ", duration: 2ms, reads: [" + reads +
+           "]}\n";
+  };
+  EXPECT_THAT(titlesOf(scenario("", "default", "d1")), ElementsAre("Make 'A' non-blocking"));
+  EXPECT_THAT(titlesOf(scenario("", "default", "d0")), IsEmpty());
+  const std::string sync = "  - sync: {stream: A}\n";
+  EXPECT_THAT(titlesOf(scenario(sync, "B", "d1")),
+              ElementsAre("Move 'sync' behind the later work"));
+  EXPECT_THAT(titlesOf(scenario(sync, "B", "d0")), IsEmpty());
+}
+
+TEST(Fixes, OnlyTheSafePartsOfAnEditAreMade) {
+  EXPECT_THAT(titlesOf(R"(
+streams: {feeder: {}, apart: {}}
+buffers: {d: {memory: device, size: 1MB}}
+steps:
+  - kernel: {stream: feeder, duration: 1ms, writes: [d]}
+  - kernel: {duration: 2ms, reads: [d]}
+  - kernel: {stream: apart, duration: 2ms}
+)"),
+              ElementsAre("Make 'apart' non-blocking"));
+}
+
+/// Split, the loop would overwrite each buffer before it is used, with no race to show for it.
+TEST(Fixes, NoneChangesTheOrderWithinAStream) {
+  EXPECT_THAT(titlesOf(R"(
+streams: {s: {count: 9}}
+buffers: {d: {memory: device, size: 1MB, count: 9}}
+steps:
+  - repeat:
+      times: 18
+      as: i
+      steps:
+        - kernel: {stream: s$(i % 9), duration: 2ms, writes: [d$(i % 9)]}
+        - kernel: {stream: s$(i % 9), duration: 2ms, reads: [d$(i % 9)]}
+)"),
+              testing::Not(Contains(HasSubstr("Split"))));
+}
+
+TEST(Fixes, KeepCommentsAndMendRacesWithTheHost) {
+  const Fixes fixes = fixesOf(R"(
+buffers:
+  h: {memory: pinned, size: 1MB}  # the result
+  d: {memory: device, size: 1MB}
+steps:
+  - copy: {from: d, to: h}
+  # Too soon.
+  - host: {duration: 1ms, reads: [h]}
+)");
+  ASSERT_EQ(fixes.offered.size(), 1);
+  const std::string text = printScenario(fixes.offered[0].scenario);
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("# the result"),
+                                   HasSubstr("sync: {event: done}\n  # Too soon.")));
+  EXPECT_THAT(problemsOf(text), IsEmpty());
+}
+
+TEST(Fixes, OfRandomScenariosAddNoProblem) {
+  std::size_t offered = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    const Fixes fixes = fixesOf(accuracy::randomScenario(seed).text);
+    for (const Fix& fix : fixes.offered) {
+      ++offered;
+      EXPECT_LE(problemsOf(printScenario(fix.scenario)).size() + (fix.finding ? 0 : 1),
+                fixes.problems.size())
+          << seed;
+    }
+  }
+  EXPECT_GT(offered, 30);
+}
+
+}  // namespace
+}  // namespace streamscope::test
