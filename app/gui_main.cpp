@@ -27,7 +27,9 @@ void drawPicture(const QCommandLineParser& arguments, const std::string& trace) 
     exportChart(readChart(std::cin), theme, arguments.value("picture").toStdString());
     return;
   }
-  PictureOptions options{.width = arguments.value("picture-width").toInt(), .theme = &theme};
+  PictureOptions options{.width = arguments.value("picture-width").toInt(),
+                         .theme = &theme,
+                         .view = {arguments.isSet("waits"), arguments.isSet("critical-path")}};
   if (arguments.isSet("from-ns")) {
     options.range = {arguments.value("from-ns").toLongLong(),
                      arguments.value("to-ns").toLongLong()};
@@ -61,7 +63,8 @@ int start(int argc, char** argv) {
   arguments.addHelpOption();
   arguments.addVersionOption();
   arguments.addPositionalArgument("FILE", "A scenario, a lesson's name or a trace.");
-  for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns", "chart"}) {
+  for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns", "chart",
+                           "waits", "critical-path"}) {
     QCommandLineOption option(name, {}, "VALUE");
     option.setFlags(QCommandLineOption::HiddenFromHelp);
     arguments.addOption(option);

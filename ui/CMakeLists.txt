@@ -1,6 +1,11 @@
 # The window and all its parts. It knows nothing of CUDA.
 
 add_library(streamscope_ui STATIC
+  analysis/comparison_panel.cpp
+  analysis/data_table.cpp
+  analysis/findings_panel.cpp
+  analysis/operation_columns.cpp
+  analysis/why_panel.cpp
   appearance.cpp
   banner.cpp
   composer/composer.cpp
@@ -30,8 +35,11 @@ add_library(streamscope_ui STATIC
   timeline/timeline_model.cpp
   timeline/timeline_plot.cpp
   timeline/timeline_view.cpp
+  window/analysis_panels.cpp
   window/background_job.cpp
+  window/compare_commands.cpp
   window/file_commands.cpp
+  window/fix_search.cpp
   window/main_window.cpp
   window/run_bar.cpp
   window/status_bar.cpp

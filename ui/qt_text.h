@@ -17,6 +17,16 @@ inline QString oneLine(std::string_view utf8) {
   return toQt(printable(elided(utf8, 400)));
 }
 
+/// For rich text.
+inline QString asHtml(std::string_view utf8) {
+  return toQt(elided(utf8, 1000)).toHtmlEscaped();
+}
+
+/// In a grey that suits a light background and a dark one.
+inline QString faint(const QString& html) {
+  return "<span style='color:#7b8494'>" + html + "</span>";
+}
+
 /// Messages start in lower case, to follow "error: ". This capitalises one whose first word is
 /// plainly a word, and not a file's name.
 inline QString asSentence(QString message) {

@@ -7,6 +7,7 @@
 #include <QPalette>
 
 #include "core/trace/category.h"
+#include "core/trace/cause.h"
 
 namespace streamscope {
 
@@ -19,6 +20,7 @@ struct Theme {
   QColor text;
   QColor faintText;
   QColor accent;
+  QColor critical;
   std::array<QColor, kEnumNames<Category>.size()> fills;
 
   static const Theme& light();
@@ -30,6 +32,10 @@ struct Theme {
   }
   /// For a label on that fill.
   [[nodiscard]] QColor ink(Category category) const;
+  /// For the stripes of a wait. Causes that seldom meet share one.
+  [[nodiscard]] QColor colourOf(Cause cause) const;
+  /// As if drawn on the background with that opacity, but opaque.
+  [[nodiscard]] QColor faded(const QColor& colour, float opacity) const;
 };
 
 /// Sized in pixels, so that the window and every kind of export lay text out alike.

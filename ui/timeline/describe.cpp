@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/range_statistics.h"
+#include "core/analysis/sentences.h"
 #include "core/analysis/timers.h"
 #include "core/base/text.h"
 #include "ui/qt_text.h"
@@ -14,22 +16,19 @@ class Sheet {
  public:
   Sheet(std::string_view title, std::string_view subtitle)
       : html_(QStringLiteral("<b>%1</b>&nbsp; %2<table cellspacing=2 style='margin-top:4px'>")
-                  .arg(escaped(title), escaped(subtitle))) {}
+                  .arg(asHtml(title), asHtml(subtitle))) {}
 
   void add(std::string_view name, std::string_view value) {
     if (!value.empty()) {
       html_ += QStringLiteral(
-                   "<tr><td style='color:#7b8494; padding-right:12px; "
-                   "white-space:pre'>%1</td><td>%2</td></tr>")
-                   .arg(escaped(name), escaped(value));
+                   "<tr><td style='padding-right:12px; white-space:pre'>%1</td><td>%2</td></tr>")
+                   .arg(faint(asHtml(name)), asHtml(value));
     }
   }
 
   [[nodiscard]] QString html() const { return html_ + "</table>"; }
 
  private:
-  static QString escaped(std::string_view text) { return toQt(elided(text, 300)).toHtmlEscaped(); }
-
   QString html_;
 };
 
@@ -54,7 +53,9 @@ std::string bytesMoved(const Op& op) {
   return text;
 }
 
-QString describeOp(const Trace& trace, const Op& op) {
+QString describeOp(const TimelineModel& model, OpId id) {
+  const Trace& trace = model.trace();
+  const Op op = trace.ops[id];
   Sheet sheet(trace.strings[op.label],
               fmt::format("{} on {}", nameOf(categoryOf(op)), trace.streamName(op.stream)));
   addTimes(sheet, {op.start, op.end});
@@ -64,6 +65,7 @@ QString describeOp(const Trace& trace, const Op& op) {
               fmt::format("{} before it started, by {}", formatDuration(op.start - call.start),
                           trace.strings[call.name]));
   }
+  sheet.add("cause", titleOf(model.analysis().waits.releaseOf(id).cause));
   if (op.kind == OpKind::Kernel) {
     sheet.add("grid",
               fmt::format("{} of {}", counted(op.blocks, "block"), counted(op.threads, "thread")));
@@ -107,7 +109,7 @@ QString describeMark(const TimelineModel& model, MarkId id) {
 QString describeItem(const TimelineModel& model, const Item& item) {
   const Trace& trace = model.trace();
   if (item.kind == ItemKind::Op) {
-    return describeOp(trace, trace.ops[OpId(item.id)]);
+    return describeOp(model, OpId(item.id));
   }
   if (item.kind == ItemKind::Mark) {
     return describeMark(model, MarkId(item.id));
@@ -121,6 +123,30 @@ QString describeItem(const TimelineModel& model, const Item& item) {
   addTimes(sheet, model.timeOf(item));
   if (const CallId call = model.callOf(item); call && trace.calls[call].stream) {
     sheet.add("stream", trace.streamName(trace.calls[call].stream));
+  }
+  return sheet.html();
+}
+
+QString describeRange(const TimelineModel& model, TimeRange range) {
+  const RangeStatistics statistics = statisticsOf(*model.run(), range);
+  Sheet sheet("Measured range", "");
+  addTimes(sheet, range);
+  sheet.add("GPU busy", formatDuration(statistics.busy));
+  sheet.add("overlap", formatDuration(statistics.overlap));
+  for (std::size_t i = 0; i < statistics.byCategory.size(); ++i) {
+    if (const RangeStatistics::Work& work = statistics.byCategory.at(i); work.count > 0) {
+      sheet.add(nameOf(static_cast<Category>(i)),
+                fmt::format("{}, for {}{}", work.count, formatDuration(work.time),
+                            work.bytes > 0 ? ", " + formatBytes(work.bytes) : ""));
+    }
+  }
+  for (const auto& [name, times] :
+       {std::pair("waits", &statistics.waited), {"critical path", &statistics.critical}}) {
+    std::string_view heading = name;
+    for (const auto& [cause, time] : longestFirst(*times)) {
+      sheet.add(std::exchange(heading, ""),
+                fmt::format("{} {}", formatDuration(time), titleOf(cause)));
+    }
   }
   return sheet.html();
 }

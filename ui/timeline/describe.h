@@ -9,6 +9,8 @@ namespace streamscope {
 
 QString describeItem(const TimelineModel& model, const Item& item);
 
+QString describeRange(const TimelineModel& model, TimeRange range);
+
 /// The run as a whole: its work, its times and its GPU.
 QString describeRun(const TimelineModel& model);
 

@@ -85,7 +85,67 @@ class Builder {
   const Viewport& viewport_;
 };
 
+/// A wait that lies within its own bar, as a call's does, keeps to the bar's foot.
+DrawList::Span spanOf(const SliceRow::Run& run, std::size_t lane, const TimelineModel& model,
+                      const Layout& layout, const Viewport& viewport) {
+  constexpr double kFoot = 6;
+  const Wait& wait = model.wait(lane, run.longest);
+  QRectF band = layout.rowRect(lane, 0);
+  if (model.lanes()[lane].kind == Lane::Kind::Host ||
+      wait.time.start >= model.trace().ops[OpId(wait.waiter)].start) {
+    band.setTop(band.bottom() - kFoot);
+  } else {
+    band.adjust(0, 4, 0, -4);
+  }
+  const QRectF rect = barRect(run.time, band, viewport);
+  return {rect, lane, &wait, run.count > 1 || rect.width() < 2 * kFoldBelow};
+}
+
+/// An event's arrow says as much already, and a sync's is seldom of interest.
+bool deservesTie(const DrawList::Span& span, const TimelineModel& model) {
+  return !span.folded && span.wait->blocker && model.lanes()[span.lane].kind != Lane::Kind::Host &&
+         (span.wait->cause != Cause::EventWait || model.grouping() != Grouping::Streams);
+}
+
 }  // namespace
+
+void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
+              const Viewport& viewport) {
+  constexpr std::ptrdiff_t kMostTies = 24;
+  const auto grain = static_cast<Nanos>(kFoldBelow * viewport.nanosPerPixel());
+  for (std::size_t lane = 0; lane < model.lanes().size(); ++lane) {
+    if (layout.isVisible(lane)) {
+      for (const SliceRow::Run& run : model.lanes()[lane].waits.runs(viewport.range(), grain)) {
+        list.spans.push_back(spanOf(run, lane, model, layout, viewport));
+      }
+    }
+  }
+  const auto tied = [&](const DrawList::Span& span) { return deservesTie(span, model); };
+  if (std::ranges::count_if(list.spans, tied) > kMostTies) {
+    return;
+  }
+  for (const DrawList::Span& span : list.spans) {
+    if (tied(span)) {
+      list.ties.push_back(
+          *tieOf(*span.wait, *model.waiterIn(span.lane, *span.wait), model, layout, viewport));
+    }
+  }
+}
+
+std::optional<DrawList::Tie> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
+                                   const Layout& layout, const Viewport& viewport) {
+  const std::optional<Item> blocker = model.blockerOf(wait);
+  if (!blocker) {
+    return std::nullopt;
+  }
+  const QRectF from = layout.rowRect(blocker->lane, blocker->row);
+  const QRectF to = layout.rowRect(waiter.lane, waiter.row);
+  const auto x = [&](Nanos time) { return clippedX(time, viewport, viewport.width); };
+  const double fromX = x(std::min(model.timeOf(*blocker).end, wait.time.end));
+  return DrawList::Tie{{fromX, std::clamp(to.center().y(), from.top(), from.bottom()),
+                        x(wait.time.end), to.center().y()},
+                       wait.cause};
+}
 
 DrawList buildDrawList(const TimelineModel& model, std::span<const Lane> lanes,
                        const Layout& layout, const Viewport& viewport) {
@@ -137,6 +197,12 @@ std::optional<Item> DrawList::itemAt(QPointF point) const {
     }
   }
   return nearest;
+}
+
+std::optional<Item> DrawList::waiterAt(QPointF point, const TimelineModel& model) const {
+  const auto span =
+      std::ranges::find_if(spans, [&](const Span& s) { return s.rect.contains(point); });
+  return span == spans.end() ? std::nullopt : model.waiterIn(span->lane, *span->wait);
 }
 
 std::optional<Nanos> DrawList::edgeNear(QPointF point, const TimelineModel& model) const {

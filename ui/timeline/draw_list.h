@@ -27,13 +27,27 @@ struct DrawList {
     Item item;
     MarkKind kind;
   };
+  struct Span {
+    QRectF rect;
+    std::size_t lane;
+    const Wait* wait;  ///< The longest, where several are folded together.
+    bool folded;
+  };
+  struct Tie {
+    QLineF line;  ///< From the blocker's end to the wait's.
+    Cause cause;
+  };
 
   std::vector<Bar> bars;
   std::vector<Symbol> symbols;
   std::vector<QLineF> arrows;  ///< From records to waits.
+  std::vector<Span> spans;
+  std::vector<Tie> ties;
 
   /// The item drawn at or within a few pixels of `point`.
   [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
+  /// The operation or call whose wait is drawn at `point`.
+  [[nodiscard]] std::optional<Item> waiterAt(QPointF point, const TimelineModel& model) const;
   /// The edge of a bar or a symbol within a few pixels of `point`, as a time.
   [[nodiscard]] std::optional<Nanos> edgeNear(QPointF point, const TimelineModel& model) const;
 };
@@ -41,6 +55,14 @@ struct DrawList {
 /// `lanes` are the model's own, or what `lanesOf` left of them.
 DrawList buildDrawList(const TimelineModel& model, std::span<const Lane> lanes,
                        const Layout& layout, const Viewport& viewport);
+
+/// Adds the spans of the waits in view, and their ties unless they would crowd the picture.
+void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
+              const Viewport& viewport);
+
+/// For a wait of `waiter`. None if nothing is known to have held it.
+std::optional<DrawList::Tie> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
+                                   const Layout& layout, const Viewport& viewport);
 
 /// Where one item is drawn, whether or not it is folded into a bar.
 QRectF rectOf(const Item& item, const TimelineModel& model, const Layout& layout,

@@ -13,6 +13,7 @@ namespace streamscope {
 namespace {
 
 constexpr double kMostStretch = 1.35;
+constexpr int kAlignedNamesWidth = 132;
 
 double paddingOf(Lane::Kind kind) {
   return kind == Lane::Kind::Host ? 8 : 12;
@@ -46,16 +47,17 @@ int namesWidth(const TimelineModel& model) {
   return std::clamp(static_cast<int>(std::ceil(width)), 80, 170) + 2 * Layout::kMargin;
 }
 
-int footerHeight(const TimelineModel& model, int width) {
-  return Layout::kMargin + Layout::kLegendLineHeight * legendLines(model, width);
+int footerHeight(const TimelineModel& model, ViewOptions options, int width) {
+  return Layout::kMargin + Layout::kLegendLineHeight * legendLines(model, options, width);
 }
 
 }  // namespace
 
-Layout::Layout(const TimelineModel& model, QSize size, int scroll) : size_(size) {
-  const int left = namesWidth(model);
+Layout::Layout(const TimelineModel& model, ViewOptions options, QSize size, int scroll)
+    : size_(size) {
+  const int left = options.aligned ? kAlignedNamesWidth : namesWidth(model);
   const int top = kHeadingHeight + kAxisHeight;
-  const int room = std::max(size.height() - top - footerHeight(model, size.width()), 1);
+  const int room = std::max(size.height() - top - footerHeight(model, options, size.width()), 1);
   const double stretch =
       std::clamp(room / std::max(naturalHeightOfLanes(model), 1.0), 1.0, kMostStretch);
 
@@ -72,9 +74,9 @@ Layout::Layout(const TimelineModel& model, QSize size, int scroll) : size_(size)
   plotArea_ = {left, top, std::max(size.width() - left - kMargin, 1), std::clamp(total, 1, room)};
 }
 
-int Layout::naturalHeight(const TimelineModel& model, int width) {
+int Layout::naturalHeight(const TimelineModel& model, ViewOptions options, int width) {
   return kHeadingHeight + kAxisHeight + static_cast<int>(naturalHeightOfLanes(model)) +
-         footerHeight(model, width);
+         footerHeight(model, options, width);
 }
 
 QRectF Layout::laneRect(std::size_t lane) const {

@@ -7,6 +7,7 @@
 #include <QSize>
 
 #include "ui/timeline/timeline_model.h"
+#include "ui/timeline/view_options.h"
 
 namespace streamscope {
 
@@ -21,10 +22,10 @@ class Layout {
 
   Layout() = default;
   /// Lanes grow a little to fill `size`. If they do not fit, they are moved up by `scroll`.
-  Layout(const TimelineModel& model, QSize size, int scroll);
+  Layout(const TimelineModel& model, ViewOptions options, QSize size, int scroll);
 
   /// The height at which a picture of this width shows every lane at its natural size.
-  static int naturalHeight(const TimelineModel& model, int width);
+  static int naturalHeight(const TimelineModel& model, ViewOptions options, int width);
 
   [[nodiscard]] QSize size() const { return size_; }
   /// Where slices are drawn.

@@ -3,6 +3,7 @@
 #include <array>
 #include <variant>
 
+#include "core/analysis/sentences.h"
 #include "ui/qt_text.h"
 #include "ui/timeline/layout.h"
 
@@ -13,21 +14,31 @@ constexpr int kFontSize = 11;
 constexpr double kSwatch = 11;
 constexpr double kSwatchWithGap = 17;
 
+struct OnPath {};
+
 struct Entry {
-  std::variant<Category, MarkKind> symbol;
+  std::variant<Category, MarkKind, Cause, OnPath> symbol;
   QString text;
   double x = 0;
   int line = 0;
 };
 
-std::vector<Entry> arrange(const TimelineModel& model, int width) {
+std::vector<Entry> arrange(const TimelineModel& model, ViewOptions options, int width) {
   std::vector<Entry> entries;
   for (const Category category : model.categories()) {
     entries.push_back({category, toQt(nameOf(category))});
   }
-  if (!model.trace().marks.empty()) {
+  if (!model.trace().marks.empty() && model.grouping() == Grouping::Streams) {
     entries.push_back({MarkKind::Record, QStringLiteral("event record")});
     entries.push_back({MarkKind::Wait, QStringLiteral("event wait")});
+  }
+  if (options.criticalPath) {
+    entries.push_back({OnPath(), QStringLiteral("critical path")});
+  }
+  if (options.waits) {
+    for (const Cause cause : model.causes()) {
+      entries.push_back({cause, "wait: " + toQt(titleOf(cause))});
+    }
   }
   const QFontMetricsF metrics(timelineFont(kFontSize));
   double x = Layout::kMargin;
@@ -47,21 +58,27 @@ std::vector<Entry> arrange(const TimelineModel& model, int width) {
 
 }  // namespace
 
-int legendLines(const TimelineModel& model, int width) {
-  const std::vector<Entry> entries = arrange(model, width);
+int legendLines(const TimelineModel& model, ViewOptions options, int width) {
+  const std::vector<Entry> entries = arrange(model, options, width);
   return entries.empty() ? 0 : entries.back().line + 1;
 }
 
-void paintLegend(QPainter& painter, const TimelineModel& model, const Theme& theme, int top,
-                 int width) {
+void paintLegend(QPainter& painter, const TimelineModel& model, ViewOptions options,
+                 const Theme& theme, int top, int width) {
   painter.setFont(timelineFont(kFontSize));
-  for (const Entry& entry : arrange(model, width)) {
+  for (const Entry& entry : arrange(model, options, width)) {
     const QRectF line(entry.x, top + entry.line * Layout::kLegendLineHeight, width,
                       Layout::kLegendLineHeight);
     const QRectF swatch(line.left(), std::round(line.center().y() - kSwatch / 2), kSwatch, kSwatch);
     if (const Category* category = std::get_if<Category>(&entry.symbol)) {
       painter.setPen(Qt::NoPen);
       painter.setBrush(theme.fill(*category));
+      painter.drawRoundedRect(swatch, 2, 2);
+    } else if (const Cause* cause = std::get_if<Cause>(&entry.symbol)) {
+      paintHatched(painter, swatch, theme.colourOf(*cause), theme);
+    } else if (std::holds_alternative<OnPath>(entry.symbol)) {
+      painter.setPen(QPen(theme.critical, 2));
+      painter.setBrush(Qt::NoBrush);
       painter.drawRoundedRect(swatch, 2, 2);
     } else {
       paintMarkSymbol(painter, swatch.center(), std::get<MarkKind>(entry.symbol), theme);
@@ -80,6 +97,22 @@ void paintMarkSymbol(QPainter& painter, QPointF centre, MarkKind kind, const The
   painter.setPen(QPen(solid ? theme.background : theme.text, 1.3));
   painter.setBrush(solid ? theme.text : theme.background);
   painter.drawConvexPolygon(corners.data(), corners.size());
+}
+
+void paintHatched(QPainter& painter, const QRectF& rect, const QColor& colour, const Theme& theme) {
+  constexpr double kPitch = 6;
+  painter.fillRect(rect, theme.faded(colour, 0.16F));
+  std::vector<QLineF> stripes;
+  const double rise = rect.height();
+  for (auto i = static_cast<int>(std::ceil((rect.left() - rise) / kPitch));
+       i * kPitch < rect.right(); ++i) {
+    const double foot = i * kPitch;
+    const double from = std::max(foot, rect.left());
+    const double to = std::min(foot + rise, rect.right());
+    stripes.emplace_back(from, rect.bottom() - (from - foot), to, rect.bottom() - (to - foot));
+  }
+  painter.setPen(QPen(colour, 1.2, Qt::SolidLine, Qt::FlatCap));
+  painter.drawLines(stripes.data(), static_cast<int>(stripes.size()));
 }
 
 }  // namespace streamscope

@@ -4,16 +4,20 @@
 
 #include "ui/theme.h"
 #include "ui/timeline/timeline_model.h"
+#include "ui/timeline/view_options.h"
 
 namespace streamscope {
 
 /// How many lines the legend needs in a picture of this width.
-int legendLines(const TimelineModel& model, int width);
+int legendLines(const TimelineModel& model, ViewOptions options, int width);
 
-void paintLegend(QPainter& painter, const TimelineModel& model, const Theme& theme, int top,
-                 int width);
+void paintLegend(QPainter& painter, const TimelineModel& model, ViewOptions options,
+                 const Theme& theme, int top, int width);
 
 /// A record is a solid diamond, and a wait a hollow one.
 void paintMarkSymbol(QPainter& painter, QPointF centre, MarkKind kind, const Theme& theme);
+
+/// Stripes on a tint. They are lines, since Qt's SVG writer drops a pattern brush.
+void paintHatched(QPainter& painter, const QRectF& rect, const QColor& colour, const Theme& theme);
 
 }  // namespace streamscope

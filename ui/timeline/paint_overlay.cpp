@@ -32,7 +32,7 @@ void paintHighlight(QPainter& painter, const Scene& scene) {
   }
 }
 
-/// With a line to where it came from, or to what it issued.
+/// With a line from the call that issued it, and an arrow from each thing that held it.
 void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
   outline(painter, rectIn(scene, item), QPen(scene.theme->text, 2));
   const std::optional<Item> call = scene.model->find(scene.model->callOf(item));
@@ -41,6 +41,17 @@ void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
     outline(painter, from, QPen(scene.theme->text, 1));
     painter.setPen(QPen(scene.theme->text, 1, Qt::DashLine));
     painter.drawLine(from.bottomLeft(), rectIn(scene, item).topLeft());
+  }
+  for (const Wait& wait : scene.model->waitsOf(item)) {
+    const std::optional<DrawList::Tie> tie =
+        tieOf(wait, item, *scene.model, scene.layout, scene.viewport);
+    if (tie && scene.options.waits) {
+      const QColor colour = scene.theme->colourOf(wait.cause);
+      outline(painter, rectIn(scene, *scene.model->blockerOf(wait)), QPen(colour, 2));
+      if (tie->line.dy() != 0) {
+        paintArrow(painter, tie->line, colour);
+      }
+    }
   }
 }
 

@@ -22,9 +22,9 @@ bool isInStrip(const Bar& bar) {
 
 /// Folded bars are paler where their slices are sparse, so that scattered work does not pass for a
 /// busy stream. Neighbours of one colour are joined, and each colour is one call to the painter.
-void paintPlainBars(QPainter& painter, const Scene& scene) {
+void paintPlainBars(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
   std::map<std::pair<Category, float>, std::vector<QRectF>> batches;
-  for (const Bar& bar : scene.drawList.bars) {
+  for (const Bar& bar : bars) {
     if (bar.rect.width() >= kRoundedFrom) {
       continue;
     }
@@ -40,22 +40,17 @@ void paintPlainBars(QPainter& painter, const Scene& scene) {
   }
   painter.setRenderHint(QPainter::Antialiasing, false);
   for (const auto& [style, rects] : batches) {
-    const QColor full = scene.theme->fill(style.first);
-    const QColor behind = scene.theme->background;
-    const auto mix = [opacity = style.second](float a, float b) { return b + (a - b) * opacity; };
-    painter.setBrush(QColor::fromRgbF(mix(full.redF(), behind.redF()),
-                                      mix(full.greenF(), behind.greenF()),
-                                      mix(full.blueF(), behind.blueF())));
+    painter.setBrush(scene.theme->faded(scene.theme->fill(style.first), style.second));
     painter.drawRects(rects.data(), static_cast<int>(rects.size()));
   }
   painter.setRenderHint(QPainter::Antialiasing, true);
 }
 
-void paintWideBars(QPainter& painter, const Scene& scene) {
+void paintWideBars(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
   constexpr std::ptrdiff_t kMostRounded = 300;  // Curves are slow, and lost on a crowded picture.
   const auto isWide = [](const Bar& bar) { return bar.rect.width() >= kRoundedFrom; };
-  const bool rounded = std::ranges::count_if(scene.drawList.bars, isWide) <= kMostRounded;
-  for (const Bar& bar : scene.drawList.bars) {
+  const bool rounded = std::ranges::count_if(bars, isWide) <= kMostRounded;
+  for (const Bar& bar : bars) {
     if (!isWide(bar)) {
       continue;
     }
@@ -72,11 +67,11 @@ void paintWideBars(QPainter& painter, const Scene& scene) {
 }
 
 /// The name with the duration if both fit, or else the name, cut if need be.
-void paintLabels(QPainter& painter, const Scene& scene) {
+void paintLabels(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
   constexpr int kFewestLetters = 7;
   painter.setFont(timelineFont(12));
   const QFontMetricsF metrics(timelineFont(12));
-  for (const Bar& bar : scene.drawList.bars) {
+  for (const Bar& bar : bars) {
     const QRectF room = bar.rect.intersected(scene.layout.plotArea()).adjusted(3, 0, -4, 0);
     if (bar.rect.width() < kLabelledFrom || isInStrip(bar)) {
       continue;
@@ -93,20 +88,6 @@ void paintLabels(QPainter& painter, const Scene& scene) {
                        text);
     }
   }
-}
-
-/// It comes in from the left, where the waiting stream is idle and there is nothing to cover.
-void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour) {
-  constexpr double kHead = 6;
-  const QPointF tip = arrow.p2() - QPointF(5, 0);
-  const QPointF base = tip - QPointF(kHead, 0);
-  QPainterPath path(arrow.p1());
-  path.cubicTo(arrow.p1() + QPointF(0, arrow.dy() * 0.55), base - QPointF(24, 0), base);
-  painter.strokePath(path, QPen(colour, 1.3));
-  const std::array head{tip, base + QPointF(0, -kHead / 1.8), base + QPointF(0, kHead / 1.8)};
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(colour);
-  painter.drawConvexPolygon(head.data(), head.size());
 }
 
 /// A record's name goes above it, where it has the room.
@@ -142,14 +123,76 @@ void paintMarks(QPainter& painter, const Scene& scene) {
   }
 }
 
+void paintBars(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
+  painter.setPen(Qt::NoPen);
+  paintPlainBars(painter, scene, bars);
+  paintWideBars(painter, scene, bars);
+}
+
+/// What is too narrow for stripes is a plain tint, and so is all of a crowded picture.
+void paintSpans(QPainter& painter, const Scene& scene) {
+  constexpr std::ptrdiff_t kMostHatched = 300;
+  const Theme& theme = *scene.theme;
+  const std::vector<DrawList::Span>& spans = scene.drawList.spans;
+  const bool crowded = std::ranges::count(spans, false, &DrawList::Span::folded) > kMostHatched;
+  for (const DrawList::Span& span : spans) {
+    const QColor colour = theme.colourOf(span.wait->cause);
+    if (span.folded || crowded) {
+      painter.fillRect(span.rect, theme.faded(colour, 0.35F));
+    } else {
+      paintHatched(painter, span.rect, colour, theme);
+    }
+  }
+}
+
+/// Veils everything, and then draws what is on the path again.
+void paintCriticalPath(QPainter& painter, const Scene& scene) {
+  QColor veil = scene.theme->background;
+  veil.setAlphaF(0.68F);
+  painter.fillRect(scene.layout.plotArea(), veil);
+  const std::vector<Bar> bars =
+      buildDrawList(*scene.model, scene.critical, scene.layout, scene.viewport).bars;
+  paintBars(painter, scene, bars);
+  paintLabels(painter, scene, bars);
+  painter.setPen(QPen(scene.theme->critical, 2));
+  painter.setBrush(Qt::NoBrush);
+  for (const Bar& bar : bars) {
+    if (bar.rect.width() >= kRoundedFrom) {
+      painter.drawRoundedRect(bar.rect.adjusted(0, 0, -1, 0), 3, 3);
+    } else {
+      painter.fillRect(QRectF(bar.rect.left(), bar.rect.top() - 1, bar.rect.width(), 3),
+                       scene.theme->critical);
+    }
+  }
+}
+
 }  // namespace
 
-void paintWork(QPainter& painter, const Scene& scene) {
+/// It comes in from the left, where the waiting stream is idle and there is nothing to cover.
+void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour) {
+  constexpr double kHead = 6;
+  const QPointF tip = arrow.p2() - QPointF(5, 0);
+  const QPointF base = tip - QPointF(kHead, 0);
+  QPainterPath path(arrow.p1());
+  path.cubicTo(arrow.p1() + QPointF(0, arrow.dy() * 0.55), base - QPointF(24, 0), base);
+  painter.strokePath(path, QPen(colour, 1.3));
+  const std::array head{tip, base + QPointF(0, -kHead / 1.8), base + QPointF(0, kHead / 1.8)};
   painter.setPen(Qt::NoPen);
-  paintPlainBars(painter, scene);
-  paintWideBars(painter, scene);
-  paintLabels(painter, scene);
+  painter.setBrush(colour);
+  painter.drawConvexPolygon(head.data(), head.size());
+}
+
+void paintWork(QPainter& painter, const Scene& scene) {
+  paintBars(painter, scene, scene.drawList.bars);
+  paintSpans(painter, scene);
+  paintLabels(painter, scene, scene.drawList.bars);
   paintMarks(painter, scene);
+  for (const DrawList::Tie& tie : scene.drawList.ties) {
+    paintArrow(painter, tie.line, scene.theme->colourOf(tie.cause));
+  }
+  if (scene.options.criticalPath) {
+    paintCriticalPath(painter, scene);
+  }
 }
 
 }  // namespace streamscope

@@ -8,9 +8,10 @@ namespace streamscope {
 
 void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options,
                    const std::filesystem::path& path) {
-  const QSize size(options.width, Layout::naturalHeight(*model, options.width));
+  const QSize size(options.width, Layout::naturalHeight(*model, options.view, options.width));
   const QString title = oneLine(heading(model->trace()) + ", " + provenance(model->trace()));
   Scene scene{.model = std::move(model), .theme = options.theme, .measured = options.measured};
+  scene.setOptions(options.view);
   scene.viewport = scene.overview();
   if (options.range) {
     scene.viewport.show(*options.range, 0);

@@ -6,6 +6,7 @@
 
 #include "ui/theme.h"
 #include "ui/timeline/timeline_model.h"
+#include "ui/timeline/view_options.h"
 
 namespace streamscope {
 
@@ -14,6 +15,7 @@ struct PictureOptions {
   const Theme* theme = &Theme::light();
   std::optional<TimeRange> range;     ///< By default, the whole trace.
   std::optional<TimeRange> measured;  ///< Drawn as in the window.
+  ViewOptions view;
 };
 
 /// See `writePicture`.

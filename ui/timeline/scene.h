@@ -17,6 +17,9 @@ struct Scene {
   std::shared_ptr<const TimelineModel> model;
   const Theme* theme = &Theme::light();
   QString remark;  ///< Beside the provenance: that it is a recording, or out of date.
+  ViewOptions options;
+  Nanos leastLength = 0;       ///< Of the overview: that of another trace on the same axis.
+  std::vector<Lane> critical;  ///< The model's `criticalLanes`, while they are shown.
   Layout layout;
   Viewport viewport;
   DrawList drawList;
@@ -27,26 +30,38 @@ struct Scene {
   std::vector<Lane> highlighted;
   std::optional<TimeRange> measured;
 
+  /// Needs a model.
+  void setOptions(ViewOptions chosen) {
+    options = chosen;
+    critical = options.criticalPath ? model->criticalLanes() : std::vector<Lane>();
+  }
+
   /// Brings the layout and the draw list up to date with the model and the viewport's times.
   void arrange(QSize size, int scroll) {
-    layout = Layout(*model, size, scroll);
+    layout = Layout(*model, options, size, scroll);
     viewport.left = layout.plotArea().left();
     viewport.width = layout.plotArea().width();
     drawList = buildDrawList(*model, model->lanes(), layout, viewport);
+    if (options.waits) {
+      addWaits(drawList, *model, layout, viewport);
+    }
   }
 
   /// The viewport that shows the whole trace.
   [[nodiscard]] Viewport overview() const {
     Viewport whole = viewport;
-    whole.show(model->extent(), 0.008);
+    const TimeRange extent = model->extent();
+    whole.show({extent.start, std::max(extent.end, extent.start + leastLength)}, 0.008);
     return whole;
   }
 };
 
 /// Behind the grid: the lanes' backgrounds.
 void paintLanes(QPainter& painter, const Scene& scene);
-/// The draw list: slices, marks and arrows.
+/// The draw list: slices, waits, marks and arrows; and the critical path.
 void paintWork(QPainter& painter, const Scene& scene);
+/// An arrow that ends just left of the line's end.
+void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour);
 /// Around the work: the lanes' names, the heading and the legend. It covers whatever the work drew
 /// beside the plot area, since Qt's SVG writer ignores clipping.
 void paintFrame(QPainter& painter, const Scene& scene);

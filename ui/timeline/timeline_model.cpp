@@ -20,37 +20,44 @@ Index<Row> firstOfCall(const Table<Row>& table, CallId call) {
 
 }  // namespace
 
-TimelineModel::TimelineModel(Trace trace)
-    : trace_(std::move(trace)),
+TimelineModel::TimelineModel(Trace trace, Grouping grouping)
+    : TimelineModel(std::make_shared<const AnalysedTrace>(std::move(trace)), grouping) {}
+
+TimelineModel::TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping grouping)
+    : run_(std::move(run)),
+      trace_(run_->trace),
+      grouping_(grouping),
       extent_(extentOf(trace_)),
       markTimes_(markTimes(trace_)),
       firstWaits_(trace_.marks.size()) {
   const std::vector<Occupancy> occupancy = occupancyByDevice(trace_);
   summary_ = summarise(trace_, occupancy);
-  lanes_ = buildLanes(trace_, markTimes_, occupancy);
-  firstStreamLane_ = lanes_.size() - trace_.devices.size() - trace_.streams.size();
+  lanes_ = buildLanes(*run_, grouping, markTimes_, occupancy);
 
   for (const MarkId id : trace_.marks.ids()) {
     if (const MarkId record = trace_.marks[id].record; record && !firstWaitFor(record)) {
       firstWaits_[record.value()] = id;
     }
   }
-  for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-    for (std::size_t row = 0; row < lanes_[lane].rows.size(); ++row) {
-      for (std::size_t position = 0; position < lanes_[lane].rows[row].slices.size(); ++position) {
+  for (std::size_t lane = 0; lane < lanes().size(); ++lane) {
+    for (std::size_t row = 0; row < lanes()[lane].rows.size(); ++row) {
+      for (std::size_t position = 0; position < lanes()[lane].rows[row].slices.size(); ++position) {
         categories_.insert(categoryOf(slice(lane, row, position)));
       }
+    }
+    for (std::size_t position = 0; position < lanes()[lane].waits.size(); ++position) {
+      causes_.insert(wait(lane, position).cause);
     }
   }
 }
 
 Item TimelineModel::slice(std::size_t lane, std::size_t row, std::size_t position) const {
-  const Row& holder = lanes_[lane].rows[row];
+  const Row& holder = lanes()[lane].rows[row];
   return {holder.holds, holder.slices.id(position), lane, row, position};
 }
 
 Item TimelineModel::mark(std::size_t lane, std::size_t position) const {
-  return {ItemKind::Mark, lanes_[lane].marks[position].value(), lane, 0, position};
+  return {ItemKind::Mark, lanes()[lane].marks[position].value(), lane, 0, position};
 }
 
 TimeRange TimelineModel::timeOf(const Item& item) const {
@@ -67,7 +74,7 @@ TimeRange TimelineModel::timeOf(const Item& item) const {
     case ItemKind::Mark:
       return timeOf(MarkId(item.id));
     default:
-      return lanes_[item.lane].rows[item.row].slices.time(item.position);
+      return lanes()[item.lane].rows[item.row].slices.time(item.position);
   }
 }
 
@@ -116,15 +123,9 @@ CallId TimelineModel::callOf(const Item& item) const {
   }
 }
 
-std::size_t TimelineModel::laneOf(MarkId id) const {
-  const Mark mark = trace_.marks[id];
-  return mark.stream ? firstStreamLane_ + mark.stream.value()
-                     : trace_.calls[mark.call].thread.value();
-}
-
 std::optional<Item> TimelineModel::findSlice(std::size_t lane, std::uint32_t id, Nanos end) const {
-  for (std::size_t row = 0; row < lanes_[lane].rows.size(); ++row) {
-    const SliceRow& slices = lanes_[lane].rows[row].slices;
+  for (std::size_t row = 0; row < lanes()[lane].rows.size(); ++row) {
+    const SliceRow& slices = lanes()[lane].rows[row].slices;
     for (std::size_t position = slices.firstReaching(end);
          position < slices.size() && slices.time(position).end == end; ++position) {
       if (slices.id(position) == id) {
@@ -139,8 +140,7 @@ std::optional<Item> TimelineModel::find(OpId id) const {
   if (!id) {
     return std::nullopt;
   }
-  const Op op = trace_.ops[id];
-  return findSlice(firstStreamLane_ + op.stream.value(), id.value(), op.end);
+  return findSlice(lanes_.ofOps[id.value()], id.value(), trace_.ops[id].end);
 }
 
 std::optional<Item> TimelineModel::find(CallId id) const {
@@ -152,15 +152,43 @@ std::optional<Item> TimelineModel::find(CallId id) const {
 }
 
 std::optional<Item> TimelineModel::find(MarkId id) const {
-  if (!id) {
+  if (!id || grouping_ != Grouping::Streams) {
     return std::nullopt;
   }
-  const std::vector<MarkId>& marks = lanes_[laneOf(id)].marks;
+  const std::vector<MarkId>& marks = lanes()[laneOf(id)].marks;
   return mark(laneOf(id), std::ranges::find(marks, id) - marks.begin());
 }
 
+const Wait& TimelineModel::wait(std::size_t lane, std::size_t position) const {
+  const Waits& waits = analysis().waits;
+  return (lane < lanes_.firstOfGpu ? waits.ofCalls : waits.ofOps)[lanes()[lane].waits.id(position)];
+}
+
+std::optional<Item> TimelineModel::waiterIn(std::size_t lane, const Wait& wait) const {
+  return lane < lanes_.firstOfGpu ? find(CallId(wait.waiter)) : find(OpId(wait.waiter));
+}
+
+std::span<const Wait> TimelineModel::waitsOf(const Item& item) const {
+  if (item.kind == ItemKind::Op) {
+    return analysis().waits.of(OpId(item.id));
+  }
+  return item.kind == ItemKind::Call ? analysis().waits.of(CallId(item.id))
+                                     : std::span<const Wait>();
+}
+
+std::optional<Item> TimelineModel::blockerOf(const Wait& wait) const {
+  return wait.blocker ? find(wait.blocker) : find(wait.through);
+}
+
+std::optional<Item> TimelineModel::blockerOf(const Item& item) const {
+  const std::span<const Wait> waits = waitsOf(item);
+  const auto held = std::find_if(waits.rbegin(), waits.rend(),
+                                 [](const Wait& wait) { return wait.blocker || wait.through; });
+  return held == waits.rend() ? upstream(item) : blockerOf(*held);
+}
+
 std::optional<Item> TimelineModel::neighbour(const Item& item, int direction) const {
-  const Lane& lane = lanes_[item.lane];
+  const Lane& lane = lanes()[item.lane];
   const std::size_t position = item.position + direction;  // Wraps to too large below zero.
   if (item.kind == ItemKind::Mark) {
     return position < lane.marks.size() ? std::optional(mark(item.lane, position)) : std::nullopt;
@@ -189,12 +217,41 @@ std::optional<Item> TimelineModel::downstream(const Item& item) const {
 }
 
 std::vector<Lane> TimelineModel::lanesOf(const std::vector<StepId>& steps) const {
-  const auto wanted = [&](const Item& item) {
+  return lanesWith([&](const Item& item) {
     return std::ranges::binary_search(steps, trace_.stepOf(callOf(item)));
-  };
+  });
+}
+
+std::vector<Lane> TimelineModel::lanesOf(std::span<const OpId> ops,
+                                         std::span<const CallId> calls) const {
+  std::vector<bool> hasOp(trace_.ops.size());
+  std::vector<bool> hasCall(trace_.calls.size());
+  for (const OpId id : ops) {
+    hasOp[id.value()] = true;
+  }
+  for (const CallId id : calls) {
+    hasCall[id.value()] = true;
+  }
+  return lanesWith([&](const Item& item) {
+    return (item.kind == ItemKind::Op && hasOp[item.id]) ||
+           (item.kind == ItemKind::Call && hasCall[item.id]);
+  });
+}
+
+std::vector<Lane> TimelineModel::criticalLanes() const {
+  std::vector<CallId> calls;
+  for (const CriticalPath::Piece& piece : analysis().path.pieces) {
+    if (piece.call && piece.running && piece.cause != Cause::Finish) {
+      calls.push_back(piece.call);
+    }
+  }
+  return lanesOf(analysis().path.operations(), calls);
+}
+
+std::vector<Lane> TimelineModel::lanesWith(const std::function<bool(const Item&)>& wanted) const {
   std::vector<Lane> result;
-  for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-    const Lane& whole = lanes_[lane];
+  for (std::size_t lane = 0; lane < lanes().size(); ++lane) {
+    const Lane& whole = lanes()[lane];
     Lane& part = result.emplace_back(Lane{whole.kind});
     for (std::size_t row = 0; row < whole.rows.size(); ++row) {
       const SliceRow& all = whole.rows[row].slices;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string_view>
@@ -23,18 +25,23 @@ struct Item {
   bool operator==(const Item&) const = default;
 };
 
-/// A trace, arranged for drawing. It uses no Qt and never changes, so it can be built on one thread
-/// and shared with another.
+/// A trace and its analysis, arranged for drawing. It uses no Qt and never changes, so it can be
+/// built on one thread and shared with another.
 class TimelineModel {
  public:
-  explicit TimelineModel(Trace trace);
+  explicit TimelineModel(Trace trace, Grouping grouping = Grouping::Streams);
+  TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping grouping);
 
+  [[nodiscard]] const std::shared_ptr<const AnalysedTrace>& run() const { return run_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const Analysis& analysis() const { return run_->analysis; }
+  [[nodiscard]] Grouping grouping() const { return grouping_; }
   [[nodiscard]] const Summary& summary() const { return summary_; }
   [[nodiscard]] TimeRange extent() const { return extent_; }
-  [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_; }
+  [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_.all; }
   /// Those that occur, for the legend.
   [[nodiscard]] const std::set<Category>& categories() const { return categories_; }
+  [[nodiscard]] const std::set<Cause>& causes() const { return causes_; }
 
   [[nodiscard]] Item slice(std::size_t lane, std::size_t row, std::size_t position) const;
   [[nodiscard]] Item mark(std::size_t lane, std::size_t position) const;
@@ -44,13 +51,23 @@ class TimelineModel {
   [[nodiscard]] Category categoryOf(const Item& item) const;  ///< Of a slice.
   [[nodiscard]] std::string_view labelOf(const Item& item) const;
   [[nodiscard]] CallId callOf(const Item& item) const;
-  [[nodiscard]] std::size_t laneOf(MarkId id) const;
+  [[nodiscard]] std::size_t laneOf(MarkId id) const { return lanes_.of(trace_, id); }
   /// The first wait that is bound to a record, if any is.
   [[nodiscard]] MarkId firstWaitFor(MarkId record) const { return firstWaits_[record.value()]; }
 
   [[nodiscard]] std::optional<Item> find(OpId id) const;
   [[nodiscard]] std::optional<Item> find(CallId id) const;
   [[nodiscard]] std::optional<Item> find(MarkId id) const;
+
+  /// The wait at that position among those that a lane shows, and what did the waiting.
+  [[nodiscard]] const Wait& wait(std::size_t lane, std::size_t position) const;
+  [[nodiscard]] std::optional<Item> waiterIn(std::size_t lane, const Wait& wait) const;
+  /// All of an operation's or a call's; others have none.
+  [[nodiscard]] std::span<const Wait> waitsOf(const Item& item) const;
+  /// The operation that held it, or else the call.
+  [[nodiscard]] std::optional<Item> blockerOf(const Wait& wait) const;
+  /// What it waited for last, or else `upstream`.
+  [[nodiscard]] std::optional<Item> blockerOf(const Item& item) const;
 
   /// The item before (-1) or after (+1) it in its row.
   [[nodiscard]] std::optional<Item> neighbour(const Item& item, int direction) const;
@@ -61,21 +78,29 @@ class TimelineModel {
 
   /// The lanes again, with only what the given steps did. `steps` must be sorted. O(n).
   [[nodiscard]] std::vector<Lane> lanesOf(const std::vector<StepId>& steps) const;
+  /// Likewise, with only these operations and calls, in any order.
+  [[nodiscard]] std::vector<Lane> lanesOf(std::span<const OpId> ops,
+                                          std::span<const CallId> calls) const;
+  /// Likewise, with only what ran on the critical path.
+  [[nodiscard]] std::vector<Lane> criticalLanes() const;
 
   /// The first operation of `part` that touches `range`; failing that, mark; failing that, call.
   [[nodiscard]] std::optional<Item> firstOf(const std::vector<Lane>& part, TimeRange range) const;
 
  private:
   [[nodiscard]] std::optional<Item> findSlice(std::size_t lane, std::uint32_t id, Nanos end) const;
+  [[nodiscard]] std::vector<Lane> lanesWith(const std::function<bool(const Item&)>& wanted) const;
 
-  Trace trace_;
+  std::shared_ptr<const AnalysedTrace> run_;
+  const Trace& trace_;
+  Grouping grouping_;
   TimeRange extent_;
   Summary summary_;
   std::vector<TimeRange> markTimes_;
   std::vector<MarkId> firstWaits_;
-  std::vector<Lane> lanes_;
-  std::size_t firstStreamLane_ = 0;
+  Lanes lanes_;
   std::set<Category> categories_;
+  std::set<Cause> causes_;
 };
 
 }  // namespace streamscope

@@ -26,7 +26,7 @@ TimelineView::TimelineView(QWidget* parent)
   setAccessibleName(tr("Timeline"));
   setFrameShape(QFrame::NoFrame);
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(480, 260);
+  setMinimumSize(480, 200);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
   verticalScrollBar()->setSingleStep(24);
   viewport()->setMouseTracking(true);
@@ -50,15 +50,22 @@ QString TimelineView::help() {
       "<tr><td><b>,</b> <b>.</b></td><td>Select the previous or next in the lane</td></tr>"
       "<tr><td><b>[</b> <b>]</b></td><td>Follow a call to its work, or a record to its "
       "wait</td></tr>"
+      "<tr><td><b>B</b></td><td>Go to what held the selection up</td></tr>"
       "<tr><td><b>Esc</b></td><td>Clear the selection and measurement</td></tr>"
       "</table>");
 }
 
 void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
-  scene_ = {.model = std::move(model), .remark = scene_.remark};
+  const bool sameRun = model && scene_.model && model->run() == scene_.model->run();
+  scene_ = {.model = std::move(model),
+            .remark = scene_.remark,
+            .options = scene_.options,
+            .leastLength = scene_.leastLength,
+            .viewport = scene_.viewport};
   drag_.reset();
   if (scene_.model) {
-    scene_.viewport = scene_.overview();
+    scene_.setOptions(scene_.options);
+    scene_.viewport = sameRun ? scene_.viewport : scene_.overview();
     scene_.arrange(viewport()->size(), 0);
   }
   plot_.widget().setVisible(scene_.model != nullptr);
@@ -74,6 +81,29 @@ void TimelineView::setRemark(const QString& remark) {
   }
 }
 
+void TimelineView::setLayers(bool waits, bool criticalPath) {
+  scene_.options = {waits, criticalPath, scene_.options.aligned};
+  if (scene_.model) {
+    scene_.setOptions(scene_.options);
+  }
+  refresh();
+}
+
+void TimelineView::linkTo(TimelineView* other) {
+  linked_ = other;
+  scene_.options.aligned = other != nullptr;
+  scene_.leastLength = other != nullptr ? other->scene_.model->extent().duration() : 0;
+  setVerticalScrollBarPolicy(other != nullptr ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAsNeeded);
+  redraw();
+}
+
+void TimelineView::goTo(const std::optional<Item>& item) {
+  if (item) {
+    reveal(*item);
+    choose(item);
+  }
+}
+
 void TimelineView::choose(const std::optional<Item>& item) {
   scene_.selected = item;
   plot_.redrawOverlay();
@@ -85,6 +115,11 @@ void TimelineView::highlight(const std::vector<StepId>& steps) {
     return;
   }
   scene_.highlighted = steps.empty() ? std::vector<Lane>() : scene_.model->lanesOf(steps);
+  plot_.redrawOverlay();
+}
+
+void TimelineView::highlight(std::span<const OpId> ops, std::span<const CallId> calls) {
+  scene_.highlighted = scene_.model->lanesOf(ops, calls);
   plot_.redrawOverlay();
 }
 
@@ -111,6 +146,18 @@ void TimelineView::showAll() {
 }
 
 void TimelineView::refresh() {
+  redraw();
+  if (linked_ != nullptr) {
+    Scene& other = linked_->scene_;
+    other.viewport.length = scene_.viewport.length;
+    other.viewport.start =
+        scene_.viewport.start +
+        static_cast<double>(other.model->extent().start - scene_.model->extent().start);
+    linked_->redraw();
+  }
+}
+
+void TimelineView::redraw() {
   if (!scene_.model) {
     return;
   }
@@ -207,13 +254,19 @@ void TimelineView::hover(const std::optional<Item>& item) {
 }
 
 void TimelineView::measure(const std::optional<TimeRange>& time) {
-  scene_.measured = time;
+  const bool changed = std::exchange(scene_.measured, time) != time;
   plot_.redrawOverlay();
+  if (changed && !drag_) {
+    emit measured();
+  }
 }
 
 std::optional<Item> TimelineView::itemAt(QPointF point) const {
-  return scene_.layout.plotArea().contains(point.toPoint()) ? scene_.drawList.itemAt(point)
-                                                            : std::nullopt;
+  if (!scene_.layout.plotArea().contains(point.toPoint())) {
+    return std::nullopt;
+  }
+  const std::optional<Item> item = scene_.drawList.itemAt(point);
+  return item ? item : scene_.drawList.waiterAt(point, *scene_.model);
 }
 
 Nanos TimelineView::snappedTimeAt(QPointF point) const {
@@ -277,6 +330,8 @@ void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
       measure(std::nullopt);
     }
     choose(item);
+  } else if (drag && drag->measuringFrom) {
+    emit measured();
   }
 }
 
@@ -288,7 +343,7 @@ void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
   }
 }
 
-/// Moves the selection by one of the keys , . [ ]. With nothing selected, any picks the first
+/// Moves the selection by one of the keys , . [ ] B. With nothing selected, any picks the first
 /// operation.
 void TimelineView::step(int key) {
   const TimelineModel& model = *scene_.model;
@@ -297,14 +352,13 @@ void TimelineView::step(int key) {
     next = model.find(model.trace().ops.empty() ? OpId() : OpId(0));
   } else if (key == Qt::Key_Comma || key == Qt::Key_Period) {
     next = model.neighbour(*scene_.selected, key == Qt::Key_Comma ? -1 : 1);
+  } else if (key == Qt::Key_B) {
+    next = model.blockerOf(*scene_.selected);
   } else {
     next = key == Qt::Key_BracketLeft ? model.upstream(*scene_.selected)
                                       : model.downstream(*scene_.selected);
   }
-  if (next) {
-    reveal(*next);
-    choose(next);
-  }
+  goTo(next);
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
@@ -336,6 +390,7 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Period:
     case Qt::Key_BracketLeft:
     case Qt::Key_BracketRight:
+    case Qt::Key_B:
       return step(event->key());
     case Qt::Key_Escape:
       measure(std::nullopt);

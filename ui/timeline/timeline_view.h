@@ -18,15 +18,23 @@ class TimelineView : public QAbstractScrollArea {
  public:
   explicit TimelineView(QWidget* parent = nullptr);
 
-  /// Shows all of a trace; with none, says how to get one.
+  /// Shows all of a trace; with none, says how to get one. Another arrangement of the same trace
+  /// keeps the zoom.
   void setModel(std::shared_ptr<const TimelineModel> model);
   void setRemark(const QString& remark);
+  void setLayers(bool waits, bool criticalPath);
+  /// Shares one time axis with `other` from now on, or with nothing. Call it on both.
+  void linkTo(TimelineView* other);
   [[nodiscard]] const Scene& scene() const { return scene_; }
 
   /// Marks all that the given steps of the trace's scenario did. `steps` must be sorted.
   void highlight(const std::vector<StepId>& steps);
+  void highlight(std::span<const OpId> ops, std::span<const CallId> calls);
   /// Selects the first of it that is in view, or else brings the very first into view.
   void selectFirstHighlighted();
+  /// Selects it as the user would, and brings it into view.
+  void goTo(const std::optional<Item>& item);
+  void focusOn(TimeRange time);
   void showAll();
 
   /// The mouse and the keys, as rich text.
@@ -35,6 +43,8 @@ class TimelineView : public QAbstractScrollArea {
  signals:
   /// The user has selected something, or nothing.
   void itemChosen();
+  /// The user has finished measuring, or has cleared the measurement.
+  void measured();
   void helpRequested();
 
  protected:
@@ -60,10 +70,10 @@ class TimelineView : public QAbstractScrollArea {
 
   void choose(const std::optional<Item>& item);
   void refresh();
+  void redraw();
   void refreshScrollBars();
   void zoom(double factor, double x);
   void pan(double pixels);
-  void focusOn(TimeRange time);
   void step(int key);
   void reveal(const Item& item);
   void hover(const std::optional<Item>& item);
@@ -74,6 +84,7 @@ class TimelineView : public QAbstractScrollArea {
   Scene scene_;
   TimelinePlot plot_;
   QLabel* placeholder_;
+  TimelineView* linked_ = nullptr;
   std::optional<Drag> drag_;
   std::optional<double> pointerX_;
   bool settingScrollBars_ = false;

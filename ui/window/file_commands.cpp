@@ -170,9 +170,12 @@ void FileCommands::askAndExport(ExportFormat format, const QString& description)
       return;
     }
     const Scene& scene = timeline_.scene();
-    exportPicture(
-        scene.model,
-        {.theme = scene.theme, .range = scene.viewport.range(), .measured = scene.measured}, path);
+    exportPicture(scene.model,
+                  {.theme = scene.theme,
+                   .range = scene.viewport.range(),
+                   .measured = scene.measured,
+                   .view = scene.options},
+                  path);
     emit workspace_.wrote(toQt(path.native()));
   } catch (const Error& error) {
     emit workspace_.failed(toQt(error.what()));

@@ -5,6 +5,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QScreen>
+#include <QSplitter>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -35,10 +36,11 @@ MainWindow::MainWindow()
       banner_(new Banner),
       about_(new AboutPanel),
       details_(new TextPanel),
-      files_(new FileCommands(workspace_, *timeline_, *this)) {
+      files_(new FileCommands(workspace_, *timeline_, *this)),
+      analysis_(new AnalysisPanels(workspace_, *timeline_, *this)) {
   setWindowIcon(icon("streamscope"));
   constexpr QSize kWindowFrame(8, 48);
-  resize(QSize(1360, 760).boundedTo(screen()->availableSize() - kWindowFrame));
+  resize(QSize(1500, 880).boundedTo(screen()->availableSize() - kWindowFrame));
   arrangePanels();
   addCommands();
   setStatusBar(new StatusBar(workspace_));
@@ -56,6 +58,18 @@ MainWindow::MainWindow()
   });
   connect(timeline_, &TimelineView::itemChosen, this, &MainWindow::followTimelineSelection);
   connect(&composer_->steps(), &StepsPage::stepChosen, this, &MainWindow::followStepSelection);
+  for (TimelineView* timeline : {timeline_, analysis_->otherTimeline}) {
+    connect(timeline, &TimelineView::itemChosen, this,
+            [this, timeline] { showDetails(*timeline); });
+    connect(timeline, &TimelineView::measured, this, [this, timeline] { showDetails(*timeline); });
+  }
+  connect(analysis_->compare, &CompareCommands::changed, this, [this] { showDetails(*timeline_); });
+  connect(analysis_->why, &WhyPanel::followed, this,
+          [this](const std::optional<Item>& item) { detailed_->goTo(item); });
+  connect(analysis_, &AnalysisPanels::stepChosen, this, [this](StepId step) {
+    composer_->showStep(step);
+    followStepSelection(step);
+  });
   workspace_.startNew();
 }
 
@@ -64,6 +78,7 @@ MainWindow::~MainWindow() {
   workspace_.disconnect();
   workspace_.document().disconnect();
   delete composer_;
+  delete analysis_;
 }
 
 void MainWindow::arrangePanels() {
@@ -74,7 +89,11 @@ void MainWindow::arrangePanels() {
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(banner_);
-  layout->addWidget(timeline_, 1);
+  auto* timelines = new QSplitter(Qt::Vertical);
+  timelines->setChildrenCollapsible(false);
+  timelines->addWidget(analysis_->otherTimeline);
+  timelines->addWidget(timeline_);
+  layout->addWidget(timelines, 1);
   setCentralWidget(centre);
 
   const auto dock = [this](const QString& title, QWidget* widget, Qt::DockWidgetArea area) {
@@ -88,9 +107,29 @@ void MainWindow::arrangePanels() {
   setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   dock(tr("Composer"), composer_, Qt::LeftDockWidgetArea);
   QDockWidget* about = dock(tr("About"), about_, Qt::BottomDockWidgetArea);
-  QDockWidget* details = dock(tr("Details"), details_, Qt::BottomDockWidgetArea);
-  resizeDocks({about, details}, {560, 420}, Qt::Horizontal);
+  QDockWidget* findings = dock(tr("Findings"), analysis_->findings, Qt::BottomDockWidgetArea);
+  QDockWidget* operations = dock(tr("Operations"), analysis_->operations, Qt::BottomDockWidgetArea);
+  QDockWidget* comparison = dock(tr("Comparison"), analysis_->comparison, Qt::BottomDockWidgetArea);
+  setTabPosition(Qt::BottomDockWidgetArea, QTabWidget::North);
+  for (QDockWidget* panel : {about, findings, operations, comparison}) {
+    panel->setTitleBarWidget(new QWidget);  // Its tab has the title.
+    if (panel != about) {
+      tabifyDockWidget(about, panel);
+    }
+  }
+  about->raise();
+  QDockWidget* why = dock(tr("Why did this wait?"), analysis_->why, Qt::RightDockWidgetArea);
+  dock(tr("Details"), details_, Qt::RightDockWidgetArea);
+  resizeDocks({why}, {290}, Qt::Horizontal);
   resizeDocks({about}, {210}, Qt::Vertical);
+
+  connect(analysis_, &AnalysisPanels::findingsCounted, findings, [findings](std::size_t count) {
+    findings->setWindowTitle(count == 0 ? tr("Findings") : tr("Findings (%1)").arg(count));
+  });
+  connect(analysis_, &AnalysisPanels::comparisonShown, comparison, [comparison] {
+    comparison->show();
+    comparison->raise();
+  });
 }
 
 void MainWindow::addCommands() {
@@ -106,12 +145,21 @@ void MainWindow::addCommands() {
   addToolBar(runBar);
   QToolBar* viewBar = addToolBar(tr("View"));
   viewBar->addSeparator();
-  viewBar->addAction(showAll);
+  const QList<QAction*> viewCommands{showAll, analysis_->waits, analysis_->criticalPath,
+                                     analysis_->engines};
+  viewBar->addActions(viewCommands);
+  addMenuButton(*viewBar, *analysis_->compare->menu, "compare");
   addMenuButton(*viewBar, *files_->exports, "export");
   for (QToolBar* bar : std::initializer_list<QToolBar*>{fileBar, runBar, viewBar}) {
     bar->setMovable(false);
     bar->setIconSize({16, 16});
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  }
+
+  for (QAction* action :
+       viewCommands) {  // With their names, the bars would outgrow a small screen.
+    qobject_cast<QToolButton*>(viewBar->widgetForAction(action))
+        ->setToolButtonStyle(Qt::ToolButtonIconOnly);
   }
 
   QMenu* file = menuBar()->addMenu(tr("&File"));
@@ -129,7 +177,8 @@ void MainWindow::addCommands() {
   menuBar()->addMenu(tr("&Run"))->addActions(runBar->commands());
 
   QMenu* view = menuBar()->addMenu(tr("&View"));
-  view->addAction(showAll);
+  view->addActions(viewCommands);
+  view->addMenu(analysis_->compare->menu);
   view->addSeparator();
   for (const QDockWidget* panel : findChildren<QDockWidget*>()) {
     view->addAction(panel->toggleViewAction());
@@ -173,23 +222,27 @@ void MainWindow::followTimelineSelection() {
   const StepId step = workspace_.documentStep(traced);
   composer_->showStep(step);
   timeline_->highlight(workspace_.traceSteps(step));
-  showDetails();
 }
 
 void MainWindow::followStepSelection(StepId step) {
   timeline_->highlight(workspace_.traceSteps(step));
   timeline_->selectFirstHighlighted();
-  showDetails();
+  showDetails(*timeline_);
 }
 
-void MainWindow::showDetails() {
-  const Scene& scene = timeline_->scene();
-  if (!scene.model) {
-    details_->clear();
-  } else {
-    details_->setHtml(scene.selected ? describeItem(*scene.model, *scene.selected)
-                                     : describeRun(*scene.model));
+void MainWindow::showDetails(TimelineView& timeline) {
+  detailed_ = &timeline;
+  const Scene& scene = timeline.scene();
+  analysis_->why->present(scene.model, scene.selected);
+  QStringList sheets;
+  if (scene.measured) {
+    sheets << describeRange(*scene.model, *scene.measured);
   }
+  if (scene.selected) {
+    sheets << describeItem(*scene.model, *scene.selected);
+  }
+  details_->setHtml(scene.model && sheets.empty() ? describeRun(*scene.model)
+                                                  : sheets.join("<hr>"));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -4,6 +4,7 @@
 
 #include "ui/composer/composer.h"
 #include "ui/lessons/about_panel.h"
+#include "ui/window/analysis_panels.h"
 #include "ui/window/file_commands.h"
 
 namespace streamscope {
@@ -27,7 +28,8 @@ class MainWindow : public QMainWindow {
   void followDocument();
   void followTimelineSelection();
   void followStepSelection(StepId step);
-  void showDetails();
+  /// Of the selection in that one of the timelines.
+  void showDetails(TimelineView& timeline);
 
   Workspace workspace_;
   Composer* composer_;
@@ -36,6 +38,8 @@ class MainWindow : public QMainWindow {
   AboutPanel* about_;
   TextPanel* details_;
   FileCommands* files_;
+  AnalysisPanels* analysis_;
+  TimelineView* detailed_ = nullptr;  ///< The timeline that the panels speak of.
 };
 
 }  // namespace streamscope

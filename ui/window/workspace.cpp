@@ -99,17 +99,19 @@ void Workspace::openLesson(const Lesson& lesson) {
 }
 
 void Workspace::openTraceFile(const fs::path& file) {
-  job_.start(tr("opening the trace"), [this, file](const auto& /*stop*/, const auto& /*progress*/) {
-    return Finish([this, file, timeline = std::make_shared<const TimelineModel>(openTrace(file))] {
-      const ScenarioSource& inside = timeline->trace().info.scenario;
-      ScenarioSource source = inside.text.empty() ? blankScenario() : inside;
-      source.name = file.filename();
-      attempt([&] {
-        document_.load(source, {});
-        lesson_.reset();
-        show(ofDocument(timeline), warningsOf(timeline->trace()));
-      });
-    });
+  job_.start(tr("opening the trace"), [this, file, grouping = grouping_](const auto& /*stop*/,
+                                                                         const auto& /*progress*/) {
+    return Finish(
+        [this, file, timeline = std::make_shared<const TimelineModel>(openTrace(file), grouping)] {
+          const ScenarioSource& inside = timeline->trace().info.scenario;
+          ScenarioSource source = inside.text.empty() ? blankScenario() : inside;
+          source.name = file.filename();
+          attempt([&] {
+            document_.load(source, {});
+            lesson_.reset();
+            show(ofDocument(timeline), warningsOf(timeline->trace()));
+          });
+        });
   });
 }
 
@@ -118,7 +120,7 @@ void Workspace::showLessonRecording() {
     return;
   }
   if (const fs::path file = lesson_->recording(document_.choices().variant); isPresent(file)) {
-    Shown shown = ofDocument(std::make_shared<const TimelineModel>(openTrace(file)));
+    Shown shown = ofDocument(std::make_shared<const TimelineModel>(openTrace(file), grouping_));
     shown.isRecording = true;
     const QString what = toQt(describeRecording(shown.timeline->trace()));
     show(std::move(shown), tr("This is %1. Run measures your own GPU, if there is one.").arg(what));
@@ -144,24 +146,25 @@ void Workspace::run(std::uint32_t runs, Nanos timeout, RunTarget target) {
   }
   emit noticed({});
   target.folder = document_.file().parent_path();
-  const auto work = [this, target, request = RunRequest{document_.source(), runs, timeout},
-                     asked = ofDocument(nullptr)](const std::stop_token& stop,
-                                                  const ProgressSink& progress) {
-    RunResult result = runScenario(request, target, {progress, stop});
-    Shown shown = asked;
-    shown.wasRun = true;
-    QString warnings;
-    if (std::optional<Trace> trace = std::exchange(result.outcome.trace, std::nullopt)) {
-      warnings = warningsOf(*trace);
-      shown.timeline = std::make_shared<const TimelineModel>(std::move(*trace));
-    }
-    return Finish([this, shown, result, warnings, request] {
-      if (shown.timeline) {
-        show(shown);
-      }
-      conclude(result, warnings, request);
-    });
-  };
+  const auto work =
+      [this, target, grouping = grouping_, request = RunRequest{document_.source(), runs, timeout},
+       asked = ofDocument(nullptr)](const std::stop_token& stop, const ProgressSink& progress) {
+        RunResult result = runScenario(request, target, {progress, stop});
+        Shown shown = asked;
+        shown.wasRun = true;
+        shown.target = target;
+        QString warnings;
+        if (std::optional<Trace> trace = std::exchange(result.outcome.trace, std::nullopt)) {
+          warnings = warningsOf(*trace);
+          shown.timeline = std::make_shared<const TimelineModel>(std::move(*trace), grouping);
+        }
+        return Finish([this, shown, result, warnings, request] {
+          if (shown.timeline) {
+            show(shown);
+          }
+          conclude(result, warnings, request);
+        });
+      };
   job_.start(tr("starting"), work);
 }
 
@@ -184,6 +187,28 @@ void Workspace::conclude(const RunResult& result, const QString& warnings,
   } else if (failure && failure->fault() == Fault::Deadlock) {
     offer(tr("Run It Until the Time-out"), {.backend = Backend::Gpu, .force = true});
   }
+}
+
+void Workspace::regroup(Grouping grouping) {
+  grouping_ = grouping;
+  if (!shown_.timeline) {
+    return;
+  }
+  job_.start(tr("arranging the lanes"), [this, grouping, run = analysed()](
+                                            const auto& /*stop*/, const auto& /*progress*/) {
+    return Finish([this, timeline = std::make_shared<const TimelineModel>(run, grouping)] {
+      if (timeline->run() == analysed()) {
+        shown_.timeline = timeline;
+        emit timelineChanged();
+      }
+    });
+  });
+}
+
+RunTarget Workspace::target() const {
+  RunTarget target = shown_.target;
+  target.folder = document_.file().parent_path();
+  return target;
 }
 
 void Workspace::exportSource(const fs::path& path) {

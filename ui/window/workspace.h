@@ -33,6 +33,8 @@ class Workspace : public QObject {
   bool save(const std::filesystem::path& file);
   void chooseVariant(const std::string& variant);
   void run(std::uint32_t runs, Nanos timeout, RunTarget target = {});
+  /// For this trace and for those to come.
+  void regroup(Grouping grouping);
   void exportData(const std::filesystem::path& path);
   void exportSource(const std::filesystem::path& path);
 
@@ -40,6 +42,11 @@ class Workspace : public QObject {
   [[nodiscard]] const std::shared_ptr<const TimelineModel>& timeline() const {
     return shown_.timeline;
   }
+  [[nodiscard]] std::shared_ptr<const AnalysedTrace> analysed() const {
+    return shown_.timeline ? shown_.timeline->run() : nullptr;
+  }
+  /// Where the trace was run, if that was here; with the scenario's folder in any case.
+  [[nodiscard]] RunTarget target() const;
   /// Whether the trace came with a lesson, rather than from a run or a file of the user's.
   [[nodiscard]] bool showsRecording() const { return shown_.isRecording; }
   /// Whether the user pressed Run for it.
@@ -68,6 +75,7 @@ class Workspace : public QObject {
     std::vector<StepId> steps;  ///< and the ids that its steps had.
     bool isRecording = false;
     bool wasRun = false;
+    RunTarget target;
   };
 
   /// Returns whether `action` did not throw.
@@ -82,6 +90,7 @@ class Workspace : public QObject {
   Document document_;
   std::optional<Lesson> lesson_;
   Shown shown_;
+  Grouping grouping_ = Grouping::Streams;
   BackgroundJob job_;
 };
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <QLineEdit>
+#include <QTableView>
+
+#include "core/base/units.h"
+
+namespace streamscope {
+
+/// A table that sorts by any column and filters by any words. It keeps only the order of its rows,
+/// where Qt's proxy model would make a value of every cell, so that a million rows stay quick.
+class DataTable : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// It has either texts or times. The functions own what they read.
+  struct Column {
+    QString title;
+    std::function<std::string_view(std::size_t)> text;
+    std::function<std::optional<Nanos>(std::size_t)> time;
+  };
+
+  explicit DataTable(const QString& name);
+
+  void present(std::size_t rows, std::vector<Column> columns);
+
+ signals:
+  /// By its number before sorting and filtering.
+  void rowChosen(std::size_t row);
+
+ private:
+  class Rows;
+
+  Rows* rows_;
+  QLineEdit* filter_;
+  QTableView* view_;
+};
+
+}  // namespace streamscope

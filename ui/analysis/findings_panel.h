@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include <QLabel>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QTreeWidget>
+
+#include "core/fix/fix.h"
+
+namespace streamscope {
+
+/// A scenario's problems and a run's findings, and for the chosen one its advice and its fixes.
+class FindingsPanel : public QSplitter {
+  Q_OBJECT
+
+ public:
+  FindingsPanel();
+
+  /// Either may be null. `remark` says why there are no `fixes`, if they were to be expected.
+  void present(std::shared_ptr<const AnalysedTrace> run, std::shared_ptr<const Fixes> fixes,
+               const QString& remark);
+
+ signals:
+  void findingChosen(const Finding& finding);
+  void problemChosen(const Problem& problem);
+  void fixChosen(const Fix& fix);
+
+ private:
+  /// The list has the problems first, and then the findings. Each is null for a row of the other.
+  [[nodiscard]] const Problem* currentProblem() const;
+  [[nodiscard]] const Finding* currentFinding() const;
+  [[nodiscard]] std::size_t problemsListed() const;
+
+  void fillList();
+  void showAdvice();
+  void announce();
+  [[nodiscard]] QWidget* offerOf(const Fix& fix);
+
+  std::shared_ptr<const AnalysedTrace> run_;
+  std::shared_ptr<const Fixes> fixes_;
+  QString remark_;
+  QTreeWidget* list_;
+  QScrollArea* advice_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "core/analysis/comparison.h"
+#include "ui/analysis/data_table.h"
+
+namespace streamscope {
+
+/// Two runs, and what changed from the one to the other.
+struct ComparedRuns {
+  std::shared_ptr<const AnalysedTrace> before;
+  std::shared_ptr<const AnalysedTrace> after;
+  Comparison changes;
+};
+
+/// For a row for each operation of the run.
+std::vector<DataTable::Column> operationColumns(const std::shared_ptr<const AnalysedTrace>& run);
+
+/// For a row for each of the changes' `ops`.
+std::vector<DataTable::Column> changeColumns(const std::shared_ptr<const ComparedRuns>& runs);
+
+}  // namespace streamscope

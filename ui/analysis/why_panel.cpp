@@ -1,0 +1,115 @@
+#include "ui/analysis/why_panel.h"
+
+#include <QEvent>
+
+#include "core/analysis/sentences.h"
+#include "ui/qt_text.h"
+#include "ui/theme.h"
+
+namespace streamscope {
+namespace {
+
+QString grounds(Evidence evidence) {
+  if (evidence == Evidence::None) {
+    return {};
+  }
+  return faint(evidence == Evidence::Rule ? WhyPanel::tr("A CUDA rule.")
+                                          : WhyPanel::tr("Inferred."));
+}
+
+QString table(const QString& rows) {
+  return "<table cellspacing=0 cellpadding=3 style='margin-top:4px'>" + rows + "</table>";
+}
+
+}  // namespace
+
+WhyPanel::WhyPanel() {
+  setObjectName("why");
+  connect(this, &QTextBrowser::anchorClicked, this,
+          [this](const QUrl& url) { emit followed(links_.at(url.path().toUInt())); });
+}
+
+void WhyPanel::present(std::shared_ptr<const TimelineModel> model,
+                       const std::optional<Item>& selected) {
+  model_ = std::move(model);
+  selected_ = selected;
+  refresh();
+}
+
+void WhyPanel::changeEvent(QEvent* event) {
+  TextPanel::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange) {
+    refresh();
+  }
+}
+
+void WhyPanel::refresh() {
+  links_.clear();
+  if (!model_) {
+    clear();
+  } else if (selected_ && (selected_->kind == ItemKind::Op || selected_->kind == ItemKind::Call)) {
+    setHtml(explain(*selected_));
+  } else {
+    setHtml(explainRun());
+  }
+}
+
+QString WhyPanel::row(Cause cause, const QString& html) const {
+  return QStringLiteral("<tr><td style='color:%1'>■</td><td>%2</td></tr>")
+      .arg(Theme::matching(palette()).colourOf(cause).name(), html);
+}
+
+QString WhyPanel::link(const std::optional<Item>& item, std::string_view text) {
+  if (!item) {
+    return asHtml(text);
+  }
+  links_.push_back(*item);
+  return QStringLiteral("<a href='%1' style='color:%2'>%3</a>")
+      .arg(QString::number(links_.size() - 1), Theme::matching(palette()).accent.name(),
+           asHtml(text));
+}
+
+QString WhyPanel::explain(const Item& item) {
+  constexpr std::size_t kMostShown = 50;
+  const std::span<const Wait> waits = model_->waitsOf(item);
+  const QString name = "<b>" + asHtml(model_->labelOf(item)) + "</b>";
+  if (waits.empty()) {
+    return tr("%1 did not wait for anything.").arg(name);
+  }
+  QString rows;
+  for (const Wait& wait : waits.first(std::min(waits.size(), kMostShown))) {
+    const Sentence sentence =
+        (item.kind == ItemKind::Op ? describeWaitOfOp : describeWaitOfCall)(model_->trace(), wait);
+    rows +=
+        row(wait.cause, asHtml(sentence.before) + link(model_->blockerOf(wait), sentence.subject) +
+                            asHtml(sentence.after) + ' ' + grounds(wait.evidence));
+  }
+  QString html =
+      (waits.size() == 1 ? tr("%1 waited") : tr("%1 waited, in turn,")).arg(name) + table(rows);
+  if (waits.size() > kMostShown) {
+    html += tr("<p>And %1 more times.</p>").arg(waits.size() - kMostShown);
+  }
+  if (const std::optional<Item> call = model_->upstream(item)) {
+    html += tr("<p>It was issued by %1.</p>").arg(link(call, model_->labelOf(*call)));
+  }
+  return html;
+}
+
+QString WhyPanel::explainRun() {
+  const CriticalPath& path = model_->analysis().path;
+  QString rows;
+  for (const auto& [cause, time] : longestFirst(path.byCause)) {
+    rows += row(cause, asHtml(formatDuration(time)) + " &nbsp;" + asHtml(titleOf(cause)));
+  }
+  QString html = tr("<b>The critical path</b>, by what held up the next step") + table(rows);
+  const auto last = std::find_if(path.pieces.rbegin(), path.pieces.rend(),
+                                 [](const CriticalPath::Piece& piece) { return bool(piece.op); });
+  if (last != path.pieces.rend()) {
+    const Item item = *model_->find(last->op);
+    html += tr("<p>Select any operation, or walk back from %1.</p>")
+                .arg(link(item, model_->labelOf(item)));
+  }
+  return html;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,109 @@
+#include "ui/window/analysis_panels.h"
+
+#include <algorithm>
+
+#include "ui/icons.h"
+
+namespace streamscope {
+namespace {
+
+QAction* makeToggle(QObject* parent, const QString& name, const QString& text, const QString& tip,
+                    Qt::Key key) {
+  auto* action = new QAction(icon(name), text, parent);
+  action->setObjectName(name);
+  action->setCheckable(true);
+  action->setShortcut(Qt::CTRL | key);
+  action->setToolTip(tip + " (" + action->shortcut().toString() + ')');
+  return action;
+}
+
+}  // namespace
+
+AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWidget& window)
+    : QObject(&window),
+      why(new WhyPanel),
+      findings(new FindingsPanel),
+      operations(new DataTable("operations")),
+      comparison(new ComparisonPanel),
+      otherTimeline(new TimelineView),
+      compare(new CompareCommands(workspace, window)),
+      waits(makeToggle(this, "waits", tr("&Waits"), tr("Show the waits, coloured by cause"),
+                       Qt::Key_1)),
+      criticalPath(makeToggle(this, "critical-path", tr("&Critical Path"),
+                              tr("Show the critical path"), Qt::Key_2)),
+      engines(makeToggle(this, "engines", tr("Lanes by &Engine"),
+                         tr("Show a lane for each engine's hardware queue, not for each stream"),
+                         Qt::Key_3)),
+      workspace_(workspace),
+      timeline_(timeline),
+      fixes_(new FixSearch(workspace, this)) {
+  otherTimeline->setObjectName("other-timeline");
+  otherTimeline->setRemark(tr("to compare with"));
+  connect(waits, &QAction::toggled, this, &AnalysisPanels::setLayers);
+  connect(criticalPath, &QAction::toggled, this, &AnalysisPanels::setLayers);
+  waits->setChecked(true);
+  connect(engines, &QAction::toggled, this,
+          [this](bool on) { workspace_.regroup(on ? Grouping::Engines : Grouping::Streams); });
+  connect(&workspace.job(), &BackgroundJob::busyChanged, engines, &QAction::setDisabled);
+
+  connect(&workspace, &Workspace::timelineChanged, this, &AnalysisPanels::followRun);
+  connect(fixes_, &FixSearch::changed, this, &AnalysisPanels::followFixes);
+  connect(compare, &CompareCommands::changed, this, &AnalysisPanels::followComparison);
+
+  connect(findings, &FindingsPanel::findingChosen, this, &AnalysisPanels::goToFinding);
+  connect(findings, &FindingsPanel::problemChosen, this,
+          [this](const Problem& problem) { emit stepChosen(problem.parties.back().step); });
+  connect(findings, &FindingsPanel::fixChosen, fixes_, &FixSearch::apply);
+  connect(operations, &DataTable::rowChosen, this,
+          [this](std::size_t row) { timeline_.goTo(timeline_.scene().model->find(OpId(row))); });
+  connect(comparison, &ComparisonPanel::operationChosen, this, [this](OpId before, OpId after) {
+    otherTimeline->goTo(otherTimeline->scene().model->find(before));
+    timeline_.goTo(timeline_.scene().model->find(after));
+  });
+}
+
+void AnalysisPanels::setLayers() {
+  timeline_.setLayers(waits->isChecked(), criticalPath->isChecked());
+  otherTimeline->setLayers(waits->isChecked(), criticalPath->isChecked());
+}
+
+void AnalysisPanels::followRun() {
+  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
+  operations->present(run ? run->trace.ops.size() : 0, operationColumns(run));
+}
+
+void AnalysisPanels::followFixes() {
+  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
+  const std::shared_ptr<const Fixes> fixes = fixes_->fixes();
+  findings->present(run, fixes, fixes_->remark());
+  std::size_t count = fixes ? fixes->problems.size() : 0;
+  if (run) {
+    const Nanos wall = workspace_.timeline()->extent().duration();
+    count += std::ranges::count_if(run->analysis.findings,
+                                   [&](const Finding& finding) { return finding.matters(wall); });
+  }
+  emit findingsCounted(count);
+}
+
+void AnalysisPanels::followComparison() {
+  timeline_.linkTo(nullptr);
+  otherTimeline->linkTo(nullptr);
+  otherTimeline->setModel(compare->otherTimeline());
+  otherTimeline->setVisible(compare->runs() != nullptr);
+  comparison->present(compare->runs());
+  if (compare->runs()) {
+    otherTimeline->linkTo(&timeline_);
+    timeline_.linkTo(otherTimeline);
+    timeline_.showAll();
+    emit comparisonShown();
+  }
+}
+
+void AnalysisPanels::goToFinding(const Finding& finding) {
+  const TimelineModel& model = *timeline_.scene().model;
+  timeline_.focusOn(finding.place);
+  timeline_.goTo(finding.worstOp ? model.find(finding.worstOp) : model.find(finding.worstCall));
+  timeline_.highlight(finding.ops, finding.calls);
+}
+
+}  // namespace streamscope

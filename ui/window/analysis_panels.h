@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/analysis/comparison_panel.h"
+#include "ui/analysis/findings_panel.h"
+#include "ui/analysis/why_panel.h"
+#include "ui/timeline/timeline_view.h"
+#include "ui/window/compare_commands.h"
+#include "ui/window/fix_search.h"
+
+namespace streamscope {
+
+/// The panels and commands that explain a run, kept in step with the workspace and the timelines.
+/// The window places the widgets, and so owns them.
+class AnalysisPanels : public QObject {
+  Q_OBJECT
+
+ public:
+  AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWidget& window);
+
+  WhyPanel* const why;
+  FindingsPanel* const findings;
+  DataTable* const operations;
+  ComparisonPanel* const comparison;
+  TimelineView* const otherTimeline;  ///< Hidden unless runs are compared.
+  CompareCommands* const compare;
+  QAction* const waits;
+  QAction* const criticalPath;
+  QAction* const engines;
+
+ signals:
+  /// How many findings matter, with the scenario's problems.
+  void findingsCounted(std::size_t count);
+  void stepChosen(StepId step);
+  void comparisonShown();
+
+ private:
+  void followRun();
+  void followFixes();
+  void followComparison();
+  void setLayers();
+  void goToFinding(const Finding& finding);
+
+  Workspace& workspace_;
+  TimelineView& timeline_;
+  FixSearch* fixes_;
+};
+
+}  // namespace streamscope

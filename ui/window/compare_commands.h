@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include <QMenu>
+
+#include "ui/analysis/operation_columns.h"
+#include "ui/window/workspace.h"
+
+namespace streamscope {
+
+/// Sets the workspace's run against another, until the workspace has a new one.
+class CompareCommands : public QObject {
+  Q_OBJECT
+
+ public:
+  CompareCommands(Workspace& workspace, QWidget& window);
+
+  /// Both are null while nothing is compared. The workspace's run is the one "after".
+  [[nodiscard]] const std::shared_ptr<const ComparedRuns>& runs() const { return runs_; }
+  [[nodiscard]] const std::shared_ptr<const TimelineModel>& otherTimeline() const { return other_; }
+
+  QMenu* const menu;
+
+ signals:
+  void changed();
+
+ private:
+  using Run = std::shared_ptr<const AnalysedTrace>;
+
+  void compareWith(const std::function<Run(const std::stop_token&)>& obtain);
+  void compareWithSimulation();
+  void askAndCompare();
+  void show(std::shared_ptr<const ComparedRuns> runs, std::shared_ptr<const TimelineModel> other);
+  void followTimeline();
+  void refresh();
+
+  Workspace& workspace_;
+  QWidget& window_;
+  Run latest_;
+  Run previous_;
+  std::shared_ptr<const ComparedRuns> runs_;
+  std::shared_ptr<const TimelineModel> other_;
+  QAction* withPrevious_;
+  QAction* withSimulation_;
+  QAction* stop_;
+};
+
+}  // namespace streamscope
