@@ -5,11 +5,15 @@
 namespace streamscope {
 namespace {
 
-/// Walks back from the end. Time only goes back, and no operation is entered twice.
+/// Walks back from the end. Time only goes back, and no wait leads to what was entered before.
 class Walker {
  public:
   Walker(const Trace& trace, const Dependencies& graph, const Waits& waits)
-      : trace_(trace), graph_(graph), waits_(waits), visited_(trace.ops.size()) {}
+      : trace_(trace),
+        graph_(graph),
+        waits_(waits),
+        visitedOps_(trace.ops.size()),
+        visitedCalls_(trace.calls.size()) {}
 
   CriticalPath run() {
     const TimeRange extent = extentOf(trace_);
@@ -54,15 +58,20 @@ class Walker {
   }
 
   [[nodiscard]] bool leadsOn(const Wait& wait) const {
-    if (!wait.blocker || visited_[wait.blocker.value()]) {
+    if (!wait.blocker || visitedOps_[wait.blocker.value()]) {
       return false;
     }
     const Op blocker = trace_.ops[wait.blocker];
     return (blocker.call ? trace_.calls[blocker.call].start : blocker.start) < now_;
   }
 
+  /// The start of a thread leads back to the call that waits for its end, and must stop there.
+  [[nodiscard]] bool leadsToThread(const Wait& wait) const {
+    return !visitedCalls_[wait.through.value()] && trace_.calls[wait.through].start <= now_;
+  }
+
   Place throughOp(OpId id) {
-    visited_[id.value()] = true;
+    visitedOps_[id.value()] = true;
     const Op op = trace_.ops[id];
     cover(op.end, false, charge_);
     const std::span<const Wait> waits = waits_.of(id);
@@ -91,6 +100,7 @@ class Walker {
   }
 
   Place throughCall(CallId id, bool issuing) {
+    visitedCalls_[id.value()] = true;
     const Call call = trace_.calls[id];
     cover(call.end, false, charge_);
     const bool mayHaveWaited = call.end - call.start > kMicrosecond;
@@ -101,10 +111,10 @@ class Walker {
       }
       cover(wait->time.end, true, charge_);
       const bool toEnd = charge_ == Cause::Finish && wait->cause == Cause::Sync;
-      if (wait->cause == Cause::OtherThread || (!issuing && leadsOn(*wait))) {
+      const bool forThread = wait->cause == Cause::OtherThread;
+      if (forThread ? leadsToThread(*wait) : !issuing && leadsOn(*wait)) {
         charge_ = toEnd ? Cause::Finish : wait->cause;
-        return wait->cause == Cause::OtherThread ? Place{.call = wait->through}
-                                                 : Place{.op = wait->blocker};
+        return forThread ? Place{.call = wait->through} : Place{.op = wait->blocker};
       }
       cover(wait->time.start, true, wait->cause);
     }
@@ -116,7 +126,8 @@ class Walker {
   const Trace& trace_;
   const Dependencies& graph_;
   const Waits& waits_;
-  std::vector<bool> visited_;
+  std::vector<bool> visitedOps_;
+  std::vector<bool> visitedCalls_;
   CriticalPath path_;
   Place here_;
   Nanos now_ = 0;

@@ -279,6 +279,24 @@ steps:
       ElementsAre(idOf(run.trace, "before"), idOf(run.trace, "slow"), idOf(run.trace, "after")));
 }
 
+TEST(CriticalPath, GoesOnPastAThreadThatWasSlowToStart) {
+  Trace trace = simulated(R"(
+steps:
+  - kernel: {name: before, duration: 1ms}
+  - sync
+  - threads: {each: [[{host: {duration: 1ms}}]]}
+  - kernel: {name: after, duration: 1ms}
+)");
+  for (const CallId id : trace.calls.ids()) {
+    if (trace.calls[id].thread != ThreadId(0)) {
+      trace.calls.at<&Call::start>(id) += 100 * kMicrosecond;
+    }
+  }
+  expectAllTimeAccountedFor(trace);
+  EXPECT_THAT(analyse(trace).path.operations(),
+              ElementsAre(idOf(trace, "before"), idOf(trace, "after")));
+}
+
 TEST(CriticalPath, OfAnEmptyTraceIsEmpty) {
   const Analysis analysis = analyse({});
   EXPECT_TRUE(analysis.path.pieces.empty());
