@@ -29,6 +29,7 @@ set(needs_gpu LABELS gpu RUN_SERIAL TRUE)
 
 add_google_test(core-tests
   SOURCES
+    app/analysis_commands_test.cpp
     app/command_line_test.cpp
     app/scenario_commands_test.cpp
     core/accuracy_test.cpp

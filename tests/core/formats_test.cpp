@@ -58,6 +58,23 @@ TEST_F(Formats, NothingIsLostInEitherFormat) {
   }
 }
 
+TEST_F(Formats, GraphEdgesKernelLimitsAndPageFaultsAreKept) {
+  Trace trace = everyStep();
+  trace.devices.at<&Device::residentKernels>(DeviceId(0)) = 32;
+  trace.calls.at<&Call::graph>(CallId(2)) = 7;
+  trace.graphEdges.add({7, 1, 3});
+  trace.graphEdges.add({7, 2, 3});
+  addPageFaults(trace, DeviceId(0), {1000, 2500});
+  for (const char* name : {"t.sstrace", "t.json"}) {
+    EXPECT_THAT(
+        dump(opened(exported(trace, name))),
+        testing::AllOf(dump(trace), HasSubstr(" resident_kernels=32"), HasSubstr(" graph=7\n"),
+                       HasSubstr("graph_edges graph=7 from=2 to=3\n"),
+                       testing::ContainsRegex("end_ns=2500 kind=page_faults [^\n]* device=0")))
+        << name;
+  }
+}
+
 TEST_F(Formats, ALongTraceSpansMessages) {
   TraceBuilder b;
   const StreamId stream = b.stream("A");

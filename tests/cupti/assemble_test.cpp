@@ -122,5 +122,30 @@ TEST_F(Assemble, KeepsOverheadsOfTheRunAndWarnsOfWhatIsMissing) {
               ElementsAre(HasSubstr("dropped 3 records"), HasSubstr("no times for 1 operation")));
 }
 
+TEST_F(Assemble, JoinsEachGpusPageFaultsUntilAPauseAndLeavesOutEarlierOnes) {
+  calls({0});
+  const auto faults = [&](std::uint32_t device, Nanos fromMicros, Nanos toMicros) {
+    records.pageFaults.push_back(
+        {{kEpoch + fromMicros * kMicrosecond, kEpoch + toMicros * kMicrosecond}, device});
+  };
+  faults(0, 500, 510);
+  faults(0, 30, 60);
+  faults(1, 20, 25);
+  faults(0, 10, 20);
+  faults(0, 35, 40);
+  faults(0, -20, -10);
+
+  const Trace trace = assembled();
+  std::vector<std::array<Nanos, 3>> served;
+  for (const OverheadId id : trace.overheads.ids()) {
+    const Overhead run = trace.overheads[id];
+    EXPECT_EQ(run.kind, OverheadKind::PageFaults);
+    served.push_back(
+        {trace.devices[run.device].ordinal, run.start / kMicrosecond, run.end / kMicrosecond});
+  }
+  EXPECT_THAT(served, ElementsAre(ElementsAre(0, 10, 60), ElementsAre(0, 500, 510),
+                                  ElementsAre(1, 20, 25)));
+}
+
 }  // namespace
 }  // namespace streamscope::test

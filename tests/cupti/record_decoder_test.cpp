@@ -137,5 +137,23 @@ TEST(RecordDecoder, ReadsOverheads) {
   EXPECT_EQ(records.overheads.at(0).time.end, 8);
 }
 
+TEST(RecordDecoder, ReadsOnlyAGpusPageFaultsAmongTheCountersOfManagedMemory) {
+  record_layout::UnifiedMemory faults{};
+  faults.kind = CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER;
+  faults.counterKind = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT;
+  faults.start = 1000;
+  faults.end = 3000;
+  faults.srcId = 2;
+  auto transfer = faults;
+  transfer.counterKind = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD;
+  auto unfinished = faults;
+  unfinished.end = 0;
+
+  const activity::Records records = decoded(transfer, unfinished, faults);
+  ASSERT_EQ(records.pageFaults.size(), 1);
+  EXPECT_EQ(records.pageFaults[0].time, (TimeRange{1000, 3000}));
+  EXPECT_EQ(records.pageFaults[0].device, 2);
+}
+
 }  // namespace
 }  // namespace streamscope::test
