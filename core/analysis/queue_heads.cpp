@@ -107,8 +107,16 @@ void QueueHeads::listHeld() {
 }
 
 std::optional<Wait> QueueHeads::behindUnseen(OpId id, TimeRange idle) {
-  constexpr int kMostLookedAt = 32;
   constexpr Nanos kTogether = 15 * kMicrosecond;
+  std::optional<Wait> wait = untilRelease(id, idle, kTogether);
+  if (wait) {
+    wait->time = idle;
+  }
+  return wait;
+}
+
+std::optional<Wait> QueueHeads::untilRelease(OpId id, TimeRange idle, Nanos within) {
+  constexpr int kMostLookedAt = 32;
   if (!held_) {
     listHeld();
   }
@@ -116,14 +124,14 @@ std::optional<Wait> QueueHeads::behindUnseen(OpId id, TimeRange idle) {
   auto head = std::ranges::upper_bound(*held_, idle.end + kClockSkew, {}, &Head::left);
   for (int seen = 0; seen < kMostLookedAt && head != held_->begin(); ++seen) {
     const auto [left, node] = *--head;
-    if (left < idle.end - kTogether || left <= idle.start + kRuleLead) {
+    if (left < idle.end - within || left <= idle.start + kRuleLead) {
       break;
     }
     const StreamId stream = streamOf(graph_[node]);
     if (node < graph_.nodeOf(id) && stream != own &&
         !(hasChannel(node) && hasChannel(graph_.nodeOf(id))) &&
         trace_.streams[stream].device == trace_.streams[own].device) {
-      Wait wait = behind(graph_[node].holder, idle);
+      Wait wait = behind(graph_[node].holder, {idle.start, std::min(left, idle.end)});
       if (graph_[node].kind != Kind::Op) {
         wait.through = graph_[node].kind == Kind::Mark ? trace_.marks[MarkId(graph_[node].row)].call
                                                        : CallId(graph_[node].row);

@@ -24,6 +24,9 @@ class QueueHeads {
   /// `idle`, if it ends just as earlier work of another stream is released. O(log n), after O(n log
   /// n) for the first.
   std::optional<Wait> behindUnseen(OpId id, TimeRange idle);
+  /// Likewise, for work that can start as long as `within` after it has left its queue: the start
+  /// of `idle`, until the last such release.
+  std::optional<Wait> untilRelease(OpId id, TimeRange idle, Nanos within);
 
   /// Whether streams are likely to share the GPU's queues: channel ids show it, or there are more
   /// streams than the eight queues that CUDA makes by default, or `noteShared` has said so.

@@ -170,6 +170,11 @@ class Accountant {
         add(*wait);
         return;
       }
+      if (const std::optional<Wait> wait = queuedBeforeWaking(gap)) {
+        add(*wait);
+        addUntil(end);
+        return;
+      }
     }
     if (gap.duration() > kHandOver) {
       add({.time = gap});
@@ -205,6 +210,14 @@ class Accountant {
     }
     return engineOf(op_) == Engine::Sms && gap.duration() > kHandOver
                ? faults_.during(trace_.streams[op_.stream].device, gap)
+               : std::nullopt;
+  }
+
+  /// A callback leaves its hardware queue first, and only then does the thread wake for it.
+  std::optional<Wait> queuedBeforeWaking(TimeRange gap) {
+    return op_.kind == OpKind::Callback && gap.end == op_.start &&
+                   queues_.areShared(trace_.streams[op_.stream].device)
+               ? queues_.untilRelease(id_, gap, kLongestWakeUp)
                : std::nullopt;
   }
 

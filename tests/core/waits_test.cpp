@@ -106,6 +106,20 @@ TEST(Waits, ACallbacksTimeToWakeIsShownButIsNotItsCause) {
   EXPECT_EQ(run.analysis.waits.releaseOf(OpId(1)).cause, Cause::StreamOrder);
 }
 
+TEST(Waits, ACallbackCanWaitInASharedQueueBeforeItsThreadWakes) {
+  const AnalysedTrace run(simulated(R"(
+settings: {connections: 1}
+streams: {A: {}, B: {}}
+steps:
+  - kernel: {stream: B, duration: 10us}
+  - kernel: {stream: A, duration: 2ms}
+  - kernel: {name: head, stream: A, duration: 2ms}
+  - callback: {stream: B}
+)"));
+  EXPECT_THAT(waitsOf(run, "callback"),
+              ElementsAre(testing::_, "hardware_queue head", "callback_thread"));
+}
+
 TEST(Waits, InfersTheLinksThatATraceLacks) {
   Trace graph = simulated(
       "steps: [{graph: {steps: [{kernel: {name: a, duration: 1ms}}, {kernel: {name: b, duration: "
