@@ -39,7 +39,8 @@ void timeFrames(benchmark::State& state, TimeRange extent,
 }
 
 void repaint(benchmark::State& state) {
-  Scene scene{.model = std::make_shared<const TimelineModel>(syntheticTrace(state.range()))};
+  Scene scene{.model = std::make_shared<const TimelineModel>(syntheticTrace(state.range())),
+              .options = {.waits = true}};
   TimelinePlot plot(scene, nullptr);
   timeFrames(state, scene.model->extent(), [&](TimeRange view) {
     scene.viewport.show(view, 0);

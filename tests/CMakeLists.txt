@@ -94,6 +94,7 @@ if(STREAMSCOPE_GUI)
     set_tests_properties(${name} PROPERTIES ${ARGN})
   endfunction()
 
+  add_qt_test(analysis-window-test ui/analysis_window_test.cpp ${no_gpu})
   add_qt_test(composer-test ui/composer_test.cpp ${no_gpu})
   add_qt_test(window-test ui/window_test.cpp ${no_gpu})
   add_qt_test(gpu-window-test gpu/window_test.cpp ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")

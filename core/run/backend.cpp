@@ -104,8 +104,8 @@ Profile profileFor(const Program& program, const RunTarget& target) {
 }
 
 Profile profileFor(const Program& program, const RunTarget& target, const Trace& trace) {
-  for (const std::string& name :
-       target.profile.empty() ? listProfiles() : std::vector<std::string>()) {
+  const bool named = !target.profile.empty() || !program.profile.empty();
+  for (const std::string& name : named ? std::vector<std::string>() : listProfiles()) {
     if (Profile profile = loadProfile(name); profile.displayName() == deviceNames(trace)) {
       return profile;
     }

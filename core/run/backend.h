@@ -33,8 +33,8 @@ struct RunTarget {
 /// The target's profile, or else the scenario's, or else the default. Throws `Error`.
 Profile profileFor(const Program& program, const RunTarget& target);
 
-/// The profile on which to predict what becomes of `trace`, a run of `program`: the target's, or
-/// else the one of the trace's GPU if Streamscope has that, or else as above. Throws `Error`.
+/// The profile on which to predict what becomes of `trace`, a run of `program`: as above, but that
+/// of the trace's GPU comes before the default if Streamscope has it. Throws `Error`.
 Profile profileFor(const Program& program, const RunTarget& target, const Trace& trace);
 
 struct RunResult {

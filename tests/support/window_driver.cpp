@@ -47,13 +47,26 @@ void WindowDriver::press(const QString& action) const {
 }
 
 void WindowDriver::openPage(const QString& title) const {
-  QTabBar* tabs = window.findChild<QTabWidget*>()->tabBar();
-  for (int i = 0; i < tabs->count(); ++i) {
-    if (tabs->tabText(i) == title) {
-      QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+  QCoreApplication::processEvents();
+  for (QTabBar* tabs : window.findChildren<QTabBar*>()) {
+    for (int i = 0; i < tabs->count(); ++i) {
+      if (tabs->isVisible() && tabs->tabText(i) == title) {
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(i).center());
+        require(tabs->currentIndex() == i, title + " to open");
+        return;
+      }
     }
   }
-  require(tabs->tabText(tabs->currentIndex()) == title, "the page " + title);
+  require(false, "the page " + title);
+}
+
+void WindowDriver::choose(const QString& entry) {
+  auto* action = window.findChild<QAction*>(entry);
+  require(action != nullptr && action->isEnabled(), entry + " to be enabled");
+  QMenu& menu = *qobject_cast<QMenu*>(action->parent());
+  menu.popup({});
+  clickEntry(menu, [&](const QAction* other) { return other == action; });
+  waitUntilIdle();
 }
 
 void WindowDriver::type(const QString& field, const QString& text, const QWidget* within) const {
@@ -80,7 +93,7 @@ void WindowDriver::addStep(const QString& kind,
 }
 
 QTreeWidget& WindowDriver::list() const {
-  return find<QTreeWidget>({});
+  return find<QTreeWidget>({}, window.findChild<Composer*>());
 }
 
 void WindowDriver::clickRow(const QString& containing) const {
@@ -122,13 +135,9 @@ void WindowDriver::answerFileDialog(const std::string& path, const std::function
 
 void WindowDriver::exportAs(const std::string& path) {
   const QString name = "export-" + toQt(path).section('.', -1);
-  QMenu& menu = *window.findChild<FileCommands*>()->exports;
-  require(menu.menuAction()->isEnabled(), "Export to be enabled");
-  answerFileDialog(path, [&] {
-    menu.popup({});
-    clickEntry(menu, [&](const QAction* entry) { return entry->objectName() == name; });
-  });
-  waitUntilIdle();
+  require(window.findChild<FileCommands*>()->exports->menuAction()->isEnabled(),
+          "Export to be enabled");
+  answerFileDialog(path, [&] { choose(name); });
 }
 
 void WindowDriver::composeTwoStreams() const {
@@ -175,6 +184,10 @@ QRect WindowDriver::rectOf(std::string_view label) const {
 QString WindowDriver::selectedLabel() const {
   const Scene& scene = timeline().scene();
   return scene.selected ? toQt(scene.model->labelOf(*scene.selected)) : QString();
+}
+
+void WindowDriver::click(std::string_view label) const {
+  QTest::mouseClick(timeline().viewport(), Qt::LeftButton, {}, rectOf(label).center());
 }
 
 QString WindowDriver::scenarioText() {

@@ -31,7 +31,10 @@ class WindowDriver {
 
   /// Clicks a toolbar button by its action's object name.
   void press(const QString& action) const;
+  /// Of the composer, or among the panels.
   void openPage(const QString& title) const;
+  /// Clicks an entry of a menu by its object name.
+  void choose(const QString& entry);
   /// Replaces the text of a form's field, key by key, and presses Return.
   void type(const QString& field, const QString& text, const QWidget* within = nullptr) const;
   void addStep(const QString& kind, const QList<std::pair<QString, QString>>& fields = {}) const;
@@ -53,6 +56,8 @@ class WindowDriver {
   [[nodiscard]] const Trace& trace() const;
   [[nodiscard]] QRect rectOf(std::string_view label) const;
   [[nodiscard]] QString selectedLabel() const;
+  /// Clicks the middle of its bar.
+  void click(std::string_view label) const;
   [[nodiscard]] QString message() const { return window.findChild<Banner*>("banner")->text(); }
   [[nodiscard]] QString problem() const { return window.findChild<Banner*>("problem")->text(); }
   QString scenarioText();

@@ -23,9 +23,7 @@ struct WithRecording : WindowDriver {
 
   [[nodiscard]] QWidget* canvas() const { return timeline().viewport(); }
   [[nodiscard]] const Scene& scene() const { return timeline().scene(); }
-  void click(std::string_view label) const {
-    QTest::mouseClick(canvas(), Qt::LeftButton, {}, rectOf(label).center());
-  }
+
   void key(Qt::Key key) const { QTest::keyClick(&timeline(), key); }
   void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}) const {
     QTest::mousePress(canvas(), Qt::LeftButton, modifiers, from);

@@ -132,8 +132,8 @@ void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
   }
 }
 
-std::optional<DrawList::Tie> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
-                                   const Layout& layout, const Viewport& viewport) {
+std::optional<QLineF> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
+                            const Layout& layout, const Viewport& viewport) {
   const std::optional<Item> blocker = model.blockerOf(wait);
   if (!blocker) {
     return std::nullopt;
@@ -142,9 +142,8 @@ std::optional<DrawList::Tie> tieOf(const Wait& wait, const Item& waiter, const T
   const QRectF to = layout.rowRect(waiter.lane, waiter.row);
   const auto x = [&](Nanos time) { return clippedX(time, viewport, viewport.width); };
   const double fromX = x(std::min(model.timeOf(*blocker).end, wait.time.end));
-  return DrawList::Tie{{fromX, std::clamp(to.center().y(), from.top(), from.bottom()),
-                        x(wait.time.end), to.center().y()},
-                       wait.cause};
+  return QLineF{fromX, std::clamp(to.center().y(), from.top(), from.bottom()), x(wait.time.end),
+                to.center().y()};
 }
 
 DrawList buildDrawList(const TimelineModel& model, std::span<const Lane> lanes,

@@ -33,16 +33,12 @@ struct DrawList {
     const Wait* wait;  ///< The longest, where several are folded together.
     bool folded;
   };
-  struct Tie {
-    QLineF line;  ///< From the blocker's end to the wait's.
-    Cause cause;
-  };
 
   std::vector<Bar> bars;
   std::vector<Symbol> symbols;
   std::vector<QLineF> arrows;  ///< From records to waits.
   std::vector<Span> spans;
-  std::vector<Tie> ties;
+  std::vector<QLineF> ties;  ///< From blockers' ends to their waits' ends.
 
   /// The item drawn at or within a few pixels of `point`.
   [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
@@ -61,8 +57,8 @@ void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
               const Viewport& viewport);
 
 /// For a wait of `waiter`. None if nothing is known to have held it.
-std::optional<DrawList::Tie> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
-                                   const Layout& layout, const Viewport& viewport);
+std::optional<QLineF> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
+                            const Layout& layout, const Viewport& viewport);
 
 /// Where one item is drawn, whether or not it is folded into a bar.
 QRectF rectOf(const Item& item, const TimelineModel& model, const Layout& layout,

@@ -43,13 +43,12 @@ void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
     painter.drawLine(from.bottomLeft(), rectIn(scene, item).topLeft());
   }
   for (const Wait& wait : scene.model->waitsOf(item)) {
-    const std::optional<DrawList::Tie> tie =
-        tieOf(wait, item, *scene.model, scene.layout, scene.viewport);
+    const std::optional<QLineF> tie = tieOf(wait, item, *scene.model, scene.layout, scene.viewport);
     if (tie && scene.options.waits) {
-      const QColor colour = scene.theme->colourOf(wait.cause);
-      outline(painter, rectIn(scene, *scene.model->blockerOf(wait)), QPen(colour, 2));
-      if (tie->line.dy() != 0) {
-        paintArrow(painter, tie->line, colour);
+      outline(painter, rectIn(scene, *scene.model->blockerOf(wait)),
+              QPen(scene.theme->colourOf(wait.cause), 2));
+      if (tie->dy() != 0) {
+        paintArrow(painter, *tie, scene.theme->text);
       }
     }
   }

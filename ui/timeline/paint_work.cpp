@@ -187,8 +187,8 @@ void paintWork(QPainter& painter, const Scene& scene) {
   paintSpans(painter, scene);
   paintLabels(painter, scene, scene.drawList.bars);
   paintMarks(painter, scene);
-  for (const DrawList::Tie& tie : scene.drawList.ties) {
-    paintArrow(painter, tie.line, scene.theme->colourOf(tie.cause));
+  for (const QLineF& tie : scene.drawList.ties) {
+    paintArrow(painter, tie, scene.theme->text);
   }
   if (scene.options.criticalPath) {
     paintCriticalPath(painter, scene);

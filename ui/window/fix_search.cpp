@@ -21,13 +21,13 @@ QString FixSearch::remark() const {
 void FixSearch::follow() {
   if (const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed(); run != run_) {
     run_ = run;
-    searched_ = !run || run->trace.info.scenario.text.empty();
+    due_ = run && !run->trace.info.scenario.text.empty();
     found_.reset();
     remark_.clear();
     job_.cancel();
   }
-  if (!searched_ && !job_.isBusy() && !workspace_.isStale()) {
-    searched_ = true;
+  if (due_ && !job_.isBusy() && !workspace_.isStale()) {
+    due_ = false;
     start();
   }
   emit changed();

@@ -33,7 +33,7 @@ class FixSearch : public QObject {
 
   Workspace& workspace_;
   std::shared_ptr<const AnalysedTrace> run_;
-  bool searched_ = false;  ///< Or begun to, for `run_`.
+  bool due_ = false;  ///< A search for `run_` has yet to start.
   std::shared_ptr<const Fixes> found_;
   QString remark_;
   BackgroundJob job_;
