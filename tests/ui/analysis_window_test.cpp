@@ -68,10 +68,14 @@ struct Simulated : WindowDriver {
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
                       view.visualRect(view.model()->index(0, 0)).center());
   }
-  /// Waits for the search for fixes, and opens the list.
-  void openFindings() const {
+  /// Waits for the search for fixes, and clicks a row of the list.
+  void chooseFinding(const QString& title, int thatMatter) const {
     QTRY_VERIFY_WITH_TIMEOUT(window.findChild<FixSearch*>()->fixes(), 60'000);
-    openPage("Findings (1)");
+    openPage(QStringLiteral("Findings (%1)").arg(thatMatter));
+    const auto& findings = find<QTreeWidget>("findings");
+    const QTreeWidgetItem* row = findings.findItems(title, Qt::MatchExactly).value(0);
+    QTest::mouseClick(findings.viewport(), Qt::LeftButton, {},
+                      findings.visualItemRect(row).center());
   }
 
   Folder folder;
@@ -172,8 +176,7 @@ class AnalysisWindowTest : public QObject {
   static void aFindingZoomsAndItsFixIsOneUndoableStep() {
     Simulated ui(kPageable);
     const double whole = ui.scene().viewport.length;
-    ui.openFindings();
-    Simulated::clickFirstRow(ui.find<QTreeWidget>("findings"));
+    ui.chooseFinding("Pageable memory", 2);
     QCOMPARE(ui.selectedLabel(), "upload");
     QVERIFY(ui.scene().viewport.length < whole * 0.8);
     QVERIFY(ui.find<QLabel>("fix").text().contains("less time, simulated on NVIDIA H200"));
@@ -193,8 +196,7 @@ class AnalysisWindowTest : public QObject {
 
   static void aRaceIsListedAndItsFixAddsTheEvent() {
     Simulated ui(kRace);
-    ui.openFindings();
-    Simulated::clickFirstRow(ui.find<QTreeWidget>("findings"));
+    ui.chooseFinding("Race", 1);
     QCOMPARE(ui.selectedLabel(), "consumer");
     QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
     ui.run();
@@ -203,7 +205,7 @@ class AnalysisWindowTest : public QObject {
 
   static void twoRunsShareOneAxis() {
     Simulated ui(kPageable);
-    ui.openFindings();
+    ui.chooseFinding("Pageable memory", 2);
     QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
     ui.run();
     ui.choose("compare-previous");

@@ -13,7 +13,8 @@ namespace streamscope {
 namespace {
 
 constexpr double kMostStretch = 1.35;
-constexpr int kAlignedNamesWidth = 132;
+constexpr double kLeastPairedStretch = 0.5;
+constexpr int kPairedNamesWidth = 132;
 
 double paddingOf(Lane::Kind kind) {
   return kind == Lane::Kind::Host ? 8 : 12;
@@ -55,11 +56,12 @@ int footerHeight(const TimelineModel& model, ViewOptions options, int width) {
 
 Layout::Layout(const TimelineModel& model, ViewOptions options, QSize size, int scroll)
     : size_(size) {
-  const int left = options.aligned ? kAlignedNamesWidth : namesWidth(model);
+  const int left = options.paired ? kPairedNamesWidth : namesWidth(model);
   const int top = kHeadingHeight + kAxisHeight;
   const int room = std::max(size.height() - top - footerHeight(model, options, size.width()), 1);
-  const double stretch =
-      std::clamp(room / std::max(naturalHeightOfLanes(model), 1.0), 1.0, kMostStretch);
+  const double stretch = std::clamp(room / std::max(naturalHeightOfLanes(model), 1.0),
+                                    options.paired ? kLeastPairedStretch : 1, kMostStretch);
+  paddingScale_ = std::min(stretch * stretch, 1.0);
 
   int total = 0;
   for (const Lane& lane : model.lanes()) {
@@ -85,7 +87,7 @@ QRectF Layout::laneRect(std::size_t lane) const {
 
 QRectF Layout::rowRect(std::size_t lane, std::size_t row) const {
   const Place& place = lanes_[lane];
-  const double padding = paddingOf(place.kind);
+  const double padding = std::round(paddingOf(place.kind) * paddingScale_);
   QRectF band(plotArea_.left(), place.top + padding, plotArea_.width(), place.height - 2 * padding);
   if (place.kind == Lane::Kind::Overlap) {  // Like a bar chart: low when alone, tall when not.
     band.setTop(row == 0 ? band.bottom() - std::floor(band.height() / 3) : band.top());

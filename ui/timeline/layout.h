@@ -51,6 +51,7 @@ class Layout {
   QSize size_;
   QRect plotArea_;
   int overflow_ = 0;
+  double paddingScale_ = 1;  ///< Slim lanes give up more of their padding than of their bars.
   std::vector<Place> lanes_;
 };
 

@@ -66,10 +66,15 @@ void paintBackground(QPainter& painter, const Scene& scene, std::size_t lane, do
 void paintName(QPainter& painter, const Scene& scene, std::size_t number) {
   const Theme& theme = *scene.theme;
   const Lane& lane = scene.model->lanes()[number];
-  const QRectF name(Layout::kMargin, std::round(scene.layout.laneRect(number).center().y()) - 16,
+  const QRectF room = scene.layout.laneRect(number);
+  const bool twoLines = room.height() >= 34;
+  const QRectF name(Layout::kMargin, std::round(room.center().y()) - (twoLines ? 16 : 9),
                     scene.layout.plotArea().left() - Layout::kMargin - 8, 17);
   paintText(painter, name, oneLine(lane.name), timelineFont(13, QFont::DemiBold), theme.text);
-  paintText(painter, name.translated(0, 15), toQt(lane.detail), timelineFont(11), theme.faintText);
+  if (twoLines) {
+    paintText(painter, name.translated(0, 15), toQt(lane.detail), timelineFont(11),
+              theme.faintText);
+  }
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ void TimelineView::setRemark(const QString& remark) {
 }
 
 void TimelineView::setLayers(bool waits, bool criticalPath) {
-  scene_.options = {waits, criticalPath, scene_.options.aligned};
+  scene_.options = {waits, criticalPath, scene_.options.paired};
   if (scene_.model) {
     scene_.setOptions(scene_.options);
   }
@@ -91,7 +91,7 @@ void TimelineView::setLayers(bool waits, bool criticalPath) {
 
 void TimelineView::linkTo(TimelineView* other) {
   linked_ = other;
-  scene_.options.aligned = other != nullptr;
+  scene_.options.paired = other != nullptr;
   scene_.leastLength = other != nullptr ? other->scene_.model->extent().duration() : 0;
   setVerticalScrollBarPolicy(other != nullptr ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAsNeeded);
   redraw();

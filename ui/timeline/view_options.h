@@ -6,8 +6,8 @@ namespace streamscope {
 struct ViewOptions {
   bool waits = false;
   bool criticalPath = false;
-  /// Gives the lanes' names a set width, so that two pictures' time axes line up.
-  bool aligned = false;
+  /// It is one of two on one time axis, so its names have a set width, and its lanes may be slim.
+  bool paired = false;
 };
 
 }  // namespace streamscope
