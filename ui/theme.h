@@ -32,7 +32,7 @@ struct Theme {
   }
   /// For a label on that fill.
   [[nodiscard]] QColor ink(Category category) const;
-  /// For the stripes of a wait. Causes that seldom meet share one.
+  /// For the stripes of a wait. A host call's cause may share one with an operation's.
   [[nodiscard]] QColor colourOf(Cause cause) const;
   /// As if drawn on the background with that opacity, but opaque.
   [[nodiscard]] QColor faded(const QColor& colour, float opacity) const;

@@ -120,6 +120,10 @@ TEST_F(CommandLine, PicturesNeedNoDisplay) {
                     HasSubstr(">measured on NVIDIA H200</text>"), Not(HasSubstr("<image"))));
   EXPECT_THAT(picture("part.svg", {"--from", "4.1ms"}),
               AllOf(HasSubstr(">pageable down"), Not(HasSubstr(">managed up"))));
+  EXPECT_THAT(picture("waits.svg", {"--waits"}),
+              AllOf(HasSubstr(">wait: event<"), Not(HasSubstr(">critical path<"))));
+  EXPECT_THAT(picture("path.svg", {"--critical-path"}),
+              AllOf(HasSubstr(">critical path<"), Not(HasSubstr(">wait: "))));
   expectOneError(streamscope({"export", recording, "-o", folder.onFullDisk("f.png")}), 3,
                  "disk is full");
 }

@@ -55,6 +55,23 @@ class GpuWindowTest : public QObject {
     QVERIFY(ui.window.grab().save(toQt(base + "-window.png")));
   }
 
+  static void aFixIsAppliedRunAndCompared() {
+    WindowDriver ui;
+    ui.window.workspace().open("chunked-pipeline");
+    ui.window.workspace().chooseVariant("pageable");
+    ui.run();
+    QCOMPARE(ui.trace().info.source, SourceKind::Measured);
+    QTRY_VERIFY_WITH_TIMEOUT(ui.window.findChild<FixSearch*>()->fixes(), 60'000);
+    ui.openPage("Findings (1)");
+    QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
+    ui.run();
+    ui.choose("compare-previous");
+    const Comparison& changes = ui.window.findChild<CompareCommands*>()->runs()->changes;
+    QVERIFY(changes.slowerByPercent() < -40);
+    QCOMPARE(changes.findings.at(0).kind, FindingKind::PageableCopy);
+    QCOMPARE(changes.findings.at(0).verdict(), "gone");
+  }
+
   static void cancelsARealRun() {
     WindowDriver ui;
     ui.addStep("kernel", {{"duration", "3000s"}});
