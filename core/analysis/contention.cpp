@@ -1,6 +1,7 @@
 #include "core/analysis/contention.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/analysis/call_roles.h"
 #include "core/analysis/tolerances.h"
@@ -32,6 +33,18 @@ const SmLoad& Contention::loadOf(DeviceId device) {
   return load ? *load : load.emplace(trace_, device, logOf(device, Engine::Sms));
 }
 
+double Contention::smShareOf(OpId id) {
+  if (smShares_.empty()) {
+    smShares_.resize(trace_.ops.size(), -1);
+  }
+  double& share = smShares_[id.value()];
+  if (share < 0) {
+    const Op op = trace_.ops[id];
+    share = smDemandOf(op, trace_.devices[trace_.streams[op.stream].device]).share;
+  }
+  return share;
+}
+
 OpId Contention::lastEnded(DeviceId device, Engine engine, Nanos time, Nanos within) {
   const auto ended = logOf(device, engine).endedBy(time);
   return !ended.empty() && time - ended.back().end <= within ? ended.back().op : OpId();
@@ -42,12 +55,12 @@ std::optional<Wait> Contention::behindOn(const EngineLog& log, OpId id, TimeRang
   const Cause cause =
       trace_.ops[id].kind == OpKind::Callback ? Cause::CallbackThread : Cause::CopyEngine;
   const auto ended = log.endedBy(idle.end + kClockSkew);
-  for (auto last = ended.rbegin(); last != ended.rend(); ++last) {
-    if (last->end <= idle.start + kRuleLead || last->end < idle.end - handOver) {
+  for (const EngineLog::Entry& last : std::views::reverse(ended)) {
+    if (last.end <= idle.start + kRuleLead || last.end < idle.end - handOver) {
       break;
     }
-    if (last->op != id && trace_.ops[last->op].start < idle.end) {
-      return inferred(cause, last->op, last->busySince, idle);
+    if (last.op != id && trace_.ops[last.op].start < idle.end) {
+      return inferred(cause, last.op, last.busySince, idle);
     }
   }
   // A pageable copy goes in pieces, and lets others in between them.
@@ -104,15 +117,13 @@ std::optional<Wait> Contention::atKernelLimit(OpId id, TimeRange idle) {
 }
 
 std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
-  const Op op = trace_.ops[id];
-  const DeviceId device = trace_.streams[op.stream].device;
-  const Device shape = trace_.devices[device];
-  const SmDemand demand = smDemandOf(op, shape);
+  const DeviceId device = trace_.streams[trace_.ops[id].stream].device;
   // Just before the ends and starts that come with its own.
   const SmLoad::Moment& moment = loadOf(device).at(idle.end - kRuleLead);
   if (!moment.crowded || !moment.heaviest || idle.duration() <= kRuleLead + kClockSkew) {
     return std::nullopt;
   }
+  const SmDemand demand = smDemandOf(trace_.ops[id], trace_.devices[device]);
   SmLoad::Room room = SmLoad::roomFor(demand, moment);
   if (room == SmLoad::Room::Enough) {
     // It may have been behind a kernel that lacked room, and then the two started together.
@@ -123,12 +134,11 @@ std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
   }
   // A large kernel that ended just then made the room. If none did, a wave of the largest ended.
   OpId blocker = moment.heaviest;
-  double largest = smDemandOf(trace_.ops[blocker], shape).share / 4;
+  double largest = smShareOf(blocker) / 4;
   for (const EngineLog::Entry& ended : logOf(device, Engine::Sms).endedBy(idle.end + kClockSkew)) {
-    const Op other = trace_.ops[ended.op];
     if (ended.end > moment.time && ended.end >= idle.end - kRuleLead &&
-        other.start <= moment.time) {
-      if (const double share = smDemandOf(other, shape).share; share >= largest) {
+        trace_.ops[ended.op].start <= moment.time) {
+      if (const double share = smShareOf(ended.op); share >= largest) {
         largest = share;
         blocker = ended.op;
       }

@@ -31,11 +31,13 @@ class Contention {
 
  private:
   const SmLoad& loadOf(DeviceId device);
+  double smShareOf(OpId id);
   std::optional<Wait> behindOn(const EngineLog& log, OpId id, TimeRange idle, Nanos handOver);
 
   const Trace& trace_;
   std::vector<EngineLog> logs_;
   std::vector<std::optional<SmLoad>> loads_;
+  std::vector<double> smShares_;  ///< By operation; negative until asked for.
 };
 
 /// The callback thread wakes within this.

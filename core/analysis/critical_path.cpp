@@ -1,6 +1,7 @@
 #include "core/analysis/critical_path.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace streamscope {
 namespace {
@@ -18,6 +19,7 @@ class Walker {
   CriticalPath run() {
     const TimeRange extent = extentOf(trace_);
     now_ = extent.end;
+    path_.pieces.reserve(2 * std::max(trace_.calls.size(), trace_.ops.size()));
     for (Place place = lastToEnd(); place.op || place.call;) {
       here_ = place;
       place = place.op ? throughOp(place.op) : throughCall(place.call, place.issuing);
@@ -75,25 +77,25 @@ class Walker {
     const Op op = trace_.ops[id];
     cover(op.end, false, charge_);
     const std::span<const Wait> waits = waits_.of(id);
-    for (auto wait = waits.rbegin(); wait != waits.rend(); ++wait) {
-      if (wait->cause == Cause::PageFault && wait->time.start >= op.start) {
-        cover(wait->time.end, true, charge_);
-        cover(wait->time.start, true, Cause::PageFault);
+    for (const Wait& wait : std::views::reverse(waits)) {
+      if (wait.cause == Cause::PageFault && wait.time.start >= op.start) {
+        cover(wait.time.end, true, charge_);
+        cover(wait.time.start, true, Cause::PageFault);
         continue;
       }
       cover(op.start, true, charge_);
-      if (wait->time.start >= now_ && wait->time.duration() > 0) {
+      if (wait.time.start >= now_ && wait.time.duration() > 0) {
         continue;
       }
-      if (leadsOn(*wait)) {
-        charge_ = wait->cause;
-        return {.op = wait->blocker};
+      if (leadsOn(wait)) {
+        charge_ = wait.cause;
+        return {.op = wait.blocker};
       }
-      const bool inCall = wait->cause == Cause::Launch || wait->cause == Cause::ModuleLoad;
-      if (op.call && inCall && wait->time.start <= trace_.calls[op.call].start) {
+      const bool inCall = wait.cause == Cause::Launch || wait.cause == Cause::ModuleLoad;
+      if (op.call && inCall && wait.time.start <= trace_.calls[op.call].start) {
         break;
       }
-      cover(wait->time.start, false, wait->cause);
+      cover(wait.time.start, false, wait.cause);
     }
     charge_ = Cause::Launch;
     return {.call = op.call, .issuing = true};
@@ -105,18 +107,18 @@ class Walker {
     cover(call.end, false, charge_);
     const bool mayHaveWaited = call.end - call.start > kMicrosecond;
     const std::span<const Wait> waits = mayHaveWaited ? waits_.of(id) : std::span<const Wait>();
-    for (auto wait = waits.rbegin(); wait != waits.rend(); ++wait) {
-      if (wait->time.start >= now_) {
+    for (const Wait& wait : std::views::reverse(waits)) {
+      if (wait.time.start >= now_) {
         continue;
       }
-      cover(wait->time.end, true, charge_);
-      const bool toEnd = charge_ == Cause::Finish && wait->cause == Cause::Sync;
-      const bool forThread = wait->cause == Cause::OtherThread;
-      if (forThread ? leadsToThread(*wait) : !issuing && leadsOn(*wait)) {
-        charge_ = toEnd ? Cause::Finish : wait->cause;
-        return forThread ? Place{.call = wait->through} : Place{.op = wait->blocker};
+      cover(wait.time.end, true, charge_);
+      const bool toEnd = charge_ == Cause::Finish && wait.cause == Cause::Sync;
+      const bool forThread = wait.cause == Cause::OtherThread;
+      if (forThread ? leadsToThread(wait) : !issuing && leadsOn(wait)) {
+        charge_ = toEnd ? Cause::Finish : wait.cause;
+        return forThread ? Place{.call = wait.through} : Place{.op = wait.blocker};
       }
-      cover(wait->time.start, true, wait->cause);
+      cover(wait.time.start, true, wait.cause);
     }
     cover(call.start, true, charge_);
     charge_ = charge_ == Cause::Finish ? charge_ : Cause::Launch;

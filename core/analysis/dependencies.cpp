@@ -375,6 +375,7 @@ Dependencies::Dependencies(const Trace& trace) {
   links_.reserve(2 * mostLikely);
   ops_.reserve(trace.ops.size());
   calls_.reserve(trace.calls.size());
+  marks_.reserve(trace.marks.size());
   Builder(trace, *this).run();
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/analysis/time_index.h"
 #include "core/trace/trace.h"
 
 namespace streamscope {
@@ -69,6 +70,7 @@ class EngineLog {
 
  private:
   std::vector<Entry> entries_;
+  TimeIndex<Entry, &Entry::end> index_;
 };
 
 }  // namespace streamscope

@@ -130,6 +130,7 @@ std::vector<Wait> findHostBlocks(const Trace& trace, const Dependencies& graph,
       finder.addBlocked(id);
     }
   }
+  finder.waits.reserve(finder.waits.size() + trace.overheads.size());
   const auto byCall = [](const Wait& wait) { return std::pair(wait.waiter, wait.time.end); };
   for (const OverheadId id : trace.overheads.ids()) {
     if (trace.overheads[id].call) {

@@ -89,6 +89,7 @@ bool QueueHeads::areShared(DeviceId device) {
 
 void QueueHeads::listHeld() {
   std::vector<Head>& heads = held_.emplace();
+  heads.reserve(trace_.ops.size() + trace_.marks.size());
   for (const Dependencies::NodeId id : graph_.ids()) {
     if (!streamOf(graph_[id])) {
       continue;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <queue>
+#include <tuple>
 
 #include "core/analysis/tolerances.h"
 #include "core/semantics/kernel_shape.h"
@@ -39,15 +39,16 @@ class Residents {
  public:
   Residents(const Trace& trace, const Device& device) : trace_(trace), device_(device) {}
 
-  void add(OpId id) { heaviest_.emplace(change(id, 1), trace_.ops[id].end, id); }
+  void add(OpId id) {
+    heaviest_.emplace_back(change(id, 1), trace_.ops[id].end, id);
+    std::ranges::push_heap(heaviest_);
+  }
   void remove(OpId id) { change(id, -1); }
 
   SmLoad::Moment describe(Nanos now, std::uint32_t mixed) {
-    while (!heaviest_.empty() && std::get<Nanos>(heaviest_.top()) <= now) {
-      heaviest_.pop();
-    }
+    forgetEnded(now);
     return {.time = now,
-            .heaviest = heaviest_.empty() ? OpId() : std::get<OpId>(heaviest_.top()),
+            .heaviest = heaviest_.empty() ? OpId() : std::get<OpId>(heaviest_.front()),
             .share = static_cast<float>(share_),
             .kernels = static_cast<std::uint32_t>(kernels_),
             .sharedMemory = bySharedMemory_.size() == 1
@@ -57,12 +58,28 @@ class Residents {
   }
 
  private:
+  /// Those at the top of the heap at once, and the others when they outnumber what is running.
+  void forgetEnded(Nanos now) {
+    constexpr std::int64_t kSlack = 16;
+    const auto ended = [&](const auto& kernel) { return std::get<Nanos>(kernel) <= now; };
+    if (std::ssize(heaviest_) > 2 * kernels_ + kSlack) {
+      std::erase_if(heaviest_, ended);
+      std::ranges::make_heap(heaviest_);
+    }
+    while (!heaviest_.empty() && ended(heaviest_.front())) {
+      std::ranges::pop_heap(heaviest_);
+      heaviest_.pop_back();
+    }
+  }
+
   float change(OpId id, int sign) {
     const SmDemand demand = smDemandOf(trace_.ops[id], device_);
     kernels_ += sign;
     blocks_ += sign * demand.blocks;
     share_ += sign * demand.share;
-    if ((bySharedMemory_[demand.sharedMemory] += sign) == 0) {
+    std::int64_t& alike = bySharedMemory_[demand.sharedMemory];
+    alike += sign;
+    if (alike == 0) {
       bySharedMemory_.erase(demand.sharedMemory);
     }
     return static_cast<float>(demand.share);
@@ -74,7 +91,7 @@ class Residents {
   std::int64_t blocks_ = 0;
   double share_ = 0;
   std::map<std::int64_t, std::int64_t> bySharedMemory_;
-  std::priority_queue<std::tuple<float, Nanos, OpId>> heaviest_;  ///< Some may have ended.
+  std::vector<std::tuple<float, Nanos, OpId>> heaviest_;  ///< A heap. Some may have ended.
 };
 
 }  // namespace
@@ -125,14 +142,15 @@ SmLoad::SmLoad(const Trace& trace, DeviceId device, const EngineLog& log)
   Residents residents(trace, shape);
   Nanos crowdedSince = 0;
   Nanos crowdedUntil = -2 * kHandOver;
+  Moment last;
+  moments_.reserve(2 * starts.size());
   const auto note = [&](Nanos now) {
-    crowdedUntil = moments_.back().crowded ? now : crowdedUntil;
+    crowdedUntil = last.crowded ? now : crowdedUntil;
     Moment moment = residents.describe(now, kMixed);
     crowdedSince = moment.crowded && now - crowdedUntil > kHandOver ? now : crowdedSince;
     moment.crowdedSince = crowdedSince;
-    const Moment& last = moments_.back();
     if (moment.crowded || last.crowded || std::max(moment.kernels, last.kernels) >= kernelLimit_) {
-      moments_.push_back(moment);
+      last = moments_.emplace_back(moment);
     }
   };
   auto start = starts.begin();
@@ -144,12 +162,13 @@ SmLoad::SmLoad(const Trace& trace, DeviceId device, const EngineLog& log)
     residents.remove(ending.op);
     note(ending.end);
   }
+  index_ = decltype(index_)(moments_);
 }
 
 const SmLoad::Moment& SmLoad::at(Nanos time) const {
-  return *(std::upper_bound(moments_.begin() + 1, moments_.end(), time,
-                            [](Nanos t, const Moment& moment) { return t < moment.time; }) -
-           1);
+  static constexpr Moment kIdle;
+  const auto next = index_.firstAfter(moments_, time);
+  return next == moments_.begin() ? kIdle : *std::prev(next);
 }
 
 SmLoad::Room SmLoad::roomFor(const SmDemand& demand, const Moment& moment) {

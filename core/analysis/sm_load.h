@@ -54,7 +54,8 @@ class SmLoad {
  private:
   static constexpr std::uint32_t kMixed = ~0U;
 
-  std::vector<Moment> moments_{Moment()};
+  std::vector<Moment> moments_;
+  TimeIndex<Moment, &Moment::time> index_;
   std::uint32_t kernelLimit_;
 };
 

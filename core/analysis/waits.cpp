@@ -28,7 +28,7 @@ class Accountant {
 
   Waits run() {
     result_.ofCalls = findHostBlocks(trace_, graph_, contention_);
-    result_.ofOps.reserve(trace_.ops.size() + trace_.ops.size() / 2);
+    result_.ofOps.reserve(trace_.ops.size() * 5 / 2);
     result_.firstOfOp.reserve(trace_.ops.size() + 1);
     const std::vector<Wait> stalls = faults_.stalls(contention_);
     auto stall = stalls.begin();

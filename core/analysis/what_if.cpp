@@ -143,6 +143,7 @@ Nanos WhatIf::replay(const Relief& relief) {
 
   std::vector<Calendar> engines(engineCount(trace_));
   auto queued = queued_.begin();
+  std::size_t op = 0;  // Operations are in the order of their nodes, which need not be read.
   Nanos wall = 0;
   for (const Dependencies::NodeId id : graph_.ids()) {
     Nanos ready = 0;
@@ -158,10 +159,10 @@ Nanos WhatIf::replay(const Relief& relief) {
     }
     Nanos& done = times_[id.value()];
     done += ready;
-    if (graph_[id].kind == Dependencies::Kind::Op) {
-      const Work& work = work_[graph_[id].row];
-      done = finish(work, {ready, done}, lent.empty() ? 0 : lent[graph_[id].row],
-                    engines[work.engine]);
+    if (op < work_.size() && graph_.nodeOf(OpId(op)) == id) {
+      const Work& work = work_[op];
+      done = finish(work, {ready, done}, lent.empty() ? 0 : lent[op], engines[work.engine]);
+      ++op;
     }
     wall = std::max(wall, done);
   }

@@ -150,6 +150,7 @@ bool moveOutOfLoop(Scenario& scenario, StepId id) {
 /// With the operations between each two other calls sorted by stream.
 std::vector<const program::Call*> canonicalOrder(const Program& program) {
   std::vector<const program::Call*> calls;
+  calls.reserve(program.calls.size());
   for (const program::Call& call : program.calls) {
     calls.push_back(&call);
   }

@@ -6,6 +6,7 @@
 #include "bench/accuracy/dice.h"
 #include "bench/accuracy/random_scenario.h"
 #include "core/analysis/sentences.h"
+#include "core/analysis/time_index.h"
 #include "core/formats/sstrace.h"
 #include "core/profile/profile_file.h"
 #include "tests/support/simulation.h"
@@ -315,6 +316,20 @@ TEST(CriticalPath, OfAnEmptyTraceIsEmpty) {
   const Analysis analysis = analyse({});
   EXPECT_TRUE(analysis.path.pieces.empty());
   EXPECT_TRUE(analysis.findings.empty());
+}
+
+TEST(TimeIndex, AgreesWithASearchOfAllRows) {
+  accuracy::Dice dice(1);
+  std::vector<TimeRange> rows;
+  for (Nanos last = 3; rows.size() < 100; last += dice.below(dice.percent(5) ? 200 : 3)) {
+    const TimeIndex<TimeRange, &TimeRange::end> index(rows);
+    for (Nanos time = -2; time < last + 50; ++time) {
+      ASSERT_EQ(index.firstAfter(rows, time) - rows.begin(),
+                std::ranges::upper_bound(rows, time, {}, &TimeRange::end) - rows.begin())
+          << time << " among " << rows.size();
+    }
+    rows.push_back({0, last});
+  }
 }
 
 }  // namespace
