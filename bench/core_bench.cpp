@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "bench/synthetic.h"
+#include "core/analysis/analysis.h"
 #include "core/formats/sstrace.h"
 #include "ui/timeline/timeline_model.h"
 
@@ -23,6 +24,25 @@ void openTraceFile(benchmark::State& state) {
   std::filesystem::remove(file);
 }
 BENCHMARK(openTraceFile)->Arg(1'000'000)->Arg(10'000'000)->Unit(benchmark::kMillisecond);
+
+/// From a trace in memory to its waits, its critical path and its findings.
+void analysing(benchmark::State& state, Trace (*make)(std::size_t, std::size_t)) {
+  const Trace trace = make(state.range(0), state.range(1));
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(analyse(trace));
+  }
+}
+
+void sizesAndStreams(benchmark::internal::Benchmark* each) {
+  each->ArgNames({"ops", "streams"})
+      ->ArgsProduct({{100'000, 1'000'000}, {4, 1000}})
+      ->Iterations(1)
+      ->Repetitions(7)
+      ->ReportAggregatesOnly()
+      ->Unit(benchmark::kMillisecond);
+}
+BENCHMARK_CAPTURE(analysing, pipeline, simulatedPipeline)->Apply(sizesAndStreams);
+BENCHMARK_CAPTURE(analysing, crowd, simulatedCrowd)->Apply(sizesAndStreams);
 
 }  // namespace
 }  // namespace streamscope::bench

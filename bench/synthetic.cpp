@@ -3,7 +3,55 @@
 #include <array>
 #include <random>
 
+#include "core/profile/profile_file.h"
+#include "core/scenario/expand.h"
+#include "core/scenario/parse.h"
+#include "core/sim/simulate.h"
+
 namespace streamscope::bench {
+namespace {
+
+constexpr const char* kPipeline = R"(
+params: {ops: 4000, streams: 4}
+streams: {s: {count: $streams, non_blocking: true}}
+buffers:
+  h: {memory: pinned, size: 4MiB, count: $streams}
+  d: {memory: device, size: 4MiB, count: $streams}
+steps:
+  - record: {event: worked, stream: s0}
+  - repeat:
+      times: $(ops / 4000)
+      steps:
+        - repeat:
+            times: 1000
+            as: i
+            let: {n: $(i % streams)}
+            steps:
+              - copy: {from: h$n, to: d$n, stream: s$n}
+              - wait: {event: worked, stream: s$n}
+              - kernel: {stream: s$n, blocks: $(100 + i % 7 * 300), threads: 256, duration: 20us}
+              - record: {event: worked, stream: s$n}
+              - kernel: {stream: s$n, blocks: $(8 + i % 3 * 500), threads: 256, duration: $(20us + i % 5 * 60us)}
+              - copy: {from: d$n, to: h$n, stream: s$n}
+        - sync)";
+
+constexpr const char* kCrowd = R"(
+params: {ops: 1, streams: 4}
+streams: {s: {count: $streams, non_blocking: true}}
+steps:
+  - repeat:
+      times: $ops
+      as: i
+      steps: [kernel: {stream: s$(i % streams), blocks: $(100 + i % 7 * 300), threads: 256, duration: 20us}])";
+
+Trace simulated(const char* text, std::size_t ops, std::size_t streams) {
+  const Scenario scenario = parseScenario(text, "");
+  const Choices choices{
+      .overrides = {"ops=" + std::to_string(ops), "streams=" + std::to_string(streams)}};
+  return simulate(expand(scenario, choices), loadProfile(std::string(kDefaultProfile))).trace;
+}
+
+}  // namespace
 
 Trace syntheticTrace(std::size_t ops) {
   constexpr Nanos kCallInterval = 6 * kMicrosecond;
@@ -33,6 +81,14 @@ Trace syntheticTrace(std::size_t ops) {
                    .call = call});
   }
   return trace;
+}
+
+Trace simulatedPipeline(std::size_t ops, std::size_t streams) {
+  return simulated(kPipeline, ops, streams);
+}
+
+Trace simulatedCrowd(std::size_t ops, std::size_t streams) {
+  return simulated(kCrowd, ops, streams);
 }
 
 }  // namespace streamscope::bench
