@@ -34,13 +34,13 @@ CompareCommands::CompareCommands(Workspace& workspace, QWidget& window)
 
 void CompareCommands::followTimeline() {
   const Run run = workspace_.analysed();
-  const Run other = runs_ && runs_->after == run ? runs_->before : nullptr;
+  Run other = runs_ && runs_->after == run ? runs_->before : nullptr;
   if (run && run != latest_) {
     previous_ = std::exchange(latest_, run);
   }
   show({}, {});
   if (other) {  // Only the lanes have changed.
-    compareWith([other](const auto& /*stop*/) { return other; });
+    compareWith([before = std::move(other)](const auto& /*stop*/) { return before; });
   }
 }
 
