@@ -42,14 +42,9 @@ Nanos wallOfVariant(const std::string& variant, RunRequest request, RunTarget ta
   request.scenario.choices.variant = variant;
   target.backend = trace.info.source == SourceKind::Simulated ? Backend::Sim : Backend::Gpu;
   ProgressLine line;
-  const RunOutcome outcome =
-      runScenario(request, target,
-                  {.onProgress = [&](const Progress& progress) { line.show(progress); }})
-          .outcome;
-  if (outcome.failure) {
-    throw Error(*outcome.failure);
-  }
-  return extentOf(*outcome.trace).duration();
+  RunResult result = runScenario(
+      request, target, {.onProgress = [&](const Progress& progress) { line.show(progress); }});
+  return extentOf(wholeTrace(std::move(result.outcome))).duration();
 }
 
 /// Returns whether all is as expected. A deadlock is not, unless the scenario expects it.

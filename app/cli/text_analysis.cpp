@@ -35,10 +35,6 @@ std::string wrapped(std::string_view raw, std::size_t indent, const Terminal& te
   return lines + '\n';
 }
 
-double percentOf(Nanos part, Nanos whole) {
-  return 100 * static_cast<double>(part) / static_cast<double>(std::max<Nanos>(whole, 1));
-}
-
 std::string savingOf(const Finding& finding, Nanos wall) {
   return finding.cost < kMicrosecond
              ? "a fix would save nothing here"

@@ -9,6 +9,7 @@
 
 #include "bench/accuracy/cause_score.h"
 #include "bench/accuracy/random_scenario.h"
+#include "bench/accuracy/recordings.h"
 #include "core/formats/sstrace.h"
 #include "core/profile/profile_file.h"
 #include "core/run/worker_client.h"
@@ -68,31 +69,19 @@ void scoreSimulations(const Options& options, bool withChannels) {
 std::vector<Trace> recordings(const Options& options) {
   std::vector<Trace> traces;
   if (!options.from.empty()) {
-    for (const auto& entry : fs::directory_iterator(options.from)) {
-      if (entry.path().extension() == ".sstrace") {
-        traces.push_back(readSstrace(entry.path()));
-      }
+    for (const fs::path& file : recordingsIn(options.from)) {
+      traces.push_back(readSstrace(file));
     }
     return traces;
   }
   for (std::uint64_t number = 0; number < options.count; ++number) {
-    RunOutcome outcome = runOnGpu({options.scenario(number)});
-    if (outcome.failure) {
-      throw Error(*outcome.failure);
-    }
-    const Trace& trace = traces.emplace_back(std::move(*outcome.trace));
-    if (!options.keep.empty()) {
-      fs::create_directories(options.keep);
-      saveTrace(trace, options.keep / (trace.info.scenario.name + ".sstrace"));
-    }
+    traces.push_back(wholeTrace(runOnGpu({options.scenario(number)})));
+    keepRecording(traces.back(), options.keep);
   }
   return traces;
 }
 
 void scoreRecordings(std::vector<Trace> traces) {
-  const auto percent = [](Nanos part, Nanos whole) {
-    return 100 * static_cast<double>(part) / static_cast<double>(std::max<Nanos>(whole, 1));
-  };
   for (const bool withChannels : {true, false}) {
     std::map<std::string, UnknownTime> byFamily;
     for (Trace& trace : traces) {
@@ -107,8 +96,8 @@ void scoreRecordings(std::vector<Trace> traces) {
                "of the host's");
     for (const auto& [family, time] : byFamily) {
       fmt::print("{:<12}{:>13.3f}%{:>19.3f}%{:>15.3f}%\n", family,
-                 percent(time.unknown, time.waited), percent(time.unknown, time.waitedAtHead),
-                 percent(time.hostUnknown, time.hostWaited));
+                 percentOf(time.unknown, time.waited), percentOf(time.unknown, time.waitedAtHead),
+                 percentOf(time.hostUnknown, time.hostWaited));
     }
     fmt::print("\n");
   }

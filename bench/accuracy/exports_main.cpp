@@ -49,11 +49,8 @@ void compare(const ScenarioSource& scenario, const fs::path& program) {
   std::vector<Nanos> runner;
   std::vector<Nanos> exported;
   for (int i = 0; i < kProcesses; ++i) {
-    const RunOutcome outcome = runOnGpu({.scenario = scenario, .traced = false});
-    if (outcome.failure) {
-      throw Error(*outcome.failure);
-    }
-    runner.push_back(outcome.trace->info.runWallTimes.at(0));
+    const Trace trace = wholeTrace(runOnGpu({.scenario = scenario, .traced = false}));
+    runner.push_back(trace.info.runWallTimes.at(0));
     const std::string output = outputOf(program, {});
     exported.push_back(
         static_cast<Nanos>(std::stod(output.substr(output.find(':') + 1)) * kMillisecond));

@@ -18,23 +18,15 @@
 namespace streamscope::accuracy {
 namespace {
 
-Trace measured(const ScenarioSource& source, std::uint32_t runs) {
-  RunOutcome outcome = runOnGpu({source, runs});
-  if (outcome.failure) {
-    throw Error(*outcome.failure);
-  }
-  return std::move(*outcome.trace);
-}
-
 /// Returns the error of each fix, as a share of its prediction.
 std::vector<double> tryFixesOf(const ScenarioSource& source, const Profile& profile) {
   constexpr std::uint32_t kRuns = 5;
-  const AnalysedTrace run(measured(source, 1));
+  const AnalysedTrace run(wholeTrace(runOnGpu({source, 1})));
   std::vector<double> errors;
   for (const Fix& fix :
        proposeFixes(parseScenario(source.text, source.name), {}, run, profile).offered) {
-    const Spread wall =
-        spreadOf(measured({source.name, printScenario(fix.scenario)}, kRuns).info.runWallTimes);
+    const Trace fixed = wholeTrace(runOnGpu({{source.name, printScenario(fix.scenario)}, kRuns}));
+    const Spread wall = spreadOf(fixed.info.runWallTimes);
     const auto share = [&](Nanos time) {
       return static_cast<double>(time) / static_cast<double>(fix.predictedWall);
     };

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "bench/accuracy/random_scenario.h"
+#include "bench/accuracy/recordings.h"
 #include "bench/accuracy/score.h"
 #include "core/formats/sstrace.h"
 #include "core/profile/profile_file.h"
@@ -41,17 +42,10 @@ std::vector<Score> measure(const Options& options, const Profile& profile) {
     if (count * kFamilies >= options.count) {
       continue;
     }
-    const RunOutcome outcome = runOnGpu({randomScenario(seed), options.runs});
-    if (outcome.failure) {
-      throw Error(*outcome.failure);
-    }
-    const Trace& trace = *outcome.trace;
+    const Trace trace = wholeTrace(runOnGpu({randomScenario(seed), options.runs}));
     if (extentOf(trace).duration() >= kShortest) {
       ++count;
-      if (!options.keep.empty()) {
-        fs::create_directories(options.keep);
-        saveTrace(trace, options.keep / (trace.info.scenario.name + ".sstrace"));
-      }
+      keepRecording(trace, options.keep);
       scores.push_back(score(trace, profile));
     }
   }
@@ -60,10 +54,8 @@ std::vector<Score> measure(const Options& options, const Profile& profile) {
 
 std::vector<Score> rescore(const fs::path& folder, const Profile& profile) {
   std::vector<Score> scores;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.path().extension() == ".sstrace") {
-      scores.push_back(score(readSstrace(entry.path()), profile));
-    }
+  for (const fs::path& file : recordingsIn(folder)) {
+    scores.push_back(score(readSstrace(file), profile));
   }
   return scores;
 }

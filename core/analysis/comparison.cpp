@@ -10,7 +10,7 @@ namespace streamscope {
 namespace {
 
 double percentMore(Nanos before, Nanos after) {
-  return before == 0 ? 0 : 100 * static_cast<double>(after - before) / static_cast<double>(before);
+  return before == 0 ? 0 : percentOf(after - before, before);
 }
 
 Comparison::Outcome outcomeOf(const AnalysedTrace& run, OpId id) {

@@ -26,6 +26,17 @@ Cases hostWaits(const Evidence& seen, Cause cause, Nanos longerThan) {
   return cases;
 }
 
+/// Likewise, for time that the driver spent within a call, all of which a fix would take off it.
+Cases driverStalls(const Evidence& seen, Cause cause) {
+  Cases cases = hostWaits(seen, cause, 0);
+  for (const Wait& wait : seen.waits.ofCalls) {
+    if (wait.cause == cause) {
+      cases.relief.calls.emplace_back(CallId(wait.waiter), wait.time.duration());
+    }
+  }
+  return cases;
+}
+
 /// From when the call could have returned to when it did.
 Nanos ownTimeOf(const Evidence& seen, CallId id) {
   const Call call = seen.trace.calls[id];
@@ -183,12 +194,7 @@ Cases launchBound(const Evidence& seen) {
 }
 
 Cases fullLaunchQueue(const Evidence& seen) {
-  Cases cases = hostWaits(seen, Cause::LaunchQueueFull, 0);
-  for (const Wait& wait : seen.waits.ofCalls) {
-    if (wait.cause == Cause::LaunchQueueFull) {
-      cases.relief.calls.emplace_back(CallId(wait.waiter), wait.time.duration());
-    }
-  }
+  Cases cases = driverStalls(seen, Cause::LaunchQueueFull);
   cases.finding.message = fmt::format(
       "The host was so far ahead that a launch queue filled, and {} waited {} for room. Meanwhile "
       "it could issue nothing to other streams.",
@@ -200,18 +206,13 @@ Cases fullLaunchQueue(const Evidence& seen) {
 }
 
 Cases lazyLoads(const Evidence& seen) {
-  Cases cases = hostWaits(seen, Cause::ModuleLoad, 0);
+  Cases cases = driverStalls(seen, Cause::ModuleLoad);
   const std::size_t loads = cases.count;
   const Nanos loading = cases.total;
   if (loads == 0) {
     return cases;
   }
   cases.relief.links = Cause::ModuleLoad;
-  for (const Wait& wait : seen.waits.ofCalls) {
-    if (wait.cause == Cause::ModuleLoad) {
-      cases.relief.calls.emplace_back(CallId(wait.waiter), wait.time.duration());
-    }
-  }
   std::size_t held = 0;
   for (const Wait& wait : seen.waits.ofOps) {
     if (wait.cause == Cause::ModuleLoad) {

@@ -57,7 +57,7 @@ void RuleWaits::pass(Dependencies::NodeId id) {
   }
 }
 
-void RuleWaits::appendFor(OpId id, std::vector<Wait>& waits) {
+void RuleWaits::listFor(OpId id, std::vector<Wait>& waits) {
   const Op op = trace_.ops[id];
   const Dependencies::NodeId node = graph_.nodeOf(id);
   std::vector<Wait>& holds = holds_[(graphStream_ ? graphStream_ : op.stream).value()];

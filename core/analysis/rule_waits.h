@@ -16,9 +16,9 @@ class RuleWaits {
   /// For every node that is no operation, in order.
   void pass(Dependencies::NodeId id);
 
-  /// For every operation, in that same order. Appends its waits by rule, of which only the ends of
-  /// the times are set. Each is later than the last, and none is much later than its start.
-  void appendFor(OpId id, std::vector<Wait>& waits);
+  /// For every operation, in that same order. Sets `waits` to those by rule, with only the ends of
+  /// their times. Each is later than the last, and none is much later than its start.
+  void listFor(OpId id, std::vector<Wait>& waits);
 
  private:
   void follow(Dependencies::NodeId id, CallId call, std::vector<Wait>& holds) const;

@@ -1,5 +1,8 @@
 #include "core/analysis/sentences.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "core/analysis/engines.h"
@@ -28,17 +31,11 @@ Sentence fill(const Trace& trace, const Wait& wait, std::string_view pattern) {
 
 /// Marks are in the order of their calls.
 std::string_view eventOf(const Trace& trace, CallId call) {
-  std::size_t first = 0;
-  for (std::size_t end = trace.marks.size(); first < end;) {
-    const std::size_t middle = first + (end - first) / 2;
-    if (trace.marks[MarkId(middle)].call < call) {
-      first = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  const bool found = first < trace.marks.size() && trace.marks[MarkId(first)].call == call;
-  return found ? trace.strings[trace.marks[MarkId(first)].event] : "";
+  const auto rows = std::views::iota(0U, static_cast<std::uint32_t>(trace.marks.size()));
+  const auto callOf = [&](std::uint32_t row) { return trace.marks[MarkId(row)].call; };
+  const auto row = std::ranges::lower_bound(rows, call, {}, callOf);
+  const bool found = row != rows.end() && callOf(*row) == call;
+  return found ? trace.strings[trace.marks[MarkId(*row)].event] : "";
 }
 
 std::string_view whichEngine(Engine engine) {

@@ -50,7 +50,7 @@ class Accountant {
   void account(OpId id) {
     id_ = id;
     op_ = trace_.ops[id];
-    rules_.appendFor(id, byRule_);
+    rules_.listFor(id, byRule_);
     if (!op_.call) {
       accountWithoutCall();
       return;

@@ -25,6 +25,11 @@ struct TimeRange {
   bool operator==(const TimeRange&) const = default;
 };
 
+/// An empty `whole` counts as 1 ns.
+constexpr double percentOf(Nanos part, Nanos whole) {
+  return 100 * static_cast<double>(part) / static_cast<double>(whole > 0 ? whole : 1);
+}
+
 /// To three figures: "1.45 ms".
 std::string formatDuration(Nanos time);
 

@@ -37,4 +37,12 @@ struct RunOutcome {
   std::optional<Error> failure;
 };
 
+/// For those with no use for part of a run. Throws its failure, if it has one.
+inline Trace wholeTrace(RunOutcome outcome) {
+  if (outcome.failure) {
+    throw Error(*outcome.failure);
+  }
+  return std::move(*outcome.trace);
+}
+
 }  // namespace streamscope

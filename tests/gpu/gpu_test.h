@@ -20,11 +20,7 @@ class Gpu : public testing::Test {
 
   /// The median of `runs` runs by the real worker. Throws if it fails.
   static Trace measured(const std::string& scenario, std::uint32_t runs = 3) {
-    RunOutcome outcome = runOnGpu({{"test", scenario}, runs});
-    if (outcome.failure) {
-      throw Error(*outcome.failure);
-    }
-    return std::move(*outcome.trace);
+    return wholeTrace(runOnGpu({{"test", scenario}, runs}));
   }
 };
 

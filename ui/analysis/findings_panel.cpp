@@ -21,12 +21,10 @@ QLabel* paragraph(const QString& html, const QString& name) {
 }
 
 QString savingOf(const Finding& finding, Nanos wall) {
-  return finding.cost < kMicrosecond
-             ? FindingsPanel::tr("nothing")
-             : QStringLiteral("%1 (%2%)")
-                   .arg(toQt(formatDuration(finding.cost)))
-                   .arg(std::lround(100 * static_cast<double>(finding.cost) /
-                                    static_cast<double>(wall)));
+  return finding.cost < kMicrosecond ? FindingsPanel::tr("nothing")
+                                     : QStringLiteral("%1 (%2%)")
+                                           .arg(toQt(formatDuration(finding.cost)))
+                                           .arg(std::lround(percentOf(finding.cost, wall)));
 }
 
 }  // namespace
