@@ -25,7 +25,8 @@ const FormSpec& variantForm() {
   static const FormSpec kForm{
       "variant",
       "The scenario with some parameters changed.",
-      {{"set", Bindings, "Parameters and their values in this variant."},
+      {{"about", Line, "What sets it apart, in a line that does not give the answer away."},
+       {"set", Bindings, "Parameters and their values in this variant."},
        {"expect", Expectations, "What a run must show."},
        {"choices", Lines, "Answers to the lesson's question to choose from."},
        {"answer", Line, "The right choice; hidden until the variant has run."},
@@ -46,6 +47,7 @@ const FormSpec& scenarioForm() {
       "What the scenario is about.",
       {{"version", Line, "The version of the format."},
        {"title", Line, "Shown above the timeline."},
+       {"chapter", Line, "The part of a course that a lesson belongs to."},
        {"about", Prose, "Markdown, shown beside the timeline."},
        {"question", Prose, "What a lesson asks the learner to predict."},
        {"profile", Text, "The GPU to simulate: a profile's name, or its file."},
