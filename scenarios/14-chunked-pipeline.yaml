@@ -1,5 +1,6 @@
 version: 1
 title: The chunked pipeline
+chapter: Basics
 about: |
   192 MiB go up to the GPU, are worked on, and come back. A GPU has separate engines for
   uploads, kernels and downloads, but one stream uses only one of them at a time.
@@ -26,35 +27,44 @@ steps:
         - copy: {from: d$i, to: {buffer: output, offset: $at, size: $chunk}, stream: $lane, label: download$i}
 variants:
   pipelined:
-    expect: [{overlap: [upload1, work0]}, {overlap: [download0, work1]}, {overlap: [upload2, download0]}]
+    about: Six chunks on three streams, from pinned memory.
+    expect: [{overlap: [upload1, work0]}, {overlap: [download0, work1]}, {overlap: [upload2, download0]}, {cause: {upload1: copy_engine}}]
     choices: [One, Two, All three]
     answer: All three
     explanation: |
-      Once the pipeline has filled, one chunk goes up while the one before it is worked on and the
-      one before that comes down. Uploads still take turns with each other, as they share one
-      direction of the link. Only the first upload and the last download have nothing beside them.
+      Once the pipeline has filled, [one chunk goes up](op:upload2) while the one before it
+      [is worked on](op:work1) and the one before that [comes down](op:download0).
+      Uploads still take turns with each other, as they share one direction of the link.
+      Only the first upload and the last download have nothing beside them.
   one-stream:
+    about: The same six chunks, all in one stream.
     set: {lanes: 1}
-    expect: [{serial: [work0, upload1]}, {serial: [download0, upload1]}]
+    expect: [{serial: [work0, upload1]}, {serial: [download0, upload1]}, {cause: {upload1: stream_order}}, {finding: single_stream}]
     choices: [One, Two, All three]
     answer: One
     explanation: |
-      A stream runs its work in order, whichever engine it needs. The calls are asynchronous, so the
-      host is soon free, but on the GPU the chunks gain nothing: the time is the sum of the parts.
+      A stream runs its work in order, whichever engine it needs, so [the second upload](op:upload1)
+      waits for the first download. The calls are asynchronous, so the host is soon free, but on the
+      GPU the chunks gain nothing: the time is the sum of the parts.
   two-chunks:
+    about: Two big chunks instead of six.
     set: {chunks: 2}
     expect: [{overlap: [upload1, work0]}, {overlap: [download0, work1]}]
     choices: [One, Two, All three]
     answer: Two
     explanation: |
-      Three engines need three chunks in flight. With two, the first upload and the last download,
-      which nothing can hide, are each half of their whole. More chunks make those ends shorter.
+      Three engines need three chunks in flight. With two, [the first upload](op:upload0) and
+      [the last download](op:download1), which nothing can hide, are each half of their whole. More
+      chunks make those ends shorter, but each gains less than the last and adds three calls.
+      [Plot the time against the chunks](sweep:chunks=1,2,3,4,6,12,24,48,96&lanes=1,3) to see how many are enough.
   pageable:
+    about: Six chunks on three streams, from pageable memory.
     set: {memory: pageable}
-    expect: [{serial: [download0, upload1]}]
+    expect: [{serial: [download0, upload1]}, {finding: pageable_copy}]
     choices: [One, Two, All three]
     answer: One
     explanation: |
       The streams are still there, but look at the host. CUDA moves pageable memory through a pinned
-      buffer of its own, and a download does not return until the data has arrived. So the next chunk
-      is not even issued until this one is done, and every copy is slower too.
+      buffer of its own, and [a download](op:download0) does not return until the data has arrived. So
+      [the next chunk](op:upload1) is not even issued until this one is done, and every copy is slower
+      than [from pinned memory](variant:pipelined) too.
