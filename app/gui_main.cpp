@@ -14,7 +14,7 @@
 #include "core/base/installation.h"
 #include "core/formats/open_trace.h"
 #include "ui/appearance.h"
-#include "ui/sweep/chart_picture.h"
+#include "ui/sweep/chart_plot.h"
 #include "ui/timeline/picture.h"
 #include "ui/window/main_window.h"
 
@@ -43,9 +43,8 @@ int showWindow(const std::string& file) {
   window.show();
   if (!file.empty()) {
     window.workspace().open(file);
-  } else if (const std::vector<Lesson> lessons = listLessons(); !lessons.empty()) {
-    window.workspace().openLesson(lessons.front());
   }
+  window.offerRecovery();
   return QApplication::exec();
 }
 
@@ -62,7 +61,8 @@ int start(int argc, char** argv) {
   QCommandLineParser arguments;
   arguments.addHelpOption();
   arguments.addVersionOption();
-  arguments.addPositionalArgument("FILE", "A scenario, a lesson's name or a trace.");
+  arguments.addPositionalArgument("FILE",
+                                  "A scenario, a lesson's name, a folder of lessons or a trace.");
   for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns", "chart",
                            "waits", "critical-path"}) {
     QCommandLineOption option(name, {}, "VALUE");

@@ -1,9 +1,12 @@
 // streamscope-worker: the only process that touches CUDA. See core/run/protocol.h.
 
 #include <array>
+#include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -22,25 +25,49 @@ std::string readInput() {
   return {buffer.data(), count > 0 ? static_cast<std::size_t>(count) : 0};
 }
 
-RunRequest readRequest() {
-  FrameReader frames;
-  for (std::string bytes = readInput(); !bytes.empty(); bytes = readInput()) {
-    frames.feed(bytes);
-    if (const std::optional<RunRequest> request = decodeRequest(frames)) {
-      return *request;
+/// Reads on a thread of its own, since ending the process when the input closes is the one way to
+/// stop kernels and copies wherever they are.
+class Requests {
+ public:
+  /// Throws `FormatError`.
+  RunRequest next() {
+    FrameReader frames;
+    for (;;) {
+      if (const std::optional<RunRequest> request = decodeRequest(frames)) {
+        if (!std::exchange(served_, true)) {
+          std::thread([this] { listen(); }).detach();
+        }
+        return *request;
+      }
+      const std::string bytes = served_ ? takeHeard() : readInput();
+      if (bytes.empty()) {
+        throw FormatError("it is cut short");
+      }
+      frames.feed(bytes);
     }
   }
-  throw FormatError("it is cut short");
-}
 
-/// Ending the process is the one way to stop kernels and copies wherever they are.
-void exitWhenInputCloses() {
-  std::thread([] {
-    while (!readInput().empty()) {
+ private:
+  [[noreturn]] void listen() {
+    for (std::string bytes = readInput(); !bytes.empty(); bytes = readInput()) {
+      const std::scoped_lock lock(mutex_);
+      heard_ += bytes;
+      arrived_.notify_one();
     }
     std::_Exit(exitCode(Fault::Cancelled));
-  }).detach();
-}
+  }
+
+  std::string takeHeard() {
+    std::unique_lock lock(mutex_);
+    arrived_.wait(lock, [this] { return !heard_.empty(); });
+    return std::exchange(heard_, {});
+  }
+
+  bool served_ = false;
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::string heard_;
+};
 
 [[noreturn]] void finish(ReplyWriter& reply, const RunOutcome& outcome) {
   reply.outcome(outcome);
@@ -48,13 +75,21 @@ void exitWhenInputCloses() {
   std::_Exit(outcome.failure ? exitCode(outcome.failure->fault()) : 0);
 }
 
-RunOutcome serve(ReplyWriter& reply) {
+/// Returns the outcome of the last request, which is still to be sent.
+RunOutcome serve(Requests& requests, Measurer& measurer, ReplyWriter& reply,
+                 const ByteSink& output) {
   try {
-    const RunRequest request = readRequest();
-    exitWhenInputCloses();
-    return measure(
-        request, [&](const Progress& progress) { reply.progress(progress); },
-        [&](const Error& error) { finish(reply, {.failure = error}); });
+    for (RunRequest request = requests.next();;) {
+      RunOutcome outcome = measurer.measure(request);
+      if (!request.stay || outcome.failure) {
+        return outcome;
+      }
+      reply.outcome(outcome);
+      reply.ready();
+      measurer.getReady();
+      request = requests.next();
+      reply = ReplyWriter(output);  // Each reply is a trace file of its own.
+    }
   } catch (const Error& error) {
     return {.failure = error};
   } catch (const FormatError& error) {
@@ -77,10 +112,16 @@ int main() {
   }
   try {
     // Whatever a library prints must not land among the frames.
-    const int output = ::dup(STDOUT_FILENO);
+    const int descriptor = ::dup(STDOUT_FILENO);
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
-    ReplyWriter reply([output](std::string_view bytes) { writeAll(output, bytes, "the reply"); });
-    finish(reply, serve(reply));
+    const ByteSink output = [descriptor](std::string_view bytes) {
+      writeAll(descriptor, bytes, "the reply");
+    };
+    ReplyWriter reply(output);
+    Requests requests;
+    Measurer measurer([&](const Progress& progress) { reply.progress(progress); },
+                      [&](const Error& error) { finish(reply, {.failure = error}); });
+    finish(reply, serve(requests, measurer, reply, output));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return exitCode(Fault::Machine);

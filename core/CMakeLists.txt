@@ -29,6 +29,7 @@ add_library(streamscope_core STATIC
   analysis/rule_waits.cpp
   analysis/sentences.cpp
   analysis/sm_load.cpp
+  analysis/snapshot.cpp
   analysis/summary.cpp
   analysis/timers.cpp
   analysis/transfer_detectors.cpp
@@ -76,20 +77,25 @@ add_library(streamscope_core STATIC
   run/calibrate.cpp
   run/child_process.cpp
   run/protocol.cpp
+  run/warm_worker.cpp
   run/worker_client.cpp
   scenario/arithmetic.cpp
+  scenario/comments.cpp
   scenario/edit.cpp
   scenario/expand.cpp
   scenario/expression.cpp
   scenario/field_reader.cpp
   scenario/graph_capture.cpp
+  scenario/link.cpp
   scenario/node.cpp
+  scenario/parameters.cpp
   scenario/parse.cpp
   scenario/print.cpp
   scenario/program.cpp
   scenario/rename.cpp
   scenario/resolve_memory.cpp
   scenario/resolve_step.cpp
+  scenario/scalars.cpp
   scenario/scenario_error.cpp
   scenario/schema.cpp
   scenario/scope.cpp
@@ -123,6 +129,7 @@ add_library(streamscope_core STATIC
   sweep/figures.cpp
   sweep/sweep.cpp
   trace/excerpt.cpp
+  trace/labels.cpp
   trace/merge.cpp
   trace/scenario_info.cpp
   trace/string_pool.cpp

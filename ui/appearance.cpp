@@ -2,12 +2,38 @@
 
 #include <QApplication>
 #include <QFontDatabase>
+#include <QStyle>
+#include <QToolTip>
 
 #include "core/base/files.h"
 #include "core/base/installation.h"
+#include "ui/icons.h"
+#include "ui/preferences.h"
 #include "ui/qt_text.h"
+#include "ui/theme.h"
 
 namespace streamscope {
+namespace {
+
+QPalette paletteOf(const Theme& theme) {
+  const QColor window = theme.faded(theme.faintText, 0.09F);
+  QPalette palette(&theme == &Theme::dark() ? theme.rule : window, window);
+  for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+    palette.setColor(role, theme.text);
+    palette.setColor(QPalette::Disabled, role, theme.faded(theme.text, 0.4F));
+  }
+  palette.setColor(QPalette::Base, theme.background);
+  palette.setColor(QPalette::AlternateBase, theme.hostBackground);
+  palette.setColor(QPalette::PlaceholderText, theme.faintText);
+  palette.setColor(QPalette::Link, theme.accent);
+  palette.setColor(QPalette::Highlight, theme.fill(Category::Kernel));
+  palette.setColor(QPalette::HighlightedText, theme.ink(Category::Kernel));
+  palette.setColor(QPalette::ToolTipBase, theme.hostBackground);
+  palette.setColor(QPalette::ToolTipText, theme.text);
+  return palette;
+}
+
+}  // namespace
 
 void useBundledFonts() {
   const std::filesystem::path configuration = installation::data() / "fonts/fonts.conf";
@@ -17,6 +43,8 @@ void useBundledFonts() {
 }
 
 void applyAppearance() {
+  QApplication::setOrganizationName(QStringLiteral("streamscope"));
+  QApplication::setWindowIcon(icon("streamscope"));
   QApplication::setApplicationName(QStringLiteral("Streamscope"));
   QApplication::setApplicationVersion(toQt(installation::version()));
   if (const QString family = QStringLiteral("Inter"); QFontDatabase::hasFamily(family)) {
@@ -24,6 +52,19 @@ void applyAppearance() {
     font.setFamily(family);
     QApplication::setFont(font);
   }
+  applyLook(static_cast<Look>(preferences::kLook.get()));
+}
+
+void applyLook(Look look) {
+  // The desktop says only whether it is light or dark. Fusion is the style that heeds a palette.
+  static const Theme& system = Theme::matching(QApplication::palette());
+  const Theme& chosen = look == Look::Dark ? Theme::dark() : Theme::light();
+  const QPalette palette = paletteOf(look == Look::System ? system : chosen);
+  if (QApplication::style()->name() != "fusion") {
+    QApplication::setStyle("fusion");
+  }
+  QApplication::setPalette(palette);
+  QToolTip::setPalette(palette);
 }
 
 }  // namespace streamscope

@@ -1,28 +1,21 @@
 #include "ui/banner.h"
 
-#include <utility>
-
 #include <QHBoxLayout>
-#include <QToolButton>
 
-#include "ui/icons.h"
 #include "ui/theme.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 
-Banner::Banner() : label_(new QLabel), button_(new QPushButton) {
-  label_->setTextFormat(Qt::PlainText);
-  label_->setWordWrap(true);
+Banner::Banner() : label_(plainLabel({})), button_(new QPushButton) {
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  label_->setMinimumWidth(1);  // A long path must not widen the window.
-  auto* dismiss = new QToolButton;
-  dismiss->setIcon(icon("close"));
-  dismiss->setToolTip(tr("Dismiss"));
-  dismiss->setAutoRaise(true);
-  connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+  QToolButton* dismiss = iconButton("close", tr("Dismiss"), [this] { hide(); });
 
   button_->setObjectName("offer");
-  connect(button_, &QPushButton::clicked, this, [this] { std::exchange(action_, {})(); });
+  connect(button_, &QPushButton::clicked, this, [this] {
+    const std::function<void()> action = action_;  // It may make another offer.
+    action();
+  });
 
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(16, 5, 6, 5);

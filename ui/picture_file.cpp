@@ -1,7 +1,6 @@
 #include "ui/picture_file.h"
 
 #include <QBuffer>
-#include <QImage>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 #include <fmt/core.h>
@@ -16,20 +15,6 @@ namespace {
 using Draw = std::function<void(QPaintDevice&)>;
 
 constexpr int kPointsPerInch = 72;
-
-void drawPng(const Draw& draw, QSize size, QBuffer& file) {
-  constexpr int kMostRows = 32'767;  // Qt's raster painter draws no further.
-  const int scale = size.height() * 2 <= kMostRows ? 2 : 1;
-  QImage image = size.height() <= kMostRows ? QImage(size * scale, QImage::Format_RGB32) : QImage();
-  if (image.isNull()) {
-    throw Error(Fault::Machine, fmt::format("a picture {} pixels high is too large for a PNG; "
-                                            "export an SVG instead",
-                                            size.height()));
-  }
-  image.setDevicePixelRatio(scale);
-  draw(image);
-  image.save(&file, "PNG");
-}
 
 void drawSvg(const Draw& draw, QSize size, const QString& title, QBuffer& file) {
   QSvgGenerator svg;
@@ -58,13 +43,27 @@ void drawPdf(const Draw& draw, QSize size, const QString& title, QBuffer& file) 
 
 }  // namespace
 
+QImage drawImage(QSize size, const Draw& draw) {
+  constexpr int kMostRows = 32'767;  // Qt's raster painter draws no further.
+  const int scale = size.height() * 2 <= kMostRows ? 2 : 1;
+  QImage image = size.height() <= kMostRows ? QImage(size * scale, QImage::Format_RGB32) : QImage();
+  if (image.isNull()) {
+    throw Error(Fault::Machine, fmt::format("a picture {} pixels high is too large for a PNG; "
+                                            "export an SVG instead",
+                                            size.height()));
+  }
+  image.setDevicePixelRatio(scale);
+  draw(image);
+  return image;
+}
+
 void writePicture(const std::filesystem::path& path, QSize size, const QString& title,
                   const Draw& draw) {
   QBuffer file;
   file.open(QIODevice::WriteOnly);
   const ExportFormat format = exportFormatOf(path);
   if (format == ExportFormat::Png) {
-    drawPng(draw, size, file);
+    drawImage(size, draw).save(&file, "PNG");
   } else if (format == ExportFormat::Svg) {
     drawSvg(draw, size, title, file);
   } else if (format == ExportFormat::Pdf) {

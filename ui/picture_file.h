@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 
+#include <QImage>
 #include <QPaintDevice>
 #include <QSize>
 #include <QString>
@@ -14,5 +15,8 @@ namespace streamscope {
 /// `QApplication`, but no display. Throws `Error`.
 void writePicture(const std::filesystem::path& path, QSize size, const QString& title,
                   const std::function<void(QPaintDevice&)>& draw);
+
+/// What such a PNG would hold. Throws `Error`.
+QImage drawImage(QSize size, const std::function<void(QPaintDevice&)>& draw);
 
 }  // namespace streamscope

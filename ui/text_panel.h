@@ -8,7 +8,9 @@ namespace streamscope {
 /// stranger's file.
 class TextPanel : public QTextBrowser {
  public:
-  TextPanel() {
+  TextPanel(const QString& name, const QString& accessibleName) {
+    setObjectName(name);
+    setAccessibleName(accessibleName);
     setFrameShape(QFrame::NoFrame);
     setOpenLinks(false);
     document()->setDocumentMargin(10);

@@ -68,7 +68,8 @@ int calibrate(const std::string& output);
 
 int profiles(bool json);
 
-int lessons(bool json);
+/// Of `folder`; if that is empty, those that come with Streamscope.
+int lessons(bool json, const std::string& folder);
 
 int doctor();
 

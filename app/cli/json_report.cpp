@@ -263,7 +263,10 @@ std::string jsonProfiles(const std::vector<std::pair<std::string, Profile>>& pro
 std::string jsonLessons(const std::vector<Lesson>& lessons) {
   Json list = Json::array();
   for (const Lesson& lesson : lessons) {
-    list.push_back({{"name", lesson.name}, {"title", lesson.title}, {"variants", lesson.variants}});
+    list.push_back({{"name", lesson.name},
+                    {"title", lesson.title},
+                    {"variants", lesson.variants},
+                    {"chapter", lesson.chapter}});
   }
   return serialised(list, 2) + "\n";
 }

@@ -3,22 +3,30 @@
 #include "app/cli/commands.h"
 #include "app/cli/json_report.h"
 #include "app/cli/terminal.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace streamscope::cli {
 
-int lessons(bool json) {
-  const std::vector<Lesson> all = listLessons();
+int lessons(bool json, const std::string& folder) {
+  const auto [all, complaints] = folder.empty() ? Course{listLessons()} : readCourse(folder);
+  for (const std::string& complaint : complaints) {
+    tell("error: " + complaint);
+  }
+  const int status = complaints.empty() ? 0 : exitCode(Fault::BadInput);
   if (json) {
     print(jsonLessons(all));
-    return 0;
+    return status;
   }
   for (const Lesson& lesson : all) {
-    print(fmt::format("{:<20} {}\n{:<20} variants: {}\n", lesson.name, lesson.title, "",
-                      fmt::join(lesson.variants, ", ")));
+    print(fmt::format("{:<20} {}\n{:<20} variants: {}\n", printable(lesson.name),
+                      printable(lesson.title), "",
+                      printable(fmt::to_string(fmt::join(lesson.variants, ", ")))));
   }
   tell("");
-  tell("Run one with: streamscope run NAME [--variant VARIANT]");
-  return 0;
+  tell(fmt::format("Run one with: streamscope run {} [--variant VARIANT]",
+                   folder.empty() ? "NAME" : "FILE"));
+  return status;
 }
 
 }  // namespace streamscope::cli

@@ -151,8 +151,9 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", fmt::format("Streamscope {}", installation::version()));
   app.require_subcommand(0, 1);
   std::string file;
-  app.add_option("FILE", file,
-                 "With no command: a scenario, lesson or trace to open in the window");
+  app.add_option(
+      "FILE", file,
+      "With no command: a scenario, lesson, folder of lessons or trace to open in the window");
   std::function<int()> chosen;
   const auto when = [&](CLI::App* command, const std::function<int()>& action) {
     return command->callback([&chosen, action] { chosen = action; });
@@ -182,9 +183,11 @@ int dispatch(int argc, char** argv) {
   when(app.add_subcommand("profiles", "List the GPUs that can be simulated"), [&] {
     return profiles(json);
   })->add_flag("--json", json, "Print the list as JSON");
-  when(app.add_subcommand("lessons", "List the lessons"), [&] {
-    return lessons(json);
-  })->add_flag("--json", json, "Print the list as JSON");
+  std::string folder;
+  CLI::App* const listing = when(app.add_subcommand("lessons", "List the lessons"),
+                                 [&] { return lessons(json, folder); });
+  listing->add_flag("--json", json, "Print the list as JSON");
+  listing->add_option("FOLDER", folder, "Your own lessons, in place of the course");
   when(app.add_subcommand("doctor", "Say what works on this machine, and how to mend the rest"),
        doctor);
 

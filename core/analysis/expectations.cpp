@@ -10,6 +10,7 @@
 #include "core/scenario/parse.h"
 #include "core/scenario/scope.h"
 #include "core/scenario/variants.h"
+#include "core/trace/labels.h"
 
 namespace streamscope {
 namespace {
@@ -17,29 +18,10 @@ namespace {
 /// Clocks of different engines disagree a little.
 constexpr Nanos kSerialTolerance = 5 * kMicrosecond;
 
-/// The operations with a label; `name#n` is the nth of them to be issued.
-std::vector<OpId> labelled(const Trace& trace, std::string_view reference) {
-  const std::size_t hash = reference.rfind('#');
-  const std::string_view suffix = hash == std::string_view::npos ? "" : reference.substr(hash + 1);
-  const bool numbered =
-      !suffix.empty() && suffix.find_first_not_of("0123456789") == std::string_view::npos;
-  const std::string_view label = numbered ? reference.substr(0, hash) : reference;
-
-  std::vector<OpId> ops;
-  std::size_t seen = 0;
-  for (const OpId id : trace.ops.ids()) {
-    if (trace.strings[trace.ops[id].label] == label &&
-        (!numbered || std::to_string(seen++) == suffix)) {
-      ops.push_back(id);
-    }
-  }
-  return ops;
-}
-
 /// Their times, in the order of their starts.
 std::vector<TimeRange> select(const Trace& trace, std::string_view reference) {
   std::vector<TimeRange> times;
-  for (const OpId id : labelled(trace, reference)) {
+  for (const OpId id : findOps(trace, reference)) {
     times.push_back({trace.ops[id].start, trace.ops[id].end});
   }
   std::ranges::sort(times, {}, &TimeRange::start);
@@ -101,7 +83,7 @@ Verdict judgeCause(const Trace& trace, const Waits& waits, const std::string& la
                    const std::string& id) {
   Verdict verdict{fmt::format("cause: {{{}: {}}}", label, id)};
   const std::span known(kEnumNames<Cause>.data(), kOperationCauses);
-  const std::vector<OpId> ops = labelled(trace, label);
+  const std::vector<OpId> ops = findOps(trace, label);
   const auto causeOf = [&](OpId op) { return nameOf(waits.releaseOf(op).cause); };
   if (std::ranges::find(known, lowerCase(id)) == known.end()) {
     verdict.reason = "no cause is called that" + suggestion(id, known);

@@ -157,9 +157,13 @@ CudaSource cudaSourceOf(const ScenarioSource& source) {
   }
   functions += mainFunction(program, names, !undo.empty());
 
-  const std::string body =
-      kernels.definitions() + globals(program, names, statements, kernels) + functions.render();
-  result.text = preamble(scenario, source, result.problems) + support(body) + body;
+  const std::string declarations =
+      kernels.definitions() + globals(program, names, statements, kernels);
+  const std::string body = functions.render();
+  result.text =
+      preamble(scenario, source, result.problems) + support(declarations + body) + declarations;
+  result.origins = (Code(result.text) += functions).origins();
+  result.text += body;
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/check/problem.h"
+#include "core/codegen/listing.h"
 #include "core/scenario/source.h"
 
 namespace streamscope {
@@ -12,6 +13,7 @@ namespace streamscope {
 struct CudaSource {
   std::string text;
   std::vector<Problem> problems;  ///< The program has them too, and its first comment lists them.
+  std::vector<codegen::Origin> origins;  ///< Of the lines that make the steps' calls.
 };
 
 /// A standalone CUDA program that makes a scenario's calls: once to warm up, and once timed.

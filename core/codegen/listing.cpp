@@ -61,7 +61,25 @@ std::string counterName(int loopHeight) {
                                 : fmt::format("i{}", loopHeight);
 }
 
+Code::Code(std::string_view text)
+    : text_(text), lines_(static_cast<int>(std::ranges::count(text, '\n'))) {}
+
+Code& Code::from(StepId step) {
+  origins_.push_back({step, 0, lines_});
+  return *this;
+}
+
+void Code::standFor(const Code& other) {
+  std::ranges::copy_if(other.origins_, std::back_inserter(origins_), [&](const Origin& origin) {
+    return std::ranges::find(origins_, origin) == origins_.end();
+  });
+}
+
 Code& Code::operator+=(const Code& more) {
+  for (const Origin& origin : more.origins_) {
+    origins_.push_back({origin.step, lines_ + origin.line, origin.count});
+  }
+  lines_ += more.lines_;
   text_ += more.text_;
   numbers_.insert(numbers_.end(), more.numbers_.begin(), more.numbers_.end());
   loopHeight = std::max(loopHeight, more.loopHeight);

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/scenario/step_id.h"
+
 // Source code whose numbers are kept apart from its text, so that loops can be found in it.
 namespace streamscope::codegen {
 
@@ -26,12 +28,20 @@ struct Number {
   std::vector<Term> terms;
 };
 
+/// Lines that a step led to, counted from 0.
+struct Origin {
+  StepId step;
+  int line = 0;
+  int count = 0;
+  bool operator==(const Origin&) const = default;
+};
+
 /// Lines of code, with as many braces closed as opened if it is a statement.
 class Code {
  public:
   Code() = default;
-  Code(std::string_view text) : text_(text) {}
-  Code(const char* text) : text_(text) {}
+  Code(std::string_view text);
+  Code(const char* text) : Code(std::string_view(text)) {}
   Code(const std::string& text) : Code(std::string_view(text)) {}
   Code(const Number& number) : text_(1, kHole), numbers_{number} {}
 
@@ -45,6 +55,12 @@ class Code {
   std::vector<Number>& numbers() { return numbers_; }
   [[nodiscard]] const std::vector<Number>& numbers() const { return numbers_; }
 
+  /// Says that all of it comes from that step.
+  Code& from(StepId step);
+  /// Says that it stands for `other` too, which has its shape.
+  void standFor(const Code& other);
+  [[nodiscard]] const std::vector<Origin>& origins() const { return origins_; }
+
   /// With its numbers filled in, and indented by its braces.
   [[nodiscard]] std::string render() const;
 
@@ -55,6 +71,8 @@ class Code {
 
   std::string text_;
   std::vector<Number> numbers_;
+  std::vector<Origin> origins_;
+  int lines_ = 0;
 };
 
 template <class... Parts>

@@ -81,7 +81,11 @@ class Rounds {
 
   [[nodiscard]] Code loop() const {
     Code body;
-    for (const Code& statement : statements_.first(period_)) {
+    for (std::size_t place = 0; place < period_; ++place) {
+      Code statement = statements_[place];
+      for (std::size_t round = 1; round < count_; ++round) {
+        statement.standFor(statements_[round * period_ + place]);
+      }
       body += statement;
     }
     const int height = body.loopHeight + 1;

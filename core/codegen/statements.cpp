@@ -82,7 +82,9 @@ Code Statements::statement(const Call& call, const Code& stream) {
   const std::string_view name = nameOf(call);
   const bool saysMore =
       !call.is<Kernel>() && !name.empty() && name != "end" && !enumFromName<StepKind>(name);
-  return (saysMore ? code("// $\n", commentText(name)) : Code()) += action(call, stream);
+  Code lines = saysMore ? code("// $\n", commentText(name)) : Code();
+  (lines += action(call, stream)).from(call.step);
+  return lines;
 }
 
 Code Statements::action(const Call& call, const Code& stream) {

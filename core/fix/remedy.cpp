@@ -166,17 +166,6 @@ Remedy warming(const Subject& subject) {
   return remedy;
 }
 
-/// A step that happens whenever `like` does.
-Step companionOf(const Step& like, StepKind kind,
-                 std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
-  Step step{.kind = kind};
-  for (const auto& [name, value] : fields) {
-    setField(step.fields, stepForm(kind), name, Node::scalar(value));
-  }
-  setField(step.fields, stepForm(kind), "when", Node::scalar(like.fields["when"].text));
-  return step;
-}
-
 }  // namespace
 
 const Call* Subject::callOf(CallId id) const {

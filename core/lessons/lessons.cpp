@@ -1,6 +1,7 @@
 #include "core/lessons/lessons.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -13,38 +14,67 @@
 #include "core/scenario/parse.h"
 
 namespace streamscope {
-namespace {
 
 namespace fs = std::filesystem;
-
-Lesson readLesson(const fs::path& file) {
-  const Scenario scenario = parseScenario(readScenarioText(file), file.native());
-  std::string name = file.stem();
-  name.erase(0, name.find_first_not_of("0123456789-"));
-  Lesson lesson{.name = name, .title = scenario.fields["title"].text, .file = file};
-  for (const Node& variant : scenario.fields["variants"].children) {
-    lesson.variants.push_back(variant.key);
-  }
-  return lesson;
-}
-
-}  // namespace
 
 fs::path Lesson::recording(std::string_view variant) const {
   return file.parent_path() / "recordings" / name / fmt::format("{}.sstrace", variant);
 }
 
-std::vector<Lesson> listLessons() {
-  std::vector<Lesson> lessons;
-  std::error_code missingFolder;
-  for (const auto& entry :
-       fs::directory_iterator(installation::data() / "lessons", missingFolder)) {
-    if (entry.path().extension() == ".yaml") {
-      lessons.push_back(readLesson(entry.path()));
+Lesson readLesson(const fs::path& file) {
+  return lessonOf(parseScenario(readScenarioText(file), file.native()), file);
+}
+
+Lesson lessonOf(const Scenario& scenario, const fs::path& file) {
+  const Node& fields = scenario.fields;
+  const std::string stem = file.stem();
+  const std::size_t afterNumber = stem.find_first_not_of("0123456789-");
+  const std::string& about = fields["about"].text;
+  Lesson lesson{.name = afterNumber == std::string::npos ? stem : stem.substr(afterNumber),
+                .title = fields["title"].text,
+                .file = file,
+                .chapter = fields["chapter"].text,
+                .summary = std::string(trimmed(about.substr(0, about.find("\n\n"))))};
+  for (const Node& variant : fields["variants"].children) {
+    lesson.variants.push_back(variant.key);
+  }
+  return lesson;
+}
+
+Course readCourse(const fs::path& folder) {
+  std::error_code failure;
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder, failure)) {
+    if (const std::string type = lowerCase(entry.path().extension().native());
+        type == ".yaml" || type == ".yml") {
+      files.insert(entry.path());
     }
   }
-  std::ranges::sort(lessons, {}, &Lesson::file);
-  return lessons;
+  if (failure) {
+    throw Error(Fault::BadInput,
+                fmt::format("cannot list {}: {}", folder.native(), failure.message()));
+  }
+  Course course;
+  for (const fs::path& file : files) {
+    try {
+      course.lessons.push_back(readLesson(file));
+    } catch (const Error& error) {
+      course.complaints.emplace_back(error.what());
+    }
+  }
+  return course;
+}
+
+fs::path ownCourseFolder() {
+  return installation::data() / "lessons";
+}
+
+std::vector<Lesson> listLessons() {
+  Course course = isPresent(ownCourseFolder()) ? readCourse(ownCourseFolder()) : Course();
+  if (!course.complaints.empty()) {
+    throw Error(Fault::BadInput, course.complaints.front());
+  }
+  return std::move(course.lessons);
 }
 
 fs::path findScenarioFile(const std::string& name) {
@@ -63,8 +93,12 @@ fs::path findScenarioFile(const std::string& name) {
                                            suggestion(name, namesOf(lessons, &Lesson::name))));
 }
 
-std::optional<Trace> findRecording(const Program& program) {
+std::optional<Trace> findRecording(const Program& program,
+                                   const std::optional<std::string>& title) {
   for (const Lesson& lesson : listLessons()) {
+    if (title && lesson.title != title) {
+      continue;
+    }
     for (const std::string& variant : lesson.variants) {
       if (const fs::path path = lesson.recording(variant); isPresent(path)) {
         if (Trace recording = openTrace(path); expand(recording.info.scenario) == program) {

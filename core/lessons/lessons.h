@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/scenario/program.h"
+#include "core/scenario/scenario.h"
 #include "core/trace/trace.h"
 
 // A lesson is a scenario file, NN-name.yaml, where NN sets its place in the course. The recording
@@ -18,18 +19,38 @@ struct Lesson {
   std::string title;
   std::vector<std::string> variants;
   std::filesystem::path file;
+  std::string chapter;
+  std::string summary;  ///< The first paragraph of its `about`, in Markdown.
 
   [[nodiscard]] std::filesystem::path recording(std::string_view variant) const;
 };
 
-/// The lessons that come with Streamscope, in order.
+/// Any scenario file can serve as one.
+Lesson lessonOf(const Scenario& scenario, const std::filesystem::path& file);
+/// Throws `Error`.
+Lesson readLesson(const std::filesystem::path& file);
+
+struct Course {
+  std::vector<Lesson> lessons;          ///< In the order of their files' names.
+  std::vector<std::string> complaints;  ///< One for each file that could not be read.
+};
+
+/// The lessons in a folder, such as a teacher's own. Throws `Error` if it cannot be listed.
+Course readCourse(const std::filesystem::path& folder);
+
+/// Where the lessons that come with Streamscope are.
+std::filesystem::path ownCourseFolder();
+
+/// Those lessons, in order.
 std::vector<Lesson> listLessons();
 
 /// The file that `name` stands for: itself if it exists, or else a lesson's. Throws `Error`.
 std::filesystem::path findScenarioFile(const std::string& name);
 
-/// A lesson's recording of exactly the calls of `program`, if there is one.
-std::optional<Trace> findRecording(const Program& program);
+/// A lesson's recording of exactly the calls of `program`, if there is one. Given a title, it
+/// looks only at the lessons that have it, which is far quicker.
+std::optional<Trace> findRecording(const Program& program,
+                                   const std::optional<std::string>& title = {});
 
 /// "a recording, measured on NVIDIA H200 on 2026-01-31".
 std::string describeRecording(const Trace& recording);

@@ -6,6 +6,7 @@
 #include "core/check/check.h"
 #include "core/lessons/lessons.h"
 #include "core/profile/profile_file.h"
+#include "core/run/warm_worker.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
@@ -19,7 +20,8 @@ namespace {
 /// worker of its own.
 RunOutcome measure(RunRequest request, const Program& program, const RunControls& controls) {
   if (coldLaunches(program) * request.runs <= limits::kColdKernels) {
-    return runOnGpu(request, controls);
+    return controls.warm != nullptr ? controls.warm->run(request, program, controls)
+                                    : runOnGpu(request, controls);
   }
   const std::uint32_t runs = std::exchange(request.runs, 1);
   std::vector<Trace> traces;
@@ -41,21 +43,21 @@ RunOutcome measure(RunRequest request, const Program& program, const RunControls
 }
 
 /// With no date, so that the same scenario always gives the same file.
-Trace predict(const RunRequest& request, const Scenario& scenario, const Program& program,
+Trace predict(const ScenarioSource& source, const Scenario& scenario, const Program& program,
               const Profile& profile, const RunControls& controls) {
   if (controls.onProgress) {
     controls.onProgress({.activity = "simulating"});
   }
   Trace trace = simulate(program, profile, controls.stop).trace;
-  setScenario(trace, scenario, request.scenario);
+  setScenario(trace, scenario, source);
   trace.info.producer = fmt::format("Streamscope {}", installation::version());
   trace.info.runWallTimes = {extentOf(trace).duration()};
   return trace;
 }
 
 /// A sentence to add to a notice, if a lesson has a recording of the same calls.
-std::string mentionOfRecording(const Program& program) {
-  const std::optional<Trace> recording = findRecording(program);
+std::string mentionOfRecording(const Scenario& scenario, const Program& program) {
+  const std::optional<Trace> recording = findRecording(program, scenario.fields["title"].text);
   return recording ? fmt::format(" In {}, the same calls took {}.", describeRecording(*recording),
                                  formatDuration(extentOf(*recording).duration()))
                    : "";
@@ -84,9 +86,9 @@ void run(const RunRequest& request, const RunTarget& target, const RunControls& 
       result.outcome = std::move(outcome);
       return;
     }
-    result.notice = noGpuNotice(*outcome.failure) + mentionOfRecording(program);
+    result.notice = noGpuNotice(*outcome.failure) + mentionOfRecording(scenario, program);
   }
-  result.outcome.trace = predict(request, scenario, program, profile, controls);
+  result.outcome.trace = predict(request.scenario, scenario, program, profile, controls);
 }
 
 }  // namespace
@@ -104,7 +106,7 @@ Profile profileFor(const Program& program, const RunTarget& target) {
 }
 
 Profile profileFor(const Program& program, const RunTarget& target, const Trace& trace) {
-  const bool named = !target.profile.empty() || !program.profile.empty();
+  const bool named = !target.profile.empty() || !program.profile.empty() || trace.devices.empty();
   for (const std::string& name : named ? std::vector<std::string>() : listProfiles()) {
     if (Profile profile = loadProfile(name); profile.displayName() == deviceNames(trace)) {
       return profile;
@@ -122,6 +124,19 @@ RunResult runScenario(const RunRequest& request, const RunTarget& target,
     result.outcome.failure = error;
   }
   return result;
+}
+
+std::optional<RunResult> simulateScenario(const ScenarioSource& source, const RunTarget& target,
+                                          const Trace& like, std::size_t mostSteps,
+                                          const std::stop_token& stop) {
+  const Scenario scenario = parseScenario(source.text, source.name);
+  const std::optional<Program> program = expandWithin(scenario, source.choices, mostSteps);
+  if (!program) {
+    return std::nullopt;
+  }
+  const Profile profile = profileFor(*program, target, like);
+  return RunResult{{predict(source, scenario, *program, profile, {.stop = stop})},
+                   findProblems(scenario, *program, profile)};
 }
 
 }  // namespace streamscope

@@ -59,4 +59,10 @@ inline RunResult runScenario(const RunRequest& request, Backend backend,
   return runScenario(request, RunTarget{backend}, controls);
 }
 
+/// Checks and simulates it on the profile that `profileFor` gives for the GPU of `like`, which may
+/// be an empty trace. None if it unrolls to more than `mostSteps`. Throws `Error`.
+std::optional<RunResult> simulateScenario(const ScenarioSource& source, const RunTarget& target,
+                                          const Trace& like, std::size_t mostSteps,
+                                          const std::stop_token& stop = {});
+
 }  // namespace streamscope

@@ -107,6 +107,11 @@ bool ChildProcess::exchange(std::chrono::milliseconds patience, const ByteSink& 
   return output_ || errorOutput_;
 }
 
+bool ChildProcess::hasStirred() const {
+  pollfd output{output_.get(), POLLIN, 0};
+  return !output_ || ::poll(&output, 1, 0) != 0;
+}
+
 std::string_view ChildProcess::lastError() const {
   const std::string_view text = trimmed(errors_);
   return text.substr(text.rfind('\n') + 1);

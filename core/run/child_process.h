@@ -32,6 +32,9 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
+  /// More for it to read.
+  void send(std::string_view input) { unsent_ += input; }
+
   /// Waits up to `patience` for a chance to pass on input or collect output, and takes it.
   /// Returns false once the program has closed its output and its error stream.
   bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput);
@@ -39,6 +42,9 @@ class ChildProcess {
   /// The end of what it has written to its error stream, and the last line of that.
   [[nodiscard]] const std::string& errors() const { return errors_; }
   [[nodiscard]] std::string_view lastError() const;
+
+  /// Whether it has ended, or has written something, since the last exchange.
+  [[nodiscard]] bool hasStirred() const;
 
   void closeInput() { input_.close(); }
   Ending wait();

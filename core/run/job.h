@@ -20,6 +20,8 @@ struct RunRequest {
   Nanos timeout = kDefaultTimeout;  ///< Of each run.
   /// Off, CUPTI is never started, and the trace holds only the runs' wall times.
   bool traced = true;
+  /// If all goes well, the worker then waits for another request that suits it; see `WarmWorker`.
+  bool stay = false;
 
   bool operator==(const RunRequest&) const = default;
 };

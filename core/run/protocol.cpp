@@ -10,7 +10,7 @@ std::string encodeRequest(const RunRequest& request) {
   flatbuffers::FlatBufferBuilder builder;
   wire::send(frames, builder,
              wire::CreateRequest(builder, wire::encode(builder, request.scenario), request.runs,
-                                 request.timeout, request.traced));
+                                 request.timeout, request.traced, request.stay));
   return bytes;
 }
 
@@ -25,7 +25,7 @@ std::optional<RunRequest> decodeRequest(FrameReader& frames) {
     throw FormatError("it is not a valid request");
   }
   return RunRequest{wire::decode(request->scenario()), request->runs(), request->timeout_ns(),
-                    request->traced()};
+                    request->traced(), request->stay()};
 }
 
 void ReplyWriter::progress(const Progress& progress) {
@@ -48,6 +48,11 @@ void ReplyWriter::outcome(const RunOutcome& outcome) {
   }
 }
 
+void ReplyWriter::ready() {
+  flatbuffers::FlatBufferBuilder builder;
+  wire::send(frames_, builder, wire::CreateReady(builder));
+}
+
 void ReplyReader::feed(std::string_view bytes) {
   frames_.feed(bytes);
   while (const auto frame = frames_.next()) {
@@ -58,6 +63,8 @@ void ReplyReader::feed(std::string_view bytes) {
       }
     } else if (const wire::Failure* failure = message.body_as_Failure()) {
       failure_.emplace(static_cast<Fault>(failure->fault()), wire::textOf(failure->message()));
+    } else if (message.body_as_Ready() != nullptr) {
+      ready_ = true;
     } else {
       trace_.add(message);
     }

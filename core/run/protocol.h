@@ -13,7 +13,8 @@
 // The worker reads one request from its standard input. On its standard output it writes progress,
 // and then a trace, a failure, or a partial trace and a failure; saved as it is, that output is a
 // trace file. When its input closes it stops at once. That is how a run is cancelled, and it means
-// that no worker outlives whoever started it.
+// that no worker outlives whoever started it. One that was asked to stay says that it is ready
+// after a whole trace, and then reads the next request.
 namespace streamscope {
 
 std::string encodeRequest(const RunRequest& request);
@@ -27,6 +28,7 @@ class ReplyWriter {
 
   void progress(const Progress& progress);
   void outcome(const RunOutcome& outcome);
+  void ready();
 
  private:
   FrameWriter frames_;
@@ -39,7 +41,10 @@ class ReplyReader {
   /// Takes the worker's output, cut anywhere. Throws `FormatError`.
   void feed(std::string_view bytes);
 
-  /// Once the output has ended. Holds neither trace nor failure if the worker died before it had
+  /// Whether the reply is over although the output goes on.
+  [[nodiscard]] bool workerIsReady() const { return ready_; }
+
+  /// Once the reply is over. Holds neither trace nor failure if the worker died before it had
   /// written one whole. Throws `FormatError`.
   RunOutcome finish();
 
@@ -48,6 +53,7 @@ class ReplyReader {
   FrameReader frames_;
   TraceDecoder trace_;
   std::optional<Error> failure_;
+  bool ready_ = false;
 };
 
 }  // namespace streamscope

@@ -28,11 +28,15 @@ Error deathOf(const ChildProcess::Ending& ending, std::string_view lastWords) {
   return {Fault::Machine, message};
 }
 
-RunOutcome converse(const RunRequest& request, const RunControls& controls) {
+RunOutcome converse(const RunRequest& request, const RunControls& controls,
+                    std::unique_ptr<ChildProcess>& kept) {
   if (!isPresent(controls.worker)) {
     throw Error(Fault::NoGpu, "this Streamscope was built without CUDA, so it has no GPU worker");
   }
-  ChildProcess worker(controls.worker, {}, encodeRequest(request));
+  std::unique_ptr<ChildProcess> worker =
+      kept ? std::move(kept)
+           : std::make_unique<ChildProcess>(controls.worker, std::vector<std::string>(), "");
+  worker->send(encodeRequest(request));
   ReplyReader reply(controls.onProgress);
   const std::chrono::nanoseconds patience(request.timeout + controls.grace);
   Clock::time_point lastHeard = Clock::now();
@@ -42,7 +46,11 @@ RunOutcome converse(const RunRequest& request, const RunControls& controls) {
   };
 
   constexpr std::chrono::milliseconds kCancelLatency(20);
-  while (worker.exchange(kCancelLatency, listen)) {
+  while (worker->exchange(kCancelLatency, listen)) {
+    if (reply.workerIsReady()) {
+      kept = std::move(worker);
+      return reply.finish();
+    }
     if (controls.stop.stop_requested()) {
       throw Error(Fault::Cancelled, "the run was cancelled");
     }
@@ -52,10 +60,10 @@ RunOutcome converse(const RunRequest& request, const RunControls& controls) {
     }
   }
 
-  const ChildProcess::Ending ending = worker.wait();
+  const ChildProcess::Ending ending = worker->wait();
   RunOutcome outcome = reply.finish();
   if (!outcome.trace && !outcome.failure) {
-    throw deathOf(ending, worker.lastError());
+    throw deathOf(ending, worker->lastError());
   }
   return outcome;
 }
@@ -63,8 +71,14 @@ RunOutcome converse(const RunRequest& request, const RunControls& controls) {
 }  // namespace
 
 RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls) {
+  std::unique_ptr<ChildProcess> worker;
+  return runOnGpu(request, controls, worker);
+}
+
+RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls,
+                    std::unique_ptr<ChildProcess>& worker) {
   try {
-    return converse(request, controls);
+    return converse(request, controls, worker);
   } catch (const Error& error) {
     return {.failure = error};
   } catch (const FormatError& error) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 namespace streamscope {
 namespace {
@@ -23,6 +24,7 @@ struct Slot {
   }
 };
 
+/// The list that holds a step, and its place there.
 std::optional<Slot> locate(std::vector<Step>& steps, StepId id, StepId parent = {}) {
   for (auto step = steps.begin(); step != steps.end(); ++step) {
     if (step->id == id) {
@@ -42,7 +44,7 @@ Step take(const Slot& slot) {
 }
 
 /// Puts `step` right before or after `neighbour`.
-void placeBeside(Scenario& scenario, Step step, StepId neighbour, Direction side) {
+void putBeside(Scenario& scenario, Step step, StepId neighbour, Direction side) {
   if (const auto slot = locate(scenario.steps, neighbour)) {
     slot->siblings->insert(slot->step + (side == Direction::Later ? 1 : 0), std::move(step));
   } else {
@@ -77,13 +79,63 @@ void moveOut(Scenario& scenario, const Slot& slot, Direction direction) {
   const bool earlier = direction == Direction::Earlier;
   const Slot holder = *locate(scenario.steps, slot.parent);
   if (holder.step->kind != StepKind::Thread) {
-    placeBeside(scenario, take(slot), slot.parent, direction);
+    putBeside(scenario, take(slot), slot.parent, direction);
   } else if (holder.isAtEnd(direction)) {
-    placeBeside(scenario, take(slot), holder.parent, direction);
+    putBeside(scenario, take(slot), holder.parent, direction);
   } else {
     std::vector<Step>& next = (holder.step + (earlier ? -1 : 1))->body;
     next.insert(earlier ? next.end() : next.begin(), take(slot));
   }
+}
+
+std::optional<Place> findPlace(const std::vector<Step>& steps, StepId parent, StepId id,
+                               Direction side) {
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    if (step->id == id) {
+      const auto next = step + (side == Direction::Later ? 1 : 0);
+      return Place{parent, next == steps.end() ? StepId() : next->id};
+    }
+    if (const auto inner = findPlace(step->body, step->id, id, side)) {
+      return inner;
+    }
+  }
+  return std::nullopt;
+}
+
+void collectOutermost(const std::vector<Step>& steps, const std::set<StepId>& wanted,
+                      std::vector<Step>& found) {
+  for (const Step& step : steps) {
+    if (wanted.contains(step.id)) {
+      found.push_back(step);
+    } else {
+      collectOutermost(step.body, wanted, found);
+    }
+  }
+}
+
+std::vector<Step>& listAt(Scenario& scenario, Place place) {
+  Step* const holder = findIn(scenario.steps, place.parent);
+  return holder != nullptr ? holder->body : scenario.steps;
+}
+
+/// Wraps each run of steps that cannot stand at `place` in a step that can.
+void put(Scenario& scenario, std::vector<Step> steps, Place place) {
+  const Step* const holder = findIn(scenario.steps, place.parent);
+  const bool amongThreads = holder != nullptr && holder->kind == StepKind::Threads;
+  std::vector<Step> fitted;
+  bool wrapping = false;
+  for (Step& step : steps) {
+    const bool fits = (step.kind == StepKind::Thread) == amongThreads;
+    if (!fits && !wrapping) {
+      fitted.push_back({.id = StepId(scenario.stepsNumbered++),
+                        .kind = amongThreads ? StepKind::Thread : StepKind::Threads});
+    }
+    wrapping = !fits;
+    (fits ? fitted : fitted.back().body).push_back(std::move(step));
+  }
+  std::vector<Step>& list = listAt(scenario, place);
+  list.insert(std::ranges::find(list, place.before, &Step::id),
+              std::make_move_iterator(fitted.begin()), std::make_move_iterator(fitted.end()));
 }
 
 }  // namespace
@@ -112,7 +164,7 @@ StepId insertStep(Scenario& scenario, Step step, StepId anchor, bool inside) {
   } else if (std::vector<Step>* list = enters ? innerList(*holder, Direction::Later) : nullptr) {
     list->push_back(std::move(step));
   } else {
-    placeBeside(scenario, std::move(step), anchor, Direction::Later);
+    putBeside(scenario, std::move(step), anchor, Direction::Later);
   }
   return id;
 }
@@ -152,6 +204,69 @@ bool moveStep(Scenario& scenario, StepId id, Direction direction) {
     std::swap(*slot->step, neighbour);
   }
   return true;
+}
+
+Place placeBeside(const Scenario& scenario, StepId id, Direction side) {
+  return findPlace(scenario.steps, {}, id, side).value_or(Place());
+}
+
+std::vector<Step> outermostSteps(const Scenario& scenario, std::span<const StepId> ids) {
+  std::vector<Step> found;
+  collectOutermost(scenario.steps, {ids.begin(), ids.end()}, found);
+  return found;
+}
+
+std::vector<StepId> insertSteps(Scenario& scenario, std::vector<Step> steps, Place place) {
+  forEachStep(steps, [&](Step& added) { added.id = StepId(scenario.stepsNumbered++); });
+  std::vector<StepId> ids;
+  std::ranges::transform(steps, std::back_inserter(ids), &Step::id);
+  put(scenario, std::move(steps), place);
+  return ids;
+}
+
+bool moveSteps(Scenario& scenario, std::span<const StepId> ids, Place place) {
+  std::vector<Step> moved = outermostSteps(scenario, ids);
+  if (findIn(moved, place.parent) != nullptr) {
+    return false;
+  }
+  for (const Step& step : moved) {
+    if (step.id == place.before) {
+      place = placeBeside(scenario, step.id, Direction::Later);
+    }
+    removeStep(scenario, step.id);
+  }
+  put(scenario, std::move(moved), place);
+  return true;
+}
+
+void inheritIds(Scenario& scenario, const Scenario& before) {
+  std::vector<Step*> now;
+  std::vector<const Step*> then;
+  forEachStep(scenario.steps, [&](Step& step) { now.push_back(&step); });
+  forEachStep(before.steps, [&](const Step& step) { then.push_back(&step); });
+  const auto inherit = [](auto heir, auto heirsEnd, auto old, auto oldEnd) {
+    std::ptrdiff_t count = 0;
+    for (; heir != heirsEnd && old != oldEnd && (*heir)->kind == (*old)->kind; ++count) {
+      (*heir++)->id = (*old++)->id;
+    }
+    return count;
+  };
+  const std::ptrdiff_t first = inherit(now.begin(), now.end(), then.begin(), then.end());
+  const std::ptrdiff_t last =
+      inherit(now.rbegin(), now.rend() - first, then.rbegin(), then.rend() - first);
+  scenario.stepsNumbered = before.stepsNumbered;
+  std::for_each(now.begin() + first, now.end() - last,
+                [&](Step* step) { step->id = StepId(scenario.stepsNumbered++); });
+}
+
+Step companionOf(const Step& like, StepKind kind,
+                 std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
+  Step step{.kind = kind};
+  for (const auto& [name, value] : fields) {
+    setField(step.fields, stepForm(kind), name, Node::scalar(value));
+  }
+  setField(step.fields, stepForm(kind), "when", Node::scalar(like.fields["when"].text));
+  return step;
 }
 
 Node& section(Scenario& scenario, std::string_view name) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "core/scenario/scenario.h"
 
@@ -28,7 +31,37 @@ enum class Direction : std::uint8_t { Earlier, Later };
 /// its kin.
 bool moveStep(Scenario& scenario, StepId id, Direction direction);
 
-/// The map of "params", "streams" or "buffers", added if the scenario has none.
+/// A gap between steps.
+struct Place {
+  StepId parent;  ///< None at the top level.
+  StepId before;  ///< None at the end of the list.
+
+  bool operator==(const Place&) const = default;
+};
+
+/// The gap right before or after a step. With no such step, the end of the scenario.
+Place placeBeside(const Scenario& scenario, StepId id, Direction side);
+
+/// Those of `ids` that are inside none of the others, in the order written.
+std::vector<Step> outermostSteps(const Scenario& scenario, std::span<const StepId> ids);
+
+/// Puts `steps`, with fresh ids, at `place`. Where only threads can stand they get a thread, and a
+/// thread gets a `threads` step where it needs one. Returns their ids.
+std::vector<StepId> insertSteps(Scenario& scenario, std::vector<Step> steps, Place place);
+
+/// Likewise for steps that it has, which keep their ids and their order. Returns false, and changes
+/// nothing, if `place` is inside one of them.
+bool moveSteps(Scenario& scenario, std::span<const StepId> ids, Place place);
+
+/// Gives a scenario that was parsed from an edited text the ids that its steps had `before`, as far
+/// as the steps at its start and its end are of the same kinds. The rest get fresh ones.
+void inheritIds(Scenario& scenario, const Scenario& before);
+
+/// A new step that happens whenever `like` does.
+Step companionOf(const Step& like, StepKind kind,
+                 std::initializer_list<std::pair<std::string_view, std::string_view>> fields);
+
+/// The map of "params", "streams", "buffers" or "variants", added if the scenario has none.
 Node& section(Scenario& scenario, std::string_view name);
 
 /// Removes an entry of a section; a parameter goes from the variants that set it, too.

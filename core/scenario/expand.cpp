@@ -30,6 +30,8 @@ class Expander {
     return std::move(program_);
   }
 
+  [[nodiscard]] bool stoppedEarly() const { return spent_ > stopAfter_; }
+
  private:
   void expandSteps(const std::vector<Step>& steps) {
     for (const Step& step : steps) {
@@ -231,9 +233,15 @@ class Expander {
   std::size_t spent_ = 0;
 };
 
-Program expandUpTo(const Scenario& scenario, const Choices& choices, std::size_t stopAfter) {
+struct Expansion {
+  Program program;
+  bool isWhole = false;
+};
+
+Expansion expandUpTo(const Scenario& scenario, const Choices& choices, std::size_t stopAfter) {
   try {
-    return Expander(scenario, choices, stopAfter).run(scenario.steps);
+    Expander expander(scenario, choices, stopAfter);
+    return {expander.run(scenario.steps), !expander.stoppedEarly()};
   } catch (const ScenarioError& error) {
     throw error.inFile(scenario.fileName);
   }
@@ -242,7 +250,7 @@ Program expandUpTo(const Scenario& scenario, const Choices& choices, std::size_t
 }  // namespace
 
 Program expand(const Scenario& scenario, const Choices& choices) {
-  return expandUpTo(scenario, choices, limits::kExpandedSteps);
+  return expandUpTo(scenario, choices, limits::kExpandedSteps).program;
 }
 
 Program expand(const ScenarioSource& source) {
@@ -251,7 +259,13 @@ Program expand(const ScenarioSource& source) {
 
 Program expandStart(const Scenario& scenario, const Choices& choices) {
   constexpr std::size_t kQuickSteps = 5000;
-  return expandUpTo(scenario, choices, kQuickSteps);
+  return expandUpTo(scenario, choices, kQuickSteps).program;
+}
+
+std::optional<Program> expandWithin(const Scenario& scenario, const Choices& choices,
+                                    std::size_t mostSteps) {
+  Expansion expansion = expandUpTo(scenario, choices, mostSteps);
+  return expansion.isWhole ? std::optional(std::move(expansion.program)) : std::nullopt;
 }
 
 }  // namespace streamscope

@@ -84,6 +84,15 @@ class Parser {
     return steps;
   }
 
+  std::vector<Step> takeSteps(Node& list) {
+    requireShape(list, Shape::List, "'steps'", "a list, with a '-' before each step");
+    std::vector<Step> steps;
+    for (Node& item : std::exchange(list.children, {})) {
+      steps.push_back(takeStep(item));
+    }
+    return steps;
+  }
+
  private:
   static void checkScalar(Node& node) {
     requireShape(node, Shape::Scalar, inQuotes(node), "a single value");
@@ -173,15 +182,6 @@ class Parser {
     }
   }
 
-  std::vector<Step> takeSteps(Node& list) {
-    requireShape(list, Shape::List, "'steps'", "a list, with a '-' before each step");
-    std::vector<Step> steps;
-    for (Node& item : std::exchange(list.children, {})) {
-      steps.push_back(takeStep(item));
-    }
-    return steps;
-  }
-
   std::vector<Step> takeThreads(Node& list) {
     constexpr std::string_view kExample =
         "a list with a list of steps for each thread, as in [[a, b], [c]]";
@@ -263,6 +263,17 @@ Scenario parseScenario(const std::string& text, std::string_view fileName) {
   } catch (const ScenarioError& error) {
     throw error.inFile(fileName);
   }
+}
+
+std::vector<Step> parseSteps(const std::string& text) {
+  YamlDocument document = readYaml(text);
+  if (document.root.shape != Shape::List) {
+    return parseScenario(text, {}).steps;
+  }
+  if (!document.root.empty()) {
+    document.root.children.front().comments.above = document.root.comments.above;
+  }
+  return Parser().takeSteps(document.root);
 }
 
 std::string readScenarioText(const std::filesystem::path& path) {

@@ -12,6 +12,9 @@ namespace streamscope {
 /// Throws `ScenarioError`.
 Scenario parseScenario(const std::string& text, std::string_view fileName);
 
+/// The steps in a YAML list of them, or in a whole scenario. Throws `ScenarioError`.
+std::vector<Step> parseSteps(const std::string& text);
+
 /// A scenario file's text, as UTF-8.
 std::string readScenarioText(const std::filesystem::path& path);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/scenario/edit.h"
 #include "core/scenario/yaml_writer.h"
 
 namespace streamscope {
@@ -41,6 +42,12 @@ std::string printScenario(const Scenario& scenario) {
   std::ranges::sort(root.children, {},
                     [](const Node& field) { return scenarioForm().find(field.key); });
   return writeYaml({std::move(root), scenario.closingComments});
+}
+
+std::string printSteps(const std::vector<Step>& steps) {
+  Scenario alone;
+  insertSteps(alone, steps, {});  // A thread cannot be written without a step around it.
+  return writeYaml({stepList(alone.steps)});
 }
 
 }  // namespace streamscope

@@ -9,4 +9,7 @@ namespace streamscope {
 /// YAML that `parseScenario` reads back to the same scenario, comments included.
 std::string printScenario(const Scenario& scenario);
 
+/// Some steps alone, as a YAML list that `parseSteps` reads back.
+std::string printSteps(const std::vector<Step>& steps);
+
 }  // namespace streamscope

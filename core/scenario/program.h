@@ -336,6 +336,10 @@ bool hasStreamCall(const Program& program) {
                              [](const Call& call) { return call.is<Kind>() && call.stream; });
 }
 
+inline bool hasManagedMemory(const Program& program) {
+  return std::ranges::count(program.buffers, Memory::Managed, &Buffer::memory) > 0;
+}
+
 /// How many launches are a kernel's first use.
 std::size_t coldLaunches(const Program& program);
 

@@ -1,68 +1,14 @@
 #include "core/scenario/rename.h"
 
-#include <algorithm>
-#include <functional>
-
 #include <fmt/core.h>
 
 #include "core/base/error.h"
 #include "core/scenario/edit.h"
 #include "core/scenario/expression.h"
+#include "core/scenario/scalars.h"
 
 namespace streamscope {
 namespace {
-
-using ScalarVisitor = std::function<void(std::string& text, FieldType type)>;
-
-void visitFields(Node& fields, const FormSpec& form, const ScalarVisitor& visit);
-
-void visitRegion(Node& region, const ScalarVisitor& visit) {
-  if (region.isScalar()) {
-    visit(region.text, FieldType::Buffer);
-  } else {
-    visitFields(region, regionForm(), visit);
-  }
-}
-
-void visitText(Node& node, const ScalarVisitor& visit) {
-  visit(node.text, FieldType::Text);
-  for (Node& child : node.children) {
-    visitText(child, visit);
-  }
-}
-
-/// Visits every scalar in which expressions work.
-void visitFields(Node& fields, const FormSpec& form, const ScalarVisitor& visit) {
-  for (Node& field : fields.children) {
-    switch (const FieldSpec& spec = *form.find(field.key); spec.type) {
-      case FieldType::Line:
-      case FieldType::Lines:
-      case FieldType::Prose:
-      case FieldType::Steps:
-      case FieldType::Threads:
-        break;
-      case FieldType::Region:
-        visitRegion(field, visit);
-        break;
-      case FieldType::Regions:
-        std::ranges::for_each(field.children, [&](Node& region) { visitRegion(region, visit); });
-        break;
-      case FieldType::Record:
-        visitFields(field, *spec.form, visit);
-        break;
-      case FieldType::Declarations:
-        std::ranges::for_each(field.children,
-                              [&](Node& entry) { visitFields(entry, *spec.form, visit); });
-        break;
-      case FieldType::Bindings:
-      case FieldType::Expectations:
-        visitText(field, visit);
-        break;
-      default:
-        visit(field.text, spec.type);
-    }
-  }
-}
 
 bool binds(const Step& step, const std::string& name) {
   return step.fields["as"].text == name || step.fields["let"].find(name) != nullptr;
@@ -89,7 +35,7 @@ ScalarVisitor parameterRenamer(Scenario& scenario, const std::string& from, cons
       setting->key = to;
     }
   }
-  return [=](std::string& text, FieldType) { text = withNameReplaced(text, from, to); };
+  return [=](std::string& text, const FieldSpec&) { text = withNameReplaced(text, from, to); };
 }
 
 /// A declaration with a count is used as "s0" or "s$i".
@@ -99,8 +45,8 @@ ScalarVisitor symbolRenamer(const Node& declarations, FieldType symbol, const st
     throw Error(Fault::BadInput, "a name cannot be empty or hold a '$'");
   }
   const bool numbered = !declarations[from]["count"].empty();
-  return [=](std::string& text, FieldType type) {
-    if (type != symbol || !text.starts_with(from)) {
+  return [=](std::string& text, const FieldSpec& field) {
+    if (field.type != symbol || !text.starts_with(from)) {
       return;
     }
     const std::string_view rest = std::string_view(text).substr(from.size());
@@ -110,6 +56,21 @@ ScalarVisitor symbolRenamer(const Node& declarations, FieldType symbol, const st
       text.replace(0, from.size(), to);
     }
   };
+}
+
+void renameVariantsUses(Scenario& scenario, const std::string& from, const std::string& to) {
+  if (to.empty()) {
+    throw Error(Fault::BadInput, "a name cannot be empty");
+  }
+  for (Node& variant : section(scenario, "variants").children) {
+    Node* const expectations = variant.find("expect");
+    for (Node& entry :
+         expectations != nullptr ? std::span(expectations->children) : std::span<Node>()) {
+      if (entry["slower_than"]["variant"].text == from) {
+        entry.find("slower_than")->set("variant", to);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -123,12 +84,14 @@ void renameEntry(Scenario& scenario, std::string_view sectionName, const std::st
   if (entries.find(to) != nullptr) {
     throw Error(Fault::BadInput, fmt::format("the name '{}' is taken", to));
   }
-  const FieldType symbol = sectionName == "streams" ? FieldType::Stream : FieldType::Buffer;
-  const ScalarVisitor rename = sectionName == "params" ? parameterRenamer(scenario, from, to)
-                                                       : symbolRenamer(entries, symbol, from, to);
-  visitFields(scenario.fields, scenarioForm(), rename);
-  forEachStep(scenario.steps,
-              [&](Step& step) { visitFields(step.fields, stepForm(step.kind), rename); });
+  if (sectionName == "variants") {
+    renameVariantsUses(scenario, from, to);
+  } else if (sectionName == "params") {
+    forEachScalar(scenario, parameterRenamer(scenario, from, to));
+  } else {
+    const FieldType symbol = sectionName == "streams" ? FieldType::Stream : FieldType::Buffer;
+    forEachScalar(scenario, symbolRenamer(entries, symbol, from, to));
+  }
   section(scenario, sectionName).find(from)->key = to;
 }
 

@@ -7,8 +7,8 @@
 
 namespace streamscope {
 
-/// Renames an entry of "params", "streams" or "buffers", and its uses throughout the scenario.
-/// Throws `Error` if the new name is taken or cannot be used.
+/// Renames an entry of "params", "streams", "buffers" or "variants", and its uses throughout the
+/// scenario. Throws `Error` if the new name is taken or cannot be used.
 void renameEntry(Scenario& scenario, std::string_view sectionName, const std::string& from,
                  const std::string& to);
 

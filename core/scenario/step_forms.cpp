@@ -91,11 +91,13 @@ std::vector<FormSpec> describeSteps() {
            {event, stream, {"timing", Truth, "False for cudaEventDisableTiming.", "true"}});
   describe(StepKind::Wait, "Holds a stream until an event's latest record: cudaStreamWaitEvent.",
            {event, stream});
-  describe(StepKind::Sync, "The host waits for one of these, or for every device if none is given.",
+  describe(StepKind::Sync,
+           "The host waits for one of these; with none, for every GPU: cudaDeviceSynchronize.",
            {{"stream", Stream, "cudaStreamSynchronize."},
             {"event", Event, "cudaEventSynchronize."},
             {"device", Text, "cudaDeviceSynchronize: a GPU's number, or all."}});
-  describe(StepKind::Query, "Asks whether work has ended, and orders nothing.",
+  describe(StepKind::Query,
+           "Asks whether work has ended, and orders nothing: cudaStreamQuery or cudaEventQuery.",
            {{"stream", Stream, "cudaStreamQuery."}, {"event", Event, "cudaEventQuery."}});
   describe(StepKind::Host, "CPU work on the thread that issues the steps.",
            {{"duration", Time, "How long it works. With none, it really copies reads to writes."},

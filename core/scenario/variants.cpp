@@ -51,4 +51,10 @@ Node chosenParameters(const Scenario& scenario, const Choices& choices) {
   return parameters;
 }
 
+bool dropOverride(Choices& choices, std::string_view parameter) {
+  return std::erase_if(choices.overrides, [&](std::string_view assignment) {
+           return trimmed(assignment.substr(0, assignment.find('='))) == parameter;
+         }) > 0;
+}
+
 }  // namespace streamscope

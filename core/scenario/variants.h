@@ -12,4 +12,7 @@ const Node& chosenVariant(const Scenario& scenario, const Choices& choices);
 /// The scenario's `params`, with the chosen variant's values and then the overrides put in.
 Node chosenParameters(const Scenario& scenario, const Choices& choices);
 
+/// Takes away the overrides of a parameter. Returns whether there were any.
+bool dropOverride(Choices& choices, std::string_view parameter);
+
 }  // namespace streamscope

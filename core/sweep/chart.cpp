@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.h"
 #include "core/formats/json.h"
 #include "core/scenario/value.h"
 #include "core/sweep/figures.h"
@@ -17,17 +16,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart, title, provenance, xTitle, yTitle, tic
                                    logarithmic, lines)
 
 namespace {
-
-const Figure& choose(const std::vector<Figure>& figures, std::string_view id) {
-  const auto found = std::ranges::find_if(figures, [&](const Figure& figure) {
-    return id.empty() ? !figure.id.ends_with("_ns") : figure.id == id;
-  });
-  if (found == figures.end() && !id.empty()) {
-    throw Error(Fault::BadInput, fmt::format("the sweep has no figure called '{}'{}", id,
-                                             suggestion(id, namesOf(figures, &Figure::id))));
-  }
-  return found == figures.end() ? figures.front() : *found;
-}
 
 /// Numbers stand at their values, and anything else evenly in the order given.
 void placeTicks(const SweepAxis& axis, Chart& chart) {
@@ -63,7 +51,7 @@ std::pair<double, std::string_view> unitFor(const Figure& figure) {
 
 Chart chartOf(const Sweep& sweep, std::string_view figureId) {
   const std::vector<Figure> figures = figuresOf(sweep);
-  const Figure& figure = choose(figures, figureId);
+  const Figure& figure = chooseFigure(figures, figureId);
   const auto [scale, unit] = unitFor(figure);
   Chart chart{.title = sweep.title,
               .provenance = sweep.provenance(),

@@ -28,8 +28,7 @@ struct Chart {
   std::vector<Line> lines;
 };
 
-/// `figure` is a `Figure::id`; if empty, the first GB/s or time per item, or else the wall time.
-/// Throws `Error` if the sweep has no such figure.
+/// `figure` is as for `chooseFigure`. Throws `Error`.
 Chart chartOf(const Sweep& sweep, std::string_view figure);
 
 /// To pass it to the desktop program, which draws it.

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/base/name_table.h"
+#include "core/base/text.h"
 #include "core/formats/csv.h"
 #include "core/scenario/value.h"
 
@@ -34,6 +35,17 @@ std::vector<Figure> figuresOf(const Sweep& sweep) {
     }
   }
   return figures;
+}
+
+const Figure& chooseFigure(const std::vector<Figure>& figures, std::string_view id) {
+  const auto found = std::ranges::find_if(figures, [&](const Figure& figure) {
+    return id.empty() ? !figure.id.ends_with("_ns") : figure.id == id;
+  });
+  if (found == figures.end() && !id.empty()) {
+    throw Error(Fault::BadInput, fmt::format("the sweep has no figure called '{}'{}", id,
+                                             suggestion(id, namesOf(figures, &Figure::id))));
+  }
+  return found == figures.end() ? figures.front() : *found;
 }
 
 std::string problemsOf(const SweepPoint& point) {

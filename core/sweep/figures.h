@@ -22,6 +22,10 @@ struct Figure {
 /// The wall time, and then each timer's time, GB/s and time per item, as far as it has them.
 std::vector<Figure> figuresOf(const Sweep& sweep);
 
+/// That with this `id`; if it is empty, the first GB/s or time per item, or else the wall time.
+/// Throws `Error` if there is no such figure.
+const Figure& chooseFigure(const std::vector<Figure>& figures, std::string_view id);
+
 /// "race, deadlock".
 std::string problemsOf(const SweepPoint& point);
 

@@ -8,6 +8,7 @@
 #include "core/check/check.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
+#include "core/scenario/variants.h"
 #include "core/trace/scenario_info.h"
 
 namespace streamscope {
@@ -46,11 +47,6 @@ Error inPoint(const Error& error, const std::vector<std::string>& assignments) {
   return {error.fault(), fmt::format("with {}: {}", fmt::join(assignments, " and "), error.what())};
 }
 
-Choices withOverrides(Choices choices, const std::vector<std::string>& assignments) {
-  choices.overrides.insert(choices.overrides.end(), assignments.begin(), assignments.end());
-  return choices;
-}
-
 /// Settled once, so that measured and simulated points are never mixed.
 void settleBackend(RunTarget& target, const RunControls& controls, Sweep& sweep) {
   if (target.backend == Backend::Auto) {
@@ -81,6 +77,14 @@ void takeFigures(const RunResult& result, SweepPoint& point, Sweep& sweep) {
 
 }  // namespace
 
+Choices choicesAt(const SweepPoint& point, const std::vector<SweepAxis>& axes, Choices choices) {
+  for (const SweepAxis& axis : axes) {
+    dropOverride(choices, axis.parameter);
+  }
+  std::ranges::copy(assignmentsOf(point, axes), std::back_inserter(choices.overrides));
+  return choices;
+}
+
 SweepAxis parseSweepAxis(std::string_view text) {
   const std::size_t equals = text.find('=');
   SweepAxis axis{std::string(trimmed(text.substr(0, equals))), {""}};
@@ -104,7 +108,7 @@ SweepAxis parseSweepAxis(std::string_view text) {
 }
 
 Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxis> axes,
-               const RunControls& controls) {
+               const RunControls& controls, const std::function<void(RunResult)>& keep) {
   const ScenarioSource& source = request.scenario;
   const Scenario scenario = parseScenario(source.text, source.name);
   Sweep sweep{.title = heading(scenario, source), .axes = std::move(axes)};
@@ -113,7 +117,7 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
   for (const SweepPoint& point : points) {
     const std::vector<std::string> assignments = assignmentsOf(point, sweep.axes);
     try {
-      profileFor(expandStart(scenario, withOverrides(source.choices, assignments)), target);
+      profileFor(expandStart(scenario, choicesAt(point, sweep.axes, source.choices)), target);
     } catch (const Error& error) {
       throw inPoint(error, assignments);
     }
@@ -128,8 +132,8 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
                            fmt::format("point {} of {}", done + 1, points.size())});
     }
     RunRequest one = request;
-    one.scenario.choices = withOverrides(source.choices, assignments);
-    const RunResult result = runScenario(one, target, quiet);
+    one.scenario.choices = choicesAt(point, sweep.axes, source.choices);
+    RunResult result = runScenario(one, target, quiet);
     if (const auto& failure = result.outcome.failure;
         failure && failure->fault() != Fault::Deadlock) {
       sweep.failure = inPoint(*failure, assignments);
@@ -137,6 +141,9 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
     }
     takeFigures(result, point, sweep);
     sweep.points.push_back(std::move(point));
+    if (keep) {
+      keep(std::move(result));
+    }
   }
   sweep.device = sweep.device.empty() ? "no GPU" : sweep.device;
   return sweep;

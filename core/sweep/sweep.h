@@ -25,6 +25,9 @@ struct SweepPoint {
   std::vector<ProblemKind> problems;  ///< Each kind once.
 };
 
+/// `choices`, with the point's values in place of any that they gave the same parameters.
+Choices choicesAt(const SweepPoint& point, const std::vector<SweepAxis>& axes, Choices choices);
+
 struct Sweep {
   std::string title;
   SourceKind source = SourceKind::Simulated;  ///< Of every point.
@@ -41,8 +44,9 @@ struct Sweep {
 
 inline constexpr std::size_t kMostSweepPoints = 10'000;
 
-/// Throws `Error`, before it runs anything, if any combination of values is a mistake.
+/// Throws `Error`, before it runs anything, if any combination of values is a mistake. `keep` is
+/// given the run of each point in turn.
 Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxis> axes,
-               const RunControls& controls = {});
+               const RunControls& controls = {}, const std::function<void(RunResult)>& keep = {});
 
 }  // namespace streamscope

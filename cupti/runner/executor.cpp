@@ -236,10 +236,15 @@ cudaError_t Executor::issueOperation(const program::Call& call, cudaStream_t str
   return call.is<Kernel>() ? launcher_.launch(call, stream) : callbacks_.issue(call, stream);
 }
 
-Execution Executor::run(const ExecutionOptions& options) {
+void Executor::reset() {
   if (resources_.reset()) {
     captureGraphs();
   }
+}
+
+Execution Executor::run(const ExecutionOptions& options) {
+  reset();
+  resources_.beginRun();
   Execution result;
   result.annotations.process = ::getpid();
   result.annotations.thread = ::gettid();

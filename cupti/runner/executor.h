@@ -34,6 +34,9 @@ class Executor {
   /// Throws `Error` if a kernel does not fit this GPU.
   Executor(const Program& program, Resources& resources);
 
+  /// Undoes what the last run did. The next does so itself if nothing has.
+  void reset();
+
   /// Returns with the GPU idle. At the time-out every spin ends and no more is issued, but copies
   /// already issued must finish. Throws `Error`.
   Execution run(const ExecutionOptions& options);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <ctime>
+#include <set>
 #include <thread>
 
 #include <fmt/chrono.h>
@@ -12,9 +13,7 @@
 #include "core/scenario/parse.h"
 #include "core/trace/scenario_info.h"
 #include "cupti/runner/annotate.h"
-#include "cupti/runner/executor.h"
 #include "cupti/runner/gpu.h"
-#include "cupti/tracer/tracer.h"
 
 namespace streamscope {
 namespace {
@@ -22,6 +21,10 @@ namespace {
 /// A warm-up makes every call once, to load the kernels and have the driver make its queues and
 /// staging buffers. It need not sit through long kernels.
 constexpr Nanos kWarmUpSpin = 2 * kMillisecond;
+
+/// A warm-up also wakes a GPU that has idled. That matters little to a run longer than this, whose
+/// warm-up would keep the user waiting, so it goes without one if it has no other need of it.
+constexpr Nanos kLongRun = 20 * kMillisecond;
 
 constexpr Nanos kStuckAfterTimeout = kSecond;
 
@@ -52,48 +55,89 @@ Trace emptyTrace(const Scenario& scenario, const RunRequest& request, std::uint3
   return trace;
 }
 
+/// What tells apart the calls for whose first use the driver has work to do.
+auto kindsOfCall(const Program& program) {
+  std::set<std::tuple<Index<program::Stream>, std::size_t, Memory, Memory, bool>> kinds;
+  for (const program::Call& call : program.calls) {
+    const auto* copy = call.as<program::Copy>();
+    const auto* fill = call.as<program::Memset>();
+    const program::Region from = copy != nullptr ? copy->from : program::Region();
+    const program::Region to = copy != nullptr ? copy->to : program::Region();
+    kinds.emplace(call.stream, call.action.index(), from.memory, to.memory,
+                  to.is2D() || (fill != nullptr && fill->to.is2D()));
+  }
+  return kinds;
+}
+
 }  // namespace
 
-RunOutcome measure(const RunRequest& request, const ProgressSink& onProgress,
-                   const StuckHandler& onStuck) {
+bool Measurer::adopt(Program program, bool traced) {
+  if (program_ && *program_ == program) {
+    return true;
+  }
+  auto next = std::make_unique<const Program>(std::move(program));
+  bool warm = false;
+  if (resources_) {
+    executor_.reset();
+    Tracer::expect(traced ? next->calls.size() : 0);
+    warm = resources_->refit(*next) && next->graphs.empty() && next->threads.size() == 1 &&
+           std::ranges::includes(kindsOfCall(*program_), kindsOfCall(*next));
+  } else {
+    if (traced) {
+      tracer_.emplace(next->calls.size());
+      lacksPageFaults_ = hasManagedMemory(*next) && !tracer_->tracePageFaults();
+    }
+    resources_.emplace(*next);
+  }
+  program_ = std::move(next);
+  executor_.emplace(*program_, *resources_);
+  return warm;
+}
+
+void Measurer::getReady() {
+  if (executor_) {
+    executor_->reset();
+  }
+}
+
+RunOutcome Measurer::measure(const RunRequest& request) {
   if (request.scenario.text.empty()) {
     return {.trace = describeGpu()};
   }
   auto advance = [&, done = 0U](std::string activity) mutable {
-    onProgress({done++, request.runs + 2, std::move(activity)});
+    onProgress_({done++, request.runs + 2, std::move(activity)});
   };
 
   const Scenario scenario = parseScenario(request.scenario.text, request.scenario.name);
-  const Program program = expand(scenario, request.scenario.choices);
-  applySettings(program.settings);
-  advance("setting up the GPU");
-  Trace blank = emptyTrace(scenario, request, program.devices);
-  std::optional<Tracer> tracer;
-  if (request.traced) {
-    tracer.emplace(program.calls.size());
-    if (std::ranges::count(program.buffers, Memory::Managed, &program::Buffer::memory) > 0 &&
-        !tracer->tracePageFaults()) {
-      blank.info.warnings.emplace_back(
-          "CUPTI cannot trace page faults on this machine, so they are not shown");
-    }
+  Program expanded = expand(scenario, request.scenario.choices);
+  if (!program_) {
+    applySettings(expanded.settings);
   }
-  Resources resources(program);
-  Executor executor(program, resources);
+  advance("setting up the GPU");
+  Trace blank = emptyTrace(scenario, request, expanded.devices);
+  const bool warm = adopt(std::move(expanded), request.traced);
+  const Program& program = *program_;
+  if (lacksPageFaults_) {
+    blank.info.warnings.emplace_back(
+        "CUPTI cannot trace page faults on this machine, so they are not shown");
+  }
 
   advance("warming up");
-  runWatched(executor, {request.timeout, request.traced, kWarmUpSpin, true}, onStuck);
-  if (tracer) {
-    tracer->collect();
+  if (!warm || lastWall_ < kLongRun) {
+    runWatched(*executor_, {request.timeout, request.traced, kWarmUpSpin, true}, onStuck_);
+  }
+  if (tracer_) {
+    tracer_->collect();
   }
 
   std::vector<Trace> runs;
   std::vector<Nanos> wallTimes;
   for (std::uint32_t run = 1; run <= request.runs; ++run) {
     advance(fmt::format("run {} of {}", run, request.runs));
-    Execution execution = runWatched(executor, {request.timeout, request.traced}, onStuck);
+    Execution execution = runWatched(*executor_, {request.timeout, request.traced}, onStuck_);
     Trace& trace = runs.emplace_back(blank);
-    if (tracer) {
-      assembleTrace(tracer->collect(), annotate(std::move(execution.annotations), program), trace);
+    if (tracer_) {
+      assembleTrace(tracer_->collect(), annotate(std::move(execution.annotations), program), trace);
       addGraphEdges(trace, program);
     }
     if (execution.timedOut) {
@@ -101,8 +145,9 @@ RunOutcome measure(const RunRequest& request, const ProgressSink& onProgress,
       trace.info.warnings.emplace_back(error.what());
       return {std::move(trace), error};
     }
-    wallTimes.push_back(tracer ? extentOf(trace).duration() : execution.wall);
+    wallTimes.push_back(tracer_ ? extentOf(trace).duration() : execution.wall);
   }
+  lastWall_ = wallTimes.back();
   Trace& median = runs[medianPosition(wallTimes)];
   median.info.runWallTimes = std::move(wallTimes);
   return {.trace = std::move(median)};

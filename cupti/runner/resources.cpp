@@ -127,7 +127,8 @@ Owned<cudaEvent_t> createEvent(const program::Event& event) {
   return {handle, cudaEventDestroy};
 }
 
-Resources::Resources(const Program& program) : program_(program), buffers_(program.buffers.size()) {
+Resources::Resources(const Program& program)
+    : program_(&program), buffers_(program.buffers.size()) {
   checkBuffersFit(program);
   for (std::uint32_t device = 0; device < program.devices; ++device) {
     prepareDevice(device);
@@ -138,6 +139,33 @@ Resources::Resources(const Program& program) : program_(program), buffers_(progr
 }
 
 Resources::~Resources() {
+  releaseAll();
+}
+
+bool Resources::refit(const Program& program) {
+  const bool sameBuffers = program.buffers == program_->buffers;
+  const bool sameStreams = program.streams == program_->streams;
+  if (!sameBuffers) {
+    releaseAll();
+    checkBuffersFit(program);
+    buffers_ = std::vector<BufferState>(program.buffers.size());
+    used_ = true;
+  }
+  if (!sameStreams) {
+    streams_.clear();
+    std::ranges::transform(program.streams, std::back_inserter(streams_), createStream);
+  }
+  const bool sameEvents = program.events == program_->events;
+  if (!sameEvents) {
+    events_.clear();
+    std::ranges::transform(program.events, std::back_inserter(events_), createEvent);
+  }
+  program_ = &program;
+  reset();
+  return sameBuffers && sameStreams && sameEvents;
+}
+
+void Resources::releaseAll() {
   for (const auto id : Indices<Buffer>(buffers_.size())) {
     release(id);
   }
@@ -146,21 +174,21 @@ Resources::~Resources() {
 void Resources::prepareDevice(std::uint32_t device) const {
   useDevice(device);
   const int self = static_cast<int>(device);
-  for (int peer = 0; peer < static_cast<int>(program_.devices); ++peer) {
+  for (int peer = 0; peer < static_cast<int>(program_->devices); ++peer) {
     int possible = 0;  // If not, CUDA takes peer copies through the host.
     if (peer != self && cudaDeviceCanAccessPeer(&possible, self, peer) == cudaSuccess &&
         possible != 0) {
       check(cudaDeviceEnablePeerAccess(peer, 0), "let one GPU reach another");
     }
   }
-  if (hasStreamCall<program::Alloc>(program_)) {  // Or each sync would empty the warmed-up pool.
+  if (hasStreamCall<program::Alloc>(*program_)) {  // Or each sync would empty the warmed-up pool.
     cudaMemPool_t pool = nullptr;
     std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
     check(cudaDeviceGetDefaultMemPool(&pool, self), "find the GPU's memory pool");
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep),
           "set up the memory pool");
   }
-  if (hasStreamCall<program::Persist>(program_)) {
+  if (hasStreamCall<program::Persist>(*program_)) {
     int most = 0;
     check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxPersistingL2CacheSize, self),
           "read the GPU's properties");
@@ -174,7 +202,7 @@ std::byte* Resources::address(const program::Region& region) const {
     throw Error(Fault::Machine,
                 fmt::format("the run was stopped where it uses '{}', which is not allocated then; "
                             "'streamscope check' names the steps",
-                            program_[region.buffer].name));
+                            declared(region.buffer).name));
   }
   return start + region.offset;
 }
@@ -182,8 +210,8 @@ std::byte* Resources::address(const program::Region& region) const {
 cudaError_t Resources::allocate(Index<Buffer> id, cudaStream_t stream) {
   void* address = nullptr;
   const cudaError_t status = stream != nullptr
-                                 ? cudaMallocAsync(&address, program_[id].size, stream)
-                                 : allocateUntouched(program_[id], address);
+                                 ? cudaMallocAsync(&address, declared(id).size, stream)
+                                 : allocateUntouched(declared(id), address);
   buffers_[id.value()].address = static_cast<std::byte*>(address);
   return status;
 }
@@ -194,16 +222,16 @@ cudaError_t Resources::free(Index<Buffer> id, cudaStream_t stream) {
   if (stream != nullptr) {
     return cudaFreeAsync(start, stream);
   }
-  if (program_[id].memory != Memory::Pageable) {
-    useDevice(program_[id].device);
+  if (declared(id).memory != Memory::Pageable) {
+    useDevice(declared(id).device);
   }
-  deleterOf(program_[id].memory)(start);
+  deleterOf(declared(id).memory)(start);
   return cudaSuccess;
 }
 
 cudaError_t Resources::setRegistered(Index<Buffer> id, bool registered) {
   buffers_[id.value()].registered = registered;
-  return registered ? cudaHostRegister(address({id}), program_[id].size, cudaHostRegisterPortable)
+  return registered ? cudaHostRegister(address({id}), declared(id).size, cudaHostRegisterPortable)
                     : cudaHostUnregister(address({id}));
 }
 
@@ -213,14 +241,17 @@ void Resources::release(Index<Buffer> id) {
     cudaHostUnregister(state.address);
   }
   if (std::byte* const start = state.address.exchange(nullptr)) {
-    deleterOf(program_[id].memory)(start);
+    deleterOf(declared(id).memory)(start);
   }
 }
 
 bool Resources::reset() {
+  if (!std::exchange(used_, false)) {
+    return false;
+  }
   bool moved = false;
   for (const auto id : Indices<Buffer>(buffers_.size())) {
-    const Buffer& buffer = program_[id];
+    const Buffer& buffer = declared(id);
     BufferState& state = buffers_[id.value()];
     if (buffer.allocatedByStep) {
       release(id);

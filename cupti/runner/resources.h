@@ -36,6 +36,10 @@ class Resources {
   Resources& operator=(const Resources&) = delete;
   ~Resources();
 
+  /// Serves another program from now on, keeping the streams, the events and the buffers where it
+  /// declares the same. The old program must still be there. Returns whether all were kept.
+  bool refit(const Program& program);
+
   [[nodiscard]] cudaStream_t stream(Index<program::Stream> id) const {
     return streams_[id.value()].get();
   }
@@ -53,8 +57,9 @@ class Resources {
 
   /// Undoes what a run did, so that all runs start alike: managed pages go back to the host,
   /// pageable ones leave the CPU's caches, and buffers are allocated and registered as at first.
-  /// Returns whether an address has changed.
+  /// Does nothing unless a run has begun since. Returns whether an address has changed.
   bool reset();
+  void beginRun() { used_ = true; }
 
  private:
   struct BufferState {
@@ -64,8 +69,13 @@ class Resources {
 
   void prepareDevice(std::uint32_t device) const;
   void release(Index<program::Buffer> id);
+  void releaseAll();
+  [[nodiscard]] const program::Buffer& declared(Index<program::Buffer> id) const {
+    return (*program_)[id];
+  }
 
-  const Program& program_;
+  const Program* program_;
+  bool used_ = true;
   std::vector<Owned<cudaStream_t>> streams_;
   std::vector<Owned<cudaEvent_t>> events_;
   std::vector<BufferState> buffers_;

@@ -113,14 +113,18 @@ void checkVersion() {
 
 Tracer::Tracer(std::size_t expectedCalls) {
   checkVersion();
-  constexpr std::size_t kMostReserved = 64;  // Full buffers come back long before these run out.
-  Collector::instance().reserve(
-      std::min(kSpareBuffers + expectedCalls * kRecordBytesPerCall / kBufferBytes, kMostReserved));
+  expect(expectedCalls);
   check(cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM));
   check(cuptiActivityRegisterCallbacks(Collector::lend, Collector::takeBack));
   for (const CUpti_ActivityKind kind : kKinds) {
     check(cuptiActivityEnable(kind));
   }
+}
+
+void Tracer::expect(std::size_t calls) {
+  constexpr std::size_t kMostReserved = 64;  // Full buffers come back long before these run out.
+  Collector::instance().reserve(
+      std::min(kSpareBuffers + calls * kRecordBytesPerCall / kBufferBytes, kMostReserved));
 }
 
 Tracer::~Tracer() {

@@ -17,6 +17,9 @@ class Tracer {
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer();
 
+  /// Sets aside more buffers, if so many calls need them.
+  static void expect(std::size_t calls);
+
   /// Adds the GPUs' page faults, if the driver tells of them. Call it after CUDA has been
   /// initialised, and before there is a context.
   bool tracePageFaults();

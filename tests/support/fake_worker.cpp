@@ -12,24 +12,26 @@
 #include "core/formats/open_trace.h"
 #include "core/run/protocol.h"
 
-int main() {
-  using namespace streamscope;
-  const std::string_view behaviour = environmentVariable("FAKE_WORKER");
-  if (behaviour == "lack-a-library") {
-    std::fputs("error while loading shared libraries: libcupti.so.13\n", stderr);
-    return 127;
-  }
+namespace {
 
+using namespace streamscope;
+
+/// None once the input has closed.
+std::optional<RunRequest> readRequest() {
   FrameReader frames;
   std::optional<RunRequest> request;
   for (std::array<char, 4096> buffer{}; !request; request = decodeRequest(frames)) {
     const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
     if (count <= 0) {
-      return 1;
+      return std::nullopt;
     }
     frames.feed({buffer.data(), static_cast<std::size_t>(count)});
   }
+  return request;
+}
 
+/// Returns whether it stays.
+bool answer(const RunRequest& request, std::string_view behaviour) {
   const ByteSink send = [](std::string_view bytes) { writeAll(STDOUT_FILENO, bytes, "the reply"); };
   ReplyWriter reply(send);
   reply.progress({1, 3, "pid " + std::to_string(::getpid())});
@@ -45,8 +47,27 @@ int main() {
     reply.outcome({.failure = Error(Fault::TooFewGpus, "the scenario needs 2 GPUs")});
   } else {
     Trace trace = openTrace(behaviour);
-    trace.info.scenario = request->scenario;
+    trace.info.scenario = request.scenario;
     reply.outcome({std::move(trace)});
+    if (request.stay) {
+      reply.ready();
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+int main() {
+  const std::string_view behaviour = environmentVariable("FAKE_WORKER");
+  if (behaviour == "lack-a-library") {
+    std::fputs("error while loading shared libraries: libcupti.so.13\n", stderr);
+    return 127;
+  }
+
+  for (auto request = readRequest(); request && answer(*request, behaviour);) {
+    request = readRequest();
   }
   return 0;
 }

@@ -31,8 +31,8 @@ QString summarise(const ComparedRuns& runs) {
 
 }  // namespace
 
-ComparisonPanel::ComparisonPanel() : summary_(new TextPanel), table_(new DataTable("changes")) {
-  summary_->setObjectName("comparison");
+ComparisonPanel::ComparisonPanel()
+    : summary_(new TextPanel("comparison", tr("What changed"))), table_(new DataTable("changes")) {
   summary_->setPlaceholderText(tr(
       "Compare, in the toolbar, sets this run against the previous one, a simulation or a file."));
   addWidget(summary_);

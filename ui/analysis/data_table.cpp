@@ -133,6 +133,8 @@ DataTable::DataTable(const QString& name)
   filter_->setObjectName(name + "-filter");
   filter_->setPlaceholderText(tr("Filter by name, stream or cause"));
   filter_->setClearButtonEnabled(true);
+  filter_->setAccessibleName(tr("Filter of the %1").arg(name));
+  view_->setAccessibleName(tr("Table of %1").arg(name));
   view_->setObjectName(name);
   view_->setModel(rows_);
   view_->setFrameShape(QFrame::NoFrame);

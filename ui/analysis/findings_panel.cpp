@@ -7,6 +7,7 @@
 #include "ui/icons.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {
@@ -29,17 +30,16 @@ QString savingOf(const Finding& finding, Nanos wall) {
 
 }  // namespace
 
-FindingsPanel::FindingsPanel() : list_(new QTreeWidget), advice_(new QScrollArea) {
+FindingsPanel::FindingsPanel() : list_(new QTreeWidget), advice_(scrollArea()) {
   list_->setObjectName("findings");
+  list_->setAccessibleName(tr("Findings"));
   list_->setFrameShape(QFrame::NoFrame);
   list_->setRootIsDecorated(false);
   list_->setHeaderLabels({tr("Finding"), tr("A fix could save")});
   list_->header()->setStretchLastSection(false);
   list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
   list_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
-  advice_->setFrameShape(QFrame::NoFrame);
   advice_->setBackgroundRole(QPalette::Base);
-  advice_->setWidgetResizable(true);
   addWidget(list_);
   addWidget(advice_);
   setSizes({350, 650});
@@ -124,11 +124,7 @@ void FindingsPanel::showAdvice() {
   }
   layout->addWidget(paragraph(faint(remark_.toHtmlEscaped()), "remark"));
   layout->addStretch();
-
-  if (QWidget* old = advice_->takeWidget()) {
-    old->deleteLater();  // Its button may be what brought us here.
-  }
-  advice_->setWidget(page);
+  replaceContent(*advice_, page);
 }
 
 QWidget* FindingsPanel::offerOf(const Fix& fix) {

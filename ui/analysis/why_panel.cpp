@@ -23,8 +23,7 @@ QString table(const QString& rows) {
 
 }  // namespace
 
-WhyPanel::WhyPanel() {
-  setObjectName("why");
+WhyPanel::WhyPanel() : TextPanel("why", tr("Why did this wait?")) {
   connect(this, &QTextBrowser::anchorClicked, this,
           [this](const QUrl& url) { emit followed(links_.at(url.path().toUInt())); });
 }

@@ -2,22 +2,36 @@
 
 #include <QCoreApplication>
 #include <QKeyEvent>
-#include <QScrollArea>
-#include <QVBoxLayout>
+#include <QProxyStyle>
+#include <QTabBar>
 
 #include "ui/composer/entries_page.h"
+#include "ui/composer/steps_page.h"
 #include "ui/qt_text.h"
+#include "ui/when_shown.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {
 
+/// So that all the pages' names fit beside a timeline on a small screen.
+class NarrowTabs final : public QProxyStyle {
+ public:
+  NarrowTabs() : QProxyStyle("fusion") {}
+
+  int pixelMetric(PixelMetric metric, const QStyleOption* option,
+                  const QWidget* widget) const override {
+    return metric == PM_TabBarTabHSpace ? 10 : QProxyStyle::pixelMetric(metric, option, widget);
+  }
+};
+
 /// Edits the scenario's own fields or, given its name, those of one of its sections.
 FieldForm* boundForm(Document& document, const FormSpec& spec, std::string_view sectionName) {
   auto* form = new FieldForm(spec, {"version", "params"});
-  QObject::connect(&document, &Document::changed, form, [=, &document] {
+  whenShown(*form, [=, &document] {
     const Node& fields = document.scenario().fields;
     form->present(sectionName.empty() ? fields : fields[sectionName], document.vocabulary());
-  });
+  }).on(document, &Document::changed);
   QObject::connect(form, &FieldForm::fieldEdited, &document,
                    [=, &document, &spec](std::string_view name, const Node& value) {
                      const auto change = [&](Scenario& scenario) {
@@ -37,26 +51,27 @@ QWidget* scenarioPage(Document& document) {
   layout->addSpacing(12);
   layout->addWidget(boundForm(document, settingsForm(), "settings"));
   layout->addStretch();
-  auto* page = new QScrollArea;
+  QScrollArea* page = scrollArea(forms);
   page->setObjectName("scenario");
-  page->setFrameShape(QFrame::NoFrame);
-  page->setWidgetResizable(true);
-  page->setWidget(forms);
   return page;
 }
 
 }  // namespace
 
-Composer::Composer(Document& document)
-    : document_(document),
-      tabs_(new QTabWidget),
-      steps_(new StepsPage(document)),
-      problem_(new Banner) {
+Composer::Composer(Workspace& workspace, StepDrag& drag)
+    : workspace_(workspace), tabs_(new QTabWidget), problem_(new Banner) {
+  Document& document = workspace.document();
   problem_->setObjectName("problem");
   tabs_->setDocumentMode(true);
-  tabs_->addTab(steps_, tr("Steps"));
+  tabs_->tabBar()->setAccessibleName(tr("Composer's pages"));
+  tabs_->tabBar()->setUsesScrollButtons(false);
+  tabs_->tabBar()->setExpanding(true);
+  auto* narrow = new NarrowTabs;
+  narrow->setParent(this);
+  tabs_->tabBar()->setStyle(narrow);
+  tabs_->addTab(new StepsPage(workspace, drag), tr("Steps"));
   const auto addEntries = [&](std::string_view sectionName, const QString& title) {
-    auto* page = new EntriesPage(document, sectionName);
+    auto* page = new EntriesPage(document, sectionName, title);
     tabs_->addTab(page, title);
     connect(page, &EntriesPage::refused, problem_,
             [this](const QString& reason) { problem_->say(Banner::Tone::Problem, reason); });
@@ -64,14 +79,19 @@ Composer::Composer(Document& document)
   addEntries("streams", tr("Streams"));
   addEntries("buffers", tr("Buffers"));
   addEntries("params", tr("Parameters"));
+  addEntries("variants", tr("Variants"));
   tabs_->addTab(scenarioPage(document), tr("More"));
 
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
+  auto* layout = tightLayout<QVBoxLayout>(this, 0);
   layout->addWidget(tabs_, 1);
   layout->addWidget(problem_);
   connect(&document, &Document::changed, this, &Composer::showProblem);
+  connect(&workspace, &Workspace::timelineChanged, this, &Composer::showProblem);
+  connect(&document, &Document::currentChanged, this, [this, &document] {
+    if (document.current()) {
+      tabs_->setCurrentIndex(0);
+    }
+  });
   QCoreApplication::instance()->installEventFilter(this);
 }
 
@@ -84,16 +104,20 @@ bool Composer::eventFilter(QObject* watched, QEvent* event) {
   return key.matches(QKeySequence::Undo) || key.matches(QKeySequence::Redo);
 }
 
-void Composer::showStep(StepId step) {
-  steps_->setCurrent(step);
-  if (step) {
-    tabs_->setCurrentWidget(steps_);
-  }
-}
-
 void Composer::showProblem() {
-  const std::optional<ScenarioError>& problem = document_.problem();
-  problem_->say(Banner::Tone::Problem, problem ? toQt(problem->cause()) : QString());
+  const Document& document = workspace_.document();
+  const std::vector<Problem>& problems = workspace_.shown().problems;
+  QString text;
+  if (document.isDraft()) {
+    text = tr("Line %1 of the YAML cannot be read. Mend it or undo it to go on here.")
+               .arg(document.problem()->place().position.line);
+  } else if (document.problem()) {
+    text = toQt(document.problem()->cause());
+  } else if (!problems.empty() && (!workspace_.isStale() || workspace_.isCatchingUp())) {
+    text = toQt(problems.front().message);
+  }
+  tabs_->setEnabled(!document.isDraft());
+  problem_->say(Banner::Tone::Problem, text);
 }
 
 }  // namespace streamscope

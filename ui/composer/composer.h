@@ -4,22 +4,17 @@
 #include <QWidget>
 
 #include "ui/banner.h"
-#include "ui/composer/steps_page.h"
+#include "ui/composer/step_drag.h"
 
 namespace streamscope {
 
-/// The pages on which a scenario is put together, over a line that names its first mistake.
+/// The pages on which a scenario is put together, over a line that names its first mistake or
+/// problem.
 class Composer : public QWidget {
   Q_OBJECT
 
  public:
-  explicit Composer(Document& document);
-
-  [[nodiscard]] StepsPage& steps() const { return *steps_; }
-  /// Selects a step, or none, and brings its page forward.
-  void showStep(StepId step);
-
-  [[nodiscard]] QSize sizeHint() const override { return {370, 600}; }
+  Composer(Workspace& workspace, StepDrag& drag);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -27,9 +22,8 @@ class Composer : public QWidget {
  private:
   void showProblem();
 
-  Document& document_;
+  Workspace& workspace_;
   QTabWidget* tabs_;
-  StepsPage* steps_;
   Banner* problem_;
 };
 

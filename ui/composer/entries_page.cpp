@@ -6,7 +6,10 @@
 #include <QHeaderView>
 
 #include "core/scenario/rename.h"
+#include "ui/composer/parameter_sliders.h"
+#include "ui/composer/step_defaults.h"
 #include "ui/qt_text.h"
+#include "ui/when_shown.h"
 
 namespace streamscope {
 namespace {
@@ -21,25 +24,17 @@ const FormSpec& formOf(std::string_view sectionName) {
   return declared != nullptr ? *declared : kParameter;
 }
 
-std::string firstFreeLetter(const Node& entries) {
-  for (char letter = 'A'; letter <= 'Z'; ++letter) {
-    if (entries.find({&letter, 1}) == nullptr) {
-      return {letter};
-    }
-  }
-  return unusedName(entries, "stream");
-}
-
 }  // namespace
 
-EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
-    : ListPage({tr("Name"), tr("Is")}),
+EntriesPage::EntriesPage(Document& document, std::string_view sectionName, const QString& title)
+    : ListPage(title, new QTreeWidget, 30),
       document_(document),
       section_(sectionName),
       spec_(formOf(sectionName)),
       name_(new QLineEdit),
       form_(new FieldForm(spec_, {}, name_)) {
   setObjectName(toQt(sectionName));
+  list().setHeaderLabels({tr("Name"), tr("Is")});
   list().header()->resizeSection(0, 110);
   showText(addButton("add", tr("Add %1").arg(toQt(spec_.name)), Qt::Key_Insert, [this] { add(); }));
   needingEntry_ = {
@@ -48,7 +43,10 @@ EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
                 [this] { move(Direction::Later); }),
       addButton("remove", tr("Delete"), Qt::Key_Delete, [this] { remove(); })};
   name_->setObjectName("name");
-  setForm(toQt(spec_.help), {form_});
+  name_->setAccessibleName(tr("name"));
+  setForm(toQt(spec_.help), holdsParameters()
+                                ? QList<QWidget*>{form_, new ParameterSliders(document)}
+                                : QList<QWidget*>{form_});
 
   connect(name_, &QLineEdit::editingFinished, this, &EntriesPage::rename);
   connect(form_, &FieldForm::fieldEdited, this, &EntriesPage::change);
@@ -56,8 +54,7 @@ EntriesPage::EntriesPage(Document& document, std::string_view sectionName)
     current_ = row == nullptr ? "" : row->text(0).toStdString();
     showForm();
   });
-  connect(&document, &Document::changed, this, &EntriesPage::refresh);
-  refresh();
+  whenShown(*this, [this] { refresh(); }).on(document, &Document::changed);
 }
 
 QString EntriesPage::summaryOf(const Node& entry) const {
@@ -72,6 +69,12 @@ QString EntriesPage::summaryOf(const Node& entry) const {
            (setting == nullptr ? "" : tr(", but %1 in this variant").arg(toQt(setting->text)));
   }
   QStringList parts;
+  if (holdsVariants()) {
+    for (const Node& setting : entry["set"].children) {
+      parts << toQt(setting.key + ": " + setting.text);
+    }
+    return parts.empty() ? tr("the parameters as they are") : parts.join(", ");
+  }
   for (const Node& field : entry.children) {
     const bool speaksForItself = spec_.find(field.key)->required;
     parts << (speaksForItself ? "" : toQt(field.key).replace('_', ' ') + ": ") + toQt(field.text);
@@ -83,7 +86,7 @@ void EntriesPage::refresh() {
   if (entries().find(current_) == nullptr) {
     current_ = entries().empty() ? "" : entries().children.front().key;
   }
-  refillList([this] {
+  refillList(list(), [this] {
     for (const Node& entry : entries().children) {
       auto* row = new QTreeWidgetItem(&list(), {toQt(entry.key), summaryOf(entry)});
       if (entry.key == current_) {
@@ -105,6 +108,8 @@ void EntriesPage::showForm() {
     fields.set("value", fields.text);
   }
   form_->present(fields, document_.vocabulary());
+  const QString cause = document_.problem() ? toQt(document_.problem()->cause()) : QString();
+  form_->markMistake(cause.contains(toQt(spec_.name) + " '" + toQt(current_) + '\'') ? cause : "");
 }
 
 void EntriesPage::add() {
@@ -114,8 +119,8 @@ void EntriesPage::add() {
     entry.set("memory", entries().empty() ? "pinned" : "device");
     entry.set("size", "32MiB");
   }
-  current_ = section_ == "streams" ? firstFreeLetter(entries())
-                                   : unusedName(entries(), holdsParameters() ? "n" : "buffer");
+  current_ = section_ == "streams" ? newStreamName(entries())
+                                   : unusedName(entries(), holdsParameters() ? "n" : spec_.name);
   document_.edit(tr("Add %1").arg(toQt(spec_.name)),
                  [&](Scenario& scenario) { section(scenario, section_).set(current_, entry); });
   name_->setFocus();
@@ -128,11 +133,15 @@ void EntriesPage::rename() {
   if (from.empty() || to == from) {
     return;
   }
+  const bool wasChosen = document_.choices().variant == from;
   try {
     document_.edit(tr("Rename %1").arg(toQt(from)), [&](Scenario& scenario) {
       renameEntry(scenario, section_, from, to);
       current_ = to;
     });
+    if (holdsVariants() && wasChosen) {
+      document_.choose({to, document_.choices().overrides});
+    }
   } catch (const Error& error) {
     name_->setText(toQt(from));
     emit refused(tr("Cannot rename '%1': %2").arg(toQt(from), error.what()));

@@ -12,12 +12,12 @@
 namespace streamscope {
 
 /// Adds, edits, renames, reorders and deletes the entries of one of a scenario's named sections:
-/// "streams", "buffers" or "params".
+/// "streams", "buffers", "params" or "variants".
 class EntriesPage : public ListPage {
   Q_OBJECT
 
  public:
-  EntriesPage(Document& document, std::string_view sectionName);
+  EntriesPage(Document& document, std::string_view sectionName, const QString& title);
 
  signals:
   /// An edit could not be made, and why.
@@ -26,6 +26,7 @@ class EntriesPage : public ListPage {
  private:
   [[nodiscard]] const Node& entries() const { return document_.scenario().fields[section_]; }
   [[nodiscard]] bool holdsParameters() const { return section_ == "params"; }
+  [[nodiscard]] bool holdsVariants() const { return section_ == "variants"; }
   [[nodiscard]] QString summaryOf(const Node& entry) const;
 
   void refresh();

@@ -3,31 +3,22 @@
 #include <functional>
 #include <vector>
 
-#include <QBoxLayout>
 #include <QLineEdit>
-#include <QToolButton>
 
 #include "core/scenario/expression.h"
 #include "ui/composer/field_form.h"
-#include "ui/icons.h"
 #include "ui/qt_text.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {
 
-template <class Box>
-Box* tightLayout(QWidget* parent = nullptr) {
-  auto* layout = new Box(parent);
-  layout->setContentsMargins({});
-  layout->setSpacing(4);
-  return layout;
-}
-
 /// A buffer's name, with the fields of a part of it folded away until they are wanted.
 class RegionEditor final : public FieldEditor {
  public:
-  RegionEditor()
-      : buffer_(createScalarEditor(*regionForm().find("buffer"))),
+  explicit RegionEditor(const FieldSpec& spec)
+      : name_{.name = spec.name, .type = FieldType::Buffer, .required = spec.required},
+        buffer_(createScalarEditor(name_)),
         unfold_(new QToolButton),
         part_(new FieldForm(regionForm(), {"buffer"})) {
     unfold_->setObjectName("part");
@@ -68,6 +59,7 @@ class RegionEditor final : public FieldEditor {
   }
 
  private:
+  FieldSpec name_;
   FieldEditor* buffer_;
   QToolButton* unfold_;
   FieldForm* part_;
@@ -79,6 +71,8 @@ class BindingEditor final : public FieldEditor {
   BindingEditor() : name_(new QLineEdit), value_(new QLineEdit) {
     name_->setPlaceholderText(tr("name"));
     value_->setPlaceholderText(tr("value"));
+    name_->setAccessibleName(tr("name"));
+    value_->setAccessibleName(tr("value"));
     setFocusProxy(name_);
     auto* line = tightLayout<QHBoxLayout>(this);
     line->addWidget(name_, 1);
@@ -110,15 +104,10 @@ class ListEditor final : public FieldEditor {
  public:
   ListEditor(Node::Shape shape, std::function<FieldEditor*()> createItem)
       : shape_(shape), createItem_(std::move(createItem)), column_(tightLayout<QVBoxLayout>(this)) {
-    auto* add = new QToolButton;
-    add->setObjectName("add");
-    add->setIcon(icon("add"));
-    add->setText(tr("Add"));
-    add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    add->setAutoRaise(true);
+    QToolButton* add = flatButton(
+        "add", tr("Add"), [this] { addItem({})->setFocus(); }, "add");
     column_->addWidget(add);
     setFocusProxy(add);
-    connect(add, &QToolButton::clicked, this, [this] { addItem({})->setFocus(); });
   }
 
   [[nodiscard]] Node value() const override {
@@ -153,22 +142,20 @@ class ListEditor final : public FieldEditor {
   FieldEditor* addItem(const Node& node) {
     FieldEditor* item = items_.emplace_back(createItem_());
     item->present(node, vocabulary_);
-    auto* remove = new QToolButton;
-    remove->setIcon(icon("close"));
-    remove->setToolTip(tr("Remove"));
-    remove->setAutoRaise(true);
+    QToolButton* remove = iconButton("close", tr("Remove"), [this, item] {
+      removeItem(item);
+      emit edited();
+    });
     auto* row = new QWidget;
     auto* line = tightLayout<QHBoxLayout>(row);
     line->addWidget(item, 1);
     line->addWidget(remove, 0, Qt::AlignTop);
     column_->insertWidget(column_->count() - 1, row);
     row->show();
+    // Tab goes through it here, and not after all that was made before it.
+    placeInTabOrder(*row, *column_->itemAt(column_->count() - 1)->widget());
 
     connect(item, &FieldEditor::edited, this, &FieldEditor::edited);
-    connect(remove, &QToolButton::clicked, this, [this, item] {
-      removeItem(item);
-      emit edited();
-    });
     return item;
   }
 
@@ -190,17 +177,19 @@ class ListEditor final : public FieldEditor {
 FieldEditor* createEditor(const FieldSpec& spec) {
   switch (spec.type) {
     case FieldType::Region:
-      return new RegionEditor;
+      return new RegionEditor(spec);
     case FieldType::Regions:
-      return new ListEditor(Node::Shape::List, [] { return new RegionEditor; });
+      return new ListEditor(Node::Shape::List, [&spec] { return new RegionEditor(spec); });
     case FieldType::Bindings:
       return new ListEditor(Node::Shape::Map, [] { return new BindingEditor; });
     case FieldType::Lines:
+      return new ListEditor(Node::Shape::List, [&spec] { return createScalarEditor(spec); });
+    case FieldType::Expectations:
+      return new ListEditor(Node::Shape::List, createExpectationEditor);
     case FieldType::Steps:
     case FieldType::Threads:
     case FieldType::Record:
     case FieldType::Declarations:
-    case FieldType::Expectations:
       return nullptr;
     default:
       return createScalarEditor(spec);

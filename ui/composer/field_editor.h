@@ -4,7 +4,7 @@
 
 #include "core/scenario/node.h"
 #include "core/scenario/schema.h"
-#include "ui/composer/document.h"
+#include "ui/workspace/document.h"
 
 namespace streamscope {
 
@@ -28,7 +28,10 @@ class FieldEditor : public QWidget {
 /// Null for a field that is not edited in a form, such as a loop's steps.
 FieldEditor* createEditor(const FieldSpec& spec);
 
-/// For a field that holds a single value.
+/// For a field that holds a single value. `spec` must outlive it.
 FieldEditor* createScalarEditor(const FieldSpec& spec);
+
+/// For one entry of a variant's `expect`.
+FieldEditor* createExpectationEditor();
 
 }  // namespace streamscope

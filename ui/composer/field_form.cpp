@@ -3,11 +3,25 @@
 #include <algorithm>
 
 #include <QFormLayout>
-#include <QLabel>
 
 #include "ui/qt_text.h"
+#include "ui/theme.h"
 
 namespace streamscope {
+namespace {
+
+QString helpFor(const FieldSpec& spec) {
+  QString help = toQt(spec.help);
+  if (spec.type == FieldType::Time) {
+    help += FieldForm::tr("\nIn ns, us, ms or s.");
+  } else if (spec.type == FieldType::Size) {
+    help += FieldForm::tr("\nIn B, KB, MB, GB, KiB, MiB or GiB.");
+  }
+  return spec.type < FieldType::Line ? help + FieldForm::tr("\n$name and $(expression) work here.")
+                                     : help;
+}
+
+}  // namespace
 
 FieldForm::FieldForm(const FormSpec& form, const std::vector<std::string_view>& leftOut,
                      QWidget* nameInput) {
@@ -26,11 +40,12 @@ FieldForm::FieldForm(const FormSpec& form, const std::vector<std::string_view>& 
     }
     auto* label = new QLabel(toQt(spec.name).replace('_', ' '));
     label->setBuddy(editor);
-    label->setToolTip(toQt(spec.help));
-    editor->setToolTip(toQt(spec.help));
+    label->setToolTip(helpFor(spec));
+    editor->setToolTip(helpFor(spec));
+    editor->setStatusTip(helpFor(spec).replace('\n', ' '));
     editor->setObjectName(toQt(spec.name));
     layout->addRow(label, editor);
-    fields_.push_back({spec.name, editor});
+    fields_.push_back({spec.name, label, editor});
     connect(editor, &FieldEditor::edited, this,
             [this, editor, name = spec.name] { emit fieldEdited(name, editor->value()); });
   }
@@ -39,6 +54,17 @@ FieldForm::FieldForm(const FormSpec& form, const std::vector<std::string_view>& 
 void FieldForm::present(const Node& fields, const Vocabulary& vocabulary) {
   for (const Field& field : fields_) {
     field.editor->present(fields[field.name], vocabulary);
+  }
+}
+
+void FieldForm::markMistake(const QString& cause) {
+  QPalette alarmed;
+  alarmed.setColor(QPalette::WindowText, Theme::matching(palette()).critical);
+  for (const Field& field : fields_) {
+    const QString name = toQt(field.name);
+    const bool named = cause.startsWith(name + ':') || cause.contains("', " + name + ':') ||
+                       cause.endsWith("needs '" + name + '\'');
+    field.label->setPalette(named ? alarmed : QPalette());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include <QLabel>
 #include <QWidget>
 
 #include "ui/composer/field_editor.h"
@@ -20,6 +21,8 @@ class FieldForm : public QWidget {
                      QWidget* nameInput = nullptr);
 
   void present(const Node& fields, const Vocabulary& vocabulary);
+  /// Marks the field that a mistake's `cause` names, if any, and no other.
+  void markMistake(const QString& cause);
   /// The fields that are filled in.
   [[nodiscard]] Node value() const;
 
@@ -29,6 +32,7 @@ class FieldForm : public QWidget {
  private:
   struct Field {
     std::string_view name;
+    QLabel* label;
     FieldEditor* editor;
   };
 

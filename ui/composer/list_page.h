@@ -14,19 +14,20 @@ class ListPage : public QWidget {
   Q_OBJECT
 
  protected:
-  explicit ListPage(const QStringList& columns);
+  /// It takes over the list, which starts with `share` percent of the height.
+  ListPage(const QString& title, QTreeWidget* list, int share);
 
   /// A button whose shortcut works while the list has the focus. Its object name is its icon's.
   QAction* addButton(const QString& iconName, const QString& text, const QKeySequence& shortcut,
                      const std::function<void()>& act);
+  /// A command with no button, for the keyboard and the list's context menu.
+  QAction* addCommand(const QString& text, const QKeySequence& shortcut,
+                      const std::function<void()>& act);
   /// Makes a button show its text beside its icon.
   void showText(QAction* action);
 
   /// Replaces what is under the list with `help` and `widgets`, which it takes over.
   void setForm(const QString& help, const QList<QWidget*>& widgets);
-
-  /// Empties the list, has `fill` fill it, and scrolls it back, all without signals.
-  void refillList(const std::function<void()>& fill);
 
   [[nodiscard]] QTreeWidget& list() const { return *list_; }
 
@@ -35,5 +36,8 @@ class ListPage : public QWidget {
   QTreeWidget* list_;
   QScrollArea* formArea_;
 };
+
+/// Empties a list, has `fill` fill it, and scrolls it back, all without signals.
+void refillList(QTreeWidget& list, const std::function<void()>& fill);
 
 }  // namespace streamscope

@@ -1,20 +1,20 @@
 #include <QComboBox>
-#include <QHBoxLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 
 #include "ui/composer/field_editor.h"
 #include "ui/qt_text.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {
 
 template <class Input>
-Input* fillWith(QWidget& editor) {
+Input* fillWith(QWidget& editor, const FieldSpec& spec) {
   auto* input = new Input;
-  auto* layout = new QHBoxLayout(&editor);
-  layout->setContentsMargins({});
-  layout->addWidget(input);
+  input->setAccessibleName(toQt(spec.name).replace('_', ' '));
+  input->setAccessibleDescription(toQt(spec.help));
+  tightLayout<QHBoxLayout>(&editor)->addWidget(input);
   editor.setFocusProxy(input);
   return input;
 }
@@ -36,7 +36,7 @@ Node nodeOf(const QString& text) {
 
 class LineEditor final : public FieldEditor {
  public:
-  explicit LineEditor(const FieldSpec& spec) : line_(fillWith<QLineEdit>(*this)) {
+  explicit LineEditor(const FieldSpec& spec) : line_(fillWith<QLineEdit>(*this, spec)) {
     line_->setPlaceholderText(placeholderFor(spec));
     connect(line_, &QLineEdit::textEdited, this, &FieldEditor::edited);
   }
@@ -55,7 +55,7 @@ class LineEditor final : public FieldEditor {
 
 class ProseEditor final : public FieldEditor {
  public:
-  ProseEditor() : text_(fillWith<QPlainTextEdit>(*this)) {
+  explicit ProseEditor(const FieldSpec& spec) : text_(fillWith<QPlainTextEdit>(*this, spec)) {
     text_->setTabChangesFocus(true);
     text_->setFixedHeight(120);
     connect(text_, &QPlainTextEdit::textChanged, this, &FieldEditor::edited);
@@ -76,13 +76,13 @@ class ProseEditor final : public FieldEditor {
 
 class ChoiceEditor final : public FieldEditor {
  public:
-  explicit ChoiceEditor(const FieldSpec& spec) : spec_(spec), box_(fillWith<QComboBox>(*this)) {
+  explicit ChoiceEditor(const FieldSpec& spec)
+      : spec_(spec), box_(fillWith<QComboBox>(*this, spec)) {
     box_->setEditable(true);
     box_->setCompleter(nullptr);  // It would finish a new name that starts like an old one.
     box_->setInsertPolicy(QComboBox::NoInsert);
     box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box_->setFocusPolicy(Qt::StrongFocus);
-    box_->installEventFilter(this);
+    ignoreWheelUnlessFocused(*box_);
     box_->lineEdit()->setPlaceholderText(placeholderFor(spec));
     connect(box_, &QComboBox::editTextChanged, this, &FieldEditor::edited);
   }
@@ -106,15 +106,6 @@ class ChoiceEditor final : public FieldEditor {
   }
 
  private:
-  /// Scrolling the form must not change the boxes that pass under the pointer.
-  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    const bool stray = event->type() == QEvent::Wheel && !box_->hasFocus();
-    if (stray) {
-      event->ignore();
-    }
-    return stray;
-  }
-
   [[nodiscard]] QStringList choicesFrom(const Vocabulary& vocabulary) const {
     switch (spec_.type) {
       case FieldType::Stream:
@@ -142,7 +133,7 @@ class ChoiceEditor final : public FieldEditor {
 FieldEditor* createScalarEditor(const FieldSpec& spec) {
   switch (spec.type) {
     case FieldType::Prose:
-      return new ProseEditor;
+      return new ProseEditor(spec);
     case FieldType::Truth:
     case FieldType::Choice:
     case FieldType::Stream:

@@ -107,4 +107,13 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
   return step;
 }
 
+std::string newStreamName(const Node& streams) {
+  for (char letter = 'A'; letter <= 'Z'; ++letter) {
+    if (streams.find({&letter, 1}) == nullptr) {
+      return {letter};
+    }
+  }
+  return unusedName(streams, "stream");
+}
+
 }  // namespace streamscope

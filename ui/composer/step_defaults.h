@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/composer/document.h"
+#include "ui/workspace/document.h"
 
 namespace streamscope {
 
@@ -8,5 +8,8 @@ namespace streamscope {
 /// sense. Declares buffers in `scenario` if it needs them and there are none.
 Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
              Scenario& scenario);
+
+/// The first letter that no stream is called.
+std::string newStreamName(const Node& streams);
 
 }  // namespace streamscope

@@ -1,81 +1,48 @@
 #include "ui/composer/steps_page.h"
 
-#include <QHeaderView>
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
 #include <QMenu>
 
+#include "core/scenario/link.h"
+#include "core/scenario/parse.h"
+#include "core/scenario/print.h"
 #include "ui/composer/step_defaults.h"
-#include "ui/icons.h"
+#include "ui/composer/step_look.h"
+#include "ui/composer/step_palette.h"
 #include "ui/qt_text.h"
-#include "ui/theme.h"
+#include "ui/when_shown.h"
 
 namespace streamscope {
-namespace {
 
-/// In the colour that its work has on the timeline, where it has only one.
-const QIcon& iconOf(StepKind kind) {
-  const auto bar = [](Category category) { return icon("bar", Theme::light().fill(category)); };
-  static const std::array<QIcon, kEnumNames<StepKind>.size()> kIcons{bar(Category::Kernel),
-                                                                     icon("copy"),
-                                                                     bar(Category::Memset),
-                                                                     bar(Category::Callback),
-                                                                     icon("record"),
-                                                                     icon("wait"),
-                                                                     bar(Category::Alone),
-                                                                     icon("query"),
-                                                                     bar(Category::HostWork),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("flag"),
-                                                                     icon("flag"),
-                                                                     icon("repeat"),
-                                                                     icon("timer"),
-                                                                     icon("graph"),
-                                                                     icon("threads"),
-                                                                     icon("thread")};
-  return kIcons.at(static_cast<std::size_t>(kind));
-}
-
-/// "copy  h → d", "kernel  work, 1ms".
-QString summaryOf(const Step& step) {
-  const auto field = [&](std::string_view name) {
-    const Node& node = step.fields[name];
-    return toQt(node.isScalar() ? node.text : node["buffer"].text + "[…]");
-  };
-  QStringList parts{field("label").isEmpty() ? field("name") : field("label"),
-                    field("event"),
-                    field("flag"),
-                    field("buffer"),
-                    field("region"),
-                    field("from").isEmpty() ? field("to") : field("from") + " → " + field("to"),
-                    field("duration"),
-                    field("total_duration")};
-  for (const std::string_view count : {"times", "launches", "rounds"}) {
-    parts << (field(count).isEmpty() ? "" : "× " + field(count));
-  }
-  if (!field("when").isEmpty()) {
-    parts << "when " + field("when");
-  }
-  parts.removeAll(QString());
-  return toQt(nameOf(step.kind)) + "  " + parts.join(", ");
-}
-
-StepId stepOf(const QTreeWidgetItem* row) {
-  return row == nullptr ? StepId() : StepId(row->data(0, Qt::UserRole).toUInt());
-}
-
-}  // namespace
-
-StepsPage::StepsPage(Document& document)
-    : ListPage({tr("Step"), tr("Stream")}), document_(document) {
+StepsPage::StepsPage(Workspace& workspace, StepDrag& drag)
+    : ListPage(tr("Steps"), new StepList(workspace.document(), drag), 45),
+      workspace_(workspace),
+      document_(workspace.document()),
+      steps_(dynamic_cast<StepList&>(list())) {
   setObjectName("steps");
-  list().header()->setStretchLastSection(false);
-  list().header()->setSectionResizeMode(0, QHeaderView::Stretch);
-  list().header()->resizeSection(1, 70);
+  auto* palette = new StepPalette(drag);
+  qobject_cast<QBoxLayout*>(layout())->insertWidget(0, palette);
+  connect(palette, &StepPalette::clicked, this, &StepsPage::add);
+  addCommands();
 
+  WhenShown& refresher = whenShown(*this, [this] { refresh(); });
+  refresher.on(document_, &Document::changed).on(workspace, &Workspace::timelineChanged);
+  connect(&steps_, &QTreeWidget::itemSelectionChanged, this, [this] { select(steps_.selected()); });
+  connect(&document_, &Document::replaced, this, [this] {
+    selected_.clear();
+    inForm_.reset();
+  });
+  connect(&document_, &Document::currentChanged, this, [this, &refresher](const QObject* by) {
+    if (by != this) {
+      selected_.assign(1, document_.current());
+      refresher.request();
+    }
+  });
+}
+
+void StepsPage::addCommands() {
   auto* kinds = new QMenu(this);
   kinds->setToolTipsVisible(true);
   for (std::size_t i = 0; i < kEnumNames<StepKind>.size(); ++i) {
@@ -83,80 +50,71 @@ StepsPage::StepsPage(Document& document)
     kinds->addAction(iconOf(kind), toQt(nameOf(kind)), this, [this, kind] { add(kind); })
         ->setToolTip(toQt(stepForm(kind).help));
   }
-  QAction* addStep = addButton("add", tr("Add step"), Qt::Key_Insert,
-                               [this, kinds] { kinds->popup(list().mapToGlobal(QPoint())); });
-  showText(addStep);
-  needingStep_ = {
-      addButton("duplicate", tr("Duplicate"), Qt::CTRL | Qt::Key_D, [this] { duplicate(); }),
-      addButton("up", tr("Move up, or into or out of a group"), Qt::CTRL | Qt::Key_Up,
-                [this] { move(Direction::Earlier); }),
-      addButton("down", tr("Move down, or into or out of a group"), Qt::CTRL | Qt::Key_Down,
-                [this] { move(Direction::Later); }),
-      addButton("remove", tr("Delete"), Qt::Key_Delete, [this] { remove(); })};
-
-  connect(&list(), &QTreeWidget::itemSelectionChanged, this, [this] {
-    current_ = stepOf(list().selectedItems().value(0));
-    showForm();
-    emit stepChosen(current_);
-  });
-  connect(&document, &Document::replaced, this, [this] { current_ = {}; });
-  connect(&document, &Document::changed, this, &StepsPage::refresh);
-  refresh();
+  showText(addButton("add", tr("Add step"), Qt::Key_Insert,
+                     [this, kinds] { kinds->popup(list().mapToGlobal(QPoint())); }));
+  needingStep_ = {addButton("duplicate", tr("Duplicate"), Qt::CTRL | Qt::Key_D,
+                            [this] { insertAfterSelection(tr("Duplicate"), selection()); }),
+                  addButton("up", tr("Move up, or into or out of a group"), Qt::CTRL | Qt::Key_Up,
+                            [this] { move(Direction::Earlier); }),
+                  addButton("down", tr("Move down, or into or out of a group"),
+                            Qt::CTRL | Qt::Key_Down, [this] { move(Direction::Later); }),
+                  addButton("remove", tr("Delete"), Qt::Key_Delete, [this] { remove(); })};
+  link_ = addButton("link", tr("Make the second of two steps wait for the first"),
+                    Qt::CTRL | Qt::Key_L, [this] { link(); });
+  needingStep_ << addCommand(tr("Cut"), QKeySequence::Cut, [this] {
+    copy();
+    remove();
+  }) << addCommand(tr("Copy"), QKeySequence::Copy, [this] { copy(); });
+  addCommand(tr("Paste"), QKeySequence::Paste, [this] { paste(); });
 }
 
-void StepsPage::setCurrent(StepId step) {
-  if (std::exchange(current_, step) != step) {
-    refresh();
-  }
-}
-
-void StepsPage::choose(StepId step) {
-  setCurrent(step);
-  emit stepChosen(step);
+void StepsPage::select(std::vector<StepId> steps) {
+  selected_ = std::move(steps);
+  steps_.setSelected(selected_);
+  showForm();
+  document_.setCurrent(selected_.empty() ? StepId() : selected_.front(), this);
 }
 
 void StepsPage::refresh() {
-  refillList([this] { addRows(document_.scenario().steps, *list().invisibleRootItem()); });
+  std::map<StepId, QString> problems;
+  if (const std::optional<ScenarioError>& mistake = document_.problem()) {
+    problems[mistake->place().step] = toQt(mistake->cause());
+  } else if (!workspace_.isStale() || workspace_.isCatchingUp()) {
+    for (const Problem& problem : workspace_.shown().problems) {
+      for (const Problem::Party& party : problem.parties) {
+        problems.try_emplace(workspace_.shown().documentStep(party.step), toQt(problem.message));
+      }
+    }
+  }
+  steps_.present(problems);
+  steps_.setSelected(selected_);
+  selected_ = steps_.selected();
   showForm();
 }
 
-void StepsPage::addRows(const std::vector<Step>& steps, QTreeWidgetItem& parent) {
-  const std::optional<ScenarioError>& problem = document_.problem();
-  for (const Step& step : steps) {
-    const FieldSpec* stream = stepForm(step.kind).find("stream");
-    const std::string& given = step.fields["stream"].text;
-    auto* row = new QTreeWidgetItem(
-        &parent,
-        {summaryOf(step), toQt(given.empty() && stream != nullptr ? stream->fallback : given)});
-    row->setData(0, Qt::UserRole, step.id.value());
-    row->setIcon(0, iconOf(step.kind));
-    if (problem && problem->place().step == step.id) {
-      row->setIcon(0, icon("problem", Theme::light().fill(Category::Overhead)));
-    }
-    if (step.id == current_) {
-      list().setCurrentItem(row);
-    }
-    addRows(step.body, *row);
-  }
-}
-
 void StepsPage::showForm() {
-  const Step* step = findStep(document_.scenario(), current_);
   for (QAction* action : needingStep_) {
-    action->setEnabled(step != nullptr);
+    action->setEnabled(!selected_.empty());
   }
+  link_->setEnabled(selected_.size() == 2);
+  const Step* step = selected_.size() == 1 ? findStep(document_.scenario(), selected_[0]) : nullptr;
+  const bool changed = std::exchange(inForm_, selected_) != selected_;
   if (step == nullptr) {
-    inForm_ = {};
-    setForm(tr("Steps are issued by the host from top to bottom. Choose one to edit it, and to see "
-               "its work on the timeline."),
-            {});
+    if (changed) {
+      setForm(selected_.empty()
+                  ? tr("The host issues the steps from top to bottom. Drag a step from above to a "
+                       "stream on the timeline, or click it. Choose one here to edit it.")
+                  : tr("%1 steps are selected. Drag, copy, move or delete them together.")
+                        .arg(selected_.size()),
+              {});
+    }
     return;
   }
-  if (std::exchange(inForm_, current_) != current_) {
+  if (changed) {
     form_ = new FieldForm(stepForm(step->kind));
     setForm(toQt(stepForm(step->kind).help), {form_});
     connect(form_, &FieldForm::fieldEdited, this,
-            [this, id = current_](std::string_view name, const Node& value) {
+            [this, id = step->id](std::string_view name, const Node& value) {
               document_.edit(
                   tr("Change %1").arg(toQt(name)),
                   [&](Scenario& scenario) {
@@ -167,36 +125,78 @@ void StepsPage::showForm() {
             });
   }
   form_->present(step->fields, document_.vocabulary());
+  const std::optional<ScenarioError>& mistake = document_.problem();
+  form_->markMistake(mistake && mistake->place().step == step->id ? toQt(mistake->cause()) : "");
 }
 
 void StepsPage::add(StepKind kind) {
-  StepId added;
-  document_.edit(tr("Add %1").arg(toQt(nameOf(kind))), [&](Scenario& scenario) {
-    Step step = newStep(kind, findStep(scenario, current_), document_.vocabulary(), scenario);
-    added = insertStep(scenario, std::move(step), current_, true);
+  const StepId anchor = selected_.empty() ? StepId() : selected_.back();
+  document_.editSteps(tr("Add %1").arg(toQt(nameOf(kind))), [&](Scenario& scenario) {
+    Step step = newStep(kind, findStep(scenario, anchor), document_.vocabulary(), scenario);
+    return insertStep(scenario, std::move(step), anchor, true);
   });
-  choose(added);
 }
 
-void StepsPage::duplicate() {
-  StepId added;
-  document_.edit(tr("Duplicate step"), [&](Scenario& scenario) {
-    added = insertStep(scenario, *findStep(scenario, current_), current_, false);
-  });
-  choose(added);
+void StepsPage::insertAfterSelection(const QString& description, const std::vector<Step>& steps) {
+  const std::vector<Step> selected = selection();
+  Place place;
+  if (!selected.empty()) {
+    const Step& last = selected.back();
+    const bool awaitsSteps =
+        last.canHoldSteps() && last.body.empty() && !steps.front().canHoldSteps();
+    place =
+        awaitsSteps ? Place{last.id} : placeBeside(document_.scenario(), last.id, Direction::Later);
+  }
+  std::vector<StepId> added;
+  document_.edit(description,
+                 [&](Scenario& scenario) { added = insertSteps(scenario, steps, place); });
+  select(added);
 }
 
 void StepsPage::move(Direction direction) {
-  if (Scenario moved = document_.scenario(); moveStep(moved, current_, direction)) {
-    document_.edit(tr("Move step"), [&](Scenario& scenario) { scenario = std::move(moved); });
+  std::vector<Step> steps = selection();
+  if (direction == Direction::Later) {
+    std::ranges::reverse(steps);
+  }
+  Scenario moved = document_.scenario();
+  if (std::ranges::all_of(steps,
+                          [&](const Step& step) { return moveStep(moved, step.id, direction); })) {
+    document_.edit(tr("Move"), [&](Scenario& scenario) { scenario = std::move(moved); });
+  }
+}
+
+void StepsPage::link() {
+  workspace_.attempt([this] {
+    document_.edit(tr("Add an event"), [this](Scenario& scenario) {
+      linkSteps(scenario, document_.choices(), selected_[0], selected_[1]);
+    });
+  });
+}
+
+void StepsPage::copy() {
+  QApplication::clipboard()->setText(toQt(printSteps(selection())));
+}
+
+void StepsPage::paste() {
+  try {
+    if (const std::vector<Step> steps = parseSteps(QApplication::clipboard()->text().toStdString());
+        !steps.empty()) {
+      insertAfterSelection(tr("Paste"), steps);
+    }
+  } catch (const ScenarioError& error) {
+    emit workspace_.failed(tr("The clipboard holds no steps: %1").arg(toQt(error.cause())));
   }
 }
 
 void StepsPage::remove() {
-  StepId next;
-  document_.edit(tr("Delete step"),
-                 [&](Scenario& scenario) { next = removeStep(scenario, current_); });
-  choose(next);
+  const std::vector<Step> steps = selection();
+  document_.editSteps(tr("Delete"), [&](Scenario& scenario) {
+    StepId next;
+    for (const Step& step : steps) {
+      next = removeStep(scenario, step.id);
+    }
+    return next;
+  });
 }
 
 }  // namespace streamscope

@@ -1,42 +1,47 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "core/scenario/edit.h"
 #include "ui/composer/field_form.h"
 #include "ui/composer/list_page.h"
+#include "ui/composer/step_list.h"
 
 namespace streamscope {
 
-/// Adds, edits, reorders and deletes steps.
+/// Adds, edits, reorders, copies and deletes steps, one or several at a time.
 class StepsPage : public ListPage {
   Q_OBJECT
 
  public:
-  explicit StepsPage(Document& document);
-
-  [[nodiscard]] StepId current() const { return current_; }
-  void setCurrent(StepId step);
-
- signals:
-  /// By the user, not by `setCurrent`.
-  void stepChosen(streamscope::StepId step);
+  StepsPage(Workspace& workspace, StepDrag& drag);
 
  private:
+  [[nodiscard]] std::vector<Step> selection() const {
+    return outermostSteps(document_.scenario(), selected_);
+  }
+
+  void addCommands();
   void refresh();
-  void addRows(const std::vector<Step>& steps, QTreeWidgetItem& parent);
   void showForm();
-  void choose(StepId step);
+  void select(std::vector<StepId> steps);
+
   void add(StepKind kind);
-  void duplicate();
+  void insertAfterSelection(const QString& description, const std::vector<Step>& steps);
   void move(Direction direction);
+  void link();
+  void copy();
+  void paste();
   void remove();
 
+  Workspace& workspace_;
   Document& document_;
-  StepId current_;
-  StepId inForm_;
+  StepList& steps_;
+  std::vector<StepId> selected_;  ///< In the order written.
+  std::optional<std::vector<StepId>> inForm_;
   FieldForm* form_ = nullptr;
   QList<QAction*> needingStep_;
+  QAction* link_ = nullptr;
 };
 
 }  // namespace streamscope

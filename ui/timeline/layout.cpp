@@ -13,7 +13,8 @@ namespace streamscope {
 namespace {
 
 constexpr double kMostStretch = 1.35;
-constexpr double kLeastPairedStretch = 0.5;
+constexpr double kLeastStretch = 0.6;
+constexpr double kLeastPairedStretch = 0.42;
 constexpr int kPairedNamesWidth = 132;
 
 double paddingOf(Lane::Kind kind) {
@@ -49,7 +50,9 @@ int namesWidth(const TimelineModel& model) {
 }
 
 int footerHeight(const TimelineModel& model, ViewOptions options, int width) {
-  return Layout::kMargin + Layout::kLegendLineHeight * legendLines(model, options, width);
+  return options.legend
+             ? Layout::kMargin + Layout::kLegendLineHeight * legendLines(model, options, width)
+             : 0;
 }
 
 }  // namespace
@@ -59,8 +62,9 @@ Layout::Layout(const TimelineModel& model, ViewOptions options, QSize size, int 
   const int left = options.paired ? kPairedNamesWidth : namesWidth(model);
   const int top = kHeadingHeight + kAxisHeight;
   const int room = std::max(size.height() - top - footerHeight(model, options, size.width()), 1);
-  const double stretch = std::clamp(room / std::max(naturalHeightOfLanes(model), 1.0),
-                                    options.paired ? kLeastPairedStretch : 1, kMostStretch);
+  const double stretch =
+      std::clamp(room / std::max(naturalHeightOfLanes(model), 1.0),
+                 options.paired ? kLeastPairedStretch : kLeastStretch, kMostStretch);
   paddingScale_ = std::min(stretch * stretch, 1.0);
 
   int total = 0;

@@ -21,7 +21,8 @@ class Layout {
   static constexpr int kLegendLineHeight = 20;
 
   Layout() = default;
-  /// Lanes grow a little to fill `size`. If they do not fit, they are moved up by `scroll`.
+  /// Lanes grow or shrink a little to fill `size`. If they still do not fit, they are moved up by
+  /// `scroll`.
   Layout(const TimelineModel& model, ViewOptions options, QSize size, int scroll);
 
   /// The height at which a picture of this width shows every lane at its natural size.

@@ -92,8 +92,10 @@ void paintFrame(QPainter& painter, const Scene& scene) {
   const QRect plot = scene.layout.plotArea();
   const int width = scene.layout.size().width();
   paintHeading(painter, scene);
-  paintLegend(painter, *scene.model, scene.options, *scene.theme,
-              plot.bottom() + 1 + Layout::kMargin / 2, width);
+  if (scene.options.legend) {
+    paintLegend(painter, *scene.model, scene.options, *scene.theme,
+                plot.bottom() + 1 + Layout::kMargin / 2, width);
+  }
 
   painter.fillRect(QRectF(0, plot.top() - 1, width, 1), scene.theme->rule);
   painter.setClipRect(QRect(0, plot.top(), width, plot.height()));

@@ -83,6 +83,42 @@ void paintMeasurement(QPainter& painter, const Scene& scene, TimeRange time) {
   painter.drawText(pill, Qt::AlignCenter, text);
 }
 
+/// A badge on each party, and a line between them.
+void paintFlaw(QPainter& painter, const Scene& scene, const Flaw& flaw) {
+  const QColor colour = scene.theme->critical;
+  QPolygonF badges;
+  for (const Item& item : flaw.items) {
+    const QRectF rect = rectIn(scene, item);
+    outline(painter, rect, QPen(colour, 2));
+    badges << QPointF(std::min(rect.left() + 10, rect.center().x()), rect.top());
+  }
+  painter.setPen(QPen(colour, 1.5, Qt::DashLine));
+  painter.drawPolyline(badges);
+  painter.setFont(timelineFont(11, QFont::Bold));
+  for (const QPointF centre : badges) {
+    const QRectF badge(centre - QPointF(7, 7), QSizeF(14, 14));
+    painter.setPen(QPen(scene.theme->background, 1.5));
+    painter.setBrush(colour);
+    painter.drawEllipse(badge);
+    painter.drawText(badge, Qt::AlignCenter, "!");
+  }
+}
+
+/// What is still to come is veiled.
+void paintPlayhead(QPainter& painter, const Scene& scene, Nanos time) {
+  QRectF future = scene.layout.plotArea();
+  const double x = std::clamp(scene.viewport.xOf(time), future.left() - 2, future.right() + 2);
+  future.setLeft(x);
+  QColor veil = scene.theme->background;
+  veil.setAlphaF(0.62F);
+  painter.fillRect(future, veil);
+  painter.fillRect(QRectF(x - 1, future.top(), 2, future.height()), scene.theme->text);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(scene.theme->text);
+  painter.drawPolygon(
+      QPolygonF({{x - 6, future.top()}, {x + 6, future.top()}, {x, future.top() + 7}}));
+}
+
 }  // namespace
 
 void paintOverlay(QPainter& painter, const Scene& scene) {
@@ -93,6 +129,12 @@ void paintOverlay(QPainter& painter, const Scene& scene) {
   }
   if (scene.selected) {
     paintSelection(painter, scene, *scene.selected);
+  }
+  for (const Flaw& flaw : scene.flaws) {
+    paintFlaw(painter, scene, flaw);
+  }
+  if (scene.playhead) {
+    paintPlayhead(painter, scene, *scene.playhead);
   }
   if (scene.measured) {
     paintMeasurement(painter, scene, *scene.measured);

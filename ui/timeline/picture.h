@@ -4,6 +4,8 @@
 #include <memory>
 #include <optional>
 
+#include <QImage>
+
 #include "ui/theme.h"
 #include "ui/timeline/timeline_model.h"
 #include "ui/timeline/view_options.h"
@@ -21,5 +23,8 @@ struct PictureOptions {
 /// See `writePicture`.
 void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options,
                    const std::filesystem::path& path);
+
+/// What a PNG of it would hold.
+QImage renderPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options);
 
 }  // namespace streamscope

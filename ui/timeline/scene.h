@@ -12,6 +12,12 @@
 
 namespace streamscope {
 
+/// Something that the check found, and what it is between.
+struct Flaw {
+  std::vector<Item> items;
+  QString message;
+};
+
 /// All that one picture of a timeline depends on, in the window or in an export.
 struct Scene {
   std::shared_ptr<const TimelineModel> model;
@@ -29,6 +35,8 @@ struct Scene {
   std::optional<Item> selected;
   std::vector<Lane> highlighted;
   std::optional<TimeRange> measured;
+  std::vector<Flaw> flaws;
+  std::optional<Nanos> playhead;
 
   /// Needs a model.
   void setOptions(ViewOptions chosen) {
@@ -65,7 +73,7 @@ void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour);
 /// Around the work: the lanes' names, the heading and the legend. It covers whatever the work drew
 /// beside the plot area, since Qt's SVG writer ignores clipping.
 void paintFrame(QPainter& painter, const Scene& scene);
-/// Hover, selection, highlight and measurement.
+/// Hover, selection, highlight, flaws, measurement and the playhead.
 void paintOverlay(QPainter& painter, const Scene& scene);
 
 }  // namespace streamscope

@@ -126,13 +126,22 @@ void TimelinePlot::followScene() {
   plot_->xAxis2->grid()->setPen(QPen(scene_.theme->rule, 1));
 }
 
-void TimelinePlot::redraw() {
+void TimelinePlot::fitScene() {
   followScene();
   plot_->setBufferDevicePixelRatio(plot_->devicePixelRatioF());
   if (plot_->size() != scene_.layout.size()) {
     plot_->resize(scene_.layout.size());
   }
+}
+
+void TimelinePlot::redraw() {
+  fitScene();
   plot_->replot(QCustomPlot::rpQueuedRefresh);
+}
+
+void TimelinePlot::redrawSoon() {
+  fitScene();
+  plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void TimelinePlot::redrawOverlay() {

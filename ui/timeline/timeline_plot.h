@@ -24,6 +24,8 @@ class TimelinePlot {
   [[nodiscard]] QWidget& widget() const;
 
   void redraw();
+  /// Once, however often it is called before events are next handled.
+  void redrawSoon();
   void redrawOverlay();
 
   /// Draws onto an image, an SVG or a PDF instead, at the size of the scene's layout.
@@ -31,6 +33,7 @@ class TimelinePlot {
 
  private:
   void followScene();
+  void fitScene();
 
   const Scene& scene_;
   std::unique_ptr<QCustomPlot> plot_;

@@ -7,52 +7,34 @@
 #include <QToolTip>
 
 #include "ui/timeline/describe.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {
 
 constexpr double kZoomPerNotch = 1.3;
 constexpr double kPanPerPress = 0.15;  // Of the width.
-constexpr double kScrollUnits = 1e6;   // Across the whole trace.
+constexpr int kLeastHeightForLegend = 300;
+constexpr double kScrollUnits = 1e6;  // Across the whole trace.
 
 }  // namespace
 
 TimelineView::TimelineView(QWidget* parent)
-    : QAbstractScrollArea(parent),
-      plot_(scene_, viewport()),
-      placeholder_(
-          new QLabel(tr("Add steps on the left and press Run, or open a lesson."), viewport())) {
+    : QAbstractScrollArea(parent), plot_(scene_, viewport()), placeholder_(faintLabel({})) {
   setObjectName("timeline");
   setAccessibleName(tr("Timeline"));
   setFrameShape(QFrame::NoFrame);
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(480, 200);
+  setMinimumSize(420, 170);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
   verticalScrollBar()->setSingleStep(24);
   viewport()->setMouseTracking(true);
   plot_.widget().setAttribute(Qt::WA_TransparentForMouseEvents);
   plot_.widget().setFocusPolicy(Qt::NoFocus);
   placeholder_->setAlignment(Qt::AlignCenter);
-  placeholder_->setEnabled(false);
+  placeholder_->setParent(viewport());
+  placeholder_->setMargin(40);
   setModel(nullptr);
-}
-
-QString TimelineView::help() {
-  return tr(
-      "<table cellspacing=6>"
-      "<tr><td><b>Wheel</b>, <b>W</b> <b>S</b></td><td>Zoom at the pointer</td></tr>"
-      "<tr><td><b>Drag</b>, <b>Shift+wheel</b>, <b>A</b> <b>D</b></td><td>Pan</td></tr>"
-      "<tr><td><b>Click</b></td><td>Select, along with its step</td></tr>"
-      "<tr><td><b>Double click</b>, <b>F</b></td><td>Zoom to the selection or measurement</td></tr>"
-      "<tr><td><b>Home</b></td><td>Show everything</td></tr>"
-      "<tr><td><b>Shift+drag</b>, or drag on the axis</td><td>Measure; it snaps to edges</td></tr>"
-      "<tr><td><b>M</b></td><td>Measure the selection</td></tr>"
-      "<tr><td><b>,</b> <b>.</b></td><td>Select the previous or next in the lane</td></tr>"
-      "<tr><td><b>[</b> <b>]</b></td><td>Follow a call to its work, or a record to its "
-      "wait</td></tr>"
-      "<tr><td><b>B</b></td><td>Go to what held the selection up</td></tr>"
-      "<tr><td><b>Esc</b></td><td>Clear the selection and measurement</td></tr>"
-      "</table>");
 }
 
 void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
@@ -60,8 +42,9 @@ void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
   scene_ = {.model = std::move(model),
             .remark = scene_.remark,
             .options = scene_.options,
-            .leastLength = scene_.leastLength,
             .viewport = scene_.viewport};
+  heldLength_ = 0;
+  fitAxis();
   drag_.reset();
   if (scene_.model) {
     scene_.setOptions(scene_.options);
@@ -75,6 +58,46 @@ void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
   refresh();
 }
 
+void TimelineView::setEditedModel(std::shared_ptr<const TimelineModel> model) {
+  if (!scene_.model || !model) {
+    return setModel(std::move(model));
+  }
+  const Viewport before = scene_.viewport;
+  const bool zoomed = before.length < scene_.overview().length * 0.99;
+  const Nanos length = std::max(heldLength_, scene_.model->extent().duration());
+  const int scroll = verticalScrollBar()->value();
+  setModel(std::move(model));
+  heldLength_ = scene_.model->extent().duration() * 2 >= length ? length : 0;
+  fitAxis();
+  scene_.viewport = zoomed ? before : scene_.overview();
+  verticalScrollBar()->setValue(scroll);
+  refresh();
+}
+
+/// Makes the overview long enough for the trace that it is paired with, and the same in both.
+void TimelineView::fitAxis() {
+  scene_.leastLength = heldLength_;
+  if (linked_ != nullptr && scene_.model && linked_->scene_.model) {
+    scene_.leastLength = linked_->scene_.leastLength =
+        std::max({heldLength_, linked_->heldLength_, scene_.model->extent().duration(),
+                  linked_->scene_.model->extent().duration()});
+  }
+}
+
+void TimelineView::setFlaws(std::vector<Flaw> flaws) {
+  scene_.flaws = std::move(flaws);
+  plot_.redrawOverlay();
+}
+
+void TimelineView::setPlayhead(std::optional<Nanos> time) {
+  scene_.playhead = time;
+  if (time && !scene_.viewport.range().touches({*time, *time})) {
+    scene_.viewport.start = static_cast<double>(*time) - scene_.viewport.length / 10;
+    refresh();
+  }
+  plot_.redrawOverlay();
+}
+
 void TimelineView::setRemark(const QString& remark) {
   if (std::exchange(scene_.remark, remark) != remark) {
     refresh();
@@ -82,7 +105,8 @@ void TimelineView::setRemark(const QString& remark) {
 }
 
 void TimelineView::setLayers(bool waits, bool criticalPath) {
-  scene_.options = {waits, criticalPath, scene_.options.paired};
+  scene_.options.waits = waits;
+  scene_.options.criticalPath = criticalPath;
   if (scene_.model) {
     scene_.setOptions(scene_.options);
   }
@@ -92,7 +116,7 @@ void TimelineView::setLayers(bool waits, bool criticalPath) {
 void TimelineView::linkTo(TimelineView* other) {
   linked_ = other;
   scene_.options.paired = other != nullptr;
-  scene_.leastLength = other != nullptr ? other->scene_.model->extent().duration() : 0;
+  fitAxis();
   setVerticalScrollBarPolicy(other != nullptr ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAsNeeded);
   redraw();
 }
@@ -140,6 +164,8 @@ void TimelineView::selectFirstHighlighted() {
 
 void TimelineView::showAll() {
   if (scene_.model) {
+    heldLength_ = 0;
+    fitAxis();
     scene_.viewport = scene_.overview();
     refresh();
   }
@@ -147,7 +173,7 @@ void TimelineView::showAll() {
 
 void TimelineView::refresh() {
   redraw();
-  if (linked_ != nullptr) {
+  if (linked_ != nullptr && scene_.model && linked_->scene_.model) {
     Scene& other = linked_->scene_;
     other.viewport.length = scene_.viewport.length;
     other.viewport.start =
@@ -162,10 +188,12 @@ void TimelineView::redraw() {
     return;
   }
   scene_.theme = &Theme::matching(palette());
+  // In a low view, the lanes need the room more.
+  scene_.options.legend = viewport()->height() >= kLeastHeightForLegend;
   scene_.viewport.keepWithin(scene_.overview());
   scene_.arrange(viewport()->size(), verticalScrollBar()->value());
   refreshScrollBars();
-  plot_.redraw();
+  plot_.redrawSoon();
 }
 
 void TimelineView::refreshScrollBars() {
@@ -249,8 +277,13 @@ void TimelineView::hover(const std::optional<Item>& item) {
     return;
   }
   plot_.redrawOverlay();
-  QToolTip::showText(QCursor::pos(), item ? describeItem(*scene_.model, *item) : QString(),
-                     viewport());
+  QString tip = item ? describeItem(*scene_.model, *item) : QString();
+  for (const Flaw& flaw : scene_.flaws) {
+    if (std::ranges::find(flaw.items, item) != flaw.items.end()) {
+      tip += "<p>" + flaw.message.toHtmlEscaped() + "</p>";
+    }
+  }
+  QToolTip::showText(QCursor::pos(), tip, viewport());
 }
 
 void TimelineView::measure(const std::optional<TimeRange>& time) {
@@ -289,7 +322,7 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
 }
 
 void TimelineView::mousePressEvent(QMouseEvent* event) {
-  if (event->button() != Qt::LeftButton) {
+  if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton) {
     return;
   }
   const bool onAxis = event->position().y() < scene_.layout.plotArea().top();
@@ -325,6 +358,9 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
   viewport()->unsetCursor();
   if (const std::optional<Drag> drag = std::exchange(drag_, std::nullopt); drag && !drag->moved) {
+    if (!viewport()->rect().contains(event->position().toPoint())) {
+      return;
+    }
     const std::optional<Item> item = itemAt(event->position());
     if (!item) {
       measure(std::nullopt);
@@ -395,6 +431,8 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Escape:
       measure(std::nullopt);
       return choose(std::nullopt);
+    case Qt::Key_Space:
+      return emit playRequested();
     case Qt::Key_Question:
       return emit helpRequested();
     default:

@@ -18,9 +18,16 @@ class TimelineView : public QAbstractScrollArea {
  public:
   explicit TimelineView(QWidget* parent = nullptr);
 
-  /// Shows all of a trace; with none, says how to get one. Another arrangement of the same trace
+  /// Shows all of a trace, or with none the placeholder. Another arrangement of the same trace
   /// keeps the zoom.
   void setModel(std::shared_ptr<const TimelineModel> model);
+  /// For a trace that differs from the last by an edit. The axis holds still as far as it can, so
+  /// that it is the work that is seen to change.
+  void setEditedModel(std::shared_ptr<const TimelineModel> model);
+  void setPlaceholder(const QString& text) { placeholder_->setText(text); }
+  void setFlaws(std::vector<Flaw> flaws);
+  /// Brings it into view.
+  void setPlayhead(std::optional<Nanos> time);
   void setRemark(const QString& remark);
   void setLayers(bool waits, bool criticalPath);
   /// Shares one time axis with `other` from now on, or with nothing. Call it on both.
@@ -37,8 +44,8 @@ class TimelineView : public QAbstractScrollArea {
   void focusOn(TimeRange time);
   void showAll();
 
-  /// The mouse and the keys, as rich text.
-  static QString help();
+  /// What is drawn at a point of the viewport, or has its wait drawn there.
+  [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
 
  signals:
   /// The user has selected something, or nothing.
@@ -46,6 +53,7 @@ class TimelineView : public QAbstractScrollArea {
   /// The user has finished measuring, or has cleared the measurement.
   void measured();
   void helpRequested();
+  void playRequested();
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -69,6 +77,7 @@ class TimelineView : public QAbstractScrollArea {
   };
 
   void choose(const std::optional<Item>& item);
+  void fitAxis();
   void refresh();
   void redraw();
   void refreshScrollBars();
@@ -78,13 +87,13 @@ class TimelineView : public QAbstractScrollArea {
   void reveal(const Item& item);
   void hover(const std::optional<Item>& item);
   void measure(const std::optional<TimeRange>& time);
-  [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
   [[nodiscard]] Nanos snappedTimeAt(QPointF point) const;
 
   Scene scene_;
   TimelinePlot plot_;
   QLabel* placeholder_;
   TimelineView* linked_ = nullptr;
+  Nanos heldLength_ = 0;  ///< Of the axis, from before the last edits.
   std::optional<Drag> drag_;
   std::optional<double> pointerX_;
   bool settingScrollBars_ = false;

@@ -8,6 +8,7 @@ struct ViewOptions {
   bool criticalPath = false;
   /// It is one of two on one time axis, so its names have a set width, and its lanes may be slim.
   bool paired = false;
+  bool legend = true;
 };
 
 }  // namespace streamscope

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ui/icons.h"
+#include "ui/when_shown.h"
 
 namespace streamscope {
 namespace {
@@ -38,6 +39,8 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
       timeline_(timeline),
       fixes_(new FixSearch(workspace, this)) {
   otherTimeline->setObjectName("other-timeline");
+  otherTimeline->setAccessibleName(tr("Timeline to compare with"));
+  otherTimeline->hide();
   otherTimeline->setRemark(tr("to compare with"));
   connect(waits, &QAction::toggled, this, &AnalysisPanels::setLayers);
   connect(criticalPath, &QAction::toggled, this, &AnalysisPanels::setLayers);
@@ -46,13 +49,24 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
           [this](bool on) { workspace_.regroup(on ? Grouping::Engines : Grouping::Streams); });
   connect(&workspace.job(), &BackgroundJob::busyChanged, engines, &QAction::setDisabled);
 
-  connect(&workspace, &Workspace::timelineChanged, this, &AnalysisPanels::followRun);
+  whenShown(*operations, [this] {
+    const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
+    operations->present(run ? run->trace.ops.size() : 0, operationColumns(run));
+  }).on(workspace, &Workspace::timelineChanged);
+  whenShown(*findings, [this] {
+    findings->present(workspace_.analysed(), fixes_->fixes(), fixes_->remark());
+  }).on(*fixes_, &FixSearch::changed);
+  whenShown(*comparison, [this] {
+    comparison->present(compare->runs());
+  }).on(*compare, &CompareCommands::changed);
+  connect(compare, &CompareCommands::begun, &timeline, &TimelineView::showAll);
   connect(fixes_, &FixSearch::changed, this, &AnalysisPanels::followFixes);
   connect(compare, &CompareCommands::changed, this, &AnalysisPanels::followComparison);
 
   connect(findings, &FindingsPanel::findingChosen, this, &AnalysisPanels::goToFinding);
-  connect(findings, &FindingsPanel::problemChosen, this,
-          [this](const Problem& problem) { emit stepChosen(problem.parties.back().step); });
+  connect(findings, &FindingsPanel::problemChosen, this, [this](const Problem& problem) {
+    workspace_.document().setCurrent(problem.parties.back().step);
+  });
   connect(findings, &FindingsPanel::fixChosen, fixes_, &FixSearch::apply);
   connect(operations, &DataTable::rowChosen, this,
           [this](std::size_t row) { timeline_.goTo(timeline_.scene().model->find(OpId(row))); });
@@ -67,16 +81,10 @@ void AnalysisPanels::setLayers() {
   otherTimeline->setLayers(waits->isChecked(), criticalPath->isChecked());
 }
 
-void AnalysisPanels::followRun() {
-  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
-  operations->present(run ? run->trace.ops.size() : 0, operationColumns(run));
-}
-
 void AnalysisPanels::followFixes() {
   const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
   const std::shared_ptr<const Fixes> fixes = fixes_->fixes();
-  findings->present(run, fixes, fixes_->remark());
-  std::size_t count = fixes ? fixes->problems.size() : 0;
+  std::size_t count = fixes ? fixes->problems.size() : workspace_.shown().problems.size();
   if (run) {
     const Nanos wall = workspace_.timeline()->extent().duration();
     count += std::ranges::count_if(run->analysis.findings,
@@ -86,17 +94,15 @@ void AnalysisPanels::followFixes() {
 }
 
 void AnalysisPanels::followComparison() {
-  timeline_.linkTo(nullptr);
+  if (otherTimeline->scene().model == compare->otherTimeline()) {
+    return;
+  }
+  const bool comparing = compare->runs() != nullptr;
   otherTimeline->linkTo(nullptr);
   otherTimeline->setModel(compare->otherTimeline());
-  otherTimeline->setVisible(compare->runs() != nullptr);
-  comparison->present(compare->runs());
-  if (compare->runs()) {
-    otherTimeline->linkTo(&timeline_);
-    timeline_.linkTo(otherTimeline);
-    timeline_.showAll();
-    emit comparisonShown();
-  }
+  otherTimeline->setVisible(comparing);
+  otherTimeline->linkTo(comparing ? &timeline_ : nullptr);
+  timeline_.linkTo(comparing ? otherTimeline : nullptr);
 }
 
 void AnalysisPanels::goToFinding(const Finding& finding) {

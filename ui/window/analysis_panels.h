@@ -5,7 +5,7 @@
 #include "ui/analysis/why_panel.h"
 #include "ui/timeline/timeline_view.h"
 #include "ui/window/compare_commands.h"
-#include "ui/window/fix_search.h"
+#include "ui/workspace/fix_search.h"
 
 namespace streamscope {
 
@@ -30,11 +30,8 @@ class AnalysisPanels : public QObject {
  signals:
   /// How many findings matter, with the scenario's problems.
   void findingsCounted(std::size_t count);
-  void stepChosen(StepId step);
-  void comparisonShown();
 
  private:
-  void followRun();
   void followFixes();
   void followComparison();
   void setLayers();

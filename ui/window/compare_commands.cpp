@@ -2,13 +2,19 @@
 
 #include <QFileDialog>
 
-#include "core/formats/open_trace.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/sim/simulate.h"
 #include "ui/qt_text.h"
 
 namespace streamscope {
+namespace {
+
+std::shared_ptr<const ComparedRuns> comparedRuns(
+    const std::shared_ptr<const AnalysedTrace>& before,
+    const std::shared_ptr<const AnalysedTrace>& after) {
+  return std::make_shared<const ComparedRuns>(
+      ComparedRuns{before, after, compare(*before, *after)});
+}
+
+}  // namespace
 
 CompareCommands::CompareCommands(Workspace& workspace, QWidget& window)
     : QObject(&window),
@@ -21,10 +27,14 @@ CompareCommands::CompareCommands(Workspace& workspace, QWidget& window)
     return added;
   };
   withPrevious_ = add("compare-previous", tr("With the &Previous Run"), [this] {
-    compareWith([run = previous_](const auto& /*stop*/) { return run; });
+    compareWith([run = workspace_.history().before(workspace_.analysed().get())->timeline->run()](
+                    const auto& /*stop*/) { return run; });
   });
-  withSimulation_ =
-      add("compare-simulation", tr("With a &Simulation"), &CompareCommands::compareWithSimulation);
+  withSimulation_ = add("compare-simulation", tr("With a &Simulation"), [this] {
+    compareWith(workspace_.simulationOf(workspace_.shown().source));
+  });
+  withRecording_ = add("compare-recording", tr("With the Lesson's &Recording"),
+                       &CompareCommands::compareWithRecording);
   add("compare-file", tr("With a &Trace File…"), &CompareCommands::askAndCompare);
   menu->addSeparator();
   stop_ = add("compare-stop", tr("St&op Comparing"), [this] { show({}, {}); });
@@ -33,23 +43,29 @@ CompareCommands::CompareCommands(Workspace& workspace, QWidget& window)
 }
 
 void CompareCommands::followTimeline() {
-  const Run run = workspace_.analysed();
-  Run other = runs_ && runs_->after == run ? runs_->before : nullptr;
-  if (run && run != latest_) {
-    previous_ = std::exchange(latest_, run);
+  const std::shared_ptr<const TimelineModel>& now = workspace_.timeline();
+  if (!runs_ || !now ||
+      (now->run() != runs_->after && workspace_.shown().origin != ShownRun::Origin::Preview)) {
+    return show({}, {});
   }
-  show({}, {});
-  if (other) {  // Only the lanes have changed.
-    compareWith([before = std::move(other)](const auto& /*stop*/) { return before; });
+  const std::shared_ptr<const AnalysedTrace> before = runs_->before;
+  if (now->grouping() != other_->grouping()) {
+    show({}, {});
+    compareWith([before](const auto& /*stop*/) { return before; });
+  } else {
+    show(comparedRuns(before, now->run()), other_);
   }
 }
 
 void CompareCommands::refresh() {
-  const Run run = workspace_.analysed();
+  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
   menu->menuAction()->setEnabled(run && !workspace_.job().isBusy());
-  withPrevious_->setEnabled(previous_ != nullptr);
+  withPrevious_->setEnabled(workspace_.history().before(run.get()) != nullptr);
   withSimulation_->setEnabled(run && run->trace.info.source != SourceKind::Simulated &&
                               !run->trace.info.scenario.text.empty());
+  withRecording_->setEnabled(
+      workspace_.shown().origin != ShownRun::Origin::Recording &&
+      !workspace_.recordingOf(workspace_.document().choices().variant).empty());
   stop_->setEnabled(runs_ != nullptr);
 }
 
@@ -61,30 +77,24 @@ void CompareCommands::show(std::shared_ptr<const ComparedRuns> runs,
   emit changed();
 }
 
-void CompareCommands::compareWith(const std::function<Run(const std::stop_token&)>& obtain) {
+void CompareCommands::compareWith(const Workspace::Obtain& obtain) {
   workspace_.job().start(
       tr("comparing"), [this, obtain, now = workspace_.timeline()](
                            const std::stop_token& stop, const ProgressSink& /*progress*/) {
-        const Run before = obtain(stop);
-        const auto runs = std::make_shared<const ComparedRuns>(
-            ComparedRuns{before, now->run(), compare(*before, *now->run())});
+        const std::shared_ptr<const AnalysedTrace> before = obtain(stop);
+        const auto runs = comparedRuns(before, now->run());
         const auto other = std::make_shared<const TimelineModel>(before, now->grouping());
         return BackgroundJob::Finish([this, runs, other] {
           if (runs->after == workspace_.analysed()) {
             show(runs, other);
+            emit begun();
           }
         });
       });
 }
 
-void CompareCommands::compareWithSimulation() {
-  compareWith([run = latest_, target = workspace_.target()](const std::stop_token& stop) {
-    const ScenarioSource& source = run->trace.info.scenario;
-    const Program program = expand(parseScenario(source.text, source.name), source.choices);
-    Trace trace = simulate(program, profileFor(program, target, run->trace), stop).trace;
-    trace.info.scenario = source;
-    return std::make_shared<const AnalysedTrace>(std::move(trace));
-  });
+void CompareCommands::compareWithRecording() {
+  compareWith(Workspace::fileAt(workspace_.recordingOf(workspace_.document().choices().variant)));
 }
 
 void CompareCommands::askAndCompare() {
@@ -92,9 +102,7 @@ void CompareCommands::askAndCompare() {
                                                     toQt(workspace_.target().folder.native()),
                                                     tr("Traces (*.sstrace *.json);;All files (*)"));
   if (!file.isEmpty()) {
-    compareWith([name = file.toStdString()](const auto& /*stop*/) {
-      return std::make_shared<const AnalysedTrace>(openTrace(name));
-    });
+    compareWith(Workspace::fileAt(file.toStdString()));
   }
 }
 

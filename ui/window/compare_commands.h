@@ -6,11 +6,12 @@
 #include <QMenu>
 
 #include "ui/analysis/operation_columns.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace streamscope {
 
-/// Sets the workspace's run against another, until the workspace has a new one.
+/// Sets the workspace's run against another, until the workspace has a new one. The
+/// simulation of an edit does not count as new, so edits can be held against a fixed run.
 class CompareCommands : public QObject {
   Q_OBJECT
 
@@ -21,16 +22,16 @@ class CompareCommands : public QObject {
   [[nodiscard]] const std::shared_ptr<const ComparedRuns>& runs() const { return runs_; }
   [[nodiscard]] const std::shared_ptr<const TimelineModel>& otherTimeline() const { return other_; }
 
+  void compareWith(const Workspace::Obtain& obtain);
+  void compareWithRecording();
+
   QMenu* const menu;
 
  signals:
   void changed();
+  void begun();
 
  private:
-  using Run = std::shared_ptr<const AnalysedTrace>;
-
-  void compareWith(const std::function<Run(const std::stop_token&)>& obtain);
-  void compareWithSimulation();
   void askAndCompare();
   void show(std::shared_ptr<const ComparedRuns> runs, std::shared_ptr<const TimelineModel> other);
   void followTimeline();
@@ -38,12 +39,11 @@ class CompareCommands : public QObject {
 
   Workspace& workspace_;
   QWidget& window_;
-  Run latest_;
-  Run previous_;
   std::shared_ptr<const ComparedRuns> runs_;
   std::shared_ptr<const TimelineModel> other_;
   QAction* withPrevious_;
   QAction* withSimulation_;
+  QAction* withRecording_;
   QAction* stop_;
 };
 

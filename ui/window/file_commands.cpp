@@ -2,11 +2,13 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 
 #include "ui/icons.h"
+#include "ui/pending_input.h"
+#include "ui/preferences.h"
 #include "ui/qt_text.h"
-#include "ui/timeline/picture.h"
-#include "ui/window/pending_input.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {
@@ -21,87 +23,85 @@ QAction* makeAction(QObject* parent, const QString& name, const QString& text,
   return action;
 }
 
+void remember(const QString& file) {
+  constexpr qsizetype kMostRemembered = 10;
+  if (!file.isEmpty()) {
+    QStringList files = QStringList(file) + preferences::kRecentFiles.get();
+    files.removeDuplicates();
+    preferences::kRecentFiles.set(files.mid(0, kMostRemembered));
+  }
+}
+
 }  // namespace
 
-FileCommands::FileCommands(Workspace& workspace, const TimelineView& timeline, QWidget& window)
+FileCommands::FileCommands(Workspace& workspace, QWidget& window)
     : QObject(&window),
       create(makeAction(this, "new", tr("&New"), QKeySequence::New)),
       open(makeAction(this, "open", tr("&Open…"), QKeySequence::Open)),
+      openFolder(makeAction(this, "open-folder", tr("Open a &Folder of Lessons…"),
+                            QKeySequence::UnknownKey)),
       save(makeAction(this, "save", tr("&Save"), QKeySequence::Save)),
       saveAs(makeAction(this, "saveAs", tr("Save &As…"), QKeySequence::SaveAs)),
-      lessons(new QMenu(tr("&Lessons"), &window)),
-      exports(new QMenu(tr("&Export"), &window)),
+      recent(new QMenu(tr("Open &Recent"), &window)),
       workspace_(workspace),
-      timeline_(timeline),
       window_(window) {
   create->setIcon(icon("add"));
+  create->setToolTip(tr("Compose a new scenario"));
   open->setIcon(icon("open"));
   open->setIconText(tr("Open"));
+  open->setToolTip(tr("Open a scenario or a trace…"));
+  openFolder->setIcon(icon("lessons"));
+  openFolder->setToolTip(tr("Open your own folder of lessons…"));
   save->setIcon(icon("save"));
+  saveAs->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
   connect(create, &QAction::triggered, this, [this] {
     if (mayDiscard()) {
       workspace_.startNew();
     }
   });
   connect(open, &QAction::triggered, this, &FileCommands::askAndOpen);
+  connect(openFolder, &QAction::triggered, this, &FileCommands::askAndOpenFolder);
   connect(save, &QAction::triggered, this, [this] { saveTo(workspace_.document().file()); });
   connect(saveAs, &QAction::triggered, this, [this] { saveTo({}); });
+  connect(recent, &QMenu::aboutToShow, this, &FileCommands::listRecent);
 
-  const auto addExport = [this](ExportFormat format, const QString& description) {
-    exports
-        ->addAction(description + "…", this,
-                    [this, format, description] { askAndExport(format, description); })
-        ->setObjectName("export-" + toQt(nameOf(format)));
-  };
-  addExport(ExportFormat::Png, tr("This view as PNG"));
-  addExport(ExportFormat::Svg, tr("This view as SVG"));
-  addExport(ExportFormat::Pdf, tr("This view as PDF"));
-  exports->addSeparator();
-  addExport(ExportFormat::Json, tr("The trace as JSON, for Perfetto"));
-  addExport(ExportFormat::Csv, tr("The operations as CSV"));
-  addExport(ExportFormat::Sstrace, tr("The trace as a Streamscope file"));
-  exports->addSeparator();
-  exports
-      ->addAction(
-          tr("The scenario as a CUDA program…"), this,
-          [this] {
-            finishPendingInput();
-            if (const fs::path file = askWhereToWrite(tr("Export"), tr("CUDA source (*.cu)"), "cu");
-                !file.empty()) {
-              workspace_.exportSource(file);
-            }
-          })
-      ->setObjectName("export-cu");
-  connect(lessons, &QMenu::aboutToShow, this, &FileCommands::listLessonsInMenu);
-
-  connect(&workspace, &Workspace::timelineChanged, this, &FileCommands::refresh);
-  connect(&workspace.job(), &BackgroundJob::busyChanged, this, &FileCommands::refresh);
-}
-
-void FileCommands::refresh() {
-  const bool idle = !workspace_.job().isBusy();
-  create->setEnabled(idle);
-  open->setEnabled(idle);
-  lessons->menuAction()->setEnabled(idle);
-  exports->menuAction()->setEnabled(idle);
-  for (QAction* action : exports->actions()) {
-    action->setEnabled(workspace_.timeline() != nullptr || action->objectName() == "export-cu");
+  connect(&workspace, &Workspace::opened, this, remember);
+  connect(&workspace, &Workspace::courseOpened, this,
+          [](const Course& /*course*/, const QString& folder) { remember(folder); });
+  connect(&workspace, &Workspace::unreadable, this,
+          [this](const ScenarioSource& source, const fs::path& file) {
+            emit workspace_.offered(tr("Mend It Here"), [this, source, file] {
+              if (mayDiscard()) {
+                workspace_.openText(source, file);
+              }
+            });
+          });
+  for (QAction* action : {create, open, recent->menuAction()}) {
+    connect(&workspace.job(), &BackgroundJob::busyChanged, action, &QAction::setDisabled);
   }
 }
 
-void FileCommands::listLessonsInMenu() {
-  lessons->clear();
-  try {
-    for (const Lesson& lesson : listLessons()) {
-      lessons->addAction(toQt(lesson.title), this, [this, lesson] {
-        if (mayDiscard()) {
-          workspace_.openLesson(lesson);
-        }
-      });
-    }
-  } catch (const Error& error) {
-    emit workspace_.failed(toQt(error.what()));
+void FileCommands::listRecent() {
+  recent->clear();
+  for (const QString& file : preferences::kRecentFiles.get()) {
+    recent->addAction(withoutMnemonic(file), this, [this, file] { openFile(file); });
   }
+  recent->addSeparator();
+  recent->addAction(tr("&Clear the List"), this, [] { preferences::kRecentFiles.set({}); });
+}
+
+void FileCommands::openFile(const QString& file) {
+  if (QFileInfo(file).isDir() || mayDiscard()) {  // A folder replaces no scenario.
+    workspace_.open(file.toStdString());
+  }
+}
+
+bool FileCommands::openLesson(const Lesson& lesson) {
+  const bool may = mayDiscard();
+  if (may) {
+    workspace_.openLesson(lesson);
+  }
+  return may;
 }
 
 bool FileCommands::mayDiscard() {
@@ -116,10 +116,9 @@ bool FileCommands::mayDiscard() {
                                      : answer == QMessageBox::Discard;
 }
 
-fs::path FileCommands::askWhereToWrite(const QString& title, const QString& filter,
-                                       const QString& suffix) {
-  const Document& document = workspace_.document();
-  QFileDialog dialog(&window_, title, toQt(document.file().parent_path().native()), filter);
+fs::path askWhereToWrite(QWidget& window, const Document& document, const QString& title,
+                         const QString& filter, const QString& suffix) {
+  QFileDialog dialog(&window, title, toQt(document.file().parent_path().native()), filter);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(suffix);
   dialog.selectFile(toQt(fs::path(document.name()).stem().native()) + '.' + suffix);
@@ -141,44 +140,56 @@ bool FileCommands::saveTo(fs::path file) {
     file = answer == QMessageBox::Yes ? file : fs::path();
   }
   if (file.empty()) {
-    file = askWhereToWrite(tr("Save the scenario"), tr("Scenarios (*.yaml *.yml)"), "yaml");
+    file = askWhereToWrite(window_, workspace_.document(), tr("Save the scenario"),
+                           tr("Scenarios (*.yaml *.yml)"), "yaml");
   }
-  return !file.empty() && workspace_.save(file);
+  if (file.empty() || !settleDroppedComments() || !workspace_.save(file)) {
+    return false;
+  }
+  remember(toQt(file.native()));
+  return true;
+}
+
+bool FileCommands::settleDroppedComments() {
+  constexpr qsizetype kMostQuoted = 8;
+  Document& document = workspace_.document();
+  QStringList comments;
+  for (const std::string& comment : document.droppedComments()) {
+    comments << '#' + oneLine(comment);
+  }
+  if (comments.empty()) {
+    return true;
+  }
+  QMessageBox box(QMessageBox::Question, tr("Comments would be lost"),
+                  tr("These comments stood beside things that you have changed or deleted:\n\n%1")
+                      .arg(comments.mid(0, kMostQuoted).join('\n') +
+                           (comments.size() > kMostQuoted ? "\n…" : "")),
+                  QMessageBox::Cancel, &window_);
+  box.setTextFormat(Qt::PlainText);
+  QPushButton* keep = box.addButton(tr("&Keep Them, at the End"), QMessageBox::AcceptRole);
+  const QPushButton* drop = box.addButton(tr("&Drop Them"), QMessageBox::DestructiveRole);
+  box.setDefaultButton(keep);
+  box.exec();
+  if (box.clickedButton() == keep) {
+    document.keepDroppedComments();
+  }
+  return box.clickedButton() == keep || box.clickedButton() == drop;
 }
 
 void FileCommands::askAndOpen() {
-  if (!mayDiscard()) {
-    return;
-  }
   const QString file = QFileDialog::getOpenFileName(
       &window_, tr("Open"), toQt(workspace_.document().file().parent_path().native()),
       tr("Scenarios and traces (*.yaml *.yml *.sstrace *.json);;All files (*)"));
   if (!file.isEmpty()) {
-    workspace_.open(file.toStdString());
+    openFile(file);
   }
 }
 
-void FileCommands::askAndExport(ExportFormat format, const QString& description) {
-  const QString suffix = toQt(nameOf(format));
-  const fs::path path = askWhereToWrite(description, "*." + suffix, suffix);
-  if (path.empty()) {
-    return;
-  }
-  try {
-    if (!isPicture(exportFormatOf(path))) {
-      workspace_.exportData(path);
-      return;
-    }
-    const Scene& scene = timeline_.scene();
-    exportPicture(scene.model,
-                  {.theme = scene.theme,
-                   .range = scene.viewport.range(),
-                   .measured = scene.measured,
-                   .view = scene.options},
-                  path);
-    emit workspace_.wrote(toQt(path.native()));
-  } catch (const Error& error) {
-    emit workspace_.failed(toQt(error.what()));
+void FileCommands::askAndOpenFolder() {
+  if (const QString folder =
+          QFileDialog::getExistingDirectory(&window_, tr("Open a folder of lessons"));
+      !folder.isEmpty()) {
+    openFile(folder);
   }
 }
 

@@ -4,41 +4,46 @@
 #include <QMenu>
 #include <QWidget>
 
-#include "core/formats/export.h"
-#include "ui/timeline/timeline_view.h"
-#include "ui/window/workspace.h"
+#include "ui/workspace/workspace.h"
 
 namespace streamscope {
 
-/// New, open, save, the lessons and the exports, with their dialogs.
+/// New, open, recent files and save, with their dialogs and the questions that keep work from being
+/// lost.
 class FileCommands : public QObject {
   Q_OBJECT
 
  public:
-  FileCommands(Workspace& workspace, const TimelineView& timeline, QWidget& window);
+  FileCommands(Workspace& workspace, QWidget& window);
 
   /// Offers to save unsaved work. False if the user would rather keep it open.
   bool mayDiscard();
+  /// Each asks `mayDiscard` first. The second returns what it said.
+  void openFile(const QString& file);
+  bool openLesson(const Lesson& lesson);
 
   QAction* const create;
   QAction* const open;
+  QAction* const openFolder;
   QAction* const save;
   QAction* const saveAs;
-  QMenu* const lessons;
-  QMenu* const exports;
+  QMenu* const recent;
 
  private:
   bool saveTo(std::filesystem::path file);
+  /// False if the user would rather not save.
+  bool settleDroppedComments();
   void askAndOpen();
-  void askAndExport(ExportFormat format, const QString& description);
-  std::filesystem::path askWhereToWrite(const QString& title, const QString& filter,
-                                        const QString& suffix);
-  void listLessonsInMenu();
-  void refresh();
+  void askAndOpenFolder();
+  void listRecent();
 
   Workspace& workspace_;
-  const TimelineView& timeline_;
   QWidget& window_;
 };
+
+/// Suggests a name after the scenario's. Empty if the user thinks better of it.
+std::filesystem::path askWhereToWrite(QWidget& window, const Document& document,
+                                      const QString& title, const QString& filter,
+                                      const QString& suffix);
 
 }  // namespace streamscope

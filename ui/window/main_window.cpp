@@ -1,20 +1,25 @@
 #include "ui/window/main_window.h"
 
+#include <QActionGroup>
 #include <QCloseEvent>
-#include <QDockWidget>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
-#include <QSplitter>
 #include <QToolButton>
-#include <QVBoxLayout>
 
-#include "core/base/installation.h"
+#include "ui/appearance.h"
 #include "ui/icons.h"
+#include "ui/lessons/welcome_view.h"
+#include "ui/preferences.h"
 #include "ui/qt_text.h"
-#include "ui/timeline/describe.h"
+#include "ui/window/export_commands.h"
+#include "ui/window/file_commands.h"
+#include "ui/window/help.h"
 #include "ui/window/run_bar.h"
 #include "ui/window/status_bar.h"
+#include "ui/window/workbench.h"
 
 namespace streamscope {
 namespace {
@@ -28,225 +33,233 @@ void addMenuButton(QToolBar& bar, QMenu& menu, const QString& iconName) {
   bar.addWidget(button);
 }
 
+/// With their names, the bars would outgrow a small screen.
+void addIcons(QToolBar& bar, const QList<QAction*>& actions) {
+  bar.addActions(actions);
+  for (QAction* action : actions) {
+    qobject_cast<QToolButton*>(bar.widgetForAction(action))
+        ->setToolButtonStyle(Qt::ToolButtonIconOnly);
+  }
+}
+
+QString droppedFile(const QDropEvent& event) {
+  const QList<QUrl> urls = event.mimeData()->urls();
+  return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
 }  // namespace
 
 MainWindow::MainWindow()
-    : composer_(new Composer(workspace_.document())),
-      timeline_(new TimelineView),
-      banner_(new Banner),
-      about_(new AboutPanel),
-      details_(new TextPanel),
-      files_(new FileCommands(workspace_, *timeline_, *this)),
-      analysis_(new AnalysisPanels(workspace_, *timeline_, *this)) {
-  setWindowIcon(icon("streamscope"));
-  constexpr QSize kWindowFrame(8, 48);
-  resize(QSize(1500, 880).boundedTo(screen()->availableSize() - kWindowFrame));
-  arrangePanels();
-  addCommands();
-  setStatusBar(new StatusBar(workspace_));
+    : files_(new FileCommands(workspace_, *this)),
+      workbench_(new Workbench(workspace_, runner_)),
+      exports_(new ExportCommands(workspace_, workbench_->timeline(), *this)),
+      welcome_(new WelcomeView({files_->create, files_->open, files_->openFolder})),
+      views_(new QStackedWidget),
+      home_(new QAction(icon("lessons"), tr("&Lessons"), this)),
+      undo_(workspace_.document().history().createUndoAction(this)),
+      redo_(workspace_.document().history().createRedoAction(this)) {
+  setAcceptDrops(true);
+  setContextMenuPolicy(Qt::NoContextMenu);
+  views_->addWidget(workbench_);
+  views_->addWidget(welcome_);
+  setCentralWidget(views_);
+  setStatusBar(new StatusBar(workspace_, runner_));
 
-  connect(&workspace_, &Workspace::noticed, this,
-          [this](const QString& text) { banner_->say(Banner::Tone::Notice, asSentence(text)); });
-  connect(&workspace_, &Workspace::failed, this,
-          [this](const QString& text) { banner_->say(Banner::Tone::Problem, asSentence(text)); });
-  connect(&workspace_, &Workspace::offered, banner_, &Banner::offer);
-  connect(&workspace_.document(), &Document::changed, this, &MainWindow::followDocument);
-  connect(&workspace_, &Workspace::timelineChanged, this, [this] {
-    timeline_->setModel(workspace_.timeline());
-    followStepSelection(composer_->steps().current());
-    followDocument();
-  });
-  connect(timeline_, &TimelineView::itemChosen, this, &MainWindow::followTimelineSelection);
-  connect(&composer_->steps(), &StepsPage::stepChosen, this, &MainWindow::followStepSelection);
-  for (TimelineView* timeline : {timeline_, analysis_->otherTimeline}) {
-    connect(timeline, &TimelineView::itemChosen, this,
-            [this, timeline] { showDetails(*timeline); });
-    connect(timeline, &TimelineView::measured, this, [this, timeline] { showDetails(*timeline); });
+  auto* showAll = new QAction(icon("fit"), tr("Show &All"), this);
+  showAll->setShortcut(Qt::CTRL | Qt::Key_0);
+  connect(showAll, &QAction::triggered, &workbench_->timeline(), &TimelineView::showAll);
+  const AnalysisPanels& analysis = workbench_->analysis();
+  const QList<QAction*> viewCommands{showAll, analysis.waits, analysis.criticalPath,
+                                     analysis.engines};
+  auto* runBar = new RunBar(workspace_, runner_);
+  addToolBars(*runBar, viewCommands);
+  addMenus(*runBar, viewCommands);
+  connectViews();
+
+  constexpr QSize kWindowFrame(8, 48);
+  if (!restoreGeometry(preferences::kGeometry.get())) {
+    resize(QSize(1500, 880).boundedTo(screen()->availableSize() - kWindowFrame));
   }
-  connect(analysis_->compare, &CompareCommands::changed, this, [this] { showDetails(*timeline_); });
-  connect(analysis_->why, &WhyPanel::followed, this,
-          [this](const std::optional<Item>& item) { detailed_->goTo(item); });
-  connect(analysis_, &AnalysisPanels::stepChosen, this, [this](StepId step) {
-    composer_->showStep(step);
-    followStepSelection(step);
-  });
+  workbench_->arrange(preferences::kLayout.get());
   workspace_.startNew();
+  showWelcome(true);
 }
 
 /// The widgets use the workspace, so they must go before it does.
 MainWindow::~MainWindow() {
   workspace_.disconnect();
   workspace_.document().disconnect();
-  delete composer_;
-  delete analysis_;
+  delete views_;
 }
 
-void MainWindow::arrangePanels() {
-  banner_->setObjectName("banner");
-  details_->setObjectName("details");
-  auto* centre = new QWidget;
-  auto* layout = new QVBoxLayout(centre);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(banner_);
-  auto* timelines = new QSplitter(Qt::Vertical);
-  timelines->setChildrenCollapsible(false);
-  timelines->addWidget(analysis_->otherTimeline);
-  timelines->addWidget(timeline_);
-  layout->addWidget(timelines, 1);
-  setCentralWidget(centre);
-
-  const auto dock = [this](const QString& title, QWidget* widget, Qt::DockWidgetArea area) {
-    auto* panel = new QDockWidget(title);
-    panel->setObjectName(title);
-    panel->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    panel->setWidget(widget);
-    addDockWidget(area, panel);
-    return panel;
+void MainWindow::connectViews() {
+  const auto banner = [this]() -> Banner& {
+    return home_->isChecked() ? welcome_->banner() : workbench_->banner();
   };
-  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-  dock(tr("Composer"), composer_, Qt::LeftDockWidgetArea);
-  QDockWidget* about = dock(tr("About"), about_, Qt::BottomDockWidgetArea);
-  QDockWidget* findings = dock(tr("Findings"), analysis_->findings, Qt::BottomDockWidgetArea);
-  QDockWidget* operations = dock(tr("Operations"), analysis_->operations, Qt::BottomDockWidgetArea);
-  QDockWidget* comparison = dock(tr("Comparison"), analysis_->comparison, Qt::BottomDockWidgetArea);
-  setTabPosition(Qt::BottomDockWidgetArea, QTabWidget::North);
-  for (QDockWidget* panel : {about, findings, operations, comparison}) {
-    panel->setTitleBarWidget(new QWidget);  // Its tab has the title.
-    if (panel != about) {
-      tabifyDockWidget(about, panel);
-    }
-  }
-  about->raise();
-  QDockWidget* why = dock(tr("Why did this wait?"), analysis_->why, Qt::RightDockWidgetArea);
-  dock(tr("Details"), details_, Qt::RightDockWidgetArea);
-  resizeDocks({why}, {290}, Qt::Horizontal);
-  resizeDocks({about}, {210}, Qt::Vertical);
+  connect(&workspace_, &Workspace::noticed, this,
+          [banner](const QString& text) { banner().say(Banner::Tone::Notice, asSentence(text)); });
+  connect(&workspace_, &Workspace::failed, this,
+          [banner](const QString& text) { banner().say(Banner::Tone::Problem, asSentence(text)); });
+  connect(&workspace_, &Workspace::offered, this,
+          [banner](const QString& label, const std::function<void()>& action) {
+            banner().offer(label, action);
+          });
+  connect(&workspace_.document(), &Document::changed, this, &MainWindow::followDocument);
+  connect(&workspace_.document(), &Document::replaced, this, [this] { showWelcome(false); });
+  connect(&workspace_, &Workspace::courseOpened, this,
+          [this](const Course& course, const QString& folder) {
+            showWelcome(true);
+            welcome_->showCourse(course, folder);
+          });
 
-  connect(analysis_, &AnalysisPanels::findingsCounted, findings, [findings](std::size_t count) {
-    findings->setWindowTitle(count == 0 ? tr("Findings") : tr("Findings (%1)").arg(count));
+  connect(home_, &QAction::triggered, this, &MainWindow::showWelcome);
+  connect(welcome_, &WelcomeView::fileChosen, files_, &FileCommands::openFile);
+  connect(welcome_, &WelcomeView::lessonChosen, files_, &FileCommands::openLesson);
+  connect(welcome_, &WelcomeView::showcaseChosen, this, [this](const Lesson& lesson) {
+    if (files_->openLesson(lesson)) {
+      workspace_.reveal(workspace_.document().choices().variant);
+    }
   });
-  connect(analysis_, &AnalysisPanels::comparisonShown, comparison, [comparison] {
-    comparison->show();
-    comparison->raise();
-  });
+  connect(&workbench_->lesson(), &LessonPanel::lessonRequested, files_, &FileCommands::openLesson);
+  connect(&workbench_->sweep(), &SweepPanel::exportRequested, exports_,
+          &ExportCommands::exportSweep);
+  connect(&workbench_->timeline(), &TimelineView::helpRequested, this, [this] { showKeys(*this); });
+  for (const QAction* command : workbench_->panelCommands()) {
+    connect(command, &QAction::triggered, this, [this] { showWelcome(false); });
+  }
 }
 
-void MainWindow::addCommands() {
-  auto* runBar = new RunBar(workspace_);
-  auto* showAll = new QAction(icon("fit"), tr("Show &All"), this);
-  showAll->setShortcut(Qt::CTRL | Qt::Key_0);
-  connect(showAll, &QAction::triggered, timeline_, &TimelineView::showAll);
+void MainWindow::addToolBars(RunBar& runBar, const QList<QAction*>& viewCommands) {
+  home_->setObjectName("home");
+  home_->setCheckable(true);
+  home_->setShortcut(Qt::ALT | Qt::Key_Home);
+  home_->setToolTip(tr("The course and recent files, and back (Alt+Home)"));
+  undo_->setObjectName("undo");
+  undo_->setIcon(icon("undo"));
+  undo_->setShortcut(QKeySequence::Undo);
+  redo_->setIcon(icon("redo"));
+  redo_->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
 
   QToolBar* fileBar = addToolBar(tr("File"));
-  fileBar->addActions({files_->create, files_->open, files_->save});
-  addMenuButton(*fileBar, *files_->lessons, "lessons");
-  fileBar->addSeparator();
-  addToolBar(runBar);
+  addToolBar(&runBar);
   QToolBar* viewBar = addToolBar(tr("View"));
-  viewBar->addSeparator();
-  const QList<QAction*> viewCommands{showAll, analysis_->waits, analysis_->criticalPath,
-                                     analysis_->engines};
-  viewBar->addActions(viewCommands);
-  addMenuButton(*viewBar, *analysis_->compare->menu, "compare");
-  addMenuButton(*viewBar, *files_->exports, "export");
-  for (QToolBar* bar : std::initializer_list<QToolBar*>{fileBar, runBar, viewBar}) {
+  for (QToolBar* bar : std::initializer_list<QToolBar*>{fileBar, &runBar, viewBar}) {
     bar->setMovable(false);
     bar->setIconSize({16, 16});
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   }
+  fileBar->addAction(home_);
+  addIcons(*fileBar, {files_->create, files_->open, files_->save, undo_, redo_});
+  fileBar->addSeparator();
+  viewBar->addSeparator();
+  addIcons(*viewBar, viewCommands);
+  addMenuButton(*viewBar, *workbench_->analysis().compare->menu, "compare");
+  addMenuButton(*viewBar, *exports_->menu, "export");
+  workbenchBars_ = {&runBar, viewBar};
+}
 
-  for (QAction* action :
-       viewCommands) {  // With their names, the bars would outgrow a small screen.
-    qobject_cast<QToolButton*>(viewBar->widgetForAction(action))
-        ->setToolButtonStyle(Qt::ToolButtonIconOnly);
-  }
-
+void MainWindow::addMenus(const RunBar& runBar, const QList<QAction*>& viewCommands) {
   QMenu* file = menuBar()->addMenu(tr("&File"));
-  file->addActions({files_->create, files_->open, files_->lessons->menuAction(), files_->save,
-                    files_->saveAs, files_->exports->menuAction()});
+  file->addActions({files_->create, files_->open, files_->recent->menuAction()});
+  file->addSeparator();
+  file->addActions({home_, files_->openFolder});
+  file->addSeparator();
+  file->addActions({files_->save, files_->saveAs, exports_->menu->menuAction()});
   file->addSeparator();
   file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
-  QMenu* edit = menuBar()->addMenu(tr("&Edit"));
-  const QUndoStack& history = workspace_.document().history();
-  edit->addActions({history.createUndoAction(this), history.createRedoAction(this)});
-  edit->actions().at(0)->setShortcut(QKeySequence::Undo);
-  edit->actions().at(1)->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
-
-  menuBar()->addMenu(tr("&Run"))->addActions(runBar->commands());
+  menuBar()->addMenu(tr("&Edit"))->addActions({undo_, redo_, exports_->copyImage});
+  menuBar()->addMenu(tr("&Run"))->addActions(runBar.commands());
+  connect(runBar.commands().front(), &QAction::triggered, this, [this] { showWelcome(false); });
 
   QMenu* view = menuBar()->addMenu(tr("&View"));
   view->addActions(viewCommands);
-  view->addMenu(analysis_->compare->menu);
+  view->addMenu(workbench_->analysis().compare->menu);
   view->addSeparator();
-  for (const QDockWidget* panel : findChildren<QDockWidget*>()) {
-    view->addAction(panel->toggleViewAction());
-  }
+  view->addMenu(tr("&Go To"))->addActions(workbench_->panelCommands());
+  view->addActions(workbench_->sideCommands());
+  view->addAction(tr("Reset the La&yout"), this, [this] { workbench_->arrange({}); });
+  view->addAction(tr("&Full Screen"), Qt::Key_F11, this,
+                  [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+  view->addSeparator();
+  addLooks(*view);
 
   QMenu* help = menuBar()->addMenu(tr("&Help"));
-  QAction* keys = help->addAction(tr("Timeline &Keys"), Qt::Key_F1, this, [this] {
-    QMessageBox::about(this, tr("Timeline keys"), TimelineView::help());
-  });
-  connect(timeline_, &TimelineView::helpRequested, keys, &QAction::trigger);
-  help->addAction(tr("&About Streamscope"), this, [this] {
-    QMessageBox::about(this, tr("About Streamscope"),
-                       tr("<b>Streamscope %1</b><p>Shows what your CUDA streams really did.</p>"
-                          "<p>Free software under the GNU GPL, version 3 or later, with no "
-                          "warranty. Built with Qt and QCustomPlot.</p>")
-                           .arg(toQt(installation::version())));
-  });
+  help->addAction(tr("Mouse and &Keys"), Qt::Key_F1, this, [this] { showKeys(*this); });
+  help->addAction(tr("&About Streamscope"), this, [this] { showAbout(*this); });
+}
+
+void MainWindow::addLooks(QMenu& menu) {
+  auto* group = new QActionGroup(this);
+  for (const auto& [look, name, text] :
+       {std::tuple(Look::System, "look-system", tr("Colours of the Desk&top")),
+        std::tuple(Look::Light, "look-light", tr("L&ight")),
+        std::tuple(Look::Dark, "look-dark", tr("&Dark"))}) {
+    QAction* action = group->addAction(menu.addAction(text, this, [chosen = look] {
+      preferences::kLook.set(static_cast<int>(chosen));
+      applyLook(chosen);
+    }));
+    action->setObjectName(name);
+    action->setCheckable(true);
+    action->setChecked(preferences::kLook.get() == static_cast<int>(look));
+  }
+}
+
+void MainWindow::showWelcome(bool shown) {
+  home_->setChecked(shown);
+  views_->setCurrentIndex(shown ? 1 : 0);
+  for (QWidget* bar : workbenchBars_) {
+    bar->setVisible(!shown);
+  }
+  if (!shown) {
+    welcome_->banner().hide();
+  }
 }
 
 void MainWindow::followDocument() {
   const Document& document = workspace_.document();
-  setWindowTitle(toQt(document.name()) + "[*] – Streamscope");
+  setWindowTitle(oneLine(document.name()) + "[*] – Streamscope");
   setWindowModified(document.isUnsaved());
-
-  const bool stale = workspace_.isStale();
-  QStringList remarks;
-  if (workspace_.showsRecording()) {
-    remarks << tr("a recording");
-  }
-  if (stale) {
-    remarks << tr("before your changes");
-  }
-  timeline_->setRemark(remarks.join(", "));
-  about_->present(document, workspace_.showsRun() && !stale);
 }
 
-void MainWindow::followTimelineSelection() {
-  const Scene& scene = timeline_->scene();
-  const StepId traced =
-      scene.selected ? scene.model->trace().stepOf(scene.model->callOf(*scene.selected)) : StepId();
-  const StepId step = workspace_.documentStep(traced);
-  composer_->showStep(step);
-  timeline_->highlight(workspace_.traceSteps(step));
-}
-
-void MainWindow::followStepSelection(StepId step) {
-  timeline_->highlight(workspace_.traceSteps(step));
-  timeline_->selectFirstHighlighted();
-  showDetails(*timeline_);
-}
-
-void MainWindow::showDetails(TimelineView& timeline) {
-  detailed_ = &timeline;
-  const Scene& scene = timeline.scene();
-  analysis_->why->present(scene.model, scene.selected);
-  QStringList sheets;
-  if (scene.measured) {
-    sheets << describeRange(*scene.model, *scene.measured);
+void MainWindow::offerRecovery() {
+  const std::optional<Recovery::Copy> copy = Recovery::findOrphan();
+  if (!copy) {
+    return;
   }
-  if (scene.selected) {
-    sheets << describeItem(*scene.model, *scene.selected);
+  QMessageBox box(
+      QMessageBox::Question, tr("Recover unsaved work?"),
+      tr("Streamscope ended before your changes to %1 were saved.").arg(oneLine(copy->saved.name)),
+      QMessageBox::Discard, this);
+  box.setTextFormat(Qt::PlainText);
+  QPushButton* recover = box.addButton(tr("&Recover"), QMessageBox::AcceptRole);
+  box.setEscapeButton(box.addButton(tr("Ask &Next Time"), QMessageBox::RejectRole));
+  box.setDefaultButton(recover);
+  if (box.exec() == QMessageBox::Discard) {
+    Recovery::discard(*copy);
+  } else if (box.clickedButton() == recover) {
+    recovery_.restore(*copy);
   }
-  details_->setHtml(scene.model && sheets.empty() ? describeRun(*scene.model)
-                                                  : sheets.join("<hr>"));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   event->setAccepted(files_->mayDiscard());
+  if (event->isAccepted()) {
+    preferences::kGeometry.set(saveGeometry());
+    preferences::kLayout.set(workbench_->arrangement());
+  }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  event->setAccepted(!droppedFile(*event).isEmpty() && !workspace_.job().isBusy());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  // Later, so that the program that it came from is not kept waiting on a question.
+  QMetaObject::invokeMethod(
+      this, [this, file = droppedFile(*event)] { files_->openFile(file); }, Qt::QueuedConnection);
 }
 
 }  // namespace streamscope

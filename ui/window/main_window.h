@@ -1,15 +1,20 @@
 #pragma once
 
 #include <QMainWindow>
+#include <QStackedWidget>
 
-#include "ui/composer/composer.h"
-#include "ui/lessons/about_panel.h"
-#include "ui/window/analysis_panels.h"
-#include "ui/window/file_commands.h"
+#include "ui/workspace/recovery.h"
+#include "ui/workspace/runner.h"
 
 namespace streamscope {
 
-/// Puts the composer, the timeline and the panels together, and keeps their selections in step.
+class ExportCommands;
+class FileCommands;
+class RunBar;
+class WelcomeView;
+class Workbench;
+
+/// The welcome view or the workbench, under the menus and the toolbars.
 class MainWindow : public QMainWindow {
   Q_OBJECT
 
@@ -18,28 +23,35 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   Workspace& workspace() { return workspace_; }
+  Runner& runner() { return runner_; }
+  /// Asks about the unsaved work of a window that ended without closing, if there is any.
+  void offerRecovery();
 
  protected:
   void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
 
  private:
-  void arrangePanels();
-  void addCommands();
+  void connectViews();
+  void addToolBars(RunBar& runBar, const QList<QAction*>& viewCommands);
+  void addMenus(const RunBar& runBar, const QList<QAction*>& viewCommands);
+  void addLooks(QMenu& menu);
+  void showWelcome(bool shown);
   void followDocument();
-  void followTimelineSelection();
-  void followStepSelection(StepId step);
-  /// Of the selection in that one of the timelines.
-  void showDetails(TimelineView& timeline);
 
   Workspace workspace_;
-  Composer* composer_;
-  TimelineView* timeline_;
-  Banner* banner_;
-  AboutPanel* about_;
-  TextPanel* details_;
+  Runner runner_{workspace_};
+  Recovery recovery_{workspace_};
   FileCommands* files_;
-  AnalysisPanels* analysis_;
-  TimelineView* detailed_ = nullptr;  ///< The timeline that the panels speak of.
+  Workbench* workbench_;
+  ExportCommands* exports_;
+  WelcomeView* welcome_;
+  QStackedWidget* views_;
+  QAction* home_;
+  QAction* undo_;
+  QAction* redo_;
+  QList<QWidget*> workbenchBars_;
 };
 
 }  // namespace streamscope

@@ -5,17 +5,20 @@
 
 #include "core/profile/profile_file.h"
 #include "ui/icons.h"
+#include "ui/pending_input.h"
+#include "ui/preferences.h"
 #include "ui/qt_text.h"
 #include "ui/theme.h"
-#include "ui/window/pending_input.h"
 
 namespace streamscope {
 
-RunBar::RunBar(Workspace& workspace)
+RunBar::RunBar(Workspace& workspace, Runner& runner)
     : QToolBar(tr("Run")),
       workspace_(workspace),
       run_(addAction(icon("run", Theme::matching(palette()).accent), tr("&Run"))),
       cancel_(addAction(icon("cancel"), tr("&Cancel"))),
+      live_(new QAction(tr("&Simulate Each Edit"), this)),
+      release_(new QAction(tr("Release the &GPU"), this)),
       target_(new QComboBox),
       variant_(new QComboBox),
       runs_(new QSpinBox),
@@ -26,10 +29,17 @@ RunBar::RunBar(Workspace& workspace)
   cancel_->setObjectName("cancel");
   cancel_->setShortcut(Qt::SHIFT | Qt::Key_F5);
   cancel_->setEnabled(false);
+  live_->setObjectName("live");
+  live_->setCheckable(true);
+  live_->setChecked(preferences::kLive.get(true));
+  workspace.setLive(live_->isChecked());
+  release_->setObjectName("release");
+  release_->setEnabled(false);
 
   listTargets();
   addLabelled(tr("On"), target_, "target");
   variant_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  variant_->setMaximumWidth(170);
   variantControls_ = addLabelled(tr("Variant"), variant_, "variant");
   runs_->setRange(1, kMostRuns);
   runs_->setToolTip(tr("The timeline shows the median run"));
@@ -40,14 +50,25 @@ RunBar::RunBar(Workspace& workspace)
   timeout_->setToolTip(tr("A run that takes longer is stopped"));
   addLabelled(tr("Time-out"), timeout_, "timeout");
 
-  connect(run_, &QAction::triggered, this, [this] {
+  connect(run_, &QAction::triggered, this, [&runner] {
     finishPendingInput();
-    workspace_.run(runs_->value(), timeout_->value() * kSecond, target());
+    runner.run();
   });
+  connect(runs_, &QSpinBox::valueChanged, &runner, &Runner::setRuns);
+  connect(timeout_, &QSpinBox::valueChanged, this,
+          [&runner](int seconds) { runner.setTimeout(seconds * kSecond); });
+  connect(target_, &QComboBox::currentIndexChanged, this,
+          [this] { workspace_.setTarget(target()); });
+  connect(live_, &QAction::toggled, this, [this](bool live) {
+    preferences::kLive.set(live);
+    workspace_.setLive(live);
+  });
+  connect(release_, &QAction::triggered, &runner, &Runner::releaseGpu);
+  connect(&runner, &Runner::holdsGpuChanged, release_, &QAction::setEnabled);
   connect(cancel_, &QAction::triggered, &workspace.job(), &BackgroundJob::cancel);
   connect(variant_, &QComboBox::textActivated, this,
           [this](const QString& name) { workspace_.chooseVariant(name.toStdString()); });
-  connect(&workspace.document(), &Document::replaced, this, &RunBar::listVariants);
+  connect(&workspace.document(), &Document::changed, this, &RunBar::listVariants);
   connect(&workspace.job(), &BackgroundJob::busyChanged, this, [this](bool busy) {
     run_->setEnabled(!busy);
     variant_->setEnabled(!busy);
@@ -60,6 +81,7 @@ QList<QAction*> RunBar::addLabelled(const QString& label, QWidget* input, const 
   caption->setContentsMargins(12, 0, 5, 0);
   caption->setBuddy(input);
   input->setObjectName(name);
+  input->setAccessibleName(label);
   return {addWidget(caption), addWidget(input)};
 }
 
@@ -83,9 +105,13 @@ RunTarget RunBar::target() const {
 
 void RunBar::listVariants() {
   const Document& document = workspace_.document();
-  variant_->clear();
+  QStringList names;
   for (const Node& variant : document.scenario().fields["variants"].children) {
-    variant_->addItem(toQt(variant.key));
+    names << toQt(variant.key);
+  }
+  if (std::exchange(variants_, names) != names) {
+    variant_->clear();
+    variant_->addItems(names);
   }
   variant_->setCurrentText(toQt(document.choices().variant));
   for (QAction* control : variantControls_) {

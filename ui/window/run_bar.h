@@ -5,7 +5,7 @@
 #include <QSpinBox>
 #include <QToolBar>
 
-#include "ui/window/workspace.h"
+#include "ui/workspace/runner.h"
 
 namespace streamscope {
 
@@ -14,10 +14,10 @@ class RunBar : public QToolBar {
   Q_OBJECT
 
  public:
-  explicit RunBar(Workspace& workspace);
+  RunBar(Workspace& workspace, Runner& runner);
 
   /// For a menu to show as well.
-  [[nodiscard]] QList<QAction*> commands() const { return {run_, cancel_}; }
+  [[nodiscard]] QList<QAction*> commands() const { return {run_, cancel_, live_, release_}; }
 
  private:
   QList<QAction*> addLabelled(const QString& label, QWidget* input, const QString& name);
@@ -28,10 +28,13 @@ class RunBar : public QToolBar {
   Workspace& workspace_;
   QAction* run_;
   QAction* cancel_;
+  QAction* live_;
+  QAction* release_;
   QComboBox* target_;
   QComboBox* variant_;
   QSpinBox* runs_;
   QSpinBox* timeout_;
+  QStringList variants_;
   QList<QAction*> variantControls_;
 };
 

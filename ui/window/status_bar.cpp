@@ -8,8 +8,9 @@
 
 namespace streamscope {
 
-StatusBar::StatusBar(Workspace& workspace) {
-  auto* hint = new QLabel(tr("Wheel: zoom  ·  Drag: pan  ·  Shift+drag: measure  ·  F1: all keys"));
+StatusBar::StatusBar(Workspace& workspace, const Runner& runner) {
+  auto* hint = new QLabel(
+      tr("Wheel: zoom  ·  Drag: pan, or move a step  ·  Shift+drag: measure  ·  F1: all keys"));
   hint->setForegroundRole(QPalette::PlaceholderText);
   addWidget(hint);
   auto* progress = new QProgressBar;
@@ -22,6 +23,13 @@ StatusBar::StatusBar(Workspace& workspace) {
   gpu->setObjectName("gpu");
   gpu->setTextFormat(Qt::PlainText);
   addPermanentWidget(gpu);
+  auto* held = new QLabel(tr("(kept ready)"));
+  held->setObjectName("held");
+  held->setToolTip(
+      tr("The last run's buffers stay on the GPU for a minute, so that the next starts at once."));
+  addPermanentWidget(held);
+  held->hide();
+  connect(&runner, &Runner::holdsGpuChanged, held, &QWidget::setVisible);
 
   const BackgroundJob& job = workspace.job();
   connect(&job, &BackgroundJob::busyChanged, progress, &QWidget::setVisible);

@@ -2,7 +2,7 @@
 
 #include <QStatusBar>
 
-#include "ui/window/workspace.h"
+#include "ui/workspace/runner.h"
 
 namespace streamscope {
 
@@ -11,7 +11,7 @@ class StatusBar : public QStatusBar {
   Q_OBJECT
 
  public:
-  explicit StatusBar(Workspace& workspace);
+  StatusBar(Workspace& workspace, const Runner& runner);
 
  private:
   BackgroundJob probe_;

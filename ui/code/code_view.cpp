@@ -1,0 +1,165 @@
+#include "ui/code/code_view.h"
+
+#include <QFontDatabase>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QTextBlock>
+
+namespace streamscope {
+
+CodeView::CodeView(Language language)
+    : highlighter_(new Highlighter(document(), language)), gutter_(new QWidget(this)) {
+  QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  fixed.setPointSizeF(font().pointSizeF());
+  setFont(fixed);
+  setFrameShape(QFrame::NoFrame);
+  setLineWrapMode(NoWrap);
+  setTabChangesFocus(true);
+  setUndoRedoEnabled(false);
+  viewport()->setAcceptDrops(false);  // A file that is dropped here is for the window to open.
+  setAcceptDrops(false);
+  highlighter_->setTheme(Theme::matching(palette()));
+  gutter_->installEventFilter(this);
+
+  connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeView::fitGutter);
+  connect(this, &QPlainTextEdit::updateRequest, gutter_, [this] { gutter_->update(); });
+  connect(this, &QPlainTextEdit::textChanged, this, [this] {
+    if (setting_) {
+      return;
+    }
+    // Unlike the plain text, this keeps no-break spaces.
+    QString text = document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
+    if (std::exchange(text_, text) != text) {
+      emit edited();
+    }
+  });
+  connect(this, &QPlainTextEdit::cursorPositionChanged, this, [this] {
+    if (!setting_ && hasFocus()) {
+      emit cursorMoved();
+    }
+  });
+}
+
+void CodeView::setText(QString text) {
+  text.replace("\r\n", "\n");
+  const auto start =
+      std::ranges::mismatch(std::as_const(text), std::as_const(text_)).in1 - text.cbegin();
+  const auto end =
+      std::mismatch(text.crbegin(), text.crend() - start, text_.crbegin(), text_.crend() - start)
+          .first -
+      text.crbegin();
+  if (text != text_) {
+    const QScopedValueRollback ours(setting_, true);
+    QTextCursor cursor(document());
+    cursor.setPosition(static_cast<int>(start));
+    cursor.setPosition(static_cast<int>(text_.size() - end), QTextCursor::KeepAnchor);
+    cursor.insertText(text.sliced(start, text.size() - start - end));
+    if (start == 0) {  // Or the cursor would have been pushed to the end.
+      moveCursor(QTextCursor::Start);
+    }
+    text_ = std::move(text);
+  }
+}
+
+void CodeView::markLines(const std::vector<Lines>& lines, bool reveal) {
+  marked_ = lines;
+  showMarks();
+  if (reveal && !lines.empty()) {
+    const QScopedValueRollback ours(setting_, true);
+    setTextCursor(QTextCursor(document()->findBlockByNumber(lines.front().first)));
+    centerCursor();
+  }
+}
+
+void CodeView::markError(int line) {
+  errorLine_ = std::min(line, blockCount() - 1);
+  showMarks();
+}
+
+void CodeView::showMarks() {
+  const Theme& theme = Theme::matching(palette());
+  QList<QTextEdit::ExtraSelection> marks;
+  const auto mark = [&](int line, const QColor& colour) {
+    if (const QTextBlock block = document()->findBlockByNumber(line); block.isValid()) {
+      marks.append({QTextCursor(block), {}});
+      marks.back().format.setBackground(theme.faded(colour, 0.16F));
+      marks.back().format.setProperty(QTextFormat::FullWidthSelection, true);
+    }
+  };
+  for (const Lines& lines : marked_) {
+    for (int line = lines.first; line <= lines.last; ++line) {
+      mark(line, theme.accent);
+    }
+  }
+  mark(errorLine_, theme.critical);
+  setExtraSelections(marks);
+}
+
+bool CodeView::event(QEvent* event) {
+  if (const auto* key = dynamic_cast<QKeyEvent*>(event);
+      event->type() == QEvent::ShortcutOverride &&
+      (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))) {
+    return false;
+  }
+  const bool handled = QPlainTextEdit::event(event);
+  if (event->type() == QEvent::Resize) {
+    fitGutter();
+  } else if (event->type() == QEvent::PaletteChange) {
+    highlighter_->setTheme(Theme::matching(palette()));
+    showMarks();
+  }
+  return handled;
+}
+
+bool CodeView::eventFilter(QObject* watched, QEvent* event) {
+  if (watched == gutter_ && event->type() == QEvent::Paint) {
+    paintGutter();
+    return true;
+  }
+  return QPlainTextEdit::eventFilter(watched, event);
+}
+
+/// A new line starts as far in as the last.
+void CodeView::keyPressEvent(QKeyEvent* event) {
+  if (isReadOnly() || (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)) {
+    return QPlainTextEdit::keyPressEvent(event);
+  }
+  const QString line = textCursor().block().text().left(textCursor().positionInBlock());
+  const auto indent = std::ranges::find_if(line, [](QChar c) { return c != ' '; }) - line.begin();
+  insertPlainText('\n' + line.left(indent));
+  ensureCursorVisible();
+}
+
+void CodeView::fitGutter() {
+  const int width =
+      fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 99))) + 18;
+  setViewportMargins(width, 0, 0, 0);
+  gutter_->setGeometry(0, 0, width, height());
+}
+
+void CodeView::paintGutter() {
+  QPainter painter(gutter_);
+  painter.fillRect(gutter_->rect(), palette().alternateBase());
+  painter.setPen(palette().placeholderText().color());
+  for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+    const QRectF line = blockBoundingGeometry(block).translated(contentOffset());
+    if (line.top() > height()) {
+      break;
+    }
+    painter.drawText(QRectF(0, line.top(), gutter_->width() - 8, line.height()), Qt::AlignRight,
+                     QString::number(block.blockNumber() + 1));
+  }
+}
+
+StepId stepAt(const std::vector<CodeView::Lines>& all, int line) {
+  const CodeView::Lines* best = nullptr;
+  for (const CodeView::Lines& lines : all) {
+    if (lines.first <= line && line <= lines.last &&
+        (best == nullptr || lines.last - lines.first < best->last - best->first)) {
+      best = &lines;
+    }
+  }
+  return best == nullptr ? StepId() : best->step;
+}
+
+}  // namespace streamscope

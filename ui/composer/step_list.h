@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include <QTreeWidget>
+
+#include "ui/composer/step_drag.h"
+
+namespace streamscope {
+
+/// The steps as a tree, from which they can be dragged and between which they can be dropped.
+class StepList : public QTreeWidget, public DropSite {
+  Q_OBJECT
+
+ public:
+  StepList(Document& document, StepDrag& drag);
+
+  /// Shows the document's steps, with a mark and a tooltip on those that have a problem.
+  void present(const std::map<StepId, QString>& problems);
+  /// In the order written.
+  [[nodiscard]] std::vector<StepId> selected() const;
+  /// With no signal. Ids that it does not show are passed over.
+  void setSelected(const std::vector<StepId>& steps);
+
+  [[nodiscard]] QWidget& dropArea() const override { return *viewport(); }
+  std::optional<Drop> offer(const Cargo& cargo, std::optional<QPoint> point) override;
+  void withdraw() override { caret_->hide(); }
+
+ private:
+  struct Row {
+    QTreeWidgetItem* item = nullptr;
+    StepId step;
+    std::size_t inside = 0;  ///< The steps right inside it.
+    QString problem;
+  };
+
+  void addRows(const std::vector<Step>& steps, QTreeWidgetItem& parent);
+  /// Moves the caret there too.
+  Place placeAt(QPoint point);
+
+  Document& document_;
+  std::vector<Row> rows_;  ///< In the order written.
+  QWidget* caret_;
+};
+
+}  // namespace streamscope

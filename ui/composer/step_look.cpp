@@ -1,0 +1,76 @@
+#include "ui/composer/step_look.h"
+
+#include <array>
+
+#include "core/scenario/edit.h"
+#include "ui/icons.h"
+#include "ui/qt_text.h"
+#include "ui/theme.h"
+
+namespace streamscope {
+
+const QIcon& iconOf(StepKind kind) {
+  const auto bar = [](Category category) { return icon("bar", Theme::light().fill(category)); };
+  static const std::array<QIcon, kEnumNames<StepKind>.size()> kIcons{bar(Category::Kernel),
+                                                                     icon("copy"),
+                                                                     bar(Category::Memset),
+                                                                     bar(Category::Callback),
+                                                                     icon("record"),
+                                                                     icon("wait"),
+                                                                     bar(Category::Alone),
+                                                                     icon("query"),
+                                                                     bar(Category::HostWork),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("memory"),
+                                                                     icon("flag"),
+                                                                     icon("flag"),
+                                                                     icon("repeat"),
+                                                                     icon("timer"),
+                                                                     icon("graph"),
+                                                                     icon("threads"),
+                                                                     icon("thread")};
+  return kIcons.at(static_cast<std::size_t>(kind));
+}
+
+QString summaryOf(const Step& step) {
+  const auto field = [&](std::string_view name) {
+    const Node& node = step.fields[name];
+    return toQt(node.isScalar() ? node.text : node["buffer"].text + "[…]");
+  };
+  QStringList parts{field("label").isEmpty() ? field("name") : field("label"),
+                    field("event"),
+                    field("flag"),
+                    field("buffer"),
+                    field("region"),
+                    field("from").isEmpty() ? field("to") : field("from") + " → " + field("to"),
+                    field("duration"),
+                    field("total_duration")};
+  for (const std::string_view count : {"times", "launches", "rounds"}) {
+    parts << (field(count).isEmpty() ? "" : "× " + field(count));
+  }
+  if (!field("when").isEmpty()) {
+    parts << "when " + field("when");
+  }
+  parts.removeAll(QString());
+  return toQt(nameOf(step.kind)) + "  " + parts.join(", ");
+}
+
+QString shortNameOf(const Step& step) {
+  for (const std::string_view field : {"label", "name"}) {
+    if (!step.fields[field].empty()) {
+      return oneLine(step.fields[field].text);
+    }
+  }
+  return toQt(nameOf(step.kind));
+}
+
+QString nameOfSteps(const Scenario& scenario, std::span<const StepId> ids) {
+  const Step* only = ids.size() == 1 ? findStep(scenario, ids.front()) : nullptr;
+  return only != nullptr ? shortNameOf(*only) : toQt(counted(ids.size(), "step"));
+}
+
+}  // namespace streamscope

@@ -1,0 +1,298 @@
+#include "ui/composer/timeline_drops.h"
+
+#include "core/scenario/link.h"
+#include "ui/composer/step_defaults.h"
+#include "ui/composer/step_look.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+bool takesStream(StepKind kind) {
+  return stepForm(kind).find("stream") != nullptr;
+}
+
+/// A sync or a query that is for an event or a GPU stays so.
+void setStream(Step& step, const std::string& stream) {
+  if (takesStream(step.kind) && step.fields["device"].empty() &&
+      (step.kind < StepKind::Sync || step.fields["event"].empty())) {
+    setField(step.fields, stepForm(step.kind), "stream", Node::scalar(stream));
+  }
+}
+
+/// The step beside `step` that is or holds `other`, if there is one.
+StepId siblingHolding(const Scenario& scenario, StepId step, StepId other) {
+  const auto parentOf = [&](StepId id) {
+    return placeBeside(scenario, id, Direction::Later).parent;
+  };
+  while (other && parentOf(other) != parentOf(step)) {
+    other = parentOf(other);
+  }
+  return other;
+}
+
+/// Where `step` must go to be issued between two others; none if it is already, or cannot be
+/// without leaving its loop.
+std::optional<Place> placeBetween(const Document& document, StepId step, StepId before,
+                                  StepId after) {
+  const Scenario& scenario = document.scenario();
+  const std::vector<StepId> order = document.stepOrder();
+  const auto rank = [&](StepId id) { return std::ranges::find(order, id); };
+  if (const StepId left = siblingHolding(scenario, step, before); left && rank(left) > rank(step)) {
+    return placeBeside(scenario, left, Direction::Later);
+  }
+  if (const StepId right = siblingHolding(scenario, step, after);
+      right && rank(right) < rank(step)) {
+    return placeBeside(scenario, right, Direction::Earlier);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+TimelineDrops::TimelineDrops(Workspace& workspace, TimelineView& timeline, StepDrag& drag)
+    : QWidget(timeline.viewport()), workspace_(workspace), timeline_(timeline) {
+  setAttribute(Qt::WA_TransparentForMouseEvents);
+  hide();
+  drag.addSite(*this);
+  drag.addSource(*timeline.viewport(),
+                 [this](const QMouseEvent& press) { return pickUp(press.position()); });
+}
+
+bool TimelineDrops::isEditable() const {
+  return workspace_.timeline() && !workspace_.isStale() &&
+         workspace_.timeline()->grouping() == Grouping::Streams;
+}
+
+std::optional<Cargo> TimelineDrops::pickUp(QPointF point) const {
+  const Scene& scene = timeline_.scene();
+  const std::optional<Item> item = isEditable() && scene.layout.plotArea().contains(point.toPoint())
+                                       ? scene.drawList.itemAt(point)
+                                       : std::nullopt;
+  if (!item || scene.model->lanes()[item->lane].kind != Lane::Kind::Stream) {
+    return std::nullopt;
+  }
+  const StepId step = workspace_.shown().documentStep(*item);
+  return step ? std::optional(Cargo{.steps = {step}, .item = item}) : std::nullopt;
+}
+
+TimelineDrops::Gap TimelineDrops::gapAt(std::size_t lane, double x) const {
+  const Scene& scene = timeline_.scene();
+  std::optional<std::pair<QRectF, StepId>> left;
+  std::optional<std::pair<QRectF, StepId>> right;
+  const auto consider = [&](const Item& item, const QRectF& rect) {
+    const StepId step = item.lane == lane ? workspace_.shown().documentStep(item) : StepId();
+    auto& side = rect.center().x() <= x ? left : right;
+    if (step &&
+        (!side || std::abs(rect.center().x() - x) < std::abs(side->first.center().x() - x))) {
+      side = {rect, step};
+    }
+  };
+  for (const DrawList::Bar& bar : scene.drawList.bars) {
+    consider(bar.item, bar.rect);
+  }
+  for (const DrawList::Symbol& symbol : scene.drawList.symbols) {
+    consider(symbol.item, {symbol.centre, QSizeF(0, 0)});
+  }
+  return {left ? left->second : StepId(), right ? right->second : StepId(),
+          right ? right->first.left() : (left ? left->first.right() : x)};
+}
+
+/// Below the lanes, or over the foot of the view if they fill it.
+void TimelineDrops::layOutChips() {
+  constexpr int kHeight = 34;
+  constexpr qsizetype kMostChips = 6;
+  QStringList streams = workspace_.document().vocabulary().streams;
+  streams.removeIf([this](const QString& name) {
+    return name == "legacy" || name == "per_thread" ||
+           (isEditable() && std::ranges::count(workspace_.timeline()->lanes(), name.toStdString(),
+                                               &Lane::name) > 0);
+  });
+  streams.prepend(QString());
+  streams.resize(std::min(streams.size(), kMostChips));
+
+  const int below =
+      workspace_.timeline() ? timeline_.scene().layout.plotArea().bottom() + 6 : height();
+  const int top = std::min(below, height() - kHeight - 4);
+  const int pitch = (width() - 2 * Layout::kMargin) / static_cast<int>(streams.size());
+  chips_.clear();
+  for (const QString& stream : streams) {
+    const int left = Layout::kMargin + static_cast<int>(chips_.size()) * pitch;
+    chips_.emplace_back(stream, QRect(left, top, pitch - 6, kHeight));
+  }
+}
+
+QRect TimelineDrops::chipOf(const QString& stream) const {
+  const auto chip = std::ranges::find(chips_, stream, &std::pair<QString, QRect>::first);
+  return chip == chips_.end() ? QRect() : chip->second;
+}
+
+std::optional<Drop> TimelineDrops::offer(const Cargo& cargo, std::optional<QPoint> point) {
+  resize(dropArea().size());
+  layOutChips();
+  if (cargo.fresh && !takesStream(*cargo.fresh)) {
+    chips_.clear();
+  }
+  target_ = {};
+  caret_ = arrow_ = std::nullopt;
+  show();
+  raise();
+  update();
+  for (const auto& [stream, rect] : chips_) {
+    if (point && rect.contains(*point)) {
+      target_ = rect;
+      return intoStream(cargo, stream);
+    }
+  }
+  const Scene& scene = timeline_.scene();
+  if (!point || !isEditable() || point->y() < scene.layout.plotArea().top()) {
+    return std::nullopt;
+  }
+  if (std::optional<Drop> link = cargo.item ? offerLink(*cargo.item, *point) : std::nullopt) {
+    return link;
+  }
+  for (std::size_t lane = 0; lane < scene.model->lanes().size(); ++lane) {
+    if (scene.layout.laneRect(lane).contains(*point)) {
+      return offerLane(cargo, lane, *point);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Drop> TimelineDrops::offerLink(const Item& from, QPoint point) {
+  constexpr double kWidestEdge = 14;  // At each end of a bar, where a drop goes beside it instead.
+  const Scene& scene = timeline_.scene();
+  const TimelineModel& model = *scene.model;
+  const std::optional<Item> to = scene.drawList.itemAt(point);
+  if (!to || from.kind != ItemKind::Op || to->kind != ItemKind::Op || to->lane == from.lane) {
+    return std::nullopt;
+  }
+  const QRectF rect = rectOf(*to, model, scene.layout, scene.viewport);
+  const double edge = std::min(rect.width() / 5, kWidestEdge);
+  if (rect.width() > kWidestEdge &&
+      (point.x() < rect.left() + edge || point.x() > rect.right() - edge)) {
+    return std::nullopt;
+  }
+  const QRectF source = rectOf(from, model, scene.layout, scene.viewport);
+  target_ = rect.adjusted(-2, -2, 2, 2);
+  arrow_ = QLineF(source.right(), source.center().y(), rect.left(), rect.center().y());
+  const auto positionOf = [&](const Item& item) {
+    return model.trace().calls[model.callOf(item)].position;
+  };
+  return Drop{
+      tr("Make %1 wait for %2").arg(oneLine(model.labelOf(*to)), oneLine(model.labelOf(from))),
+      [choices = workspace_.document().choices(), first = positionOf(from),
+       second = positionOf(*to), step = workspace_.shown().documentStep(*to)](Scenario& scenario) {
+        linkCalls(scenario, choices, first, second);
+        return step;
+      }};
+}
+
+std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lane, QPoint point) {
+  const Document& document = workspace_.document();
+  const Scene& scene = timeline_.scene();
+  const std::string& name = scene.model->lanes()[lane].name;
+  const bool isStream = scene.model->lanes()[lane].kind == Lane::Kind::Stream &&
+                        document.vocabulary().streams.contains(toQt(name));
+  const bool isThread = lane < scene.model->trace().threads.size();
+  if (!isStream && !(isThread && cargo.fresh)) {
+    return std::nullopt;
+  }
+  const Gap gap = gapAt(lane, point.x());
+  const Step* neighbour = findStep(document.scenario(), gap.after ? gap.after : gap.before);
+  const QString beside = gap.after ? tr(", before %1").arg(shortNameOf(*neighbour)) : QString();
+
+  std::optional<Drop> drop;
+  if (const std::optional<StepKind> kind = cargo.fresh) {
+    Place place =
+        placeBeside(document.scenario(), gap.after ? gap.after : gap.before, Direction::Earlier);
+    place.before = gap.after;
+    // In a loop, it goes round the streams with its neighbour.
+    const std::string given = neighbour != nullptr ? neighbour->fields["stream"].text : "";
+    const std::string stream = given.find('$') != std::string::npos ? given : name;
+    drop = {tr("Add %1 to %2%3")
+                .arg(toQt(nameOf(*kind)),
+                     isStream && takesStream(*kind) ? oneLine(name) : tr("the host"), beside),
+            [=, vocabulary = document.vocabulary()](Scenario& scenario) {
+              Step step = newStep(*kind, nullptr, vocabulary, scenario);
+              if (isStream) {
+                setStream(step, stream);
+              }
+              return insertSteps(scenario, {std::move(step)}, place).front();
+            }};
+  } else {
+    const bool staysInLane = cargo.item && cargo.item->lane == lane;
+    const std::optional<Place> place =
+        placeBetween(document, cargo.steps.front(), gap.before, gap.after);
+    if (staysInLane && !place) {
+      return std::nullopt;
+    }
+    drop = {tr("Move %1 to %2%3")
+                .arg(nameOfSteps(document.scenario(), cargo.steps), oneLine(name), beside),
+            [=, steps = cargo.steps](Scenario& scenario) {
+              for (const StepId step : staysInLane ? std::vector<StepId>() : steps) {
+                setStream(*findStep(scenario, step), name);
+              }
+              if (place) {
+                moveSteps(scenario, steps, *place);
+              }
+              return steps.front();
+            }};
+  }
+  target_ = scene.layout.laneRect(lane).adjusted(2, 1, -2, -2);
+  caret_ = QLineF(gap.x, target_.top(), gap.x, target_.bottom());
+  return drop;
+}
+
+Drop TimelineDrops::intoStream(const Cargo& cargo, const QString& stream) const {
+  const Document& document = workspace_.document();
+  const QString where = stream.isEmpty() ? tr("a new stream") : stream;
+  return {
+      cargo.fresh ? tr("Add %1 to %2").arg(toQt(nameOf(*cargo.fresh)), where)
+                  : tr("Move %1 to %2").arg(nameOfSteps(document.scenario(), cargo.steps), where),
+      [cargo, stream, vocabulary = document.vocabulary()](Scenario& scenario) {
+        std::string name = stream.toStdString();
+        if (name.empty()) {
+          name = newStreamName(scenario.fields["streams"]);
+          section(scenario, "streams").set(name, Node::map());
+        }
+        const std::vector<StepId> steps =
+            cargo.fresh
+                ? insertSteps(scenario, {newStep(*cargo.fresh, nullptr, vocabulary, scenario)}, {})
+                : cargo.steps;
+        for (const StepId step : steps) {
+          setStream(*findStep(scenario, step), name);
+        }
+        return steps.front();
+      }};
+}
+
+void TimelineDrops::paintEvent(QPaintEvent* /*event*/) {
+  const Theme& theme = Theme::matching(palette());
+  QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setFont(timelineFont(13, QFont::DemiBold));
+  if (!chips_.empty()) {
+    const int top = chips_.front().second.top() - 4;
+    painter.fillRect(0, top, width(), height() - top, theme.background);
+  }
+  for (const auto& [stream, rect] : chips_) {
+    painter.setPen(QPen(theme.faintText, 1, Qt::DashLine));
+    painter.drawRoundedRect(rect, 5, 5);
+    painter.drawText(rect, Qt::AlignCenter, stream.isEmpty() ? tr("+ New stream") : stream);
+  }
+  QColor tint = theme.accent;
+  tint.setAlphaF(0.12F);
+  painter.setPen(QPen(theme.accent, 1.5));
+  painter.setBrush(tint);
+  painter.drawRoundedRect(target_, 5, 5);
+  if (caret_) {
+    painter.setPen(QPen(theme.text, 3, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLine(*caret_);
+  }
+  if (arrow_) {
+    paintArrow(painter, *arrow_, theme.text);
+  }
+}
+
+}  // namespace streamscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/lessons/lessons.h"
+#include "ui/preferences.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+
+/// The course's own lessons go by name, so that progress outlasts an installation.
+inline QString progressKey(const Lesson& lesson) {
+  return toQt(lesson.file.parent_path() == ownCourseFolder() ? lesson.name : lesson.file.native());
+}
+
+inline bool isDone(const Lesson& lesson) {
+  return preferences::kLessonsDone.get().contains(progressKey(lesson));
+}
+
+inline void markDone(const Lesson& lesson) {
+  if (!isDone(lesson)) {
+    preferences::kLessonsDone.set(preferences::kLessonsDone.get() << progressKey(lesson));
+  }
+}
+
+}  // namespace streamscope

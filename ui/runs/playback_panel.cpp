@@ -1,0 +1,141 @@
+#include "ui/runs/playback_panel.h"
+
+#include <QEvent>
+#include <QScrollBar>
+
+#include "core/analysis/snapshot.h"
+#include "ui/icons.h"
+#include "ui/qt_text.h"
+#include "ui/runs/snapshot_board.h"
+#include "ui/widgets.h"
+
+namespace streamscope {
+namespace {
+
+constexpr int kSliderSteps = 1000;
+
+}  // namespace
+
+PlaybackPanel::PlaybackPanel(Workspace& workspace)
+    : workspace_(workspace),
+      play_(iconButton("play", tr("Play or pause (Space, on the timeline)"),
+                       [this] { playOrPause(); })),
+      slider_(new QSlider(Qt::Horizontal)),
+      clock_(new QLabel),
+      speed_(new QComboBox),
+      board_(new TextPanel("board", tr("What each stream and engine holds"))) {
+  slider_->setObjectName("playhead");
+  slider_->setAccessibleName(tr("Time"));
+  slider_->setRange(0, kSliderSteps);
+  slider_->setPageStep(kSliderSteps / 20);
+  clock_->setMinimumWidth(fontMetrics().horizontalAdvance("000.000 ms"));
+  speed_->setAccessibleName(tr("Time to play the whole run in"));
+  for (const int seconds : {3, 10, 30, 120}) {
+    speed_->addItem(tr("in %1 s").arg(seconds), seconds);
+  }
+  speed_->setCurrentIndex(1);
+  board_->document()->setDocumentMargin(4);
+  board_->setPlaceholderText(tr("Run the scenario, and then play it back here."));
+  setFocusProxy(play_);
+
+  auto* controls = tightLayout<QHBoxLayout>();
+  controls->setContentsMargins(6, 3, 8, 3);
+  controls->addWidget(
+      iconButton("rewind", tr("Back to the start"), [this] { seek(extent_.start); }));
+  QToolButton* back = iconButton("previous", tr("Step back (Alt+Left)"), [this] { step(-1); });
+  QToolButton* on = iconButton("next", tr("Step on, to when something starts or ends (Alt+Right)"),
+                               [this] { step(1); });
+  back->setShortcut(Qt::ALT | Qt::Key_Left);
+  on->setShortcut(Qt::ALT | Qt::Key_Right);
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{back, play_, on, slider_, clock_, speed_}) {
+    controls->addWidget(control, control == slider_ ? 1 : 0);
+  }
+  auto* layout = tightLayout<QVBoxLayout>(this, 0);
+  layout->addLayout(controls);
+  layout->addWidget(board_, 1);
+
+  constexpr int kFrameMs = 25;
+  frames_.setInterval(kFrameMs);
+  connect(&frames_, &QTimer::timeout, this, &PlaybackPanel::advance);
+  connect(slider_, &QSlider::valueChanged, this, [this](int value) {
+    seek(extent_.start +
+         std::llround(static_cast<double>(extent_.duration()) * value / kSliderSteps));
+  });
+  connect(&workspace, &Workspace::timelineChanged, this, &PlaybackPanel::followRun);
+}
+
+void PlaybackPanel::followRun() {
+  run_ = workspace_.analysed();
+  extent_ = run_ ? workspace_.timeline()->extent() : TimeRange();
+  setPlaying(false);
+  // An edit keeps the instant, to show what has changed there.
+  seek(workspace_.shown().origin == ShownRun::Origin::Preview ? time_ : extent_.start);
+}
+
+void PlaybackPanel::showEvent(QShowEvent* /*event*/) {
+  seek(time_);
+}
+
+void PlaybackPanel::hideEvent(QHideEvent* /*event*/) {
+  setPlaying(false);
+  emit moved(std::nullopt);
+}
+
+void PlaybackPanel::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) {
+    seek(time_);
+  }
+}
+
+void PlaybackPanel::playOrPause() {
+  if (time_ >= extent_.end) {
+    seek(extent_.start);
+  }
+  setPlaying(run_ && !frames_.isActive());
+}
+
+void PlaybackPanel::setPlaying(bool playing) {
+  playing ? frames_.start() : frames_.stop();
+  sinceFrame_.start();
+  play_->setIcon(icon(playing ? "pause" : "play"));
+}
+
+void PlaybackPanel::advance() {
+  const double share =
+      static_cast<double>(sinceFrame_.restart()) / 1000 / speed_->currentData().toInt();
+  seek(time_ + std::max<Nanos>(std::llround(static_cast<double>(extent_.duration()) * share), 1));
+  if (time_ >= extent_.end) {
+    setPlaying(false);
+  }
+}
+
+void PlaybackPanel::step(int direction) {
+  setPlaying(false);
+  if (run_) {
+    seek(nextMoment(run_->trace, time_, direction));
+  }
+}
+
+void PlaybackPanel::seek(Nanos time) {
+  time_ = std::clamp(time, extent_.start, extent_.end);
+  if (!isVisible()) {
+    return;
+  }
+  const QSignalBlocker quiet(slider_);
+  slider_->setValue(static_cast<int>(
+      std::lround(percentOf(time_ - extent_.start, extent_.duration()) * kSliderSteps / 100)));
+  clock_->setText(
+      run_ ? toQt(formatInstant(time_, std::max<Nanos>(extent_.duration() / kSliderSteps, 1),
+                                extent_.end))
+           : "");
+  const QString html = run_ ? describeInstant(*run_, time_, Theme::matching(palette())) : QString();
+  if (std::exchange(html_, html) != html) {
+    const int scrolled = board_->verticalScrollBar()->value();
+    board_->setHtml(html);
+    board_->verticalScrollBar()->setValue(scrolled);
+  }
+  emit moved(run_ ? std::optional(time_) : std::nullopt);
+}
+
+}  // namespace streamscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include <QComboBox>
+#include <QElapsedTimer>
+#include <QLabel>
+#include <QSlider>
+#include <QTimer>
+#include <QToolButton>
+
+#include "ui/text_panel.h"
+#include "ui/workspace/workspace.h"
+
+namespace streamscope {
+
+/// Runs or steps a cursor through the trace, and shows what each stream and engine holds there. The
+/// cursor is on the timeline for as long as this is shown.
+class PlaybackPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit PlaybackPanel(Workspace& workspace);
+
+  void playOrPause();
+
+ signals:
+  void moved(std::optional<streamscope::Nanos> time);
+
+ protected:
+  void hideEvent(QHideEvent* event) override;
+  void showEvent(QShowEvent* event) override;
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void followRun();
+  void setPlaying(bool playing);
+  void advance();
+  void step(int direction);
+  void seek(Nanos time);
+
+  Workspace& workspace_;
+  std::shared_ptr<const AnalysedTrace> run_;
+  TimeRange extent_;
+  Nanos time_ = 0;
+  QString html_;
+  QToolButton* play_;
+  QSlider* slider_;
+  QLabel* clock_;
+  QComboBox* speed_;
+  TextPanel* board_;
+  QTimer frames_;
+  QElapsedTimer sinceFrame_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,262 @@
+#include "ui/sweep/chart_plot.h"
+
+#include <array>
+
+#include <qcustomplot.h>
+
+#include "ui/picture_file.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+constexpr QSize kSize(900, 540);
+
+void style(QCPAxis& axis, const std::string& title, const Theme& theme) {
+  axis.setLabel(oneLine(title));
+  axis.setLabelFont(timelineFont(13));
+  axis.setLabelColor(theme.text);
+  axis.setTickLabelFont(timelineFont(12));
+  axis.setTickLabelColor(theme.faintText);
+  axis.setBasePen(theme.rule);
+  axis.setTickPen(Qt::NoPen);
+  axis.setSubTicks(false);
+  axis.grid()->setPen(theme.rule);
+  axis.grid()->setZeroLinePen(theme.faintText);
+}
+
+/// Its ticks are the values as they were given, as many as have room.
+void layOutValues(QCPAxis& axis, const Chart& chart, int width) {
+  constexpr double kMargin = 0.05;
+  constexpr double kPixelsPerCharacter = 8;
+  const auto place = [&](double value) { return chart.logarithmic ? std::log(value) : value; };
+  const auto unplace = [&](double value) { return chart.logarithmic ? std::exp(value) : value; };
+  const auto [least, most] = std::ranges::minmax(chart.ticks);
+  const double span = most > least ? place(most) - place(least) : 1;
+  axis.setScaleType(chart.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+  axis.setRange(unplace(place(least) - span * kMargin), unplace(place(most) + span * kMargin));
+
+  QMap<double, QString> all;
+  for (std::size_t i = 0; i < chart.ticks.size(); ++i) {
+    all[chart.ticks[i]] = oneLine(chart.tickLabels[i]);
+  }
+  const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+  double taken = -width;
+  for (auto tick = all.begin(); tick != all.end(); ++tick) {
+    const double centre = (place(tick.key()) - place(least)) / span * width * 0.8;
+    const double half = static_cast<double>(tick->size() + 1) * kPixelsPerCharacter / 2;
+    if (centre - half >= taken) {
+      ticker->addTick(tick.key(), *tick);
+      taken = centre + half;
+    }
+  }
+  axis.setTicker(ticker);
+}
+
+/// Lines differ in shape as well as in colour, for print and for the colour-blind.
+void addLines(QCustomPlot& plot, const Chart& chart, const Theme& theme) {
+  constexpr std::array kColours{Category::Kernel, Category::Upload, Category::Download,
+                                Category::Callback, Category::Overhead};
+  constexpr std::array kShapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare,
+                               QCPScatterStyle::ssTriangle, QCPScatterStyle::ssDiamond};
+  double highest = 0;
+  for (std::size_t i = 0; i < chart.lines.size(); ++i) {
+    const auto& [name, xs, ys] = chart.lines[i];
+    const QColor colour = theme.fill(kColours.at(i % kColours.size()));
+    QCPGraph* graph = plot.addGraph();
+    graph->setName(oneLine(name));
+    graph->setPen(QPen(colour, 2));
+    graph->setScatterStyle({kShapes.at(i % kShapes.size()), colour, colour, 7});
+    graph->setData({xs.begin(), xs.end()}, {ys.begin(), ys.end()});
+    highest = ys.empty() ? highest : std::max(highest, std::ranges::max(ys));
+  }
+  plot.yAxis->setRange(0, highest > 0 ? highest * 1.08 : 1);
+}
+
+void addHeading(QCustomPlot& plot, int row, const std::string& text, const QFont& font,
+                const QColor& colour) {
+  auto* heading = new QCPTextElement(&plot, oneLine(text), font);
+  heading->setTextColor(colour);
+  heading->setTextFlags(Qt::AlignLeft | Qt::AlignVCenter);
+  heading->setMargins({16, row == 0 ? 12 : 0, 16, 0});
+  plot.plotLayout()->insertRow(row);
+  plot.plotLayout()->addElement(row, 0, heading);
+}
+
+/// Below the plot or to its right, where it hides no line.
+void addLegend(QCustomPlot& plot, const Theme& theme, bool below) {
+  constexpr int kPerRow = 4;
+  QCPLegend& legend = *plot.legend;
+  legend.setVisible(true);
+  legend.setFont(timelineFont(12));
+  legend.setTextColor(theme.text);
+  legend.setBrush(Qt::NoBrush);
+  legend.setBorderPen(Qt::NoPen);
+  if (!below) {
+    legend.setMaximumSize(QWIDGETSIZE_MAX, 22 * legend.itemCount() + 12);
+    legend.setMargins({0, 12, 12, 0});
+    plot.plotLayout()->addElement(plot.plotLayout()->rowCount() - 1, 1, &legend);
+    plot.plotLayout()->setColumnStretchFactor(1, 0.001);
+    return;
+  }
+  legend.setWrap(kPerRow);
+  legend.setFillOrder(QCPLayoutGrid::foColumnsFirst);
+  legend.setMargins({56, 0, 16, 12});
+  const int row = plot.plotLayout()->rowCount();
+  plot.plotLayout()->addElement(row, 0, &legend);
+  plot.plotLayout()->setRowStretchFactor(row, 0.001);
+}
+
+void draw(QCustomPlot& plot, const Chart& chart, const Theme& theme, int width) {
+  plot.setBackground(theme.background);
+  style(*plot.xAxis, chart.xTitle, theme);
+  style(*plot.yAxis, chart.yTitle, theme);
+  layOutValues(*plot.xAxis, chart, width);
+  addLines(plot, chart, theme);
+}
+
+}  // namespace
+
+void exportChart(const Chart& chart, const Theme& theme, const std::filesystem::path& path) {
+  QCustomPlot plot;
+  draw(plot, chart, theme, kSize.width());
+  addHeading(plot, 0, chart.title, timelineFont(15, QFont::DemiBold), theme.text);
+  addHeading(plot, 1, chart.provenance, timelineFont(12), theme.faintText);
+  if (chart.lines.size() > 1) {
+    addLegend(plot, theme, true);
+  }
+  writePicture(path, kSize, oneLine(chart.title + ", " + chart.provenance),
+               [&](QPaintDevice& device) {
+                 QCPPainter painter(&device);
+                 painter.setMode(QCPPainter::pmVectorized);
+                 painter.setMode(QCPPainter::pmNoCaching);
+                 plot.toPainter(&painter, kSize.width(), kSize.height());
+               });
+}
+
+ChartPlot::ChartPlot() {
+  setObjectName("chart");
+  setAccessibleName(tr("The sweep's chart. The arrow keys open its points."));
+  setFocusPolicy(Qt::StrongFocus);
+  setMouseTracking(true);
+  setMinimumSize(240, 100);
+}
+
+void ChartPlot::present(std::optional<Chart> chart) {
+  chart_ = std::move(chart);
+  chosen_.reset();
+  redraw();
+}
+
+void ChartPlot::redraw() {
+  delete std::exchange(plot_, nullptr);
+  if (!chart_) {
+    return;
+  }
+  const Theme& theme = Theme::matching(palette());
+  plot_ = new QCustomPlot(this);
+  plot_->setAttribute(Qt::WA_TransparentForMouseEvents);
+  plot_->setFocusPolicy(Qt::NoFocus);
+  plot_->setBufferDevicePixelRatio(devicePixelRatioF());
+  plot_->resize(size());
+  draw(*plot_, *chart_, theme, width() * 4 / 5);
+  plot_->xAxis->setLabel(oneLine(chart_->xTitle + "  ·  " + chart_->provenance));
+  if (chart_->lines.size() > 1) {
+    addLegend(*plot_, theme, false);
+  }
+  if (const std::optional<QPointF> value = chosen_ ? valueOf(*chosen_) : std::nullopt) {
+    auto* ring = new QCPItemTracer(plot_);
+    ring->setStyle(QCPItemTracer::tsCircle);
+    ring->setSize(16);
+    ring->setPen(QPen(theme.text, 2));
+    ring->setClipToAxisRect(false);
+    ring->position->setCoords(*value);
+  }
+  plot_->show();
+  plot_->replot(QCustomPlot::rpQueuedRefresh);
+}
+
+std::size_t ChartPlot::pointCount() const {
+  return chart_ ? chart_->lines.size() * chart_->ticks.size() : 0;
+}
+
+std::optional<QPointF> ChartPlot::valueOf(std::size_t point) const {
+  if (point >= pointCount()) {
+    return std::nullopt;
+  }
+  const Chart::Line& line = chart_->lines[point / chart_->ticks.size()];
+  const auto x = std::ranges::find(line.xs, chart_->ticks[point % chart_->ticks.size()]);
+  return x == line.xs.end() ? std::nullopt
+                            : std::optional(QPointF(*x, line.ys[x - line.xs.begin()]));
+}
+
+std::optional<QPoint> ChartPlot::placeOf(std::size_t point) const {
+  const std::optional<QPointF> value = valueOf(point);
+  if (!value) {
+    return std::nullopt;
+  }
+  return QPointF(plot_->xAxis->coordToPixel(value->x()), plot_->yAxis->coordToPixel(value->y()))
+      .toPoint();
+}
+
+std::optional<std::size_t> ChartPlot::pointNear(QPoint place) const {
+  std::optional<std::size_t> nearest;
+  int reach = 20;
+  for (std::size_t point = 0; point < pointCount(); ++point) {
+    if (const std::optional<QPoint> at = placeOf(point);
+        at && (*at - place).manhattanLength() < reach) {
+      reach = (*at - place).manhattanLength();
+      nearest = point;
+    }
+  }
+  return nearest;
+}
+
+void ChartPlot::choose(std::size_t point) {
+  chosen_ = point;
+  redraw();
+  emit pointChosen(point);
+}
+
+void ChartPlot::resizeEvent(QResizeEvent* /*event*/) {
+  redraw();
+}
+
+void ChartPlot::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) {
+    redraw();
+  }
+}
+
+void ChartPlot::mouseMoveEvent(QMouseEvent* event) {
+  const std::optional<std::size_t> point = pointNear(event->position().toPoint());
+  setCursor(point ? Qt::PointingHandCursor : Qt::ArrowCursor);
+  QToolTip::showText(
+      event->globalPosition().toPoint(),
+      point ? tr("<nobr>%1: %2</nobr><br>Click for its timeline")
+                  .arg(asHtml(chart_->yTitle), QString::number(valueOf(*point)->y(), 'g', 3))
+            : QString(),
+      this);
+}
+
+void ChartPlot::mouseReleaseEvent(QMouseEvent* event) {
+  if (const std::optional<std::size_t> point = pointNear(event->position().toPoint())) {
+    choose(*point);
+  }
+}
+
+void ChartPlot::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right) {
+    return QWidget::keyPressEvent(event);
+  }
+  const int direction = event->key() == Qt::Key_Right ? 1 : -1;
+  // Below zero it wraps to too large.
+  for (std::size_t point = chosen_ ? *chosen_ + direction : 0; point < pointCount();
+       point += direction) {
+    if (valueOf(point)) {
+      return choose(point);
+    }
+  }
+}
+
+}  // namespace streamscope

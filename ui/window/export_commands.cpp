@@ -1,0 +1,112 @@
+#include "ui/window/export_commands.h"
+
+#include <QApplication>
+#include <QClipboard>
+
+#include "core/base/files.h"
+#include "core/codegen/cuda_source.h"
+#include "ui/pending_input.h"
+#include "ui/qt_text.h"
+#include "ui/window/file_commands.h"
+
+namespace streamscope {
+
+namespace fs = std::filesystem;
+
+ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timeline, QWidget& window)
+    : QObject(&window),
+      menu(new QMenu(tr("&Export"), &window)),
+      copyImage(
+          menu->addAction(tr("&Copy this view as an image"), Qt::CTRL | Qt::SHIFT | Qt::Key_C)),
+      workspace_(workspace),
+      timeline_(timeline),
+      window_(window) {
+  copyImage->setObjectName("copy-image");
+  connect(copyImage, &QAction::triggered, this, [this] {
+    workspace_.attempt([this] {
+      QApplication::clipboard()->setImage(renderPicture(timeline_.scene().model, asInView()));
+      emit workspace_.wrote(tr("the picture to the clipboard"));
+    });
+  });
+  const auto add = [this](ExportFormat format, const QString& description) {
+    menu->addAction(description + "…", this,
+                    [this, format, description] { exportTrace(format, description); })
+        ->setObjectName("export-" + toQt(nameOf(format)));
+  };
+  add(ExportFormat::Png, tr("This view as PNG"));
+  add(ExportFormat::Svg, tr("This view as SVG"));
+  add(ExportFormat::Pdf, tr("This view as PDF"));
+  menu->addSeparator();
+  add(ExportFormat::Json, tr("The trace as JSON, for Perfetto"));
+  add(ExportFormat::Csv, tr("The operations as CSV"));
+  add(ExportFormat::Sstrace, tr("The trace as a Streamscope file"));
+  menu->addSeparator();
+  menu->addAction(tr("The scenario as a CUDA program…"), this, &ExportCommands::exportSource)
+      ->setObjectName("export-cu");
+
+  connect(&workspace, &Workspace::timelineChanged, this, &ExportCommands::refresh);
+  connect(&workspace.job(), &BackgroundJob::busyChanged, this, &ExportCommands::refresh);
+}
+
+void ExportCommands::refresh() {
+  menu->menuAction()->setEnabled(!workspace_.job().isBusy());
+  for (QAction* action : menu->actions()) {
+    action->setEnabled(workspace_.timeline() != nullptr || action->objectName() == "export-cu");
+  }
+}
+
+PictureOptions ExportCommands::asInView() const {
+  const Scene& scene = timeline_.scene();
+  return {.theme = scene.theme,
+          .range = scene.viewport.range(),
+          .measured = scene.measured,
+          .view = scene.options};
+}
+
+void ExportCommands::writeNow(const fs::path& path, const std::function<void()>& write) {
+  if (!path.empty() && workspace_.attempt(write)) {
+    emit workspace_.wrote(toQt(path.native()));
+  }
+}
+
+void ExportCommands::writeInBackground(const fs::path& path, const std::function<void()>& write) {
+  if (!path.empty()) {
+    workspace_.job().start(tr("exporting"), [this, path, write](const auto& /*stop*/,
+                                                                const auto& /*progress*/) {
+      write();
+      return BackgroundJob::Finish([this, path] { emit workspace_.wrote(toQt(path.native())); });
+    });
+  }
+}
+
+void ExportCommands::exportTrace(ExportFormat format, const QString& description) {
+  const QString suffix = toQt(nameOf(format));
+  const fs::path path =
+      askWhereToWrite(window_, workspace_.document(), description, "*." + suffix, suffix);
+  workspace_.attempt([&] {
+    if (!path.empty() && isPicture(exportFormatOf(path))) {
+      writeNow(path, [&] { exportPicture(timeline_.scene().model, asInView(), path); });
+    } else {
+      writeInBackground(path, [path, model = workspace_.timeline()] {
+        exportData(model->trace(), std::nullopt, path);
+      });
+    }
+  });
+}
+
+void ExportCommands::exportSource() {
+  finishPendingInput();
+  const fs::path path =
+      askWhereToWrite(window_, workspace_.document(), tr("Export"), tr("CUDA source (*.cu)"), "cu");
+  writeInBackground(path, [path, source = workspace_.document().source()] {
+    writeAtomically(path, cudaSourceOf(source).text);
+  });
+}
+
+void ExportCommands::exportSweep(const std::function<void(const fs::path&)>& write) {
+  const fs::path path = askWhereToWrite(window_, workspace_.document(), tr("Export the sweep"),
+                                        tr("A chart or a table (*.png *.svg *.pdf *.csv)"), "png");
+  writeNow(path, [&] { write(path); });
+}
+
+}  // namespace streamscope

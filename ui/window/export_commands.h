@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QMenu>
+
+#include "core/formats/export.h"
+#include "ui/timeline/picture.h"
+#include "ui/timeline/timeline_view.h"
+#include "ui/workspace/workspace.h"
+
+namespace streamscope {
+
+/// Writes the view, the trace and the scenario in other formats, and copies the view.
+class ExportCommands : public QObject {
+  Q_OBJECT
+
+ public:
+  ExportCommands(Workspace& workspace, const TimelineView& timeline, QWidget& window);
+
+  /// Asks for a picture's or a table's name, and gives it to `write`, which may throw `Error`.
+  void exportSweep(const std::function<void(const std::filesystem::path&)>& write);
+
+  QMenu* const menu;
+  QAction* const copyImage;
+
+ private:
+  void exportTrace(ExportFormat format, const QString& description);
+  void exportSource();
+  /// `write` runs on another thread.
+  void writeInBackground(const std::filesystem::path& path, const std::function<void()>& write);
+  void writeNow(const std::filesystem::path& path, const std::function<void()>& write);
+  [[nodiscard]] PictureOptions asInView() const;
+  void refresh();
+
+  Workspace& workspace_;
+  const TimelineView& timeline_;
+  QWidget& window_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,79 @@
+#include "ui/window/help.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QMessageBox>
+
+#include "core/base/installation.h"
+#include "ui/qt_text.h"
+#include "ui/text_panel.h"
+#include "ui/widgets.h"
+
+namespace streamscope {
+namespace {
+
+QString table(const QString& heading,
+              std::initializer_list<std::pair<const char*, const char*>> rows) {
+  QString html = "<h3>" + heading + "</h3><table cellspacing=4>";
+  for (const auto& [keys, effect] : rows) {
+    html += QStringLiteral("<tr><td width=130><b>%1</b></td><td>%2</td></tr>")
+                .arg(QObject::tr(keys), QObject::tr(effect));
+  }
+  return html + "</table>";
+}
+
+}  // namespace
+
+void showKeys(QWidget& window) {
+  const QString timeline =
+      table(QObject::tr("On the timeline"),
+            {{"Wheel, W, S", "Zoom at the pointer"},
+             {"Drag, A, D", "Pan. Drag the background, or anything with the middle button"},
+             {"Click", "Select, along with its step"},
+             {"Double click, F", "Zoom to the selection or measurement"},
+             {"Home", "Show everything"},
+             {"Shift+drag", "Measure; it snaps to edges"},
+             {"M", "Measure the selection"},
+             {", and .", "Select the previous or next in the lane"},
+             {"[ and ]", "Follow a call to its work, or a record to its wait"},
+             {"B", "Go to what held the selection up"},
+             {"Space", "Play the run back, or pause"},
+             {"Esc", "Clear the selection, or give up a drag"}});
+  const QString composing =
+      table(QObject::tr("Composing"),
+            {{"Drag to a lane", "Add a step to that stream, or move it there"},
+             {"Drag to an operation", "Make that one wait for this, through an event"},
+             {"Insert, Delete", "Add or delete steps in the list"},
+             {"Ctrl+Up, Ctrl+Down", "Move them"},
+             {"Ctrl+X, C, V, D", "Cut, copy, paste, duplicate"},
+             {"Ctrl+L", "Make the second of two wait for the first"}});
+  const QString anywhere = table(QObject::tr("Anywhere"),
+                                 {{"F5", "Run"},
+                                  {"Alt+L, C, T, W", "Go to the lesson, composer, timeline or Why"},
+                                  {"Alt+1 to 9", "Go to a panel below the timeline"},
+                                  {"F7, F8, F9", "Hide or show the panels on each side"}});
+
+  QDialog dialog(&window);
+  dialog.setWindowTitle(QObject::tr("Mouse and keys"));
+  dialog.resize(940, 440);
+  auto* text = new TextPanel("keys", dialog.windowTitle());
+  text->setHtml("<table width=100%><tr><td width=50%>" + timeline + "</td><td>" + composing +
+                anywhere + "</td></tr></table>");
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  auto* layout = new QVBoxLayout(&dialog);
+  layout->addWidget(text);
+  layout->addWidget(buttons);
+  dialog.exec();
+}
+
+void showAbout(QWidget& window) {
+  QMessageBox::about(
+      &window, QObject::tr("About Streamscope"),
+      QObject::tr("<b>Streamscope %1</b><p>Shows what your CUDA streams really did.</p>"
+                  "<p>Free software under the GNU GPL, version 3 or later, with no "
+                  "warranty. Built with Qt and QCustomPlot.</p>")
+          .arg(toQt(installation::version())));
+}
+
+}  // namespace streamscope

@@ -1,0 +1,122 @@
+#include "ui/window/timeline_link.h"
+
+#include "core/trace/labels.h"
+#include "ui/qt_text.h"
+#include "ui/timeline/describe.h"
+#include "ui/timeline/lookup.h"
+
+namespace streamscope {
+
+TimelineLink::TimelineLink(Workspace& workspace, TimelineView& timeline, QObject* parent)
+    : QObject(parent), workspace_(workspace), timeline_(timeline), detailed_(&timeline) {
+  connect(&workspace, &Workspace::timelineChanged, this, &TimelineLink::followRun);
+  connect(&workspace, &Workspace::freshnessChanged, this, &TimelineLink::followFreshness);
+  connect(&timeline, &TimelineView::itemChosen, this, &TimelineLink::followItem);
+  connect(&workspace.document(), &Document::currentChanged, this, [this](const QObject* by) {
+    if (by != this) {
+      followStep();
+    }
+  });
+}
+
+void TimelineLink::connectPanels(AnalysisPanels& analysis, TextPanel& details) {
+  why_ = analysis.why;
+  details_ = &details;
+  for (TimelineView* timeline : {&timeline_, analysis.otherTimeline}) {
+    connect(timeline, &TimelineView::itemChosen, this,
+            [this, timeline] { showDetails(*timeline); });
+    connect(timeline, &TimelineView::measured, this, [this, timeline] { showDetails(*timeline); });
+  }
+  connect(analysis.compare, &CompareCommands::changed, this, [this] {
+    if (detailed_ != &timeline_) {
+      showDetails(timeline_);
+    }
+  });
+  connect(why_, &WhyPanel::followed, this,
+          [this](const std::optional<Item>& item) { detailed_->goTo(item); });
+}
+
+void TimelineLink::followRun() {
+  const ShownRun& run = workspace_.shown();
+  const std::pair now(run.documentSerial, run.source.choices.variant);
+  if (std::exchange(shown_, now) == now && run.origin == ShownRun::Origin::Preview) {
+    timeline_.setEditedModel(run.timeline);
+  } else {
+    timeline_.setModel(run.timeline);
+  }
+  timeline_.setFlaws(flaws());
+  followStep();
+  followFreshness();
+}
+
+void TimelineLink::followFreshness() {
+  const Document& document = workspace_.document();
+  QStringList remarks;
+  if (workspace_.shown().origin == ShownRun::Origin::Recording) {
+    remarks << tr("a recording");
+  }
+  if (workspace_.isStale() && !workspace_.isCatchingUp()) {
+    remarks << (workspace_.shown().documentSerial == document.serial() ? tr("before your changes")
+                                                                       : tr("of another scenario"));
+  }
+  timeline_.setRemark(remarks.join(", "));
+
+  QString placeholder = tr("Press Run to see the timeline.");
+  if (workspace_.isCatchingUp()) {
+    placeholder = tr("Simulating…");
+  } else if (document.problem()) {
+    placeholder = tr("The timeline will follow once the scenario's mistake is mended.");
+  } else if (workspace_.keepsAnswer(document.choices().variant)) {
+    placeholder =
+        tr("What will the timeline look like?\nChoose an answer in the lesson, and it runs.");
+  }
+  timeline_.setPlaceholder(placeholder);
+}
+
+std::vector<Flaw> TimelineLink::flaws() const {
+  constexpr std::size_t kMostMarked = 20;
+  const ShownRun& run = workspace_.shown();
+  std::vector<Flaw> flaws;
+  for (const Problem& problem :
+       std::span(run.problems).first(std::min(run.problems.size(), kMostMarked))) {
+    Flaw& flaw = flaws.emplace_back(Flaw{.message = toQt(problem.message)});
+    for (const Problem::Party& party : problem.parties) {
+      if (const auto item =
+              workOf(*run.timeline, findCall(run.timeline->trace(), party.position))) {
+        flaw.items.push_back(*item);
+      }
+    }
+  }
+  return flaws;
+}
+
+void TimelineLink::followItem() {
+  Document& document = workspace_.document();
+  const std::optional<Item>& item = timeline_.scene().selected;
+  document.setCurrent(item ? workspace_.shown().documentStep(*item) : StepId(), this);
+  timeline_.highlight(workspace_.shown().traceSteps(document.scenario(), document.current()));
+}
+
+void TimelineLink::followStep() {
+  const Document& document = workspace_.document();
+  timeline_.highlight(workspace_.shown().traceSteps(document.scenario(), document.current()));
+  timeline_.selectFirstHighlighted();
+  showDetails(timeline_);
+}
+
+void TimelineLink::showDetails(TimelineView& timeline) {
+  detailed_ = &timeline;
+  const Scene& scene = timeline.scene();
+  why_->present(scene.model, scene.selected);
+  QStringList sheets;
+  if (scene.measured) {
+    sheets << describeRange(*scene.model, *scene.measured);
+  }
+  if (scene.selected) {
+    sheets << describeItem(*scene.model, *scene.selected);
+  }
+  details_->setHtml(scene.model && sheets.empty() ? describeRun(*scene.model)
+                                                  : sheets.join("<hr>"));
+}
+
+}  // namespace streamscope

@@ -1,0 +1,217 @@
+#include "ui/window/workbench.h"
+
+#include <QTabBar>
+
+#include "ui/code/cuda_panel.h"
+#include "ui/code/yaml_panel.h"
+#include "ui/composer/composer.h"
+#include "ui/composer/timeline_drops.h"
+#include "ui/runs/history_panel.h"
+#include "ui/runs/playback_panel.h"
+#include "ui/runs/variants_panel.h"
+#include "ui/widgets.h"
+#include "ui/window/timeline_link.h"
+
+namespace streamscope {
+namespace {
+
+QTabWidget* makeTabs(const QString& name) {
+  auto* tabs = new QTabWidget;
+  tabs->setDocumentMode(true);
+  tabs->tabBar()->setAccessibleName(name);
+  return tabs;
+}
+
+QWidget* underHeading(const QString& heading, QWidget* panel) {
+  QLabel* label = plainLabel(heading, QFont::DemiBold);
+  label->setContentsMargins(10, 5, 10, 5);
+  auto* both = new QWidget;
+  auto* layout = tightLayout<QVBoxLayout>(both, 0);
+  layout->addWidget(label);
+  layout->addWidget(panel, 1);
+  return both;
+}
+
+}  // namespace
+
+Workbench::Workbench(Workspace& workspace, Runner& runner)
+    : workspace_(workspace),
+      timeline_(new TimelineView),
+      banner_(new Banner),
+      left_(makeTabs(tr("Lesson or composer"))),
+      bottom_(makeTabs(tr("Panels"))),
+      right_(new QSplitter(Qt::Vertical)),
+      upper_(new QSplitter),
+      stacked_(new QSplitter(Qt::Vertical)) {
+  auto* link = new TimelineLink(workspace, *timeline_, this);
+  analysis_ = new AnalysisPanels(workspace, *timeline_, *this);
+  auto* details = new TextPanel("details", tr("Details"));
+  link->connectPanels(*analysis_, *details);
+  banner_->setObjectName("banner");
+
+  auto* timelines = new QSplitter(Qt::Vertical);
+  timelines->addWidget(analysis_->otherTimeline);
+  timelines->addWidget(timeline_);
+  connect(analysis_->compare, &CompareCommands::begun, this, [timelines] {
+    timelines->setSizes({1000, 1000});
+  });
+  right_->addWidget(underHeading(tr("Why did this wait?"), analysis_->why));
+  right_->addWidget(underHeading(tr("Details"), details));
+  upper_->addWidget(timelines);
+  upper_->addWidget(right_);
+  auto* top = new QWidget;
+  auto* layout = tightLayout<QVBoxLayout>(top, 0);
+  layout->addWidget(banner_);
+  layout->addWidget(upper_, 1);
+  stacked_->addWidget(top);
+  stacked_->addWidget(bottom_);
+  addWidget(left_);
+  addWidget(stacked_);
+  for (QSplitter* splitter : {static_cast<QSplitter*>(this), stacked_, upper_, timelines}) {
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(splitter == this ? 1 : 0, splitter == timelines ? 0 : 1);
+  }
+
+  addPanels(runner);
+  addSide(left_, "left", tr("Panels on the &Left"), Qt::Key_F7);
+  addSide(bottom_, "lower", tr("Panels &Below"), Qt::Key_F8);
+  addSide(right_, "right", tr("Panels on the &Right"), Qt::Key_F9);
+  connect(&workspace, &Workspace::opened, this, &Workbench::followOpening);
+}
+
+void Workbench::addPanels(Runner& runner) {
+  Document& document = workspace_.document();
+  auto* drag = new StepDrag(workspace_, this);
+  new TimelineDrops(workspace_, *timeline_, *drag);
+  auto* playback = new PlaybackPanel(workspace_);
+  auto* variants = new VariantsPanel(workspace_);
+  auto* history = new HistoryPanel(workspace_);
+  addPanel(*left_, lesson_ = new LessonPanel(workspace_), tr("Lesson"), Qt::ALT | Qt::Key_L);
+  addPanel(*left_, composer_ = new Composer(workspace_, *drag), tr("Composer"),
+           Qt::ALT | Qt::Key_C);
+  addPanelCommand(timeline_, tr("Timeline"), Qt::ALT | Qt::Key_T);
+  addPanelCommand(analysis_->why, tr("Why Did This Wait?"), Qt::ALT | Qt::Key_W);
+  addPanel(*bottom_, analysis_->findings, tr("Findings"), Qt::ALT | Qt::Key_1);
+  addPanel(*bottom_, analysis_->operations, tr("Operations"), Qt::ALT | Qt::Key_2);
+  addPanel(*bottom_, playback, tr("Playback"), Qt::ALT | Qt::Key_3);
+  addPanel(*bottom_, variants, tr("Side by Side"), Qt::ALT | Qt::Key_4);
+  addPanel(*bottom_, history, tr("History"), Qt::ALT | Qt::Key_5);
+  addPanel(*bottom_, analysis_->comparison, tr("Comparison"), Qt::ALT | Qt::Key_6);
+  addPanel(*bottom_, sweep_ = new SweepPanel(workspace_, runner), tr("Sweep"), Qt::ALT | Qt::Key_7);
+  addPanel(*bottom_, yaml_ = new YamlPanel(document), tr("YAML"), Qt::ALT | Qt::Key_8);
+  addPanel(*bottom_, new CudaPanel(document), tr("CUDA Code"), Qt::ALT | Qt::Key_9);
+
+  CompareCommands* compare = analysis_->compare;
+  connect(history, &HistoryPanel::comparisonRequested, compare, &CompareCommands::compareWith);
+  connect(variants, &VariantsPanel::comparisonRequested, compare, &CompareCommands::compareWith);
+  connect(lesson_, &LessonPanel::comparisonRequested, compare, &CompareCommands::compareWith);
+  connect(lesson_, &LessonPanel::runRequested, &runner, &Runner::run);
+  connect(lesson_, &LessonPanel::itemRequested, timeline_, &TimelineView::goTo);
+  connect(lesson_, &LessonPanel::variantsRequested, this,
+          [this, variants] { bringForward(variants); });
+  connect(lesson_, &LessonPanel::sweepRequested, this, [this](const QString& axes) {
+    bringForward(sweep_);
+    sweep_->sweep(axes);
+  });
+  connect(playback, &PlaybackPanel::moved, timeline_, &TimelineView::setPlayhead);
+  connect(timeline_, &TimelineView::playRequested, this, [this, playback] {
+    bringForward(playback);
+    playback->playOrPause();
+  });
+  connect(&runner, &Runner::recordingAtHand, this, [this, compare] {
+    emit workspace_.offered(tr("Show the Recording Beside It"), [this, compare] {
+      emit workspace_.noticed({});
+      compare->compareWithRecording();
+    });
+  });
+  connect(compare, &CompareCommands::begun, this, [this, variants, history] {
+    if (!variants->isVisible() && !history->isVisible()) {
+      bottom_->setCurrentWidget(analysis_->comparison);
+    }
+  });
+  connect(analysis_, &AnalysisPanels::findingsCounted, this, [this](std::size_t count) {
+    bottom_->setTabText(bottom_->indexOf(analysis_->findings),
+                        count == 0 ? tr("Findings") : tr("Findings (%1)").arg(count));
+  });
+}
+
+void Workbench::addPanel(QTabWidget& tabs, QWidget* panel, const QString& title,
+                         QKeyCombination key) {
+  tabs.setTabToolTip(tabs.addTab(panel, title),
+                     QKeySequence(key).toString(QKeySequence::NativeText));
+  addPanelCommand(panel, title, key);
+}
+
+void Workbench::addPanelCommand(QWidget* panel, const QString& title, QKeyCombination key) {
+  auto* command = new QAction(title, this);
+  command->setShortcut(key);
+  panelCommands_ << command;
+  connect(command, &QAction::triggered, this, [this, panel] {
+    bringForward(panel);
+    focusFirstIn(*panel);
+  });
+}
+
+void Workbench::addSide(QWidget* side, const QString& name, const QString& title, Qt::Key key) {
+  auto* command = sides_[name] = new QAction(title, this);
+  command->setCheckable(true);
+  command->setChecked(true);
+  command->setShortcut(key);
+  connect(command, &QAction::toggled, side, &QWidget::setVisible);
+}
+
+void Workbench::bringForward(QWidget* panel) {
+  for (const auto& [tabs, side] : {std::pair(left_, "left"), std::pair(bottom_, "lower")}) {
+    if (tabs->indexOf(panel) >= 0) {
+      sides_[side]->setChecked(true);
+      tabs->setCurrentWidget(panel);
+    }
+  }
+  if (right_->isAncestorOf(panel)) {
+    sides_["right"]->setChecked(true);
+  }
+}
+
+void Workbench::followOpening() {
+  const Document& document = workspace_.document();
+  const bool asks = !document.scenario().fields["question"].empty();
+  left_->setTabText(left_->indexOf(lesson_), asks ? tr("Lesson") : tr("About"));
+  asks ? bringForward(lesson_) : left_->setCurrentWidget(composer_);
+  if (document.isDraft()) {
+    bringForward(yaml_);
+  }
+}
+
+QVariantMap Workbench::arrangement() const {
+  QVariantMap all{{"columns", saveState()},
+                  {"rows", stacked_->saveState()},
+                  {"upper", upper_->saveState()},
+                  {"why", right_->saveState()},
+                  {"panel", bottom_->currentIndex()}};
+  for (const auto& [name, command] : sides_.asKeyValueRange()) {
+    all[name] = command->isChecked();
+  }
+  return all;
+}
+
+void Workbench::arrange(const QVariantMap& arrangement) {
+  const auto restore = [&](QSplitter* splitter, const char* name, const QList<int>& usual) {
+    if (!splitter->restoreState(arrangement[name].toByteArray())) {
+      splitter->setSizes(usual);
+    }
+  };
+  constexpr int kLeft = 372;
+  constexpr int kRight = 260;
+  const QSize room = window()->size();
+  const int below = std::clamp(room.height() * 28 / 100, 200, 320);
+  restore(this, "columns", {kLeft, room.width() - kLeft});
+  restore(stacked_, "rows", {room.height() - below - 80, below});
+  restore(upper_, "upper", {room.width() - kLeft - kRight, kRight});
+  restore(right_, "why", {1000, 1000});
+  bottom_->setCurrentIndex(arrangement["panel"].toInt());
+  for (const auto& [name, command] : sides_.asKeyValueRange()) {
+    command->setChecked(arrangement.value(name, true).toBool());
+  }
+}
+
+}  // namespace streamscope

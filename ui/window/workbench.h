@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QSplitter>
+#include <QTabWidget>
+
+#include "ui/banner.h"
+#include "ui/lessons/lesson_panel.h"
+#include "ui/sweep/sweep_panel.h"
+#include "ui/window/analysis_panels.h"
+
+namespace streamscope {
+
+/// Arranges the timeline and the panels around it, and passes on what they ask of each other.
+class Workbench : public QSplitter {
+  Q_OBJECT
+
+ public:
+  Workbench(Workspace& workspace, Runner& runner);
+
+  [[nodiscard]] TimelineView& timeline() const { return *timeline_; }
+  [[nodiscard]] AnalysisPanels& analysis() const { return *analysis_; }
+  [[nodiscard]] LessonPanel& lesson() const { return *lesson_; }
+  [[nodiscard]] SweepPanel& sweep() const { return *sweep_; }
+  [[nodiscard]] Banner& banner() const { return *banner_; }
+  /// Each brings a panel forward, and gives it the keyboard.
+  [[nodiscard]] const QList<QAction*>& panelCommands() const { return panelCommands_; }
+  /// Each shows or hides the panels on one side of the timeline.
+  [[nodiscard]] QList<QAction*> sideCommands() const { return sides_.values(); }
+
+  [[nodiscard]] QVariantMap arrangement() const;
+  /// With an empty one, as it first was.
+  void arrange(const QVariantMap& arrangement);
+
+ private:
+  void addPanels(Runner& runner);
+  void addPanel(QTabWidget& tabs, QWidget* panel, const QString& title, QKeyCombination key);
+  void addPanelCommand(QWidget* panel, const QString& title, QKeyCombination key);
+  void addSide(QWidget* side, const QString& name, const QString& title, Qt::Key key);
+  void bringForward(QWidget* panel);
+  void followOpening();
+
+  Workspace& workspace_;
+  TimelineView* timeline_;
+  AnalysisPanels* analysis_ = nullptr;
+  LessonPanel* lesson_ = nullptr;
+  SweepPanel* sweep_ = nullptr;
+  QWidget* composer_ = nullptr;
+  QWidget* yaml_ = nullptr;
+  Banner* banner_;
+  QTabWidget* left_;
+  QTabWidget* bottom_;
+  QSplitter* right_;
+  QSplitter* upper_;    ///< The timelines, and what is to their right.
+  QSplitter* stacked_;  ///< Those, and what is below them.
+  QList<QAction*> panelCommands_;
+  QMap<QString, QAction*> sides_;
+};
+
+}  // namespace streamscope

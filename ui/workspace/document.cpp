@@ -1,0 +1,213 @@
+#include "ui/workspace/document.h"
+
+#include "core/base/files.h"
+#include "core/scenario/comments.h"
+#include "core/scenario/edit.h"
+#include "core/scenario/expand.h"
+#include "core/scenario/parse.h"
+#include "core/scenario/print.h"
+#include "core/scenario/variants.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+/// Both are sorted.
+std::vector<std::string> without(const std::vector<std::string>& lines,
+                                 const std::vector<std::string>& others) {
+  std::vector<std::string> rest;
+  std::ranges::set_difference(lines, others, std::back_inserter(rest));
+  return rest;
+}
+
+}  // namespace
+
+/// Holds whichever of the two states the document is not in.
+class Document::Change final : public QUndoCommand {
+ public:
+  Change(const QString& description, State& current, State changed, QString mergeKey)
+      : QUndoCommand(description),
+        current_(current),
+        other_(std::move(changed)),
+        mergeKey_(std::move(mergeKey)) {}
+
+  void redo() override { swap(); }
+  void undo() override { swap(); }
+  [[nodiscard]] int id() const override { return mergeKey_.isEmpty() ? -1 : 0; }
+  bool mergeWith(const QUndoCommand* next) override {
+    return dynamic_cast<const Change&>(*next).mergeKey_ == mergeKey_;
+  }
+
+ private:
+  void swap() {
+    std::swap(current_, other_);
+    // An undone step's id may be in a trace by now, so it is not given out again.
+    std::size_t& numbered = current_.scenario.stepsNumbered;
+    numbered = std::max(numbered, other_.scenario.stepsNumbered);
+  }
+
+  State& current_;
+  State other_;
+  QString mergeKey_;
+};
+
+Document::Document(QObject* parent) : QObject(parent) {
+  connect(&history_, &QUndoStack::indexChanged, this, &Document::review);
+}
+
+Document::~Document() {
+  history_.disconnect(this);  // It signals as it clears itself.
+}
+
+Document::State Document::stateOf(std::string text, std::string_view name, Scenario fallback) {
+  State state{std::move(fallback), std::move(text)};
+  try {
+    Scenario parsed = parseScenario(state.text, name);
+    inheritIds(parsed, state.scenario);
+    state.scenario = std::move(parsed);
+  } catch (const ScenarioError& error) {
+    state.unreadable = error;
+  }
+  return state;
+}
+
+void Document::load(const ScenarioSource& source, const std::filesystem::path& file) {
+  State state{parseScenario(source.text, source.name), source.text};
+  chosenVariant(state.scenario, source.choices);
+  replace(std::move(state), source, file);
+}
+
+void Document::loadAnyway(const ScenarioSource& source, const std::filesystem::path& file) {
+  replace(stateOf(source.text, source.name, {}), source, file);
+}
+
+void Document::replace(State state, const ScenarioSource& source,
+                       const std::filesystem::path& file) {
+  state_ = std::move(state);
+  name_ = source.name;
+  choices_ = source.choices;
+  file_ = file;
+  savedText_ = source.text;
+  vocabulary_ = {};
+  current_ = {};
+  ++serial_;
+  emit replaced();
+  history_.clear();
+  review();
+}
+
+void Document::saveAs(const std::filesystem::path& file) {
+  writeAtomically(file, text());
+  savedText_ = text();
+  state_.droppedComments.clear();
+  file_ = file;
+  name_ = file.filename();
+  history_.setClean();
+  emit changed();
+}
+
+bool Document::fileHasChanged() const {
+  try {
+    return isPresent(file_) && readScenarioText(file_) != savedText_;
+  } catch (const Error&) {
+    return true;  // It could be read before.
+  }
+}
+
+void Document::edit(const QString& description, const std::function<void(Scenario&)>& change,
+                    const QString& mergeKey) {
+  State changed{scenario()};
+  change(changed.scenario);
+  changed.text = printScenario(changed.scenario);
+  if (changed.text == text()) {
+    return;
+  }
+  std::vector<std::string> known;
+  std::ranges::merge(commentsOf(scenario()), droppedComments(), std::back_inserter(known));
+  changed.droppedComments = without(known, commentsOf(changed.scenario));
+  history_.push(new Change(description, state_, std::move(changed), mergeKey));
+}
+
+void Document::editSteps(const QString& description,
+                         const std::function<StepId(Scenario&)>& change) {
+  StepId chosen;
+  edit(description, [&](Scenario& scenario) { chosen = change(scenario); });
+  setCurrent(chosen);
+}
+
+void Document::editText(const QString& description, std::string text, const QString& mergeKey) {
+  if (text != state_.text) {
+    State changed = stateOf(std::move(text), name_, scenario());
+    changed.droppedComments = droppedComments();
+    history_.push(new Change(description, state_, std::move(changed), mergeKey));
+  }
+}
+
+void Document::keepDroppedComments() {
+  std::string kept = text() + (text().ends_with('\n') ? "" : "\n");
+  for (const std::string& comment : droppedComments()) {
+    kept += '#' + comment + '\n';
+  }
+  history_.push(new Change(tr("Keep comments"), state_, stateOf(kept, name_, scenario()), {}));
+}
+
+void Document::choose(Choices choices) {
+  choices_ = std::move(choices);
+  review();
+}
+
+void Document::setCurrent(StepId step, const QObject* by) {
+  current_ = step;
+  emit currentChanged(by);
+}
+
+std::vector<StepId> Document::stepOrder() const {
+  std::vector<StepId> order;
+  forEachStep(scenario().steps, [&](const Step& step) { order.push_back(step.id); });
+  return order;
+}
+
+void Document::review() {
+  constexpr std::size_t kMostOffered = 100;
+  const auto namesIn = [&](const auto& items) {
+    QStringList names;
+    for (std::size_t i = 0; i < std::min(items.size(), kMostOffered); ++i) {
+      names << toQt(items[i].name);
+    }
+    return names;
+  };
+  // What was chosen may have been renamed or deleted.
+  if (!isDraft()) {
+    if (const Node& all = scenario().fields["variants"]; all.find(choices_.variant) == nullptr) {
+      choices_.variant = all.empty() ? "" : all.children.front().key;
+    }
+    std::erase_if(choices_.overrides, [this](std::string_view assignment) {
+      return scenario().fields["params"].find(
+                 trimmed(assignment.substr(0, assignment.find('=')))) == nullptr;
+    });
+  }
+  try {
+    // Without the steps, so that a mistake in one does not hide the names that would mend it.
+    const Program declared = expand({.fields = scenario().fields}, choices());
+    vocabulary_ = {namesIn(declared.streams), namesIn(declared.buffers)};
+    forEachStep(scenario().steps, [&](const Step& step) {
+      if (const Node& event = step.fields["event"];
+          step.kind == StepKind::Record && !event.empty()) {
+        vocabulary_.events << toQt(event.text);
+      }
+    });
+    vocabulary_.events.removeDuplicates();
+    expandStart(scenario(), choices());
+    problem_.reset();
+  } catch (const ScenarioError& error) {
+    problem_ = error;
+  } catch (const Error& error) {
+    problem_.emplace(SourcePosition(), error.what());
+  }
+  if (isDraft()) {
+    problem_ = state_.unreadable;
+  }
+  emit changed();
+}
+
+}  // namespace streamscope

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <QObject>
+#include <QStringList>
+#include <QUndoStack>
+
+#include "core/scenario/scenario.h"
+#include "core/scenario/scenario_error.h"
+#include "core/scenario/source.h"
+
+namespace streamscope {
+
+/// The names that forms offer.
+struct Vocabulary {
+  QStringList streams;
+  QStringList buffers;
+  QStringList events;
+};
+
+/// The scenario being edited, as steps and as text, with its undo history, its file, its chosen
+/// variant and the step that the views have in hand.
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Document(QObject* parent = nullptr);
+  ~Document() override;
+
+  /// Starts afresh. With no `file`, saving must ask for one. Throws `Error`, and then is unchanged.
+  void load(const ScenarioSource& source, const std::filesystem::path& file);
+  /// Likewise, but text that cannot be read becomes a draft.
+  void loadAnyway(const ScenarioSource& source, const std::filesystem::path& file);
+  /// Throws `Error`, and then the file and the document are as they were.
+  void saveAs(const std::filesystem::path& file);
+
+  /// Makes one undoable change, and lays the text out afresh. Changes in a row with the same
+  /// non-empty `mergeKey` undo together, as keystrokes in one field should. If `change` throws,
+  /// nothing has changed.
+  void edit(const QString& description, const std::function<void(Scenario&)>& change,
+            const QString& mergeKey = {});
+  /// Likewise, and the step that `change` returns becomes the current one.
+  void editSteps(const QString& description, const std::function<StepId(Scenario&)>& change);
+  /// Like `edit`, but the text is kept to the letter, even if it cannot be read.
+  void editText(const QString& description, std::string text, const QString& mergeKey = {});
+  void choose(Choices choices);
+
+  /// While the text is a draft, the last scenario that could be read.
+  [[nodiscard]] const Scenario& scenario() const { return state_.scenario; }
+  [[nodiscard]] const std::string& text() const { return state_.text; }
+  [[nodiscard]] bool isDraft() const { return state_.unreadable.has_value(); }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Choices& choices() const { return choices_; }
+  /// The chosen variant's fields, or an empty node.
+  [[nodiscard]] const Node& variant() const {
+    return scenario().fields["variants"][choices_.variant];
+  }
+  [[nodiscard]] ScenarioSource source() const { return {name_, text(), choices_}; }
+  [[nodiscard]] bool says(const ScenarioSource& source) const {
+    return source.choices == choices_ && source.text == text();
+  }
+  /// The ids of the steps, by the numbers that parsing the text would give them.
+  [[nodiscard]] std::vector<StepId> stepOrder() const;
+  /// Counts the loads. Step ids mean nothing from one to the next.
+  [[nodiscard]] int serial() const { return serial_; }
+
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  /// As it was last loaded or saved.
+  [[nodiscard]] const std::string& savedText() const { return savedText_; }
+  /// Whether something else has written to the file since then.
+  [[nodiscard]] bool fileHasChanged() const;
+  [[nodiscard]] bool isEdited() const { return history_.index() != 0; }
+  [[nodiscard]] bool isUnsaved() const { return !history_.isClean(); }
+  QUndoStack& history() { return history_; }
+
+  /// Comments that `edit` has taken away since the last save, along with what they stood beside.
+  [[nodiscard]] const std::vector<std::string>& droppedComments() const {
+    return state_.droppedComments;
+  }
+  /// Puts them back, at the end of the text.
+  void keepDroppedComments();
+
+  /// The first mistake in it, if a quick look finds one.
+  [[nodiscard]] const std::optional<ScenarioError>& problem() const { return problem_; }
+  [[nodiscard]] const Vocabulary& vocabulary() const { return vocabulary_; }
+
+  [[nodiscard]] StepId current() const { return current_; }
+  /// `by` is the view in which the user chose it, which need not follow.
+  void setCurrent(StepId step, const QObject* by = nullptr);
+
+ signals:
+  /// Another scenario has taken its place. `changed` follows.
+  void replaced();
+  void changed();
+  void currentChanged(const QObject* by);
+
+ private:
+  class Change;
+  struct State {
+    Scenario scenario;
+    std::string text;
+    std::optional<ScenarioError> unreadable;
+    std::vector<std::string> droppedComments;  ///< Sorted.
+  };
+
+  [[nodiscard]] static State stateOf(std::string text, std::string_view name, Scenario fallback);
+  void replace(State state, const ScenarioSource& source, const std::filesystem::path& file);
+  void review();
+
+  State state_;
+  std::string name_;
+  Choices choices_;
+  std::filesystem::path file_;
+  std::string savedText_;
+  int serial_ = 0;
+  StepId current_;
+  QUndoStack history_;
+  std::optional<ScenarioError> problem_;
+  Vocabulary vocabulary_;
+};
+
+}  // namespace streamscope

@@ -1,0 +1,161 @@
+#include "ui/workspace/runner.h"
+
+#include "core/check/check.h"
+#include "ui/qt_text.h"
+
+namespace streamscope {
+namespace {
+
+using Finish = BackgroundJob::Finish;
+
+/// The first few, each on a line with its fix.
+QStringList describe(const std::vector<Problem>& problems) {
+  constexpr std::size_t kMostShown = 2;
+  QStringList lines;
+  for (std::size_t i = 0; i < std::min(problems.size(), kMostShown); ++i) {
+    lines << toQt(problems[i].message + ' ' + problems[i].fix);
+  }
+  if (problems.size() > kMostShown) {
+    lines << Runner::tr("Findings lists %1 more.").arg(problems.size() - kMostShown);
+  }
+  return lines;
+}
+
+ShownRun atPoint(ShownRun blank, const Sweep& sweep, std::size_t point) {
+  blank.source.choices = choicesAt(sweep.points[point], sweep.axes, blank.source.choices);
+  blank.target.backend = sweep.source == SourceKind::Simulated ? Backend::Sim : Backend::Gpu;
+  return blank;
+}
+
+}  // namespace
+
+Runner::Runner(Workspace& workspace) : workspace_(workspace) {
+  idle_.setSingleShot(true);
+  idle_.setInterval(std::chrono::minutes(1));
+  connect(&idle_, &QTimer::timeout, this, &Runner::releaseGpu);
+  connect(&workspace.job(), &BackgroundJob::busyChanged, this, [this](bool busy) {
+    if (busy) {  // The worker may be in use on the job's thread.
+      return idle_.stop();
+    }
+    if (worker_->holdsGpu()) {
+      idle_.start();
+    }
+    emit holdsGpuChanged(worker_->holdsGpu());
+  });
+}
+
+void Runner::releaseGpu() {
+  if (!workspace_.job().isBusy()) {
+    worker_->release();
+    emit holdsGpuChanged(false);
+  }
+}
+
+bool Runner::isReady() {
+  if (const std::optional<ScenarioError>& problem = workspace_.document().problem()) {
+    emit workspace_.failed(tr("The scenario cannot run yet: %1").arg(toQt(problem->cause())));
+    return false;
+  }
+  emit workspace_.noticed({});
+  return true;
+}
+
+void Runner::runOn(const RunTarget& target) {
+  if (isReady()) {
+    ShownRun blank = workspace_.blankRun(ShownRun::Origin::Run);
+    blank.target = target;
+    start(blank);
+  }
+}
+
+void Runner::start(const ShownRun& blank) {
+  request_.scenario = blank.source;
+  workspace_.job().start(
+      tr("starting"),
+      [this, blank, request = request_, worker = worker_, grouping = workspace_.grouping()](
+          const std::stop_token& stop, const ProgressSink& progress) {
+        RunResult result = runScenario(
+            request, blank.target, {.onProgress = progress, .stop = stop, .warm = worker.get()});
+        ShownRun run = blank;
+        run.take(result, grouping);
+        return Finish([this, run, result] {
+          if (run.timeline) {
+            workspace_.show(run);
+          }
+          conclude(result, run);
+        });
+      });
+}
+
+void Runner::conclude(const RunResult& result, const ShownRun& run) {
+  const std::optional<Error>& failure = result.outcome.failure;
+  const bool deadlocks = hasProblem(result.problems, ProblemKind::Deadlock);
+  QStringList lines{failure ? toQt(failure->what()) : toQt(result.notice),
+                    failure || deadlocks ? "" : asSentence(warningsOf(run.timeline->trace()))};
+  const bool wentWrong = failure ? failure->fault() != Fault::Cancelled : !result.problems.empty();
+  lines << (wentWrong ? describe(result.problems) : QStringList());
+  lines.removeAll(QString());
+  wentWrong ? emit workspace_.failed(lines.join('\n')) : emit workspace_.noticed(lines.join('\n'));
+
+  const auto offer = [&](const QString& label, Backend backend, bool force) {
+    RunTarget target = run.target;
+    target.backend = backend;
+    target.force = force;
+    emit workspace_.offered(label, [this, target] { runOn(target); });
+  };
+  if (failure && (failure->fault() == Fault::TooFewGpus || failure->fault() == Fault::NoGpu)) {
+    offer(tr("Simulate It"), Backend::Sim, false);
+  } else if (failure && failure->fault() == Fault::Deadlock) {
+    offer(tr("Run It Until the Time-out"), Backend::Gpu, true);
+  } else if (!result.notice.empty() &&
+             !workspace_.recordingOf(run.source.choices.variant).empty()) {
+    emit recordingAtHand();
+  }
+}
+
+void Runner::sweep(const std::vector<SweepAxis>& axes) {
+  constexpr std::size_t kMostOperationsKept = 2'000'000;
+  if (!isReady()) {
+    return;
+  }
+  request_.scenario = workspace_.document().source();
+  workspace_.job().start(
+      tr("starting"),
+      [this, axes, blank = workspace_.blankRun(ShownRun::Origin::Run), request = request_,
+       worker = worker_](const std::stop_token& stop, const ProgressSink& progress) {
+        const auto result = std::make_shared<SweptRuns>(SweptRuns{.blank = blank});
+        std::size_t operations = 0;
+        const auto keep = [&](RunResult point) {
+          ShownRun& run = result->runs.emplace_back();
+          operations += point.outcome.trace ? point.outcome.trace->ops.size() : 0;
+          if (operations <= kMostOperationsKept) {
+            run.take(point, Grouping::Streams);
+          }
+        };
+        result->sweep =
+            runSweep(request, blank.target, axes,
+                     {.onProgress = progress, .stop = stop, .warm = worker.get()}, keep);
+        return Finish([this, result] {
+          if (const std::optional<Error>& failure = result->sweep.failure) {
+            emit workspace_.failed(toQt(failure->what()));
+          }
+          emit swept(result);
+        });
+      });
+}
+
+void Runner::openPoint(const SweptRuns& swept, std::size_t point) {
+  ShownRun run = atPoint(swept.blank, swept.sweep, point);
+  run.timeline = swept.runs[point].timeline;
+  run.problems = swept.runs[point].problems;
+  if (run.timeline) {
+    workspace_.show(run);
+  } else {
+    start(run);
+  }
+  if (Document& document = workspace_.document(); document.text() == run.source.text) {
+    document.choose(run.source.choices);
+  }
+}
+
+}  // namespace streamscope
