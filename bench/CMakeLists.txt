@@ -23,7 +23,8 @@ target_link_libraries(streamscope-export-timing PRIVATE streamscope_accuracy)
 
 if(STREAMSCOPE_GUI)
   find_package(benchmark REQUIRED)
-  add_executable(streamscope-bench main.cpp scenario_bench.cpp core_bench.cpp synthetic.cpp timeline_bench.cpp)
+  add_executable(streamscope-bench
+    core_bench.cpp main.cpp scenario_bench.cpp synthetic.cpp timeline_bench.cpp window_bench.cpp)
   target_link_libraries(streamscope-bench
-    PRIVATE streamscope_ui benchmark::benchmark QCustomPlotQt6::QCustomPlotQt6)
+    PRIVATE window_driver benchmark::benchmark QCustomPlotQt6::QCustomPlotQt6)
 endif()

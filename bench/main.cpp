@@ -1,10 +1,10 @@
-#include <QApplication>
 #include <benchmark/benchmark.h>
+
+#include "tests/support/window_driver.h"
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
-  qputenv("QT_QPA_PLATFORM", "offscreen");
-  const QApplication application(argc, argv);
+  const streamscope::test::TestApplication application(argc, argv);
   benchmark::RunSpecifiedBenchmarks();
   return 0;
 }

@@ -1,10 +1,9 @@
-#include <algorithm>
-#include <chrono>
 #include <random>
 
 #include <benchmark/benchmark.h>
 #include <qcustomplot.h>
 
+#include "bench/percentiles.h"
 #include "bench/synthetic.h"
 #include "ui/timeline/timeline_plot.h"
 
@@ -27,15 +26,11 @@ void timeFrames(benchmark::State& state, TimeRange extent,
   while (state.KeepRunning()) {
     const double length = kShortest * std::pow(whole / kShortest, share(random));
     const double start = share(random) * (whole - length);
-    const auto before = std::chrono::steady_clock::now();
-    draw({std::llround(start), std::llround(start + length)});
-    milliseconds.push_back(
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - before)
-            .count());
+    milliseconds.push_back(millisecondsOf([&] {
+      draw({std::llround(start), std::llround(start + length)});
+    }));
   }
-  std::ranges::sort(milliseconds);
-  state.counters["median_ms"] = milliseconds[milliseconds.size() / 2];
-  state.counters["p95_ms"] = milliseconds[milliseconds.size() * 95 / 100];
+  reportPercentiles(state, std::move(milliseconds));
 }
 
 void repaint(benchmark::State& state) {

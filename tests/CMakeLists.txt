@@ -11,7 +11,11 @@ add_executable(fake-worker support/fake_worker.cpp)
 target_link_libraries(fake-worker PRIVATE streamscope_core)
 
 add_library(test_support STATIC
-  support/simulation.cpp support/support.cpp support/trace_builder.cpp support/wait_cases.cpp)
+  support/course.cpp
+  support/simulation.cpp
+  support/support.cpp
+  support/trace_builder.cpp
+  support/wait_cases.cpp)
 target_link_libraries(test_support PUBLIC streamscope_core)
 target_compile_definitions(test_support PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
@@ -45,9 +49,12 @@ add_google_test(core-tests
     core/formats_test.cpp
     core/language_test.cpp
     core/lessons_test.cpp
+    core/link_test.cpp
+    core/parameters_test.cpp
     core/parse_test.cpp
     core/profile_test.cpp
     core/simulator_test.cpp
+    core/snapshot_test.cpp
     core/waits_test.cpp
     core/worker_test.cpp
   LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json
@@ -71,10 +78,12 @@ if(STREAMSCOPE_HAS_CUDA)
   add_google_test(gpu-tests
     SOURCES
       gpu/causes_test.cpp
+      gpu/course_test.cpp
       gpu/failures_test.cpp
       gpu/language_test.cpp
       gpu/memory_test.cpp
       gpu/timeline_test.cpp
+      gpu/warm_worker_test.cpp
     LIBRARIES streamscope_runner
     PROPERTIES ${needs_gpu})
 endif()
@@ -95,7 +104,8 @@ if(STREAMSCOPE_GUI)
   endfunction()
 
   add_qt_test(analysis-window-test ui/analysis_window_test.cpp ${no_gpu})
-  add_qt_test(composer-test ui/composer_test.cpp ${no_gpu})
-  add_qt_test(window-test ui/window_test.cpp ${no_gpu})
+  foreach(name code composer course desktop drag journey window)
+    add_qt_test(${name}-test ui/${name}_test.cpp ${no_gpu})
+  endforeach()
   add_qt_test(gpu-window-test gpu/window_test.cpp ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")
 endif()

@@ -54,9 +54,10 @@ if [[ -e $stage/bin/streamscope-gui ]]; then
 fi
 if [[ ${1:-} == --tests ]]; then
   install -D -t "$stage/tests" "$build"/tests/gpu-{tests,window-test}
-  install -D -t "$stage/bench" "$build"/bench/streamscope-{accuracy,causes,export-timing,fixes}
+  install -D -t "$stage/bench" "$build"/bench/streamscope-{accuracy,bench,causes,export-timing,fixes}
   cp -r tests/data "$stage/tests/"
   cp "$stage/bin/qt.conf" "$stage/tests/"
+  cp "$stage/bin/qt.conf" "$stage/bench/"
 fi
 add_libraries
 

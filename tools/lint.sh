@@ -8,7 +8,7 @@ root=$PWD
 build=build/release
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/streamscope/clang-tidy
 
-mapfile -t sources < <(find app bench core cupti tests ui -name '*.cpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
+mapfile -t sources < <(find app bench core cupti tests tools ui -name '*.cpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
 if [[ ${1:-} == --fix ]]; then
   clang-format-16 -i "${sources[@]}"
 fi

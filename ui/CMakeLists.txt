@@ -29,6 +29,7 @@ add_library(streamscope_ui STATIC
   composer/timeline_drops.cpp
   icons.cpp
   lessons/lesson_panel.cpp
+  lessons/plan.cpp
   lessons/quiz.cpp
   lessons/welcome_view.cpp
   picture_file.cpp

@@ -126,10 +126,9 @@ RunResult runScenario(const RunRequest& request, const RunTarget& target,
   return result;
 }
 
-std::optional<RunResult> simulateScenario(const ScenarioSource& source, const RunTarget& target,
-                                          const Trace& like, std::size_t mostSteps,
-                                          const std::stop_token& stop) {
-  const Scenario scenario = parseScenario(source.text, source.name);
+std::optional<RunResult> simulateScenario(const Scenario& scenario, const ScenarioSource& source,
+                                          const RunTarget& target, const Trace& like,
+                                          std::size_t mostSteps, const std::stop_token& stop) {
   const std::optional<Program> program = expandWithin(scenario, source.choices, mostSteps);
   if (!program) {
     return std::nullopt;

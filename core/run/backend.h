@@ -10,6 +10,7 @@
 #include "core/profile/profile.h"
 #include "core/run/worker_client.h"
 #include "core/scenario/program.h"
+#include "core/scenario/scenario.h"
 
 namespace streamscope {
 
@@ -59,10 +60,11 @@ inline RunResult runScenario(const RunRequest& request, Backend backend,
   return runScenario(request, RunTarget{backend}, controls);
 }
 
-/// Checks and simulates it on the profile that `profileFor` gives for the GPU of `like`, which may
-/// be an empty trace. None if it unrolls to more than `mostSteps`. Throws `Error`.
-std::optional<RunResult> simulateScenario(const ScenarioSource& source, const RunTarget& target,
-                                          const Trace& like, std::size_t mostSteps,
-                                          const std::stop_token& stop = {});
+/// Checks and simulates `scenario`, which is what `source` parses to, on the profile that
+/// `profileFor` gives for the GPU of `like`, which may be an empty trace. None if it unrolls to
+/// more than `mostSteps`. Throws `Error`.
+std::optional<RunResult> simulateScenario(const Scenario& scenario, const ScenarioSource& source,
+                                          const RunTarget& target, const Trace& like,
+                                          std::size_t mostSteps, const std::stop_token& stop = {});
 
 }  // namespace streamscope

@@ -1,5 +1,7 @@
 #include "core/run/warm_worker.h"
 
+#include "core/scenario/limits.h"
+
 namespace streamscope {
 
 RunOutcome WarmWorker::run(RunRequest request, const Program& program,
@@ -11,12 +13,16 @@ RunOutcome WarmWorker::run(RunRequest request, const Program& program,
       hasManagedMemory(program),
       hasStreamCall<program::Alloc>(program),
       hasStreamCall<program::Persist>(program) ? request.scenario : ScenarioSource()};
-  // A kernel is loaded, and a peer enabled, once in a process.
-  request.stay = coldLaunches(program) == 0 && program.devices == 1;
+  // A peer is enabled, and a cold kernel loaded, once in a process.
+  request.stay = program.devices == 1;
+  const std::size_t cold = coldLaunches(program) * request.runs;
   releasing_ = {};
-  if (worker_ && (!request.stay || needed != setup_ || worker_->hasStirred())) {
+  if (!worker_ || !request.stay || needed != setup_ || cold > coldKernelsLeft_ ||
+      worker_->hasStirred()) {
     worker_.reset();
+    coldKernelsLeft_ = limits::kColdKernels;
   }
+  coldKernelsLeft_ -= std::min(cold, coldKernelsLeft_);
   setup_ = needed;
   return runOnGpu(request, controls, worker_);
 }

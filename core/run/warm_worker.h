@@ -34,6 +34,7 @@ class WarmWorker {
   };
 
   Setup setup_;
+  std::size_t coldKernelsLeft_ = 0;
   std::unique_ptr<ChildProcess> worker_;
   std::jthread releasing_;
 };

@@ -259,6 +259,11 @@ void inheritIds(Scenario& scenario, const Scenario& before) {
                 [&](Step* step) { step->id = StepId(scenario.stepsNumbered++); });
 }
 
+void renumberSteps(Scenario& scenario) {
+  scenario.stepsNumbered = 0;
+  forEachStep(scenario.steps, [&](Step& step) { step.id = StepId(scenario.stepsNumbered++); });
+}
+
 Step companionOf(const Step& like, StepKind kind,
                  std::initializer_list<std::pair<std::string_view, std::string_view>> fields) {
   Step step{.kind = kind};

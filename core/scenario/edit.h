@@ -57,6 +57,9 @@ bool moveSteps(Scenario& scenario, std::span<const StepId> ids, Place place);
 /// as the steps at its start and its end are of the same kinds. The rest get fresh ones.
 void inheritIds(Scenario& scenario, const Scenario& before);
 
+/// Numbers the steps in the order written, as parsing does.
+void renumberSteps(Scenario& scenario);
+
 /// A new step that happens whenever `like` does.
 Step companionOf(const Step& like, StepKind kind,
                  std::initializer_list<std::pair<std::string_view, std::string_view>> fields);

@@ -31,9 +31,7 @@ Node stepList(const std::vector<Step>& steps) {
   return list;
 }
 
-}  // namespace
-
-std::string printScenario(const Scenario& scenario) {
+YamlDocument documentOf(const Scenario& scenario) {
   Node root = scenario.fields;
   std::erase_if(root.children,
                 [](const Node& field) { return field.empty() && field.comments.empty(); });
@@ -41,7 +39,21 @@ std::string printScenario(const Scenario& scenario) {
   root.set("steps", stepList(scenario.steps));
   std::ranges::sort(root.children, {},
                     [](const Node& field) { return scenarioForm().find(field.key); });
-  return writeYaml({std::move(root), scenario.closingComments});
+  return {std::move(root), scenario.closingComments};
+}
+
+}  // namespace
+
+std::string printScenario(const Scenario& scenario) {
+  return writeYaml(documentOf(scenario));
+}
+
+std::string layOutScenario(Scenario& scenario) {
+  std::vector<int> lines;
+  std::string text = writeYaml(documentOf(scenario), &lines);
+  std::size_t place = 0;
+  forEachStep(scenario.steps, [&](Step& step) { step.fields.keyAt.line = lines.at(place++); });
+  return text;
 }
 
 std::string printSteps(const std::vector<Step>& steps) {

@@ -79,7 +79,8 @@ std::optional<std::string> bracketed(const Node& node) {
 
 class Writer {
  public:
-  std::string write(const YamlDocument& document) {
+  std::string write(const YamlDocument& document, std::vector<int>* stepLines) {
+    stepLines_ = stepLines;
     comments(document.root.comments.above, 0);
     children(document.root, 0);
     comments(document.closingComments, 0);
@@ -93,9 +94,21 @@ class Writer {
     }
   }
 
+  void noteStep() {
+    if (stepLines_ != nullptr) {
+      const auto passed = std::ranges::count(std::string_view(out_).substr(counted_), '\n');
+      stepLines_->push_back((stepLines_->empty() ? 1 : stepLines_->back()) +
+                            static_cast<int>(passed));
+      counted_ = out_.size();
+    }
+  }
+
   void children(const Node& parent, std::size_t indent) {
     for (const Node& child : parent.children) {
       comments(child.comments.above, indent);
+      if (parent.shape == Node::Shape::List && holdsSteps(parent)) {
+        noteStep();
+      }
       out_.append(indent, ' ');
       if (parent.shape == Node::Shape::Map) {
         out_ += scalarText(child.key, false) + ":";
@@ -149,12 +162,14 @@ class Writer {
   }
 
   std::string out_;
+  std::vector<int>* stepLines_ = nullptr;
+  std::size_t counted_ = 0;  ///< Where the last of them starts.
 };
 
 }  // namespace
 
-std::string writeYaml(const YamlDocument& document) {
-  return Writer().write(document);
+std::string writeYaml(const YamlDocument& document, std::vector<int>* stepLines) {
+  return Writer().write(document, stepLines);
 }
 
 }  // namespace streamscope

@@ -1,6 +1,7 @@
 #include "cupti/runner/launcher.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/semantics/kernel_shape.h"
 #include "cupti/runner/cuda_check.h"
@@ -128,7 +129,8 @@ cudaError_t Launcher::launch(const program::Call& call, cudaStream_t stream) {
     return kernel.onlySpins() ? launchWith(kernels::spin(), blockTime(call))
                               : launchWith(kernels::work(), argumentsOf(call));
   }
-  const std::size_t which = coldUsed_++;
+  static std::atomic<std::size_t> coldUsed = 0;  // A kernel stays loaded for the whole process.
+  const std::size_t which = coldUsed++;
   if (which >= limits::kColdKernels) {
     throw Error(Fault::Machine, "the GPU worker has no kernel left that is not loaded yet");
   }

@@ -44,7 +44,6 @@ class Launcher {
   std::vector<Allocation> counters_;      ///< By GPU: every `WorkArguments::blocksDone`.
   std::vector<std::size_t> counterCounts_;
   std::unordered_map<const program::Call*, std::size_t> firstCounter_;
-  std::atomic<std::size_t> coldUsed_ = 0;
   bool warmUp_ = false;
 };
 

@@ -11,6 +11,7 @@
 #include "core/analysis/summary.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
+#include "core/semantics/api_names.h"
 #include "core/trace/scenario_info.h"
 #include "cupti/runner/annotate.h"
 #include "cupti/runner/gpu.h"
@@ -22,9 +23,9 @@ namespace {
 /// staging buffers. It need not sit through long kernels.
 constexpr Nanos kWarmUpSpin = 2 * kMillisecond;
 
-/// A warm-up also wakes a GPU that has idled. That matters little to a run longer than this, whose
-/// warm-up would keep the user waiting, so it goes without one if it has no other need of it.
-constexpr Nanos kLongRun = 20 * kMillisecond;
+/// A warm-up also wakes a GPU that has idled. One that has no other purpose is left out if it would
+/// keep the user waiting for longer than this.
+constexpr Nanos kLongWarmUp = 20 * kMillisecond;
 
 constexpr Nanos kStuckAfterTimeout = kSecond;
 
@@ -63,6 +64,9 @@ auto kindsOfCall(const Program& program) {
     const auto* fill = call.as<program::Memset>();
     const program::Region from = copy != nullptr ? copy->from : program::Region();
     const program::Region to = copy != nullptr ? copy->to : program::Region();
+    if (apiNameOf(call, program).empty()) {
+      continue;
+    }
     kinds.emplace(call.stream, call.action.index(), from.memory, to.memory,
                   to.is2D() || (fill != nullptr && fill->to.is2D()));
   }
@@ -96,7 +100,12 @@ bool Measurer::adopt(Program program, bool traced) {
 
 void Measurer::getReady() {
   if (executor_) {
+    const auto start = std::chrono::steady_clock::now();
     executor_->reset();
+    if (tracer_) {
+      tracer_->collect();
+    }
+    warmUpTakes_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
   }
 }
 
@@ -123,11 +132,11 @@ RunOutcome Measurer::measure(const RunRequest& request) {
   }
 
   advance("warming up");
-  if (!warm || lastWall_ < kLongRun) {
+  if (!warm || warmUpTakes_ < kLongWarmUp) {
     runWatched(*executor_, {request.timeout, request.traced, kWarmUpSpin, true}, onStuck_);
-  }
-  if (tracer_) {
-    tracer_->collect();
+    if (tracer_) {
+      tracer_->collect();
+    }
   }
 
   std::vector<Trace> runs;
@@ -147,7 +156,7 @@ RunOutcome Measurer::measure(const RunRequest& request) {
     }
     wallTimes.push_back(tracer_ ? extentOf(trace).duration() : execution.wall);
   }
-  lastWall_ = wallTimes.back();
+  warmUpTakes_ = wallTimes.back();
   Trace& median = runs[medianPosition(wallTimes)];
   median.info.runWallTimes = std::move(wallTimes);
   return {.trace = std::move(median)};

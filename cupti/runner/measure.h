@@ -39,7 +39,7 @@ class Measurer {
   std::unique_ptr<const Program> program_;
   std::optional<Resources> resources_;
   std::optional<Executor> executor_;
-  Nanos lastWall_ = 0;
+  Nanos warmUpTakes_ = 0;  ///< As the last run did, with getting ready after it.
 };
 
 }  // namespace streamscope

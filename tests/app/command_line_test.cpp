@@ -130,9 +130,11 @@ TEST_F(CommandLine, PicturesNeedNoDisplay) {
 
 TEST_F(CommandLine, ListsTheLessons) {
   Json lessons = Json::parse(streamscope({"lessons", "--json"}).out);
-  EXPECT_EQ(lessons[0]["name"], "chunked-pipeline");
-  EXPECT_EQ(lessons[0]["title"], "The chunked pipeline");
-  EXPECT_EQ(lessons[0]["variants"][1], "one-stream");
+  EXPECT_EQ(lessons[4]["name"], "chunked-pipeline");
+  EXPECT_EQ(lessons[4]["title"], "The chunked pipeline");
+  EXPECT_EQ(lessons[4]["chapter"], "Basics");
+  EXPECT_EQ(lessons[4]["variants"][1], "one-stream");
+  EXPECT_EQ(Json::parse(streamscope({"lessons", folder / "", "--json"}).out)[0]["name"], "mine");
 }
 
 TEST_F(CommandLine, WithNoDisplayItSaysWhatToDo) {

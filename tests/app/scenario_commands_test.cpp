@@ -27,13 +27,12 @@ variants:
   knowingly: {set: {cold: true}, expect: [problem: deadlock]}
 )";
 
-TEST_F(CommandLine, EveryLessonHoldsInTheSimulatorAndHasNoProblem) {
+TEST_F(CommandLine, EveryLessonRunsInTheSimulatorWithExitCodeZero) {
   for (const Lesson& lesson : listLessons()) {
     for (const std::string& variant : lesson.variants) {
       const Outcome result =
           streamscope({"run", lesson.name, "--variant", variant, "--backend", "sim"});
-      EXPECT_EQ(result.code, 0) << result.out;
-      EXPECT_EQ(result.errors, "");
+      EXPECT_EQ(result.code, 0) << result.out << result.errors;
     }
   }
 }

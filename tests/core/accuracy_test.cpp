@@ -4,6 +4,7 @@
 
 #include "bench/accuracy/random_scenario.h"
 #include "bench/accuracy/score.h"
+#include "core/base/files.h"
 #include "core/formats/open_trace.h"
 #include "core/lessons/lessons.h"
 #include "core/profile/profile_file.h"
@@ -57,7 +58,9 @@ TEST(GuaranteedOrder, NoRecordingBreaksIt) {
   all.push_back(openTrace(dataFile("whole-language.sstrace")));
   for (const Lesson& lesson : listLessons()) {
     for (const std::string& variant : lesson.variants) {
-      all.push_back(openTrace(lesson.recording(variant)));
+      if (isPresent(lesson.recording(variant))) {
+        all.push_back(openTrace(lesson.recording(variant)));
+      }
     }
   }
   for (const Trace& trace : all) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/scenario/comments.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
 #include "core/scenario/print.h"
@@ -45,6 +46,46 @@ TEST(Edit, IdsAreNeverGivenOutTwice) {
   insertStep(scenario, *findStep(scenario, StepId(1)), StepId(1), false);
   insertStep(scenario, {}, StepId(1), true);
   EXPECT_EQ(outline(scenario.steps), "0 1[2 6] 4[5]");
+}
+
+TEST(Edit, SeveralStepsMoveTogetherButNotIntoThemselves) {
+  Scenario scenario = withALoop();
+  EXPECT_FALSE(moveSteps(scenario, std::array{StepId(0), StepId(1)}, {StepId(1)}));
+  EXPECT_TRUE(moveSteps(scenario, std::array{StepId(3), StepId(0)}, {StepId(1), StepId(2)}));
+  EXPECT_EQ(outline(scenario.steps), "1[0 3 2]");
+}
+
+TEST(Edit, AStepPutAmongThreadsGetsAThreadOfItsOwn) {
+  Scenario scenario = parseScenario("steps: [threads: {each: [[sync]]}]", "s");
+  insertSteps(scenario, parseSteps("- kernel: {name: k}"), {StepId(0)});
+  EXPECT_EQ(expand(parseScenario(printScenario(scenario), "s")).threads.size(), 3);
+}
+
+TEST(Edit, CopiedStepsKeepTheirComments) {
+  const Scenario scenario =
+      parseScenario("steps:\n  - sync\n  # Why.\n  - kernel: {name: k}  # So.\n", "s");
+  const Scenario pasted{
+      .steps = parseSteps(printSteps(outermostSteps(scenario, std::array{StepId(1)})))};
+  EXPECT_THAT(commentsOf(pasted), testing::ElementsAre(" So.", " Why."));
+}
+
+TEST(Edit, StepsKeepTheirIdsThroughAnEditOfTheText) {
+  Scenario edited =
+      parseScenario("steps: [sync, kernel: {}, repeat: {times: 9, steps: [sync]}, sync]", "s");
+  inheritIds(edited, withALoop());
+  EXPECT_EQ(outline(edited.steps), "0 4 1[2] 3");
+}
+
+TEST(Edit, LayingOutGivesTheLinesThatParsingWould) {
+  const auto linesOf = [](const Scenario& scenario) {
+    std::vector<int> lines;
+    forEachStep(scenario.steps, [&](const Step& step) { lines.push_back(step.fields.keyAt.line); });
+    return lines;
+  };
+  Scenario scenario = parseScenario(readScenarioText(dataFile("whole-language.yaml")), "s");
+  removeStep(scenario, StepId(0));
+  const Scenario parsed = parseScenario(layOutScenario(scenario), "s");
+  EXPECT_EQ(linesOf(scenario), linesOf(parsed));
 }
 
 Scenario withNames() {

@@ -82,7 +82,7 @@ steps: [{repeat: {times: 1000, steps: [{copy: {from: p, to: d}}]}}]
 }
 
 TEST(Findings, AWellBuiltPipelineHasNoneThatMatter) {
-  const Lesson lesson = listLessons().at(0);
+  const Lesson lesson = readLesson(findScenarioFile("chunked-pipeline"));
   const std::string text = readScenarioText(lesson.file);
   std::vector<Trace> traces{readSstrace(lesson.recording("pipelined"))};
   for (const char* work : {"work: 1ms", "work: 4.2ms", "work: 8ms", "work: 20ms"}) {

@@ -1,45 +1,136 @@
 #include "core/lessons/lessons.h"
 
+#include <regex>
+#include <sstream>
+
 #include <gmock/gmock.h>
 
 #include "core/analysis/expectations.h"
+#include "core/check/check.h"
 #include "core/formats/open_trace.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
+#include "core/sweep/sweep.h"
+#include "core/trace/labels.h"
+#include "tests/support/course.h"
+#include "tests/support/support.h"
 
 namespace streamscope::test {
 namespace {
 
 using testing::Contains;
+using testing::Each;
+using testing::ElementsAre;
 using testing::Field;
+using testing::Ge;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
 
-/// Runs a check on every variant of every lesson.
-void forEachVariant(const std::function<void(const Lesson&, const ScenarioSource&)>& check) {
-  ASSERT_GE(listLessons().size(), 2);
-  for (const Lesson& lesson : listLessons()) {
-    ASSERT_GE(lesson.variants.size(), 2) << lesson.name;
-    for (const std::string& variant : lesson.variants) {
-      SCOPED_TRACE(lesson.name + " " + variant);
-      check(lesson, {lesson.name, readScenarioText(lesson.file), {variant}});
-    }
+bool needsTwoGpus(const ScenarioSource& source) {
+  return expand(source).devices > 1;
+}
+
+/// Why a link of an explanation would lead nowhere; empty if it leads somewhere.
+std::string faultOfLink(const std::string& scheme, const std::string& target, const Lesson& lesson,
+                        const Trace& trace) {
+  const ScenarioSource& source = trace.info.scenario;
+  if (scheme == "op") {
+    const bool found =
+        !findOps(trace, target).empty() || !findCalls(trace, expand(source), target).empty();
+    return found ? "" : "nothing has that label";
   }
+  if (scheme == "variant") {
+    return std::ranges::count(lesson.variants, target) > 0 ? "" : "there is no such variant";
+  }
+  std::vector<SweepAxis> axes;
+  std::istringstream parts(target);
+  for (std::string axis; std::getline(parts, axis, '&');) {
+    axes.push_back(parseSweepAxis(axis));
+  }
+  const Sweep sweep = runSweep({source}, {Backend::Sim}, axes, {});
+  return sweep.failure ? sweep.failure->what() : "";
+}
+
+TEST(Lessons, TheCourseIsWhole) {
+  const Course course = readCourse(ownCourseFolder());
+  EXPECT_THAT(course.complaints, IsEmpty());
+  EXPECT_GE(course.lessons.size(), 25);
+  EXPECT_EQ(std::ranges::count(course.lessons, "Puzzles", &Lesson::chapter), 5);
+  EXPECT_THAT(course.lessons, Each(Field(&Lesson::variants, SizeIs(Ge(2)))));
+}
+
+TEST(Lessons, EveryExpectationHoldsInTheSimulator) {
+  forEachVariant([](const Lesson& lesson, const ScenarioSource& source) {
+    for (const char* profile : {"", "h100"}) {
+      EXPECT_EQ(unmetExpectations(source, {Backend::Sim, needsTwoGpus(source) ? "" : profile}), "")
+          << lesson.name << ' ' << source.choices.variant << ' ' << profile;
+    }
+  });
 }
 
 // If this fails after a lesson's steps were changed, tools/record-lessons.sh records them anew.
 TEST(Lessons, EachVariantHasARecordingOfItsOwnCallsInWhichItsExpectationsHold) {
   forEachVariant([](const Lesson& lesson, const ScenarioSource& source) {
+    SCOPED_TRACE(lesson.name + ' ' + source.choices.variant);
+    if (needsTwoGpus(source)) {
+      return;
+    }
     Trace recording = openTrace(lesson.recording(source.choices.variant));
+    const std::vector<Problem> problems = runScenario({source}, Backend::Sim).problems;
     EXPECT_EQ(recording.info.source, SourceKind::Measured);
-    EXPECT_TRUE(recording.info.warnings.empty());
+    EXPECT_EQ(recording.info.warnings.size(), hasProblem(problems, ProblemKind::Deadlock) ? 1 : 0);
     EXPECT_EQ(expand(recording.info.scenario), expand(source));
 
     recording.info.scenario = source;
-    const Verdicts verdicts = checkExpectations(recording);
-    EXPECT_FALSE(verdicts.checked.empty());
-    for (const Verdict& verdict : verdicts.checked) {
+    const auto wallOf = [&](const std::string& variant) {
+      return extentOf(openTrace(lesson.recording(variant))).duration();
+    };
+    for (const Verdict& verdict :
+         checkExpectations(recording, analyse(recording), &problems, wallOf).checked) {
       EXPECT_TRUE(verdict.held) << verdict.expectation << ": " << verdict.reason;
     }
   });
+}
+
+TEST(Lessons, OnlyAVariantThatExpectsAProblemHasOne) {
+  forEachVariant([](const Lesson& lesson, const ScenarioSource& source) {
+    const Scenario scenario = parseScenario(source.text, source.name);
+    const bool expects =
+        std::ranges::any_of(scenario.fields["variants"][source.choices.variant]["expect"].children,
+                            [](const Node& each) { return !each["problem"].empty(); });
+    EXPECT_EQ(!runScenario({source}, Backend::Sim).problems.empty(), expects)
+        << lesson.name << ' ' << source.choices.variant;
+  });
+}
+
+TEST(Lessons, EveryLinkLeadsSomewhere) {
+  const std::regex link(R"(\]\(<?(\w+):([^)>]*)>?\))");
+  int links = 0;
+  forEachVariant([&](const Lesson& lesson, const ScenarioSource& source) {
+    const Trace trace = wholeTrace(runScenario({source}, Backend::Sim).outcome);
+    const Scenario scenario = parseScenario(source.text, source.name);
+    const std::string& text =
+        scenario.fields["variants"][source.choices.variant]["explanation"].text;
+    for (std::sregex_iterator each(text.begin(), text.end(), link), end; each != end;
+         ++each, ++links) {
+      EXPECT_EQ(faultOfLink(each->str(1), each->str(2), lesson, trace), "")
+          << lesson.name << ' ' << source.choices.variant << ' ' << each->str();
+    }
+  });
+  EXPECT_GT(links, 100);
+}
+
+TEST(Lessons, AFolderIsACourseInTheOrderOfItsFiles) {
+  const Folder folder;
+  (void)folder.with("2-second.yaml", "title: Two\nsteps: []");
+  (void)folder.with("1-first.yaml", "about: \"One.\\n\\nMore.\"\nchapter: Start\nsteps: []");
+  (void)folder.with("3-broken.yaml", "steps: [kernal]");
+  (void)folder.with("notes.txt", "Not a lesson.");
+  const Course course = readCourse(folder / "");
+  EXPECT_THAT(course.lessons,
+              ElementsAre(Field(&Lesson::summary, "One."), Field(&Lesson::name, "second")));
+  EXPECT_THAT(course.complaints, ElementsAre(HasSubstr("3-broken.yaml:1:9")));
 }
 
 TEST(Lessons, EachAnswerIsOneOfTheChoices) {

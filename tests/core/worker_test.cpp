@@ -1,10 +1,13 @@
 #include <csignal>
 
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 
 #include "core/base/files.h"
 #include "core/formats/open_trace.h"
+#include "core/run/backend.h"
 #include "core/run/protocol.h"
+#include "core/run/warm_worker.h"
 #include "core/run/worker_client.h"
 #include "tests/support/support.h"
 
@@ -109,6 +112,54 @@ TEST(WorkerClient, StopsAWorkerThatHangs) {
   const FakeWorker worker("hang");
   expectFailure(runOnGpu(anyRequest(), {.grace = 50 * kMillisecond}), Fault::TimedOut,
                 "said nothing");
+}
+
+/// The process that served the run.
+int servedBy(WarmWorker& warm, const std::string& scenario) {
+  int pid = 0;
+  const auto listen = [&](const Progress& progress) {
+    pid = std::stoi(progress.activity.substr(4));
+  };
+  wholeTrace(
+      runScenario({{"s", scenario}}, Backend::Gpu, {.onProgress = listen, .warm = &warm}).outcome);
+  return pid;
+}
+
+TEST(WarmWorker, IsKeptUnlessTheRunNeedsAFreshProcess) {
+  const FakeWorker worker(dataFile("every-step.sstrace"));
+  WarmWorker warm;
+  const int first = servedBy(warm, "steps: [kernel: {}]");
+  EXPECT_EQ(servedBy(warm, "steps: [kernel: {duration: 2ms}]"), first);
+  EXPECT_NE(servedBy(warm, "settings: {connections: 2}\nsteps: [kernel: {}]"), first);
+  EXPECT_EQ(::kill(first, 0), -1);
+  EXPECT_TRUE(warm.holdsGpu());
+
+  const std::string cold = "steps: [repeat: {times: 16, steps: [kernel: {cold: true}]}]";
+  const int loading = servedBy(warm, cold);
+  EXPECT_EQ(servedBy(warm, cold), loading);
+  EXPECT_NE(servedBy(warm, cold), loading);
+}
+
+TEST(WarmWorker, OneThatDiedWhileIdleIsReplaced) {
+  const FakeWorker worker(dataFile("every-step.sstrace"));
+  WarmWorker warm;
+  const int first = servedBy(warm, "steps: [kernel: {}]");
+  ASSERT_EQ(::kill(first, SIGKILL), 0);
+  siginfo_t ended{};
+  ::waitid(P_PID, first, &ended, WEXITED | WNOWAIT);
+  EXPECT_NE(servedBy(warm, "steps: [kernel: {}]"), first);
+}
+
+TEST(WarmWorker, ReleasingEndsTheProcess) {
+  const FakeWorker worker(dataFile("every-step.sstrace"));
+  int pid = 0;
+  {
+    WarmWorker warm;
+    pid = servedBy(warm, "steps: [kernel: {}]");
+    warm.release();
+    EXPECT_FALSE(warm.holdsGpu());
+  }
+  EXPECT_EQ(::kill(pid, 0), -1);
 }
 
 TEST(RealWorker, SaysWhyThereIsNoGpu) {

@@ -8,6 +8,7 @@
 #include "tests/support/support.h"
 #include "tests/support/window_driver.h"
 #include "ui/qt_text.h"
+#include "ui/window/compare_commands.h"
 
 namespace streamscope::test {
 
@@ -57,13 +58,12 @@ class GpuWindowTest : public QObject {
 
   static void aFixIsAppliedRunAndCompared() {
     WindowDriver ui;
-    ui.window.workspace().open("chunked-pipeline");
+    ui.open("chunked-pipeline");
     ui.window.workspace().chooseVariant("pageable");
     ui.run();
     QCOMPARE(ui.trace().info.source, SourceKind::Measured);
-    QTRY_VERIFY_WITH_TIMEOUT(ui.window.findChild<FixSearch*>()->fixes(), 60'000);
-    ui.openPage("Findings (1)");
-    QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
+    ui.chooseFinding("Pageable memory");
+    ui.clickButton("apply");
     ui.run();
     ui.choose("compare-previous");
     const Comparison& changes = ui.window.findChild<CompareCommands*>()->runs()->changes;

@@ -1,10 +1,14 @@
-#include <QTextCursor>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableView>
 
 #include "core/base/files.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
 #include "tests/support/window_driver.h"
 #include "ui/qt_text.h"
+#include "ui/workspace/fix_search.h"
 
 namespace streamscope::test {
 namespace {
@@ -50,32 +54,14 @@ struct Simulated : WindowDriver {
   }
 
   [[nodiscard]] const Scene& scene() const { return timeline().scene(); }
-  [[nodiscard]] QString textOf(const QString& panel) const {
-    return find<TextPanel>(panel).toPlainText();
-  }
   [[nodiscard]] QColor colourOf(std::string_view label) const {
     const QImage picture =
         timeline().viewport()->grab().toImage().scaled(timeline().viewport()->size());
     return picture.pixelColor(rectOf(label).center().x(), rectOf(label).top() + 4);
   }
-  void clickLink(const QString& text) const {
-    const auto& why = find<WhyPanel>("why");
-    QTextCursor cursor = why.document()->find(text);
-    cursor.setPosition(cursor.selectionStart() + 2);
-    QTest::mouseClick(why.viewport(), Qt::LeftButton, {}, why.cursorRect(cursor).center());
-  }
   static void clickFirstRow(const QAbstractItemView& view) {
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {},
                       view.visualRect(view.model()->index(0, 0)).center());
-  }
-  /// Waits for the search for fixes, and clicks a row of the list.
-  void chooseFinding(const QString& title, int thatMatter) const {
-    QTRY_VERIFY_WITH_TIMEOUT(window.findChild<FixSearch*>()->fixes(), 60'000);
-    openPage(QStringLiteral("Findings (%1)").arg(thatMatter));
-    const auto& findings = find<QTreeWidget>("findings");
-    const QTreeWidgetItem* row = findings.findItems(title, Qt::MatchExactly).value(0);
-    QTest::mouseClick(findings.viewport(), Qt::LeftButton, {},
-                      findings.visualItemRect(row).center());
   }
 
   Folder folder;
@@ -111,12 +97,12 @@ class AnalysisWindowTest : public QObject {
   }
 
   static void theWhyPanelAndTheKeyWalkUpstream() {
-    const Simulated ui(kTwoUploads);
+    Simulated ui(kTwoUploads);
     QVERIFY(ui.textOf("why").contains("critical path"));
-    ui.clickLink("closing");
+    ui.clickText("why", "closing");
     QCOMPARE(ui.selectedLabel(), "closing");
     QVERIFY(ui.textOf("why").contains("A CUDA rule."));
-    ui.clickLink("second");
+    ui.clickText("why", "second");
     QCOMPARE(ui.selectedLabel(), "second");
     QVERIFY(ui.textOf("why").contains("copy engine"));
     QVERIFY(ui.textOf("why").contains("Inferred."));
@@ -176,37 +162,45 @@ class AnalysisWindowTest : public QObject {
   static void aFindingZoomsAndItsFixIsOneUndoableStep() {
     Simulated ui(kPageable);
     const double whole = ui.scene().viewport.length;
-    ui.chooseFinding("Pageable memory", 2);
+    ui.chooseFinding("Pageable memory");
     QCOMPARE(ui.selectedLabel(), "upload");
     QVERIFY(ui.scene().viewport.length < whole * 0.8);
     QVERIFY(ui.find<QLabel>("fix").text().contains("less time, simulated on NVIDIA H200"));
 
-    QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
+    ui.clickButton("apply");
     QVERIFY(ui.scenarioText().contains("pinned"));
-    QVERIFY(ui.find<QLabel>("remark").text().contains("has changed"));
-    QVERIFY_THROWS_EXCEPTION(std::runtime_error, ui.find<QPushButton>("apply"));
-    ui.window.workspace().document().history().undo();
+    ui.press("undo");
     QCOMPARE(ui.scenarioText(), toQt(kPageable));
 
+    ui.chooseFinding("Pageable memory");
     const Nanos predicted = ui.window.findChild<FixSearch*>()->fixes()->offered.at(0).predictedWall;
-    QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
+    ui.clickButton("apply");
     ui.run();
     QCOMPARE(extentOf(ui.trace()).duration(), predicted);
   }
 
+  static void noFixIsOfferedForATimelineThatIsOutOfDate() {
+    Simulated ui(kPageable);
+    ui.choose("live");
+    ui.chooseFinding("Pageable memory");
+    ui.clickButton("apply");
+    QVERIFY(ui.find<QLabel>("remark").text().contains("has changed"));
+    QVERIFY_THROWS_EXCEPTION(std::runtime_error, ui.find<QPushButton>("apply"));
+  }
+
   static void aRaceIsListedAndItsFixAddsTheEvent() {
     Simulated ui(kRace);
-    ui.chooseFinding("Race", 1);
+    ui.chooseFinding("Race");
     QCOMPARE(ui.selectedLabel(), "consumer");
-    QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
+    ui.clickButton("apply");
     ui.run();
     QVERIFY(op(ui.trace(), "consumer").start >= op(ui.trace(), "producer").end);
   }
 
   static void twoRunsShareOneAxis() {
     Simulated ui(kPageable);
-    ui.chooseFinding("Pageable memory", 2);
-    QTest::mouseClick(&ui.find<QPushButton>("apply"), Qt::LeftButton);
+    ui.chooseFinding("Pageable memory");
+    ui.clickButton("apply");
     ui.run();
     ui.choose("compare-previous");
     QVERIFY(ui.textOf("comparison").contains("less time"));
@@ -234,7 +228,7 @@ class AnalysisWindowTest : public QObject {
   static void aMeasuredRunIsComparedWithASimulationOrAFile() {
     const Folder folder;
     WindowDriver ui;
-    ui.window.workspace().open("chunked-pipeline");
+    ui.showLesson("chunked-pipeline");
     ui.choose("compare-simulation");
     const auto& other = ui.find<TimelineView>("other-timeline");
     QVERIFY(provenance(other.scene().model->trace()).starts_with("simulated"));

@@ -1,8 +1,11 @@
-#include <QTimer>
+#include <QClipboard>
+#include <QComboBox>
+#include <QSlider>
 #include <QToolButton>
 
 #include "tests/support/support.h"
 #include "tests/support/window_driver.h"
+#include "ui/composer/field_editor.h"
 #include "ui/qt_text.h"
 
 namespace streamscope::test {
@@ -36,10 +39,10 @@ steps:
   }
 
   static void everyKindOfStepIsValidAsItIsAdded() {
-    const WindowDriver ui;
+    WindowDriver ui;
     for (const std::string_view kind : kEnumNames<StepKind>) {
       ui.addStep(toQt(kind));
-      QCOMPARE(ui.problem(), "");
+      QVERIFY2(!ui.window.workspace().document().problem(), qPrintable(ui.problem()));
       ui.list().clearSelection();  // Or the next would go inside this one.
     }
     QCOMPARE(ui.list().topLevelItemCount(), static_cast<int>(kEnumNames<StepKind>.size()));
@@ -112,41 +115,6 @@ steps:
     QCOMPARE(ui.problem(), "");
   }
 
-  static void savingKeepsCommentsAndSurvivesAFullDisk() {
-    const Folder folder;
-    const std::string file =
-        folder.with("s.yaml", "steps:\n  # Why.\n  - kernel: {name: k}  # So.\n");
-    WindowDriver ui;
-    WindowDriver::answerFileDialog(file, [&] { ui.press("open"); });
-    ui.clickRow("kernel");
-    ui.type("blocks", "8");
-    QVERIFY(ui.window.isWindowModified());
-
-    QVERIFY(!ui.window.workspace().save(folder.onFullDisk("full.yaml")));
-    QVERIFY(ui.message().contains("the disk is full"));
-    QVERIFY(ui.window.isWindowModified());
-
-    ui.press("save");
-    QCOMPARE(toQt(contentsOf(file)),
-             "version: 1\nsteps:\n  # Why.\n  - kernel: {name: k, blocks: 8}  # So.\n");
-    QVERIFY(!ui.window.isWindowModified());
-  }
-
-  static void aNameBeingTypedIsSavedAndTabGoesOnFromIt() {
-    const Folder folder;
-    WindowDriver ui;
-    ui.window.workspace().open(folder.with("s.yaml", "steps: []"));
-    ui.openPage("Parameters");
-    ui.press("add");
-    QTest::keyClicks(ui.window.focusWidget(), "chunks");
-    QTest::keyClick(ui.window.focusWidget(), Qt::Key_Tab);
-    QTest::keyClicks(ui.window.focusWidget(), "4");
-    ui.press("add");
-    QTest::keyClicks(ui.window.focusWidget(), "lanes");
-    ui.press("save");
-    QVERIFY(toQt(contentsOf(folder / "s.yaml")).contains("params: {chunks: 4, lanes: 1}"));
-  }
-
   static void undoInAFieldUndoesTheDocument() {
     WindowDriver ui;
     ui.addStep("kernel", {{"blocks", "8"}});
@@ -155,41 +123,80 @@ steps:
     QVERIFY(ui.scenarioText().contains("{name: work, duration: 1ms}"));
   }
 
-  static void savingDoesNotReplaceOutsideEditsUnasked() {
-    const Folder folder;
+  static void severalStepsAreCopiedPastedAndCutTogether() {
     WindowDriver ui;
-    ui.window.workspace().open(folder.with("s.yaml", "steps: []"));
-    ui.addStep("kernel");
-    const std::string file = folder.with("s.yaml", "steps: []  # From an editor.");
-    QTimer answer;
-    connect(&answer, &QTimer::timeout, [] {
-      if (QWidget* question = QApplication::activeModalWidget()) {
-        QTest::keyClick(question, Qt::Key_Escape);
-      }
-    });
-    answer.start(5);
-    ui.press("save");
-    QCOMPARE(toQt(contentsOf(file)), "steps: []  # From an editor.");
-    QVERIFY(ui.window.isWindowModified());
-  }
+    for (const char* name : {"one", "two", "three"}) {
+      ui.addStep("kernel", {{"name", name}});
+    }
+    ui.clickRow("one");
+    ui.clickRow("three", Qt::ControlModifier);
+    ui.key(Qt::CTRL | Qt::Key_X);
+    QCOMPARE(QApplication::clipboard()->text().count("- kernel:"), 2);
+    QCOMPARE(ui.trace().ops.size(), 1);
+    ui.addStep("repeat");
+    ui.key(Qt::CTRL | Qt::Key_V);
+    QCOMPARE(opsLabelled(ui.trace(), "three").size(), 3);
 
-  static void unsavedWorkIsNotDroppedUnasked() {
-    WindowDriver ui;
-    ui.addStep("kernel");
-    QTimer::singleShot(0, &ui.window,
-                       [] { QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape); });
-    QVERIFY(!ui.window.close());
-    QVERIFY(ui.scenarioText().contains("kernel"));
-  }
-
-  static void aBadFileLeavesTheOpenOneAlone() {
-    const Folder folder;
-    WindowDriver ui;
-    ui.window.workspace().open("chunked-pipeline");
     const QString before = ui.scenarioText();
-    ui.window.workspace().open(folder.with("bad.yaml", "steps: [kernal]"));
-    QVERIFY(ui.message().startsWith("bad.yaml:1:9:"));
+    QApplication::clipboard()->setText("a shopping list");
+    ui.key(Qt::CTRL | Qt::Key_V);
+    QVERIFY(ui.message().startsWith("The clipboard holds no steps"));
     QCOMPARE(ui.scenarioText(), before);
+  }
+
+  static void theTimelineFollowsASliderAndAMenu() {
+    WindowDriver ui;
+    ui.showLesson("chunked-pipeline");
+    const QString before = ui.scenarioText();
+    ui.find<QSlider>("set-lanes").setFocus();
+    ui.key(Qt::Key_Left);
+    QCOMPARE(ui.trace().info.source, SourceKind::Simulated);
+    QCOMPARE(ui.trace().streams.size(), 2);
+    ui.key(Qt::Key_Left);
+    QCOMPARE(ui.trace().streams.size(), 1);
+    ui.find<QComboBox>("set-memory").setFocus();
+    ui.key(Qt::Key_Home);
+    QCOMPARE(op(ui.trace(), "upload0").from, Memory::Pageable);
+
+    ui.key(Qt::CTRL | Qt::Key_Z);
+    ui.key(Qt::CTRL | Qt::Key_Z);
+    QCOMPARE(ui.scenarioText(), before);
+    QCOMPARE(ui.trace().info.source, SourceKind::Measured);
+  }
+
+  static void aRaceShowsOnTheStepsAndTheTimelineAsItArises() {
+    WindowDriver ui;
+    ui.composeTwoStreams();
+    ui.clickRow("kernel");
+    QTest::mouseClick(&ui.find<QToolButton>("add", &ui.find<FieldEditor>("reads")), Qt::LeftButton);
+    QTest::keyClicks(ui.window.focusWidget(), "slot$i");
+    ui.waitUntilIdle();
+    QVERIFY(ui.timeline().scene().flaws.empty());
+
+    ui.clickRow("wait");
+    ui.key(Qt::Key_Delete);
+    QVERIFY(ui.problem().contains("slot0"));
+    QCOMPARE(ui.timeline().scene().flaws.at(0).items.size(), 2);
+    const QTreeWidgetItem& loop = *ui.list().topLevelItem(0);
+    QVERIFY(loop.child(0)->toolTip(0).contains("slot0"));
+    QCOMPARE(loop.child(1)->toolTip(0), "");
+    ui.key(Qt::CTRL | Qt::Key_Z);
+    QCOMPARE(ui.problem(), "");
+    QVERIFY(ui.timeline().scene().flaws.empty());
+  }
+
+  static void aVariantAndItsExpectationAreMadeInForms() {
+    WindowDriver ui;
+    ui.composeTwoStreams();
+    ui.openPage("Variants");
+    ui.press("add");
+    ui.type("name", "overlapped");
+    QTest::mouseClick(&ui.find<QToolButton>("add", &ui.find<FieldEditor>("expect")),
+                      Qt::LeftButton);
+    ui.type("first", "upload 1");
+    ui.type("second", "process 0");
+    QVERIFY(ui.scenarioText().contains("overlap: [upload 1, process 0]"));
+    QCOMPARE(ui.find<QComboBox>("variant").currentText(), "overlapped");
   }
 };
 

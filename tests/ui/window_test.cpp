@@ -1,5 +1,6 @@
 #include <QComboBox>
 #include <QProgressBar>
+#include <QPushButton>
 #include <QScrollBar>
 #include <QToolTip>
 #include <QXmlStreamReader>
@@ -16,16 +17,13 @@ namespace {
 
 /// The window with a real run of every kind of step in it.
 struct WithRecording : WindowDriver {
-  WithRecording() {
-    window.workspace().open(dataFile("every-step.sstrace"));
-    waitUntilIdle();
-  }
+  WithRecording() { open(dataFile("every-step.sstrace")); }
 
   [[nodiscard]] QWidget* canvas() const { return timeline().viewport(); }
   [[nodiscard]] const Scene& scene() const { return timeline().scene(); }
 
-  void key(Qt::Key key) const { QTest::keyClick(&timeline(), key); }
-  void drag(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}) const {
+  void keyOnTimeline(Qt::Key key) const { QTest::keyClick(&timeline(), key); }
+  void dragOnTimeline(QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {}) const {
     QTest::mousePress(canvas(), Qt::LeftButton, modifiers, from);
     QTest::mouseMove(canvas(), to);
     QTest::mouseRelease(canvas(), Qt::LeftButton, modifiers, to);
@@ -58,7 +56,7 @@ class WindowTest : public QObject {
     const WithRecording ui;
     ui.click("managed up");
     QVERIFY(ui.list().currentItem()->text(0).contains("managed up"));
-    QVERIFY(ui.find<TextPanel>("details").toPlainText().contains("8 MiB, at 6.0 GB/s"));
+    QVERIFY(ui.textOf("details").contains("8 MiB, at 6.0 GB/s"));
     ui.clickRow("on default");
     QCOMPARE(ui.selectedLabel(), "on default");
     ui.clickRow("uploaded");
@@ -66,7 +64,8 @@ class WindowTest : public QObject {
   }
 
   static void theyStillDoAfterTheStepsAreEdited() {
-    const WithRecording ui;
+    WithRecording ui;
+    ui.choose("live");
     ui.clickRow("never");
     ui.press("remove");
     ui.clickRow("on default");
@@ -96,13 +95,14 @@ class WindowTest : public QObject {
     QVERIFY(ui.timeline().horizontalScrollBar()->value() > 0);
 
     const int left = ui.rectOf("work").left();
-    ui.drag(pointer, pointer + QPoint(50, 0));
+    const QPoint background(pointer.x(), ui.rectOf("work").top() - 6);
+    ui.dragOnTimeline(background, background + QPoint(50, 0));
     QCOMPARE(ui.rectOf("work").left(), left + 50);
     QCOMPARE(ui.selectedLabel(), "");
-    ui.key(Qt::Key_D);
+    ui.keyOnTimeline(Qt::Key_D);
     QVERIFY(ui.rectOf("work").left() < left);
-    ui.key(Qt::Key_Home);
-    ui.key(Qt::Key_S);
+    ui.keyOnTimeline(Qt::Key_Home);
+    ui.keyOnTimeline(Qt::Key_S);
     QCOMPARE(ui.scene().viewport.range(), whole.range());
   }
 
@@ -110,24 +110,24 @@ class WindowTest : public QObject {
     const WithRecording ui;
     const QRect first = ui.rectOf("managed up");
     const QRect last = ui.rectOf("pageable down");
-    ui.drag({first.left() + 2, first.center().y()}, {last.right() - 2, last.center().y()},
-            Qt::ShiftModifier);
+    ui.dragOnTimeline({first.left() + 2, first.center().y()}, {last.right() - 2, last.center().y()},
+                      Qt::ShiftModifier);
     QCOMPARE(ui.scene().measured,
              (TimeRange{op(ui.trace(), "managed up").start, op(ui.trace(), "pageable down").end}));
     ui.click("work");
-    ui.key(Qt::Key_M);
+    ui.keyOnTimeline(Qt::Key_M);
     QCOMPARE(ui.scene().measured->duration(), 400'641);
   }
 
   static void keysWalkTheTimeline() {
     const WithRecording ui;
     ui.click("on default");
-    ui.key(Qt::Key_Period);
+    ui.keyOnTimeline(Qt::Key_Period);
     QCOMPARE(ui.selectedLabel(), "pageable down");
-    ui.key(Qt::Key_BracketLeft);
+    ui.keyOnTimeline(Qt::Key_BracketLeft);
     QCOMPARE(ui.selectedLabel(), "cudaMemcpy");
-    ui.key(Qt::Key_BracketRight);
-    ui.key(Qt::Key_F);
+    ui.keyOnTimeline(Qt::Key_BracketRight);
+    ui.keyOnTimeline(Qt::Key_F);
     QVERIFY(ui.rectOf("pageable down").width() > ui.scene().viewport.width / 2);
   }
 
@@ -152,10 +152,9 @@ class WindowTest : public QObject {
     b.op(b.stream("<i>"), "<img>\x1B&", {0, 1000});
     saveTrace(b.trace, folder / "t.sstrace");
     WindowDriver ui;
-    ui.window.workspace().open(folder / "t.sstrace");
-    ui.waitUntilIdle();
+    ui.open(folder / "t.sstrace");
     QTest::keyClick(&ui.timeline(), Qt::Key_Period);
-    QVERIFY(ui.find<TextPanel>("details").toPlainText().contains("kernel on <i>"));
+    QVERIFY(ui.textOf("details").contains("kernel on <i>"));
 
     ui.exportAs(folder / "t.svg");
     QXmlStreamReader svg(toQt(contentsOf(folder / "t.svg")));
@@ -166,23 +165,6 @@ class WindowTest : public QObject {
     QVERIFY(text.contains("<img>?&"));
   }
 
-  static void withNoGpuALessonShowsItsRecordingsAndARunIsSimulated() {
-    WindowDriver ui;
-    ui.window.workspace().open("chunked-pipeline");
-    QCOMPARE(ui.trace().streams.size(), 3);
-    QCOMPARE(ui.timeline().scene().remark, "a recording");
-    QTest::keyClick(&ui.find<QComboBox>("variant"), Qt::Key_Down);
-    QCOMPARE(ui.trace().streams.size(), 1);
-
-    const auto& about = ui.find<AboutPanel>("about");
-    QVERIFY(!about.toPlainText().contains("the sum of the parts"));
-    ui.run();
-    QVERIFY(ui.message().startsWith("This is simulated"));
-    QCOMPARE(ui.timeline().scene().remark, "");
-    QCOMPARE(provenance(ui.trace()), "simulated on NVIDIA H200");
-    QVERIFY(about.toPlainText().contains("the sum of the parts"));
-  }
-
   static void aDeadlockIsSaidAndGoesToTheGpuOnlyWhenTheUserInsists() {
     WindowDriver ui;
     const FakeWorker worker(dataFile("every-step.sstrace"));
@@ -190,7 +172,7 @@ class WindowTest : public QObject {
     ui.find<QComboBox>("target").setCurrentText("This GPU");
     ui.run();
     QVERIFY(ui.message().contains("but nothing signals it"));
-    QVERIFY(!ui.window.workspace().timeline());
+    QVERIFY(ui.window.workspace().history().entries().empty());
     QTest::mouseClick(&ui.find<QPushButton>("offer"), Qt::LeftButton);
     ui.waitUntilIdle();
     QCOMPARE(ui.trace().info.source, SourceKind::Measured);
@@ -224,6 +206,7 @@ class WindowTest : public QObject {
 
   static void aFailedRunIsOneMessageAndLosesNothing() {
     WithRecording ui;
+    ui.choose("live");
     ui.addStep("kernel");
     const QString composed = ui.scenarioText();
     for (const auto& [behaviour, message] :

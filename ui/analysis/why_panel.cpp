@@ -68,13 +68,9 @@ QString WhyPanel::link(const std::optional<Item>& item, std::string_view text) {
            asHtml(text));
 }
 
-QString WhyPanel::explain(const Item& item) {
+QString WhyPanel::listWaits(const Item& item) {
   constexpr std::size_t kMostShown = 50;
   const std::span<const Wait> waits = model_->waitsOf(item);
-  const QString name = "<b>" + asHtml(model_->labelOf(item)) + "</b>";
-  if (waits.empty()) {
-    return tr("%1 did not wait for anything.").arg(name);
-  }
   QString rows;
   for (const Wait& wait : waits.first(std::min(waits.size(), kMostShown))) {
     const Sentence sentence =
@@ -83,15 +79,32 @@ QString WhyPanel::explain(const Item& item) {
         row(wait.cause, asHtml(sentence.before) + link(model_->blockerOf(wait), sentence.subject) +
                             asHtml(sentence.after) + ' ' + grounds(wait.evidence));
   }
+  return table(rows) + (waits.size() > kMostShown
+                            ? tr("<p>And %1 more times.</p>").arg(waits.size() - kMostShown)
+                            : "");
+}
+
+QString WhyPanel::explain(const Item& item) {
+  const std::span<const Wait> waits = model_->waitsOf(item);
+  const QString name = "<b>" + asHtml(model_->labelOf(item)) + "</b>";
+  if (waits.empty()) {
+    return tr("%1 did not wait for anything.").arg(name);
+  }
   QString html =
-      (waits.size() == 1 ? tr("%1 waited") : tr("%1 waited, in turn,")).arg(name) + table(rows);
-  if (waits.size() > kMostShown) {
-    html += tr("<p>And %1 more times.</p>").arg(waits.size() - kMostShown);
+      (waits.size() == 1 ? tr("%1 waited") : tr("%1 waited, in turn,")).arg(name) + listWaits(item);
+  const std::optional<Item> call = model_->upstream(item);
+  if (!call) {
+    return html;
   }
-  if (const std::optional<Item> call = model_->upstream(item)) {
-    html += tr("<p>It was issued by %1.</p>").arg(link(call, model_->labelOf(*call)));
+  // If nothing held it on the GPU, what kept it from starting sooner is on the host.
+  const std::optional<Item> before = model_->neighbour(*call, -1);
+  if (waits.back().cause == Cause::Launch && before && !model_->waitsOf(*before).empty()) {
+    html +=
+        tr("<p>The host could not %1 until %2 had returned, which waited</p>")
+            .arg(link(call, tr("issue it").toStdString()), link(before, model_->labelOf(*before)));
+    return html + listWaits(*before);
   }
-  return html;
+  return html + tr("<p>It was issued by %1.</p>").arg(link(call, model_->labelOf(*call)));
 }
 
 QString WhyPanel::explainRun() {

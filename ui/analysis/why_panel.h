@@ -27,6 +27,7 @@ class WhyPanel : public TextPanel {
  private:
   void refresh();
   [[nodiscard]] QString explain(const Item& item);
+  [[nodiscard]] QString listWaits(const Item& item);
   [[nodiscard]] QString explainRun();
   [[nodiscard]] QString row(Cause cause, const QString& html) const;
   [[nodiscard]] QString link(const std::optional<Item>& item, std::string_view text);

@@ -60,6 +60,7 @@ void StepDrag::follow(QWidget& source, QPoint global) {
     label_->setTextFormat(Qt::PlainText);
     label_->setAttribute(Qt::WA_TransparentForMouseEvents);
     label_->setAutoFillBackground(true);
+    label_->setFrameShape(QFrame::StyledPanel);
     label_->setMargin(5);
     label_->show();
     QApplication::setOverrideCursor(Qt::ClosedHandCursor);
@@ -78,7 +79,7 @@ void StepDrag::follow(QWidget& source, QPoint global) {
                         : (cargo_->fresh
                                ? toQt(nameOf(*cargo_->fresh))
                                : nameOfSteps(workspace_.document().scenario(), cargo_->steps)));
-  label_->setBackgroundRole(drop_ ? QPalette::WindowText : QPalette::Mid);
+  label_->setBackgroundRole(drop_ ? QPalette::WindowText : QPalette::Base);
   label_->setForegroundRole(drop_ ? QPalette::Base : QPalette::WindowText);
   label_->adjustSize();
   const QPoint corner = window.mapFromGlobal(global) + QPoint(14, 18);

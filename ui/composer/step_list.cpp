@@ -49,7 +49,7 @@ StepList::StepList(Document& document, StepDrag& drag)
   });
 }
 
-void StepList::present(const std::map<StepId, QString>& problems) {
+void StepList::present() {
   std::vector<const Step*> steps;
   forEachStep(document_.scenario().steps, [&](const Step& step) { steps.push_back(&step); });
   // Most edits leave the tree's shape alone, and then its rows are kept.
@@ -58,16 +58,20 @@ void StepList::present(const std::map<StepId, QString>& problems) {
   };
   if (rows_.empty() || !std::ranges::equal(rows_, steps, shows)) {
     rows_.clear();
-    refillList(*this, [this] { addRows(document_.scenario().steps, *invisibleRootItem()); });
+    return refillList(*this, [this] { addRows(document_.scenario().steps, *invisibleRootItem()); });
   }
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    Row& row = rows_[i];
-    row.item->setText(0, summaryOf(*steps[i]));
-    row.item->setText(1, streamOf(*steps[i]));
+    rows_[i].item->setText(0, summaryOf(*steps[i]));
+    rows_[i].item->setText(1, streamOf(*steps[i]));
+  }
+}
+
+void StepList::mark(const std::map<StepId, QString>& problems) {
+  for (Row& row : rows_) {
     const auto found = problems.find(row.step);
     const QString problem = found == problems.end() ? QString() : found->second;
     if (std::exchange(row.problem, problem) != problem) {
-      row.item->setIcon(0, problem.isEmpty() ? iconOf(steps[i]->kind)
+      row.item->setIcon(0, problem.isEmpty() ? iconOf(row.kind)
                                              : icon("problem", Theme::dark().critical.darker(115)));
       row.item->setToolTip(0, problem.isEmpty() ? "" : "<p>" + problem.toHtmlEscaped() + "</p>");
       row.item->setData(0, Qt::AccessibleDescriptionRole, problem);
@@ -82,7 +86,7 @@ void StepList::addRows(const std::vector<Step>& steps, QTreeWidgetItem& parent) 
     item->setIcon(0, iconOf(step.kind));
     item->setText(0, summaryOf(step));
     item->setText(1, streamOf(step));
-    rows_.push_back({item, step.id, step.body.size()});
+    rows_.push_back({item, step.id, step.kind, step.body.size()});
     addRows(step.body, *item);
     parent.addChild(item);
   }

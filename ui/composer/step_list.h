@@ -16,8 +16,11 @@ class StepList : public QTreeWidget, public DropSite {
  public:
   StepList(Document& document, StepDrag& drag);
 
-  /// Shows the document's steps, with a mark and a tooltip on those that have a problem.
-  void present(const std::map<StepId, QString>& problems);
+  /// Shows the document's steps.
+  void present();
+  /// Gives a mark and a tooltip to those that have a problem.
+  void mark(const std::map<StepId, QString>& problems);
+
   /// In the order written.
   [[nodiscard]] std::vector<StepId> selected() const;
   /// With no signal. Ids that it does not show are passed over.
@@ -31,6 +34,7 @@ class StepList : public QTreeWidget, public DropSite {
   struct Row {
     QTreeWidgetItem* item = nullptr;
     StepId step;
+    StepKind kind = StepKind::Kernel;
     std::size_t inside = 0;  ///< The steps right inside it.
     QString problem;
   };

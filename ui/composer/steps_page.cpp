@@ -28,7 +28,8 @@ StepsPage::StepsPage(Workspace& workspace, StepDrag& drag)
   addCommands();
 
   WhenShown& refresher = whenShown(*this, [this] { refresh(); });
-  refresher.on(document_, &Document::changed).on(workspace, &Workspace::timelineChanged);
+  refresher.on(document_, &Document::changed);
+  connect(&workspace, &Workspace::timelineChanged, this, &StepsPage::markProblems);
   connect(&steps_, &QTreeWidget::itemSelectionChanged, this, [this] { select(steps_.selected()); });
   connect(&document_, &Document::replaced, this, [this] {
     selected_.clear();
@@ -75,7 +76,7 @@ void StepsPage::select(std::vector<StepId> steps) {
   document_.setCurrent(selected_.empty() ? StepId() : selected_.front(), this);
 }
 
-void StepsPage::refresh() {
+void StepsPage::markProblems() {
   std::map<StepId, QString> problems;
   if (const std::optional<ScenarioError>& mistake = document_.problem()) {
     problems[mistake->place().step] = toQt(mistake->cause());
@@ -86,7 +87,12 @@ void StepsPage::refresh() {
       }
     }
   }
-  steps_.present(problems);
+  steps_.mark(problems);
+}
+
+void StepsPage::refresh() {
+  steps_.present();
+  markProblems();
   steps_.setSelected(selected_);
   selected_ = steps_.selected();
   showForm();

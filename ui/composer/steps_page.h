@@ -22,6 +22,7 @@ class StepsPage : public ListPage {
   }
 
   void addCommands();
+  void markProblems();
   void refresh();
   void showForm();
   void select(std::vector<StepId> steps);

@@ -12,6 +12,10 @@ bool takesStream(StepKind kind) {
   return stepForm(kind).find("stream") != nullptr;
 }
 
+bool needsStream(const Cargo& cargo) {
+  return !cargo.fresh || takesStream(*cargo.fresh);
+}
+
 /// A sync or a query that is for an event or a GPU stays so.
 void setStream(Step& step, const std::string& stream) {
   if (takesStream(step.kind) && step.fields["device"].empty() &&
@@ -98,11 +102,13 @@ TimelineDrops::Gap TimelineDrops::gapAt(std::size_t lane, double x) const {
           right ? right->first.left() : (left ? left->first.right() : x)};
 }
 
-/// Below the lanes, or over the foot of the view if they fill it.
-void TimelineDrops::layOutChips() {
-  constexpr int kHeight = 34;
+/// They fill what is below the streams' lanes, or cover the foot of the view if those fill it.
+void TimelineDrops::layOutChips(const Cargo& cargo) {
+  constexpr int kLeastHeight = 34;
+  constexpr int kGap = 6;
   constexpr qsizetype kMostChips = 6;
-  QStringList streams = workspace_.document().vocabulary().streams;
+  QStringList streams =
+      needsStream(cargo) ? workspace_.document().vocabulary().streams : QStringList();
   streams.removeIf([this](const QString& name) {
     return name == "legacy" || name == "per_thread" ||
            (isEditable() && std::ranges::count(workspace_.timeline()->lanes(), name.toStdString(),
@@ -110,15 +116,21 @@ void TimelineDrops::layOutChips() {
   });
   streams.prepend(QString());
   streams.resize(std::min(streams.size(), kMostChips));
+  unnamedChip_ = needsStream(cargo) ? tr("+ New stream") : tr("+ At the end");
 
-  const int below =
-      workspace_.timeline() ? timeline_.scene().layout.plotArea().bottom() + 6 : height();
-  const int top = std::min(below, height() - kHeight - 4);
-  const int pitch = (width() - 2 * Layout::kMargin) / static_cast<int>(streams.size());
+  const Scene& scene = timeline_.scene();
+  int top = Layout::kMargin;
+  for (std::size_t lane = 0; scene.model && lane < scene.model->lanes().size(); ++lane) {
+    if (scene.model->lanes()[lane].kind != Lane::Kind::Overlap) {
+      top = scene.layout.laneRect(lane).toRect().bottom() + kGap;
+    }
+  }
+  top = std::min(top, height() - kLeastHeight - kGap);
+  const int pitch = (width() - 2 * Layout::kMargin + kGap) / static_cast<int>(streams.size());
   chips_.clear();
   for (const QString& stream : streams) {
     const int left = Layout::kMargin + static_cast<int>(chips_.size()) * pitch;
-    chips_.emplace_back(stream, QRect(left, top, pitch - 6, kHeight));
+    chips_.emplace_back(stream, QRect(left, top, pitch - kGap, height() - top - kGap));
   }
 }
 
@@ -129,10 +141,7 @@ QRect TimelineDrops::chipOf(const QString& stream) const {
 
 std::optional<Drop> TimelineDrops::offer(const Cargo& cargo, std::optional<QPoint> point) {
   resize(dropArea().size());
-  layOutChips();
-  if (cargo.fresh && !takesStream(*cargo.fresh)) {
-    chips_.clear();
-  }
+  layOutChips(cargo);
   target_ = {};
   caret_ = arrow_ = std::nullopt;
   show();
@@ -246,13 +255,14 @@ std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lan
 
 Drop TimelineDrops::intoStream(const Cargo& cargo, const QString& stream) const {
   const Document& document = workspace_.document();
-  const QString where = stream.isEmpty() ? tr("a new stream") : stream;
+  const QString unnamed = needsStream(cargo) ? tr("a new stream") : tr("the end");
+  const QString where = stream.isEmpty() ? unnamed : stream;
   return {
       cargo.fresh ? tr("Add %1 to %2").arg(toQt(nameOf(*cargo.fresh)), where)
                   : tr("Move %1 to %2").arg(nameOfSteps(document.scenario(), cargo.steps), where),
       [cargo, stream, vocabulary = document.vocabulary()](Scenario& scenario) {
         std::string name = stream.toStdString();
-        if (name.empty()) {
+        if (name.empty() && needsStream(cargo)) {
           name = newStreamName(scenario.fields["streams"]);
           section(scenario, "streams").set(name, Node::map());
         }
@@ -279,7 +289,7 @@ void TimelineDrops::paintEvent(QPaintEvent* /*event*/) {
   for (const auto& [stream, rect] : chips_) {
     painter.setPen(QPen(theme.faintText, 1, Qt::DashLine));
     painter.drawRoundedRect(rect, 5, 5);
-    painter.drawText(rect, Qt::AlignCenter, stream.isEmpty() ? tr("+ New stream") : stream);
+    painter.drawText(rect, Qt::AlignCenter, stream.isEmpty() ? unnamedChip_ : stream);
   }
   QColor tint = theme.accent;
   tint.setAlphaF(0.12F);

@@ -36,7 +36,7 @@ class TimelineDrops : public QWidget, public DropSite {
   [[nodiscard]] bool isEditable() const;
   [[nodiscard]] std::optional<Cargo> pickUp(QPointF point) const;
   [[nodiscard]] Gap gapAt(std::size_t lane, double x) const;
-  void layOutChips();
+  void layOutChips(const Cargo& cargo);
 
   std::optional<Drop> offerLink(const Item& from, QPoint point);
   std::optional<Drop> offerLane(const Cargo& cargo, std::size_t lane, QPoint point);
@@ -45,6 +45,7 @@ class TimelineDrops : public QWidget, public DropSite {
   Workspace& workspace_;
   TimelineView& timeline_;
   std::vector<std::pair<QString, QRect>> chips_;
+  QString unnamedChip_;  ///< What the one with no name says.
   QRectF target_;
   std::optional<QLineF> caret_;
   std::optional<QLineF> arrow_;

@@ -2,6 +2,7 @@
 
 #include <QEvent>
 #include <QScrollBar>
+#include <QShortcut>
 
 #include "core/analysis/snapshot.h"
 #include "ui/icons.h"
@@ -45,8 +46,8 @@ PlaybackPanel::PlaybackPanel(Workspace& workspace)
   QToolButton* back = iconButton("previous", tr("Step back (Alt+Left)"), [this] { step(-1); });
   QToolButton* on = iconButton("next", tr("Step on, to when something starts or ends (Alt+Right)"),
                                [this] { step(1); });
-  back->setShortcut(Qt::ALT | Qt::Key_Left);
-  on->setShortcut(Qt::ALT | Qt::Key_Right);
+  new QShortcut(Qt::ALT | Qt::Key_Left, this, [this] { step(-1); });
+  new QShortcut(Qt::ALT | Qt::Key_Right, this, [this] { step(1); });
   for (QWidget* control :
        std::initializer_list<QWidget*>{back, play_, on, slider_, clock_, speed_}) {
     controls->addWidget(control, control == slider_ ? 1 : 0);

@@ -68,7 +68,7 @@ void paintWideBars(QPainter& painter, const Scene& scene, std::span<const Bar> b
 
 /// The name with the duration if both fit, or else the name, cut if need be.
 void paintLabels(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
-  constexpr int kFewestLetters = 7;
+  constexpr int kFewestLetters = 4;
   painter.setFont(timelineFont(12));
   const QFontMetricsF metrics(timelineFont(12));
   for (const Bar& bar : bars) {

@@ -91,6 +91,7 @@ TimelinePlot::TimelinePlot(const Scene& scene, QWidget* parent)
   plot_->yAxis->setVisible(false);
   plot_->axisRect()->setAutoMargins(QCP::msNone);
   plot_->setPlottingHint(QCP::phCacheLabels, false);
+  QObject::connect(plot_.get(), &QCustomPlot::afterReplot, [this] { isDue_ = false; });
 
   QCPAxis& axis = *plot_->xAxis2;
   axis.setVisible(true);
@@ -141,11 +142,14 @@ void TimelinePlot::redraw() {
 
 void TimelinePlot::redrawSoon() {
   fitScene();
+  isDue_ = true;
   plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void TimelinePlot::redrawOverlay() {
-  plot_->layer(QStringLiteral("overlay"))->replot();
+  if (!isDue_) {
+    plot_->layer(QStringLiteral("overlay"))->replot();
+  }
 }
 
 void TimelinePlot::drawOn(QPaintDevice& device) {

@@ -36,6 +36,7 @@ class TimelinePlot {
   void fitScene();
 
   const Scene& scene_;
+  bool isDue_ = true;  ///< All of it is about to be drawn, the overlay too.
   std::unique_ptr<QCustomPlot> plot_;
 };
 

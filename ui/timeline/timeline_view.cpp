@@ -33,7 +33,9 @@ TimelineView::TimelineView(QWidget* parent)
   plot_.widget().setFocusPolicy(Qt::NoFocus);
   placeholder_->setAlignment(Qt::AlignCenter);
   placeholder_->setParent(viewport());
-  placeholder_->setMargin(40);
+  placeholder_->setObjectName("placeholder");
+  placeholder_->setTextFormat(Qt::RichText);
+  placeholder_->setMargin(Layout::kMargin);
   setModel(nullptr);
 }
 
@@ -228,6 +230,7 @@ void TimelineView::changeEvent(QEvent* event) {
   QAbstractScrollArea::changeEvent(event);
   if (event->type() == QEvent::PaletteChange) {
     refresh();
+    emit themeChanged();
   }
 }
 

@@ -24,7 +24,7 @@ class TimelineView : public QAbstractScrollArea {
   /// For a trace that differs from the last by an edit. The axis holds still as far as it can, so
   /// that it is the work that is seen to change.
   void setEditedModel(std::shared_ptr<const TimelineModel> model);
-  void setPlaceholder(const QString& text) { placeholder_->setText(text); }
+  void setPlaceholder(const QString& html) { placeholder_->setText(html); }
   void setFlaws(std::vector<Flaw> flaws);
   /// Brings it into view.
   void setPlayhead(std::optional<Nanos> time);
@@ -52,6 +52,7 @@ class TimelineView : public QAbstractScrollArea {
   void itemChosen();
   /// The user has finished measuring, or has cleared the measurement.
   void measured();
+  void themeChanged();
   void helpRequested();
   void playRequested();
 

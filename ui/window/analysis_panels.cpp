@@ -54,7 +54,9 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
     operations->present(run ? run->trace.ops.size() : 0, operationColumns(run));
   }).on(workspace, &Workspace::timelineChanged);
   whenShown(*findings, [this] {
-    findings->present(workspace_.analysed(), fixes_->fixes(), fixes_->remark());
+    if (!workspace_.isCatchingUp()) {
+      findings->present(workspace_.analysed(), fixes_->fixes(), fixes_->remark());
+    }
   }).on(*fixes_, &FixSearch::changed);
   whenShown(*comparison, [this] {
     comparison->present(compare->runs());

@@ -178,7 +178,8 @@ void MainWindow::addMenus(const RunBar& runBar, const QList<QAction*>& viewComma
   view->addSeparator();
   view->addMenu(tr("&Go To"))->addActions(workbench_->panelCommands());
   view->addActions(workbench_->sideCommands());
-  view->addAction(tr("Reset the La&yout"), this, [this] { workbench_->arrange({}); });
+  view->addAction(tr("Reset the La&yout"), this, [this] { workbench_->arrange({}); })
+      ->setObjectName("reset-layout");
   view->addAction(tr("&Full Screen"), Qt::Key_F11, this,
                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
   view->addSeparator();
@@ -208,6 +209,7 @@ void MainWindow::addLooks(QMenu& menu) {
 void MainWindow::showWelcome(bool shown) {
   home_->setChecked(shown);
   views_->setCurrentIndex(shown ? 1 : 0);
+  qobject_cast<StatusBar*>(statusBar())->showHint(!shown);
   for (QWidget* bar : workbenchBars_) {
     bar->setVisible(!shown);
   }

@@ -8,11 +8,10 @@
 
 namespace streamscope {
 
-StatusBar::StatusBar(Workspace& workspace, const Runner& runner) {
-  auto* hint = new QLabel(
-      tr("Wheel: zoom  ·  Drag: pan, or move a step  ·  Shift+drag: measure  ·  F1: all keys"));
-  hint->setForegroundRole(QPalette::PlaceholderText);
-  addWidget(hint);
+StatusBar::StatusBar(Workspace& workspace, const Runner& runner) : hint_(new QLabel) {
+  hint_->setForegroundRole(QPalette::PlaceholderText);
+  addWidget(hint_);
+
   auto* progress = new QProgressBar;
   progress->setObjectName("progress");
   progress->setFixedSize(200, 14);
@@ -52,6 +51,13 @@ StatusBar::StatusBar(Workspace& workspace, const Runner& runner) {
               : tr("No GPU, so runs are simulated: %1").arg(failure ? failure->what() : "");
     return BackgroundJob::Finish([gpu, text] { gpu->setText(text); });
   });
+}
+
+void StatusBar::showHint(bool shown) {
+  hint_->setText(
+      shown
+          ? tr("Wheel: zoom  ·  Drag: pan, or move a step  ·  Shift+drag: measure  ·  F1: all keys")
+          : "");
 }
 
 }  // namespace streamscope

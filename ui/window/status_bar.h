@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QLabel>
 #include <QStatusBar>
 
 #include "ui/workspace/runner.h"
@@ -13,7 +14,11 @@ class StatusBar : public QStatusBar {
  public:
   StatusBar(Workspace& workspace, const Runner& runner);
 
+  /// On how to work the timeline.
+  void showHint(bool shown);
+
  private:
+  QLabel* hint_;
   BackgroundJob probe_;
 };
 

@@ -1,6 +1,8 @@
 #include "ui/window/timeline_link.h"
 
+#include "core/scenario/expand.h"
 #include "core/trace/labels.h"
+#include "ui/lessons/plan.h"
 #include "ui/qt_text.h"
 #include "ui/timeline/describe.h"
 #include "ui/timeline/lookup.h"
@@ -11,6 +13,7 @@ TimelineLink::TimelineLink(Workspace& workspace, TimelineView& timeline, QObject
     : QObject(parent), workspace_(workspace), timeline_(timeline), detailed_(&timeline) {
   connect(&workspace, &Workspace::timelineChanged, this, &TimelineLink::followRun);
   connect(&workspace, &Workspace::freshnessChanged, this, &TimelineLink::followFreshness);
+  connect(&timeline, &TimelineView::themeChanged, this, &TimelineLink::followFreshness);
   connect(&timeline, &TimelineView::itemChosen, this, &TimelineLink::followItem);
   connect(&workspace.document(), &Document::currentChanged, this, [this](const QObject* by) {
     if (by != this) {
@@ -61,16 +64,27 @@ void TimelineLink::followFreshness() {
   }
   timeline_.setRemark(remarks.join(", "));
 
-  QString placeholder = tr("Press Run to see the timeline.");
+  timeline_.setPlaceholder(workspace_.timeline() ? QString() : placeholder());
+}
+
+QString TimelineLink::placeholder() const {
+  const Document& document = workspace_.document();
   if (workspace_.isCatchingUp()) {
-    placeholder = tr("Simulating…");
-  } else if (document.problem()) {
-    placeholder = tr("The timeline will follow once the scenario's mistake is mended.");
-  } else if (workspace_.keepsAnswer(document.choices().variant)) {
-    placeholder =
-        tr("What will the timeline look like?\nChoose an answer in the lesson, and it runs.");
+    return tr("Simulating…");
   }
-  timeline_.setPlaceholder(placeholder);
+  if (document.problem()) {
+    return tr("The timeline will follow once the scenario's mistake is mended.");
+  }
+  if (document.scenario().steps.empty()) {
+    return tr("<h3>Drag a kernel or a copy here</h3>The timeline follows each edit.");
+  }
+  if (!workspace_.awaitsPrediction()) {
+    return tr("Press Run to see the timeline.");
+  }
+  return tr("<h3>What will the timeline look like?</h3>The host makes these calls, from top to "
+            "bottom. Choose an answer, and they run.") +
+         describePlan(expandStart(document.scenario(), document.choices()),
+                      Theme::matching(timeline_.palette()));
 }
 
 std::vector<Flaw> TimelineLink::flaws() const {

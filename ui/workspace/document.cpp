@@ -118,7 +118,7 @@ void Document::edit(const QString& description, const std::function<void(Scenari
                     const QString& mergeKey) {
   State changed{scenario()};
   change(changed.scenario);
-  changed.text = printScenario(changed.scenario);
+  changed.text = layOutScenario(changed.scenario);
   if (changed.text == text()) {
     return;
   }

@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "core/check/check.h"
 #include "core/formats/open_trace.h"
+#include "core/scenario/edit.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
@@ -156,6 +157,11 @@ bool Workspace::keepsAnswer(const std::string& variant) const {
          !revealed_.contains(variant);
 }
 
+bool Workspace::awaitsPrediction() const {
+  return keepsAnswer(document_.choices().variant) && !document_.variant()["choices"].empty() &&
+         !document_.isEdited() && document_.choices().overrides.empty();
+}
+
 void Workspace::reveal(const std::string& variant) {
   revealed_.insert(variant);
   if (variant == document_.choices().variant && (!shown_.timeline || isStale())) {
@@ -196,7 +202,8 @@ Workspace::Obtain Workspace::fileAt(const fs::path& file) {
 Workspace::Obtain Workspace::simulationOf(const ScenarioSource& source) const {
   return [source, target = target(), gpu = timeline() ? devicesOf(timeline()->trace()) : lastGpu_](
              const std::stop_token& stop) {
-    RunResult result = *simulateScenario(source, target, gpu, limits::kExpandedSteps, stop);
+    RunResult result = *simulateScenario(parseScenario(source.text, source.name), source, target,
+                                         gpu, limits::kExpandedSteps, stop);
     return std::make_shared<const AnalysedTrace>(wholeTrace(std::move(result.outcome)));
   };
 }
@@ -216,8 +223,7 @@ void Workspace::catchUp() {
     preview_.cancel();
     show(std::move(run));
   };
-  if (keepsAnswer(variant) && !document_.variant()["choices"].empty() && !document_.isEdited() &&
-      document_.choices().overrides.empty()) {
+  if (awaitsPrediction() || (document_.scenario().steps.empty() && !document_.isDraft())) {
     showAtOnce({});
   } else if (const ShownRun* earlier = history_.find(document_.source())) {
     showAtOnce(*earlier);
@@ -233,19 +239,29 @@ void Workspace::catchUp() {
 void Workspace::showRecording(const fs::path& file) {
   ShownRun run = blankRun(Origin::Recording);
   run.timeline = std::make_shared<const TimelineModel>(openTrace(file), grouping_);
-  const Program program = expand(document_.scenario(), document_.choices());
+  const Scenario& scenario = document_.scenario();
+  const Program program = expand(scenario, document_.choices());
   if (expand(run.timeline->trace().info.scenario) != program) {
     return preview();  // The lesson has been changed since it was recorded.
   }
-  run.problems = findProblems(document_.scenario(), program, profileFor(program, run.target));
+  run.problems = findProblems(scenario, program, profileFor(program, run.target));
   show(std::move(run));
 }
 
 void Workspace::preview() {
-  preview_.submit([this, blank = blankRun(Origin::Preview), gpu = lastGpu_,
+  // Parsing a long text would take longer than all the rest.
+  const auto scenario = std::make_shared<Scenario>(document_.scenario());
+  renumberSteps(*scenario);
+  preview_.submit([this, scenario, blank = blankRun(Origin::Preview), gpu = lastGpu_,
                    grouping = grouping_](const std::stop_token& stop) {
-    std::optional<RunResult> result =
-        simulateScenario(blank.source, blank.target, gpu, kMostStepsPreviewed, stop);
+    std::optional<RunResult> result;
+    try {
+      result =
+          simulateScenario(*scenario, blank.source, blank.target, gpu, kMostStepsPreviewed, stop);
+    } catch (const ScenarioError& mistake) {
+      throw Error(Fault::BadInput,
+                  std::string(mistake.cause()));  // An edit may have moved its place.
+    }
     if (!result) {
       return Finish([this] {
         emit noticed(tr("This scenario is too long to simulate after each edit. Press Run."));

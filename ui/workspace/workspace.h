@@ -44,6 +44,8 @@ class Workspace : public QObject {
   [[nodiscard]] const Lesson* lesson() const { return lesson_ ? &*lesson_ : nullptr; }
   /// Whether the variant has a question that has been neither run nor given up on.
   [[nodiscard]] bool keepsAnswer(const std::string& variant) const;
+  /// Whether the timeline is held back until the learner has chosen an answer.
+  [[nodiscard]] bool awaitsPrediction() const;
   /// Gives up on that question, and shows the variant's recording or a simulation if it is chosen.
   void reveal(const std::string& variant);
   /// Empty unless the scenario is as it came, and that variant has one.

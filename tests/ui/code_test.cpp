@@ -1,0 +1,110 @@
+#include <QScrollBar>
+#include <QTextBlock>
+
+#include "tests/support/support.h"
+#include "tests/support/window_driver.h"
+#include "ui/code/code_view.h"
+#include "ui/qt_text.h"
+
+namespace streamscope::test {
+namespace {
+
+constexpr std::string_view kTwoKernels = R"(streams: {A: {}}   # Odd   spacing.
+steps:
+  - kernel: {name: first, stream: A, duration: 1ms}
+  - kernel:
+      name: second
+      duration: 2ms
+)";
+
+struct WithCode : WindowDriver {
+  explicit WithCode(const QString& page) {
+    open(file);
+    openPage(page);
+  }
+
+  static QString markedIn(const CodeView& view) {
+    QStringList lines;
+    for (const CodeView::Lines& marked : view.markedLines()) {
+      lines << view.text().split('\n').mid(marked.first, marked.last - marked.first + 1);
+    }
+    return lines.join('\n');
+  }
+  /// Leaves the cursor just after it.
+  void clickAfter(CodeView& view, const QString& text) {
+    QTextCursor cursor = view.document()->find(text);
+    cursor.clearSelection();
+    view.verticalScrollBar()->setValue(cursor.blockNumber());
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.cursorRect(cursor).center());
+    waitUntilIdle();
+  }
+
+  Folder folder;
+  std::string file = folder.with("s.yaml", kTwoKernels);
+};
+
+}  // namespace
+
+class CodeTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  static void theYamlAndTheSelectionFollowEachOther() {
+    WithCode ui("YAML");
+    auto& yaml = ui.find<CodeView>("yaml");
+    ui.click("second");
+    QCOMPARE(WithCode::markedIn(yaml), "  - kernel:\n      name: second\n      duration: 2ms");
+    ui.clickAfter(yaml, "first");
+    QCOMPARE(ui.selectedLabel(), "first");
+    QVERIFY(!yaml.textCursor().block().layout()->formats().empty());
+  }
+
+  static void typedYamlIsSimulatedAndSavedToTheLetter() {
+    WithCode ui("YAML");
+    auto& yaml = ui.find<CodeView>("yaml");
+    ui.clickAfter(yaml, "duration: 2");
+    QTest::keyClicks(&yaml, "5");
+    ui.waitUntilIdle();
+    QVERIFY(op(ui.trace(), "second").end > 25 * kMillisecond);
+    ui.press("save");
+    QCOMPARE(toQt(contentsOf(ui.file)), toQt(kTwoKernels).replace("2ms", "25ms"));
+  }
+
+  static void aMistakeInTheYamlLosesNothing() {
+    WithCode ui("YAML");
+    auto& yaml = ui.find<CodeView>("yaml");
+    ui.clickAfter(yaml, "name: first");
+    QTest::keyClicks(&yaml, ", colour: red");
+    ui.waitUntilIdle();
+    QVERIFY(ui.find<Banner>("yaml-error").text().startsWith("Line 3: "));
+    QVERIFY(yaml.text().contains("colour: red"));
+    QCOMPARE(ui.trace().ops.size(), 2);
+    QVERIFY(!ui.list().isEnabled());  // A form's edit would write over the text.
+
+    ui.key(Qt::CTRL | Qt::Key_Z);
+    QCOMPARE(yaml.text(), toQt(kTwoKernels));
+    QVERIFY(ui.list().isEnabled());
+    ui.key(Qt::CTRL | Qt::Key_Y);
+    QVERIFY(yaml.text().contains("colour: red"));
+  }
+
+  static void theCudaCodeFollowsTheEditsAndTheSelection() {
+    WithCode ui("CUDA Code");
+    auto& cuda = ui.find<CodeView>("cuda");
+    ui.click("second");
+    QTRY_VERIFY(WithCode::markedIn(cuda).contains("second<<<"));
+    ui.type("blocks", "77");
+    QTRY_VERIFY(WithCode::markedIn(cuda).contains("second<<<77"));
+    ui.waitUntilIdle();
+    ui.clickAfter(cuda, "first<<<");
+    QCOMPARE(ui.selectedLabel(), "first");
+  }
+};
+
+}  // namespace streamscope::test
+
+int main(int argc, char** argv) {
+  return streamscope::test::runWindowTest<streamscope::test::CodeTest>(argc, argv);
+}
+
+#include "code_test.moc"

@@ -1,0 +1,195 @@
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSlider>
+
+#include "core/lessons/lessons.h"
+#include "tests/support/support.h"
+#include "tests/support/window_driver.h"
+#include "ui/qt_text.h"
+#include "ui/sweep/chart_plot.h"
+
+namespace streamscope::test {
+namespace {
+
+using Start = WindowDriver::Start;
+
+void predict(WindowDriver& ui, const QString& answer) {
+  for (QAbstractButton* choice : ui.window.findChildren<QAbstractButton*>("choice")) {
+    if (choice->isVisible() && choice->accessibleName() == answer) {
+      QTest::mouseClick(choice, Qt::LeftButton);
+      break;
+    }
+  }
+  ui.waitUntilIdle();
+}
+
+const Trace& otherTrace(const WindowDriver& ui) {
+  return ui.find<TimelineView>("other-timeline").scene().model->trace();
+}
+
+}  // namespace
+
+class CourseTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  static void theFirstTimelineIsOneClickAway() {
+    WindowDriver ui(Start::Welcome);
+    ui.clickButton("showcase");
+    QCOMPARE(ui.trace().streams.size(), 3);
+    QCOMPARE(ui.timeline().scene().remark, "a recording");
+  }
+
+  static void aLessonAsksRunsAndThenExplains() {
+    WindowDriver ui(Start::Welcome);
+    ui.clickButton("lesson-chunked-pipeline");
+    QVERIFY(!ui.window.workspace().timeline());
+    QVERIFY(ui.find<QLabel>("placeholder").text().contains("download2"));
+    QVERIFY(!ui.window.findChild<QWidget*>("explanation")->isVisible());
+
+    predict(ui, "Two");
+    QCOMPARE(ui.find<QLabel>("verdict").text(), "You said: Two.\nThe answer: All three.");
+    QCOMPARE(provenance(ui.trace()), "simulated on NVIDIA H200");
+    ui.clickButton("offer");
+    QCOMPARE(otherTrace(ui).info.source, SourceKind::Measured);
+    ui.clickText("explanation", "is worked on");
+    QCOMPARE(ui.selectedLabel(), "work1");
+
+    ui.clickButton("onward");
+    QVERIFY(!ui.window.workspace().timeline());
+    predict(ui, "One");
+    QVERIFY(ui.find<QLabel>("verdict").text().startsWith("You were right"));
+    QCOMPARE(ui.trace().streams.size(), 1);
+  }
+
+  static void aLessonIsDoneOnceEachVariantIsAnswered() {
+    WindowDriver ui;
+    ui.showLesson("two-kernels");
+    for (int variant = 1; variant < 3; ++variant) {
+      ui.clickButton("onward");
+      ui.clickButton("give-up");
+    }
+    ui.clickButton("onward");
+    QCOMPARE(toQt(ui.window.workspace().lesson()->name), "copy-and-kernel");
+    ui.press("home");
+    QVERIFY(ui.find<QWidget>("lesson-two-kernels").accessibleDescription().startsWith("Done"));
+    QVERIFY(!ui.find<QWidget>("lesson-copy-and-kernel").accessibleDescription().startsWith("Done"));
+  }
+
+  static void variantsStandSideBySideOnceUncovered() {
+    WindowDriver ui;
+    ui.showLesson("chunked-pipeline");
+    ui.clickButton("side-by-side");
+    const auto caption = [&] {
+      QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+      const auto* tile = ui.window.findChild<QWidget*>("variant-one-stream");
+      return tile == nullptr ? QString() : tile->accessibleDescription();
+    };
+    QTRY_COMPARE(caption(), "Predict it first");
+    ui.clickButton("uncover");
+    QTRY_VERIFY(caption().contains("measured on NVIDIA H200"));
+    ui.clickButton("compare-one-stream");
+    QCOMPARE(otherTrace(ui).streams.size(), 1);
+    ui.clickButton("variant-two-chunks");
+    QCOMPARE(ui.trace().ops.size(), 6);
+  }
+
+  static void playbackStepsAndRunsThroughWhatEachStreamHolds() {
+    WindowDriver ui;
+    ui.showLesson("chunked-pipeline");
+    ui.openPage("Playback");
+    const Scene& scene = ui.timeline().scene();
+    while (*scene.playhead < op(ui.trace(), "work0").start) {
+      const Nanos before = *scene.playhead;
+      ui.key(Qt::ALT | Qt::Key_Right);
+      QVERIFY(*scene.playhead > before);
+    }
+    const QString board = ui.textOf("board").simplified();
+    QVERIFY2(board.contains(QRegularExpression("s0 +work0 .*download0")), qPrintable(board));
+    QVERIFY2(board.contains(QRegularExpression("host to device +upload1 .*upload2")),
+             qPrintable(board));
+
+    const Nanos stepped = *scene.playhead;
+    ui.key(Qt::ALT | Qt::Key_T);
+    ui.key(Qt::Key_Space);
+    QTRY_VERIFY(*scene.playhead > stepped);
+    ui.openPage("History");
+    QVERIFY(!scene.playhead);
+  }
+
+  static void aPointOfASweepOpensItsTimeline() {
+    const Folder folder;
+    WindowDriver ui;
+    ui.showLesson("chunked-pipeline");
+    ui.openPage("Sweep");
+    ui.find<QComboBox>("vary").setCurrentText("chunks");
+    ui.type("over", "2, 4, 8");
+    ui.waitUntilIdle();
+    auto& chart = ui.find<ChartPlot>("chart");
+    QVERIFY(chart.placeOf(2)->y() > chart.placeOf(0)->y());
+    QTest::mouseClick(&chart, Qt::LeftButton, {}, *chart.placeOf(2));
+    QCOMPARE(ui.trace().ops.size(), 3 * 8);
+    ui.key(Qt::Key_Left);
+    QCOMPARE(ui.trace().ops.size(), 3 * 4);
+
+    WindowDriver::answerFileDialog(folder / "s.csv", [&] { ui.clickButton("export-sweep"); });
+    QCOMPARE(toQt(contentsOf(folder / "s.csv")).count('\n'), 4);
+    ui.type("over", "2, many");
+    ui.waitUntilIdle();
+    QVERIFY(ui.message().contains("many"));
+  }
+
+  static void earlierRunsAreComparedAndRestored() {
+    WindowDriver ui;
+    ui.addStep("kernel", {{"duration", "1ms"}});
+    ui.run();
+    const QString first = ui.scenarioText();
+    ui.type("duration", "3ms");
+    ui.run();
+    ui.openPage("History");
+    ui.clickButton("compare-1");
+    QVERIFY(extentOf(otherTrace(ui)).duration() < extentOf(ui.trace()).duration() / 2);
+    ui.clickButton("restore-1");
+    QCOMPARE(ui.scenarioText(), first);
+  }
+
+  static void aTeachersFolderIsACourse() {
+    const Folder folder;
+    (void)folder.with("01-mine.yaml", R"(title: Mine
+question: Well?
+steps: [kernel: {name: k, duration: 1ms}]
+variants: {only: {choices: [a, b], answer: b, explanation: "See [this kernel](op:k) and [the web](https:example.com)."}})");
+    (void)folder.with("02-broken.yaml", "steps: [kernal]");
+    WindowDriver ui(Start::Welcome);
+    WindowDriver::answerFileDialog(folder / "", [&] { ui.clickButton("start-open-folder"); });
+    QVERIFY(ui.find<Banner>("welcome-banner").text().contains("02-broken.yaml"));
+    ui.clickButton("lesson-mine");
+    predict(ui, "b");
+    ui.clickText("explanation", "this kernel");
+    QCOMPARE(ui.selectedLabel(), "k");
+    ui.clickText("explanation", "the web");
+    QVERIFY(ui.message().contains("are not followed"));
+    QVERIFY(ui.window.workspace().document().file().empty());  // A learner's edits are a copy's.
+  }
+
+  static void theGpuIsKeptForTheNextRunAndReleasedWhenIdle() {
+    const FakeWorker worker(dataFile("every-step.sstrace"));
+    WindowDriver ui;
+    ui.addStep("kernel");
+    ui.run();
+    const auto& held = ui.find<QLabel>("held");
+    ui.window.runner().setIdleTime(std::chrono::milliseconds(20));
+    ui.run();
+    QTRY_VERIFY(!held.isVisible());
+  }
+};
+
+}  // namespace streamscope::test
+
+int main(int argc, char** argv) {
+  return streamscope::test::runWindowTest<streamscope::test::CourseTest>(argc, argv);
+}
+
+#include "course_test.moc"

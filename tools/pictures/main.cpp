@@ -1,0 +1,100 @@
+// Makes the manual's pictures by working the real window, with no GPU and no display.
+
+#include <cstdio>
+
+#include <QSlider>
+
+#include "tests/support/window_driver.h"
+#include "tools/pictures/gallery.h"
+#include "tools/pictures/small_png.h"
+#include "ui/sweep/chart_plot.h"
+
+namespace streamscope::pictures {
+namespace {
+
+using test::WindowDriver;
+
+void showWelcome(WindowDriver& ui) {
+  ui.press("home");
+}
+
+void showWaits(WindowDriver& ui) {
+  ui.showLesson("chunked-pipeline");
+  ui.clickText("explanation", "one chunk goes up");
+  ui.clickButton("side-by-side");
+  QTest::qWait(300);
+  ui.clickButton("uncover");
+}
+
+void showQuestion(WindowDriver& ui) {
+  ui.open("default-stream");
+}
+
+void showDrag(WindowDriver& ui) {
+  const QWidget& view = *ui.timeline().viewport();
+  const QPoint foot = ui.placeOf(view, QPoint(view.width() / 2, view.height() - 20));
+  ui.drag(ui.placeInPalette("copy"), foot);
+  ui.type("label", "upload");
+  ui.waitUntilIdle();
+  ui.drag(ui.placeInPalette("kernel"), foot);
+  ui.openPage("YAML");
+  ui.carry(ui.placeOfBar("upload") - QPoint(80, 0), ui.placeOfBar("work") + QPoint(120, 0));
+}
+
+void showPlayback(WindowDriver& ui) {
+  ui.choose("look-dark");
+  ui.showLesson("chunked-pipeline");
+  ui.openPage("Playback");
+  ui.find<QSlider>("playhead").setValue(330);
+}
+
+void showSweep(WindowDriver& ui) {
+  ui.open("chunked-pipeline");
+  ui.window.workspace().chooseVariant("two-chunks");
+  ui.clickButton("give-up");
+  ui.clickText("explanation", "Plot the time");
+  auto& chart = ui.find<ChartPlot>("chart");
+  QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.placeOf(7).value());
+}
+
+void showComparison(WindowDriver& ui) {
+  ui.open("chunked-pipeline");
+  ui.window.workspace().chooseVariant("pageable");
+  ui.clickButton("give-up");
+  ui.clickText("explanation", "from pinned memory");
+}
+
+void writePictures(const std::filesystem::path& docs) {
+  for (const auto& [name, show] :
+       {std::pair("welcome", &showWelcome), std::pair("window", &showWaits),
+        std::pair("question", &showQuestion), std::pair("compose", &showDrag),
+        std::pair("playback", &showPlayback), std::pair("sweep", &showSweep),
+        std::pair("compare", &showComparison)}) {
+    constexpr int kSettleMs = 600;  // For the panels that fill in the background.
+    WindowDriver ui;
+    show(ui);
+    QTest::qWait(kSettleMs);
+    writeSmallPng(ui.window.grab().toImage(), (docs / "images" / name).replace_extension("png"));
+    ui.drop({});
+  }
+  writeGallery(docs);
+}
+
+}  // namespace
+}  // namespace streamscope::pictures
+
+int main(int argc, char** argv) {
+  if (argc != 2) {
+    std::fputs("Usage: streamscope-pictures DOCS-FOLDER\n", stderr);
+    return 2;
+  }
+  qputenv("CUDA_VISIBLE_DEVICES", "");
+  qputenv("QT_SCALE_FACTOR", "2");
+  try {
+    const streamscope::test::TestApplication application(argc, argv);
+    streamscope::pictures::writePictures(argv[1]);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

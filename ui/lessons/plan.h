@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QString>
+
+#include "core/scenario/program.h"
+#include "ui/theme.h"
+
+namespace streamscope {
+
+/// A program's first calls as a rich-text table, in the order of issue and with a column for each
+/// stream: what a learner needs for a prediction, with nothing of the outcome.
+QString describePlan(const Program& program, const Theme& theme);
+
+}  // namespace streamscope
