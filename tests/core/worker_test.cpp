@@ -134,7 +134,8 @@ TEST(WarmWorker, IsKeptUnlessTheRunNeedsAFreshProcess) {
   EXPECT_EQ(::kill(first, 0), -1);
   EXPECT_TRUE(warm.holdsGpu());
 
-  const std::string cold = "steps: [repeat: {times: 16, steps: [kernel: {cold: true}]}]";
+  const std::string cold =
+      "steps: [repeat: {times: 16, as: i, steps: [kernel: {name: k$i, cold: true}]}]";
   const int loading = servedBy(warm, cold);
   EXPECT_EQ(servedBy(warm, cold), loading);
   EXPECT_NE(servedBy(warm, cold), loading);

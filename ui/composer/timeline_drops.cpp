@@ -8,6 +8,8 @@
 namespace streamscope {
 namespace {
 
+constexpr int kChipGap = 6;
+
 bool takesStream(StepKind kind) {
   return stepForm(kind).find("stream") != nullptr;
 }
@@ -105,7 +107,6 @@ TimelineDrops::Gap TimelineDrops::gapAt(std::size_t lane, double x) const {
 /// They fill what is below the streams' lanes, or cover the foot of the view if those fill it.
 void TimelineDrops::layOutChips(const Cargo& cargo) {
   constexpr int kLeastHeight = 34;
-  constexpr int kGap = 6;
   constexpr qsizetype kMostChips = 6;
   QStringList streams =
       needsStream(cargo) ? workspace_.document().vocabulary().streams : QStringList();
@@ -122,15 +123,15 @@ void TimelineDrops::layOutChips(const Cargo& cargo) {
   int top = Layout::kMargin;
   for (std::size_t lane = 0; scene.model && lane < scene.model->lanes().size(); ++lane) {
     if (scene.model->lanes()[lane].kind != Lane::Kind::Overlap) {
-      top = scene.layout.laneRect(lane).toRect().bottom() + kGap;
+      top = scene.layout.laneRect(lane).toRect().bottom() + kChipGap;
     }
   }
-  top = std::min(top, height() - kLeastHeight - kGap);
-  const int pitch = (width() - 2 * Layout::kMargin + kGap) / static_cast<int>(streams.size());
+  top = std::min(top, height() - kLeastHeight - kChipGap);
+  const int pitch = (width() - 2 * Layout::kMargin + kChipGap) / static_cast<int>(streams.size());
   chips_.clear();
   for (const QString& stream : streams) {
     const int left = Layout::kMargin + static_cast<int>(chips_.size()) * pitch;
-    chips_.emplace_back(stream, QRect(left, top, pitch - kGap, height() - top - kGap));
+    chips_.emplace_back(stream, QRect(left, top, pitch - kChipGap, height() - top - kChipGap));
   }
 }
 
@@ -148,7 +149,7 @@ std::optional<Drop> TimelineDrops::offer(const Cargo& cargo, std::optional<QPoin
   raise();
   update();
   for (const auto& [stream, rect] : chips_) {
-    if (point && rect.contains(*point)) {
+    if (point && rect.adjusted(0, 0, kChipGap, kChipGap).contains(*point)) {
       target_ = rect;
       return intoStream(cargo, stream);
     }
