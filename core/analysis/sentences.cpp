@@ -49,7 +49,7 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
   switch (wait.cause) {
     case Cause::Launch:
       return wait.evidence == Evidence::Rule
-                 ? "to get from the host to the GPU. Nothing else held it."
+                 ? "to get from the host to the GPU."
                  : "while the host copied its first piece from pageable memory to a pinned buffer.";
     case Cause::StreamOrder:
       return "for @, which is before it in its stream.";

@@ -76,7 +76,7 @@ class WindowDriver {
 
   /// These work in the window's coordinates. `carry` leaves the button down, and returns what the
   /// label says that a drop would do.
-  QString carry(QPoint from, QPoint to) const;
+  [[nodiscard]] QString carry(QPoint from, QPoint to) const;
   void drop(QPoint at);
   QString drag(QPoint from, QPoint to);
   [[nodiscard]] QPoint placeOf(const QWidget& widget, std::optional<QPoint> point = {}) const;

@@ -68,7 +68,7 @@ class DragTest : public QObject {
     QCOMPARE(ui.streamOf("one"), "B");
     QVERIFY(ui.follows("one", "other"));
 
-    ui.carry(ui.placeOfBar("two"), ui.placeOfBar("one"));
+    QVERIFY(!ui.carry(ui.placeOfBar("two"), ui.placeOfBar("one")).isEmpty());
     const auto& drops = ui.find<TimelineDrops>({});
     const QPoint chip = ui.placeOf(drops, drops.chipOf("spare").center());
     QTest::mouseMove(ui.window.windowHandle(), chip);
@@ -108,7 +108,7 @@ class DragTest : public QObject {
     WithThreeKernels ui;
     const QString before = ui.scenarioText();
     const QPoint target = ui.placeOfBar("other");
-    ui.carry(ui.placeOfBar("one"), target);
+    QVERIFY(!ui.carry(ui.placeOfBar("one"), target).isEmpty());
     ui.key(Qt::Key_Escape);
     ui.drop(target);
     QCOMPARE(ui.scenarioText(), before);

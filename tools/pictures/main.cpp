@@ -38,7 +38,8 @@ void showDrag(WindowDriver& ui) {
   ui.waitUntilIdle();
   ui.drag(ui.placeInPalette("kernel"), foot);
   ui.openPage("YAML");
-  ui.carry(ui.placeOfBar("upload") - QPoint(80, 0), ui.placeOfBar("work") + QPoint(120, 0));
+  std::ignore =
+      ui.carry(ui.placeOfBar("upload") - QPoint(80, 0), ui.placeOfBar("work") + QPoint(120, 0));
 }
 
 void showPlayback(WindowDriver& ui) {
@@ -54,7 +55,7 @@ void showSweep(WindowDriver& ui) {
   ui.clickButton("give-up");
   ui.clickText("explanation", "Plot the time");
   auto& chart = ui.find<ChartPlot>("chart");
-  QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.placeOf(7).value());
+  QTest::mouseClick(&chart, Qt::LeftButton, {}, chart.placeOf(14).value());
 }
 
 void showComparison(WindowDriver& ui) {

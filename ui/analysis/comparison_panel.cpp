@@ -22,7 +22,7 @@ QString summarise(const ComparedRuns& runs) {
   html += ComparisonPanel::tr("<p>Findings, and what a fix could save</p><table cellspacing=4>");
   for (const Comparison::FindingChange& change : changes.findings) {
     html +=
-        QStringLiteral("<tr><td>%1</td><td>%2</td><td style='white-space:pre'>%3 → %4</td></tr>")
+        QStringLiteral("<tr><td>%1</td><td>%2</td><td style='white-space:pre'>  %3 → %4</td></tr>")
             .arg(faint(asHtml(change.verdict())), asHtml(titleOf(change.kind)), cost(change.before),
                  cost(change.after));
   }

@@ -107,7 +107,7 @@ void FindingsPanel::fillList() {
 void FindingsPanel::showAdvice() {
   const Problem* problem = currentProblem();
   const Finding* finding = currentFinding();
-  QString html = run_ ? faint(tr("No findings.")) : "";
+  QString html = faint(run_ ? tr("No findings.") : tr("What a run loses time to is listed here."));
   if (problem != nullptr || finding != nullptr) {
     html = QStringLiteral("%1<p>%2</p>")
                .arg(asHtml(problem != nullptr ? problem->message : finding->message),

@@ -24,6 +24,7 @@ QString table(const QString& rows) {
 }  // namespace
 
 WhyPanel::WhyPanel() : TextPanel("why", tr("Why did this wait?")) {
+  setPlaceholderText(tr("Select an operation on the timeline to see what held it up."));
   connect(this, &QTextBrowser::anchorClicked, this,
           [this](const QUrl& url) { emit followed(links_.at(url.path().toUInt())); });
 }
@@ -111,7 +112,9 @@ QString WhyPanel::explainRun() {
   const CriticalPath& path = model_->analysis().path;
   QString rows;
   for (const auto& [cause, time] : longestFirst(path.byCause)) {
-    rows += row(cause, asHtml(formatDuration(time)) + " &nbsp;" + asHtml(titleOf(cause)));
+    rows += row(cause, asHtml(formatDuration(time)) + " &nbsp;" +
+                           (cause == Cause::Launch ? tr("host work and launches")
+                                                   : asHtml(titleOf(cause))));
   }
   QString html = tr("<b>The critical path</b>, by what held up the next step") + table(rows);
   const auto last = std::find_if(path.pieces.rbegin(), path.pieces.rend(),

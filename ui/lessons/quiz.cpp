@@ -36,6 +36,7 @@ Quiz::Quiz(Workspace& workspace)
        std::initializer_list<QWidget*>{question_, asking_, verdict_, explanation_, caveats_}) {
     layout->addWidget(part);
   }
+  layout->addStretch();
   connect(explanation_, &QTextBrowser::anchorClicked, this, &Quiz::linkFollowed);
   connect(&workspace.document(), &Document::replaced, this, [this] { guesses_.clear(); });
 }
@@ -113,16 +114,16 @@ void Quiz::showVerdict(const Node& variant) {
 
 QString Quiz::caveats() const {
   const Document& document = workspace_.document();
-  QStringList lines;
   if (!document.variant()["explanation"].empty() &&
       (document.isEdited() || !document.choices().overrides.empty())) {
-    lines << tr("You have changed the scenario, so the timeline may now tell another story.");
+    return tr("You have changed the scenario, so the timeline may now tell another story.");
   }
   const ShownRun& shown = workspace_.shown();
   if (!shown.timeline || document.variant()["expect"].empty() ||
       shown.source.choices != document.choices() || shown.documentSerial != document.serial()) {
-    return lines.join("\n\n");
+    return {};
   }
+  QStringList lines;
   try {
     const TimelineModel& model = *shown.timeline;
     const bool checked = shown.origin != ShownRun::Origin::File;

@@ -22,7 +22,7 @@ class Board {
         now_(snapshotAt(run, time)) {}
 
   [[nodiscard]] QString html() const {
-    return QStringLiteral("<table width=100%><tr><td width=56%>%1</td><td>%2</td></tr></table>")
+    return QStringLiteral("<table width=100%><tr><td width=60%>%1</td><td>%2</td></tr></table>")
         .arg(table(QObject::tr("Stream"), QObject::tr("Queued behind it"), streamRows()),
              table(QObject::tr("Engine"), QObject::tr("Waiting for it"), engineRows()));
   }
@@ -30,7 +30,7 @@ class Board {
  private:
   static QString row(const QString& name, const QString& holds, const QString& queue) {
     return QStringLiteral(
-               "<tr><td style='white-space:pre'>%1&nbsp;</td><td width=170>%2</td><td>%3</td></tr>")
+               "<tr><td style='white-space:pre'>%1&nbsp;</td><td width=120>%2</td><td>%3</td></tr>")
         .arg(name, holds, queue);
   }
 

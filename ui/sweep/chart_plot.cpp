@@ -93,9 +93,12 @@ void addLegend(QCustomPlot& plot, const Theme& theme, bool below) {
   legend.setBrush(Qt::NoBrush);
   legend.setBorderPen(Qt::NoPen);
   if (!below) {
-    legend.setMaximumSize(QWIDGETSIZE_MAX, 22 * legend.itemCount() + 12);
+    auto* column = new QCPLayoutGrid;
+    plot.plotLayout()->addElement(plot.plotLayout()->rowCount() - 1, 1, column);
+    column->addElement(0, 0, &legend);
+    column->expandTo(2, 1);  // The empty row takes the spare height.
+    column->setRowStretchFactor(0, 0.001);
     legend.setMargins({0, 12, 12, 0});
-    plot.plotLayout()->addElement(plot.plotLayout()->rowCount() - 1, 1, &legend);
     plot.plotLayout()->setColumnStretchFactor(1, 0.001);
     return;
   }
@@ -160,6 +163,7 @@ void ChartPlot::redraw() {
   plot_->setBufferDevicePixelRatio(devicePixelRatioF());
   plot_->resize(size());
   draw(*plot_, *chart_, theme, width() * 4 / 5);
+  plot_->yAxis->ticker()->setTickCount(std::clamp(height() / 60, 2, 6));
   plot_->xAxis->setLabel(oneLine(chart_->xTitle + "  ·  " + chart_->provenance));
   if (chart_->lines.size() > 1) {
     addLegend(*plot_, theme, false);

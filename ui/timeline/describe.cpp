@@ -79,7 +79,7 @@ QString describeOp(const TimelineModel& model, OpId id) {
     sheet.add("memory", nameOf(op.to));
   }
   if (op.channelKind != ChannelKind::Unknown) {
-    sheet.add("hardware queue", fmt::format("{} channel {}", nameOf(op.channelKind), op.channel));
+    sheet.add("queue", fmt::format("{} channel {}", nameOf(op.channelKind), op.channel));
   }
   return sheet.html();
 }

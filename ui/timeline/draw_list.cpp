@@ -93,7 +93,7 @@ DrawList::Span spanOf(const SliceRow::Run& run, std::size_t lane, const Timeline
   QRectF band = layout.rowRect(lane, 0);
   if (model.lanes()[lane].kind == Lane::Kind::Host ||
       wait.time.start >= model.trace().ops[OpId(wait.waiter)].start) {
-    band.setTop(band.bottom() - kFoot);
+    band.setTop(band.bottom() - std::min(kFoot, band.height() / 5));
   } else {
     band.adjust(0, 4, 0, -4);
   }

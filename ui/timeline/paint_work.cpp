@@ -3,6 +3,7 @@
 #include <map>
 
 #include <QPainterPath>
+#include <QRegularExpression>
 
 #include "ui/qt_text.h"
 #include "ui/timeline/legend.h"
@@ -66,6 +67,19 @@ void paintWideBars(QPainter& painter, const Scene& scene, std::span<const Bar> b
   }
 }
 
+/// Keeps what tells one name from the next: "upl…12" and "Memcpy…".
+QString shortened(QString name, const QFontMetricsF& metrics, double width) {
+  static const QRegularExpression kPrefix("^cuda(?=[A-Z])");
+  static const QRegularExpression kNumber("[0-9]{0,4}$");
+  if (metrics.horizontalAdvance(name) <= width) {
+    return name;
+  }
+  const QString number = kNumber.match(name.remove(kPrefix)).captured();
+  return metrics.elidedText(name.chopped(number.size()), Qt::ElideRight,
+                            width - metrics.horizontalAdvance(number)) +
+         number;
+}
+
 /// The name with the duration if both fit, or else the name, cut if need be.
 void paintLabels(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
   constexpr int kFewestLetters = 4;
@@ -79,7 +93,7 @@ void paintLabels(QPainter& painter, const Scene& scene, std::span<const Bar> bar
     const QString name = oneLine(scene.model->labelOf(bar.item));
     QString text = name + " · " + toQt(formatDuration(scene.model->timeOf(bar.item).duration()));
     if (metrics.horizontalAdvance(text) > room.width() - 8) {
-      text = metrics.elidedText(name, Qt::ElideMiddle, room.width());
+      text = shortened(name, metrics, room.width());
     }
     if (text == name || text.size() > kFewestLetters) {
       painter.setPen(scene.theme->ink(bar.category));

@@ -55,7 +55,7 @@ void showKeys(QWidget& window) {
 
   QDialog dialog(&window);
   dialog.setWindowTitle(QObject::tr("Mouse and keys"));
-  dialog.resize(940, 440);
+  dialog.resize(940, 380);
   auto* text = new TextPanel("keys", dialog.windowTitle());
   text->setHtml("<table width=100%><tr><td width=50%>" + timeline + "</td><td>" + composing +
                 anywhere + "</td></tr></table>");

@@ -10,6 +10,7 @@ namespace streamscope {
 
 StatusBar::StatusBar(Workspace& workspace, const Runner& runner) : hint_(new QLabel) {
   hint_->setForegroundRole(QPalette::PlaceholderText);
+  hint_->setIndent(6);
   addWidget(hint_);
 
   auto* progress = new QProgressBar;
