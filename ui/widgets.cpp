@@ -101,8 +101,15 @@ void placeInTabOrder(QWidget& added, QWidget& next) {
   }
 }
 
+void preferForFocus(QWidget& widget) {
+  widget.setProperty("focusFirst", true);
+}
+
 void focusFirstIn(QWidget& panel) {
-  const QList<QWidget*> inside = panel.findChildren<QWidget*>();
+  QList<QWidget*> inside = panel.findChildren<QWidget*>();
+  std::stable_partition(inside.begin(), inside.end(), [](const QWidget* widget) {
+    return widget->property("focusFirst").toBool();
+  });
   const auto first = std::ranges::find_if(inside, [](const QWidget* widget) {
     return takesTab(widget) && widget->isVisible() && widget->isEnabled();
   });

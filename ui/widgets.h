@@ -40,6 +40,9 @@ void ignoreWheelUnlessFocused(QWidget& input);
 /// Moves all that is in `added` to just before `next` in the order that Tab follows.
 void placeInTabOrder(QWidget& added, QWidget& next);
 
+/// Puts it ahead of the rest of its panel for `focusFirstIn`.
+void preferForFocus(QWidget& widget);
+
 /// Gives the keyboard to the panel, or to the first thing in it that takes it.
 void focusFirstIn(QWidget& panel);
 

@@ -12,6 +12,7 @@
 #include "core/check/check.h"
 #include "core/fix/remedy.h"
 #include "core/scenario/expand.h"
+#include "core/scenario/parameters.h"
 #include "core/sim/simulate.h"
 
 namespace streamscope {
@@ -78,11 +79,40 @@ class Trials {
         names.insert(remedy.parts[i].name);
       }
     }
+    if (names.empty()) {
+      return std::nullopt;
+    }
     fix.title = titleWith(remedy.title, names);
-    return names.empty() ? std::nullopt : std::optional(std::move(fix));
+    if (!remedy.reorders) {
+      preferParameter(fix.scenario);
+    }
+    return fix;
   }
 
  private:
+  /// If another entry of a parameter's menu makes the very same calls, the edit becomes that
+  /// choice. That spares the other variants, and leaves the parameter in use.
+  void preferParameter(Scenario& edited) const {
+    std::optional<Program> wanted;
+    for (const ParameterRange& range : parameterRanges(subject_.scenario, choices_)) {
+      for (std::size_t i = 0; !range.isNumeric && i < range.values.size(); ++i) {
+        if (!wanted) {
+          wanted = expand(edited, choices_);
+        }
+        Scenario chosen = subject_.scenario;
+        setParameter(chosen, choices_, range.name, range.values[i]);
+        try {
+          if (!stop_.stop_requested() && expand(chosen, choices_) == *wanted) {
+            edited = std::move(chosen);
+            return;
+          }
+        } catch (const Error& /*doesNotSuitTheScenario*/) {
+          continue;
+        }
+      }
+    }
+  }
+
   /// The wall time, if the scenario is valid and has no new problem.
   [[nodiscard]] std::optional<Nanos> judge(const Scenario& edited, const Remedy& remedy,
                                            const Problem* mends) const {

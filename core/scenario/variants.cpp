@@ -23,7 +23,8 @@ void replaceParameter(Node& parameters, const Node& replacement) {
 const Node& chosenVariant(const Scenario& scenario, const Choices& choices) {
   const Node& variants = scenario.fields["variants"];
   if (choices.variant.empty()) {
-    return variants.empty() ? variants : variants.children.front();
+    static const Node kNone;  // An empty section would lend it its own name.
+    return variants.empty() ? kNone : variants.children.front();
   }
   if (const Node* variant = variants.find(choices.variant)) {
     return *variant;

@@ -7,6 +7,7 @@
 #include "core/scenario/parse.h"
 #include "core/scenario/print.h"
 #include "core/scenario/rename.h"
+#include "core/scenario/variants.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {
@@ -86,6 +87,12 @@ TEST(Edit, LayingOutGivesTheLinesThatParsingWould) {
   removeStep(scenario, StepId(0));
   const Scenario parsed = parseScenario(layOutScenario(scenario), "s");
   EXPECT_EQ(linesOf(scenario), linesOf(parsed));
+}
+
+TEST(Edit, AnEmptySectionOfVariantsIsNoVariant) {
+  Scenario scenario = parseScenario("steps: [kernel: {}]", "s");
+  section(scenario, "variants");
+  EXPECT_EQ(chosenVariant(scenario, {}).key, "");
 }
 
 Scenario withNames() {

@@ -84,6 +84,18 @@ steps:
               testing::Not(Contains(HasSubstr("Split"))));
 }
 
+TEST(Fixes, SetAParameterIfThatAloneDoesTheSame) {
+  const auto fixed = [](const std::string& idle) {
+    const std::string text =
+        "params: {kind: pageable}\nbuffers: {h: {memory: $kind, size: 64MB}, " + idle +
+        "d: {memory: device, size: 64MB}}\nsteps: [copy: {from: h, to: d}]";
+    return printScenario(fixesOf(text).offered.at(0).scenario);
+  };
+  EXPECT_THAT(fixed(""), testing::AllOf(HasSubstr("kind: pinned"), HasSubstr("h: {memory: $kind")));
+  EXPECT_THAT(fixed("idle: {memory: $kind, size: 1GB}, "),
+              testing::AllOf(HasSubstr("kind: pageable"), HasSubstr("h: {memory: pinned")));
+}
+
 TEST(Fixes, KeepCommentsAndMendRacesWithTheHost) {
   const Fixes fixes = fixesOf(R"(
 buffers:

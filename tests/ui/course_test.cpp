@@ -64,6 +64,14 @@ class CourseTest : public QObject {
     QCOMPARE(ui.trace().streams.size(), 1);
   }
 
+  static void aQuestionIsAnsweredByKeyboard() {
+    WindowDriver ui;
+    ui.open("two-kernels");
+    ui.key(Qt::ALT | Qt::Key_L);
+    ui.key(Qt::Key_Space);
+    QVERIFY(ui.find<QLabel>("verdict").text().startsWith("You "));
+  }
+
   static void aLessonIsDoneOnceEachVariantIsAnswered() {
     WindowDriver ui;
     ui.showLesson("two-kernels");
@@ -73,6 +81,8 @@ class CourseTest : public QObject {
     }
     ui.clickButton("onward");
     QCOMPARE(toQt(ui.window.workspace().lesson()->name), "copy-and-kernel");
+    ui.clickButton("give-up");
+    ui.press("new");
     ui.press("home");
     QVERIFY(ui.find<QWidget>("lesson-two-kernels").accessibleDescription().startsWith("Done"));
     QVERIFY(!ui.find<QWidget>("lesson-copy-and-kernel").accessibleDescription().startsWith("Done"));
@@ -139,6 +149,17 @@ class CourseTest : public QObject {
     ui.type("over", "2, many");
     ui.waitUntilIdle();
     QVERIFY(ui.message().contains("many"));
+  }
+
+  static void aSweepsSuggestedValuesFollowTheParameter() {
+    WindowDriver ui;
+    ui.openPage("Sweep");
+    for (const char* value : {"1", "2ms"}) {
+      ui.window.workspace().document().editText(
+          {}, std::string("steps: []\nparams: {w: ") + value + "}");
+      ui.waitUntilIdle();
+    }
+    QTRY_VERIFY(ui.find<QLineEdit>("over").text().contains("ms"));
   }
 
   static void earlierRunsAreComparedAndRestored() {

@@ -93,6 +93,8 @@ class DesktopTest : public QObject {
     WindowDriver::answerQuestion("Cancel", [&] { ui.press("save"); });
     QCOMPARE(toQt(contentsOf(file)), "steps: []  # From an editor.");
     QVERIFY(ui.window.isWindowModified());
+    WindowDriver::answerQuestion("Replace", [&] { ui.press("save"); });
+    QVERIFY(toQt(contentsOf(file)).contains("kernel"));
   }
 
   static void unsavedWorkIsNotDroppedUnasked() {

@@ -65,15 +65,22 @@ void CodeView::markLines(const std::vector<Lines>& lines, bool reveal) {
   marked_ = lines;
   showMarks();
   if (reveal && !lines.empty()) {
-    const QScopedValueRollback ours(setting_, true);
-    setTextCursor(QTextCursor(document()->findBlockByNumber(lines.front().first)));
-    centerCursor();
+    goToLine(lines.front().first);
   }
+}
+
+void CodeView::goToLine(int line) {
+  const QScopedValueRollback ours(setting_, true);
+  setTextCursor(QTextCursor(document()->findBlockByNumber(line)));
+  centerCursor();
 }
 
 void CodeView::markError(int line) {
   errorLine_ = std::min(line, blockCount() - 1);
   showMarks();
+  if (errorLine_ >= 0 && !hasFocus()) {
+    goToLine(errorLine_);
+  }
 }
 
 void CodeView::showMarks() {

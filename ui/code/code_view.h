@@ -47,6 +47,7 @@ class CodeView : public QPlainTextEdit {
   void fitGutter();
   void paintGutter();
   void showMarks();
+  void goToLine(int line);
 
   Highlighter* highlighter_;
   QWidget* gutter_;

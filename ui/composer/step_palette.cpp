@@ -3,6 +3,7 @@
 #include <QGridLayout>
 
 #include "ui/composer/step_look.h"
+#include "ui/icons.h"
 #include "ui/qt_text.h"
 #include "ui/widgets.h"
 
@@ -24,6 +25,8 @@ StepPalette::StepPalette(StepDrag& drag) {
   QToolButton* more = iconButton("down", tr("More kinds of step"), [] {});
   more->setObjectName("more-kinds");
   more->setCheckable(true);
+  connect(more, &QToolButton::toggled, more,
+          [more](bool open) { more->setIcon(icon(open ? "up" : "down")); });
   for (std::size_t i = 0; i < kinds.size(); ++i) {
     const StepKind kind = kinds[i];
     const QString name = toQt(nameOf(kind));

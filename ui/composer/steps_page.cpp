@@ -13,6 +13,7 @@
 #include "ui/composer/step_palette.h"
 #include "ui/qt_text.h"
 #include "ui/when_shown.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 
@@ -22,6 +23,7 @@ StepsPage::StepsPage(Workspace& workspace, StepDrag& drag)
       document_(workspace.document()),
       steps_(dynamic_cast<StepList&>(list())) {
   setObjectName("steps");
+  preferForFocus(steps_);
   auto* palette = new StepPalette(drag);
   qobject_cast<QBoxLayout*>(layout())->insertWidget(0, palette);
   connect(palette, &StepPalette::clicked, this, &StepsPage::add);

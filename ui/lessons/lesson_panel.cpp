@@ -154,7 +154,8 @@ void LessonPanel::refreshWayOn() {
   // Sliders would give the answer away.
   sliders_->setVisible(!open);
   slidersHeading_->setVisible(!open && !document.scenario().fields["params"].empty());
-  if (!open && variant.empty() && neighbour(0) != nullptr && workspace_.timeline()) {
+  if (!open && variant.empty() && neighbour(0) != nullptr && workspace_.timeline() &&
+      workspace_.shown().documentSerial == document.serial()) {
     markDone(*neighbour(0));
   }
   if (std::exchange(wasOpen_, open) != open) {

@@ -24,6 +24,7 @@ Quiz::Quiz(Workspace& workspace)
   verdict_->setMargin(6);
   verdict_->setAutoFillBackground(true);
   caveats_->setObjectName("caveats");
+  preferForFocus(*explanation_);
 
   auto* asking = tightLayout<QVBoxLayout>(asking_);
   asking->addLayout(choices_);
@@ -36,7 +37,6 @@ Quiz::Quiz(Workspace& workspace)
        std::initializer_list<QWidget*>{question_, asking_, verdict_, explanation_, caveats_}) {
     layout->addWidget(part);
   }
-  layout->addStretch();
   connect(explanation_, &QTextBrowser::anchorClicked, this, &Quiz::linkFollowed);
   connect(&workspace.document(), &Document::replaced, this, [this] { guesses_.clear(); });
 }
@@ -84,6 +84,7 @@ void Quiz::listChoices(const QStringList& choices) {
     wraps.setHeightForWidth(true);
     button->setSizePolicy(wraps);
     choices_->addWidget(button);
+    preferForFocus(*button);
     placeInTabOrder(*button, *asking_->findChild<QWidget*>("give-up"));
     connect(button, &QPushButton::clicked, this, [this, choice] {
       guesses_[workspace_.document().choices().variant] = choice;

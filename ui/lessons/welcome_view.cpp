@@ -185,6 +185,7 @@ QWidget* WelcomeView::makeCourse() {
     column->addWidget(button);
     ++inColumn;
   }
+  columns->addStretch();
   if (!folder_.isEmpty()) {
     layout->addSpacing(12);
     layout->addWidget(entry("own-course", tr("Back to Streamscope's course"), "previous",

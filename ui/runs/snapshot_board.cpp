@@ -30,7 +30,8 @@ class Board {
  private:
   static QString row(const QString& name, const QString& holds, const QString& queue) {
     return QStringLiteral(
-               "<tr><td style='white-space:pre'>%1&nbsp;</td><td width=120>%2</td><td>%3</td></tr>")
+               "<tr><td style='white-space:pre'>%1&nbsp;</td><td width=120 "
+               "style='white-space:nowrap'>%2</td><td>%3</td></tr>")
         .arg(name, holds, queue);
   }
 

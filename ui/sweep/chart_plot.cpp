@@ -112,7 +112,7 @@ void addLegend(QCustomPlot& plot, const Theme& theme, bool below) {
 
 void draw(QCustomPlot& plot, const Chart& chart, const Theme& theme, int width) {
   plot.setBackground(theme.background);
-  style(*plot.xAxis, chart.xTitle, theme);
+  style(*plot.xAxis, chart.xTitle + (chart.logarithmic ? " (log scale)" : ""), theme);
   style(*plot.yAxis, chart.yTitle, theme);
   layOutValues(*plot.xAxis, chart, width);
   addLines(plot, chart, theme);
@@ -164,7 +164,7 @@ void ChartPlot::redraw() {
   plot_->resize(size());
   draw(*plot_, *chart_, theme, width() * 4 / 5);
   plot_->yAxis->ticker()->setTickCount(std::clamp(height() / 60, 2, 6));
-  plot_->xAxis->setLabel(oneLine(chart_->xTitle + "  ·  " + chart_->provenance));
+  plot_->xAxis->setLabel(plot_->xAxis->label() + "  ·  " + oneLine(chart_->provenance));
   if (chart_->lines.size() > 1) {
     addLegend(*plot_, theme, false);
   }

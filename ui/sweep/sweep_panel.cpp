@@ -48,7 +48,8 @@ QWidget* SweepPanel::makeForm() {
   auto* form = new QWidget;
   form->setFixedWidth(330);
   auto* grid = new QGridLayout(form);
-  grid->setVerticalSpacing(4);
+  grid->setContentsMargins(9, 4, 9, 2);
+  grid->setVerticalSpacing(3);
   grid->setColumnStretch(1, 1);
   const auto addRow = [grid](const QString& label, QWidget* input, const QString& name,
                              const QString& meaning) {
@@ -73,7 +74,6 @@ QWidget* SweepPanel::makeForm() {
   auto* run = new QPushButton(tr("Run Sweep"));
   run->setObjectName("run-sweep");
   connect(run, &QPushButton::clicked, this, &SweepPanel::start);
-  connect(&workspace_.job(), &BackgroundJob::busyChanged, run, &QWidget::setDisabled);
   export_ = flatButton(
       "export-sweep", tr("Export…"),
       [this] {
@@ -96,18 +96,22 @@ QWidget* SweepPanel::makeForm() {
 
 void SweepPanel::listParameters() {
   QStringList names;
+  QStringList defaults;
   for (const Node& parameter : workspace_.document().scenario().fields["params"].children) {
     names << toQt(parameter.key);
+    defaults << toQt(parameter.text);
   }
-  if (std::exchange(parameters_, names) == names && axes_[1].parameter->count() > 0) {
+  if (names == parameters_ && defaults == defaults_ && axes_[1].parameter->count() > 0) {
     return;
   }
+  parameters_ = names;
+  defaults_ = defaults;
   for (const Axis& axis : axes_) {
     const QString before = axis.parameter->currentText();
     axis.parameter->clear();
     axis.parameter->addItems(&axis == axes_.data() ? names : QStringList(tr("(one line)")) + names);
     axis.parameter->setCurrentText(before);
-    if (axis.parameter->currentText() != before || before.isEmpty()) {
+    if (axis.parameter->currentText() != before || !axis.values->isModified()) {
       suggestValues(axis);
     }
   }
@@ -149,6 +153,7 @@ void SweepPanel::sweep(const QString& axes) {
     axes_.at(i).parameter->setCurrentIndex(std::max(place, 0));
     suggestValues(axes_.at(i));
     axes_.at(i).values->setText(text.section('=', 1).replace(',', ", "));
+    axes_.at(i).values->setModified(true);  // Chosen, so no suggestion replaces them.
     axes_.at(i).values->setCursorPosition(0);
   }
   start();

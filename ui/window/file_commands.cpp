@@ -129,15 +129,18 @@ fs::path askWhereToWrite(QWidget& window, const Document& document, const QStrin
 bool FileCommands::saveTo(fs::path file) {
   finishPendingInput();
   if (!file.empty() && workspace_.document().fileHasChanged()) {
-    const auto answer = QMessageBox::warning(
-        &window_, tr("The file has changed"),
-        tr("Another program has changed the file since it was opened here. Replace it? No saves "
-           "under another name."),
-        QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, QMessageBox::No);
-    if (answer == QMessageBox::Cancel) {
+    QMessageBox box(QMessageBox::Warning, tr("The file has changed"),
+                    tr("Another program has changed the file since it was opened here."),
+                    QMessageBox::Cancel, &window_);
+    QPushButton* elsewhere = box.addButton(tr("Save &As…"), QMessageBox::AcceptRole);
+    const QPushButton* replace = box.addButton(tr("&Replace It"), QMessageBox::DestructiveRole);
+    box.setDefaultButton(elsewhere);
+    box.exec();
+    if (box.clickedButton() == elsewhere) {
+      file.clear();
+    } else if (box.clickedButton() != replace) {
       return false;
     }
-    file = answer == QMessageBox::Yes ? file : fs::path();
   }
   if (file.empty()) {
     file = askWhereToWrite(window_, workspace_.document(), tr("Save the scenario"),

@@ -38,6 +38,8 @@ void showKeys(QWidget& window) {
              {"[ and ]", "Follow a call to its work, or a record to its wait"},
              {"B", "Go to what held the selection up"},
              {"Space", "Play the run back, or pause"},
+             {"Alt+Left, Alt+Right", "Step through it, with Playback open"},
+             {"Ctrl+1, 2, 3", "Show the waits, the critical path, or the engines"},
              {"Esc", "Clear the selection, or give up a drag"}});
   const QString composing =
       table(QObject::tr("Composing"),
@@ -51,11 +53,14 @@ void showKeys(QWidget& window) {
                                  {{"F5", "Run"},
                                   {"Alt+L, C, T, W", "Go to the lesson, composer, timeline or Why"},
                                   {"Alt+1 to 9", "Go to a panel below the timeline"},
-                                  {"F7, F8, F9", "Hide or show the panels on each side"}});
+                                  {"F7, F8, F9", "Hide or show the panels on each side"},
+                                  {"F11", "Fill the screen"},
+                                  {"Alt+Home", "Go to the lessons, and back"},
+                                  {"Ctrl+Shift+C", "Copy the timeline as a picture"}});
 
   QDialog dialog(&window);
   dialog.setWindowTitle(QObject::tr("Mouse and keys"));
-  dialog.resize(940, 380);
+  dialog.resize(940, 420);
   auto* text = new TextPanel("keys", dialog.windowTitle());
   text->setHtml("<table width=100%><tr><td width=50%>" + timeline + "</td><td>" + composing +
                 anywhere + "</td></tr></table>");

@@ -52,6 +52,9 @@ void Runner::releaseGpu() {
 }
 
 bool Runner::isReady() {
+  if (workspace_.job().isBusy()) {
+    return false;
+  }
   if (const std::optional<ScenarioError>& problem = workspace_.document().problem()) {
     emit workspace_.failed(tr("The scenario cannot run yet: %1").arg(toQt(problem->cause())));
     return false;
@@ -90,7 +93,9 @@ void Runner::start(const ShownRun& blank) {
 void Runner::conclude(const RunResult& result, const ShownRun& run) {
   const std::optional<Error>& failure = result.outcome.failure;
   const bool deadlocks = hasProblem(result.problems, ProblemKind::Deadlock);
-  QStringList lines{failure ? toQt(failure->what()) : toQt(result.notice),
+  // A problem is not to be buried under what the badge says already.
+  const QString notice = result.problems.empty() || deadlocks ? toQt(result.notice) : "";
+  QStringList lines{failure ? toQt(failure->what()) : notice,
                     failure || deadlocks ? "" : asSentence(warningsOf(run.timeline->trace()))};
   const bool wentWrong = failure ? failure->fault() != Fault::Cancelled : !result.problems.empty();
   lines << (wentWrong ? describe(result.problems) : QStringList());
