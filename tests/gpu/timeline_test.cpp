@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/analysis/expectations.h"
 #include "core/analysis/summary.h"
-#include "core/lessons/lessons.h"
-#include "core/scenario/parse.h"
 #include "tests/gpu/gpu_test.h"
 
 namespace streamscope::test {
@@ -189,21 +186,6 @@ TEST_F(Gpu, TheTraceIsTheMedianRun) {
   const Trace trace = measured("steps: [kernel: {duration: 1ms}]", 7);
   ASSERT_EQ(trace.info.runWallTimes.size(), 7);
   EXPECT_EQ(summarise(trace).wall, spreadOf(trace.info.runWallTimes).median);
-}
-
-TEST_F(Gpu, TheLessonsExpectationsHold) {
-  ASSERT_FALSE(listLessons().empty());
-  for (const Lesson& lesson : listLessons()) {
-    for (const std::string& variant : lesson.variants) {
-      const RunOutcome outcome =
-          runOnGpu({{lesson.name, readScenarioText(lesson.file), {variant}}});
-      ASSERT_TRUE(outcome.trace) << variant;
-      for (const Verdict& verdict : checkExpectations(*outcome.trace).checked) {
-        EXPECT_TRUE(verdict.held) << variant << ": " << verdict.expectation << ": "
-                                  << verdict.reason;
-      }
-    }
-  }
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ void StepDrag::addSource(QWidget& source,
 }
 
 bool StepDrag::eventFilter(QObject* watched, QEvent* event) {
-  if (const auto* key = dynamic_cast<QKeyEvent*>(event); key != nullptr && label_) {
+  if (const auto* key = dynamic_cast<QKeyEvent*>(event); key != nullptr && !label_.isNull()) {
     event->accept();  // No shortcut may change the steps that are in the air.
     if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape) {
       finish(false);
@@ -43,7 +43,7 @@ bool StepDrag::eventFilter(QObject* watched, QEvent* event) {
 
 void StepDrag::follow(QWidget& source, QPoint global) {
   QWidget& window = *source.window();
-  if (!label_) {
+  if (label_.isNull()) {
     if ((global - pressedAt_).manhattanLength() < QApplication::startDragDistance()) {
       return;
     }
@@ -90,7 +90,7 @@ void StepDrag::finish(bool dropping) {
   QApplication::instance()->removeEventFilter(this);
   cargo_.reset();
   const std::optional<Drop> drop = std::exchange(drop_, std::nullopt);
-  if (label_) {
+  if (!label_.isNull()) {
     delete label_;
     QApplication::restoreOverrideCursor();
     std::ranges::for_each(sites_, &DropSite::withdraw);

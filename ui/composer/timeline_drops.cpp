@@ -209,49 +209,58 @@ std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lan
     return std::nullopt;
   }
   const Gap gap = gapAt(lane, point.x());
-  const Step* neighbour = findStep(document.scenario(), gap.after ? gap.after : gap.before);
-  const QString beside = gap.after ? tr(", before %1").arg(shortNameOf(*neighbour)) : QString();
-
-  std::optional<Drop> drop;
-  if (const std::optional<StepKind> kind = cargo.fresh) {
-    Place place =
-        placeBeside(document.scenario(), gap.after ? gap.after : gap.before, Direction::Earlier);
-    place.before = gap.after;
-    // In a loop, it goes round the streams with its neighbour.
-    const std::string given = neighbour != nullptr ? neighbour->fields["stream"].text : "";
-    const std::string stream = given.find('$') != std::string::npos ? given : name;
-    drop = {tr("Add %1 to %2%3")
-                .arg(toQt(nameOf(*kind)),
-                     isStream && takesStream(*kind) ? oneLine(name) : tr("the host"), beside),
-            [=, vocabulary = document.vocabulary()](Scenario& scenario) {
-              Step step = newStep(*kind, nullptr, vocabulary, scenario);
-              if (isStream) {
-                setStream(step, stream);
-              }
-              return insertSteps(scenario, {std::move(step)}, place).front();
-            }};
-  } else {
-    const bool staysInLane = cargo.item && cargo.item->lane == lane;
-    const std::optional<Place> place =
-        placeBetween(document, cargo.steps.front(), gap.before, gap.after);
-    if (staysInLane && !place) {
-      return std::nullopt;
+  std::optional<Drop> drop =
+      cargo.fresh ? addInGap(*cargo.fresh, isStream ? name : "", gap) : moveToGap(cargo, lane, gap);
+  if (drop) {
+    if (gap.after) {
+      drop->description +=
+          tr(", before %1").arg(shortNameOf(*findStep(document.scenario(), gap.after)));
     }
-    drop = {tr("Move %1 to %2%3")
-                .arg(nameOfSteps(document.scenario(), cargo.steps), oneLine(name), beside),
-            [=, steps = cargo.steps](Scenario& scenario) {
-              for (const StepId step : staysInLane ? std::vector<StepId>() : steps) {
-                setStream(*findStep(scenario, step), name);
-              }
-              if (place) {
-                moveSteps(scenario, steps, *place);
-              }
-              return steps.front();
-            }};
+    target_ = scene.layout.laneRect(lane).adjusted(2, 1, -2, -2);
+    caret_ = QLineF(gap.x, target_.top(), gap.x, target_.bottom());
   }
-  target_ = scene.layout.laneRect(lane).adjusted(2, 1, -2, -2);
-  caret_ = QLineF(gap.x, target_.top(), gap.x, target_.bottom());
   return drop;
+}
+
+Drop TimelineDrops::addInGap(StepKind kind, const std::string& stream, const Gap& gap) const {
+  const Document& document = workspace_.document();
+  const StepId beside = gap.after ? gap.after : gap.before;
+  Place place = placeBeside(document.scenario(), beside, Direction::Earlier);
+  place.before = gap.after;
+  // In a loop, it goes round the streams with its neighbour.
+  const Step* neighbour = findStep(document.scenario(), beside);
+  const std::string given = neighbour != nullptr ? neighbour->fields["stream"].text : "";
+  const bool inStream = !stream.empty() && takesStream(kind);
+  return {tr("Add %1 to %2").arg(toQt(nameOf(kind)), inStream ? oneLine(stream) : tr("the host")),
+          [=, vocabulary = document.vocabulary()](Scenario& scenario) {
+            Step step = newStep(kind, nullptr, vocabulary, scenario);
+            if (inStream) {
+              setStream(step, given.find('$') != std::string::npos ? given : stream);
+            }
+            return insertSteps(scenario, {std::move(step)}, place).front();
+          }};
+}
+
+std::optional<Drop> TimelineDrops::moveToGap(const Cargo& cargo, std::size_t lane,
+                                             const Gap& gap) const {
+  const Document& document = workspace_.document();
+  const std::string& name = timeline_.scene().model->lanes()[lane].name;
+  const bool staysInLane = cargo.item && cargo.item->lane == lane;
+  const std::optional<Place> place =
+      placeBetween(document, cargo.steps.front(), gap.before, gap.after);
+  if (staysInLane && !place) {
+    return std::nullopt;
+  }
+  return Drop{tr("Move %1 to %2").arg(nameOfSteps(document.scenario(), cargo.steps), oneLine(name)),
+              [=, steps = cargo.steps](Scenario& scenario) {
+                for (const StepId step : staysInLane ? std::vector<StepId>() : steps) {
+                  setStream(*findStep(scenario, step), name);
+                }
+                if (place) {
+                  moveSteps(scenario, steps, *place);
+                }
+                return steps.front();
+              }};
 }
 
 Drop TimelineDrops::intoStream(const Cargo& cargo, const QString& stream) const {

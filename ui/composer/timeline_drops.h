@@ -40,6 +40,10 @@ class TimelineDrops : public QWidget, public DropSite {
 
   std::optional<Drop> offerLink(const Item& from, QPoint point);
   std::optional<Drop> offerLane(const Cargo& cargo, std::size_t lane, QPoint point);
+  /// With no stream, on the host.
+  [[nodiscard]] Drop addInGap(StepKind kind, const std::string& stream, const Gap& gap) const;
+  [[nodiscard]] std::optional<Drop> moveToGap(const Cargo& cargo, std::size_t lane,
+                                              const Gap& gap) const;
   [[nodiscard]] Drop intoStream(const Cargo& cargo, const QString& stream) const;
 
   Workspace& workspace_;

@@ -48,12 +48,14 @@ void CompareCommands::followTimeline() {
       (now->run() != runs_->after && workspace_.shown().origin != ShownRun::Origin::Preview)) {
     return show({}, {});
   }
-  const std::shared_ptr<const AnalysedTrace> before = runs_->before;
   if (now->grouping() != other_->grouping()) {
+    const Workspace::Obtain same = [before = runs_->before](const auto& /*stop*/) {
+      return before;
+    };
     show({}, {});
-    compareWith([before](const auto& /*stop*/) { return before; });
+    compareWith(same);
   } else {
-    show(comparedRuns(before, now->run()), other_);
+    show(comparedRuns(runs_->before, now->run()), other_);
   }
 }
 

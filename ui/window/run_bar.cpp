@@ -71,7 +71,6 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
   connect(&workspace.document(), &Document::changed, this, &RunBar::listVariants);
   connect(&workspace.job(), &BackgroundJob::busyChanged, this, [this](bool busy) {
     run_->setEnabled(!busy);
-    variant_->setEnabled(!busy);
     cancel_->setEnabled(busy);
   });
 }
