@@ -32,6 +32,24 @@ void remember(const QString& file) {
   }
 }
 
+enum class Answer : std::uint8_t { Safe, Destructive, Cancel };
+
+/// Asks before something is lost. The safe way is the default.
+Answer askBeforeLoss(QWidget& window, QMessageBox::Icon icon, const QString& title,
+                     const QString& text, const QString& safeLabel,
+                     const QString& destructiveLabel) {
+  QMessageBox box(icon, title, text, QMessageBox::Cancel, &window);
+  box.setTextFormat(Qt::PlainText);
+  QPushButton* safe = box.addButton(safeLabel, QMessageBox::AcceptRole);
+  const QPushButton* destructive = box.addButton(destructiveLabel, QMessageBox::DestructiveRole);
+  box.setDefaultButton(safe);
+  box.exec();
+  if (box.clickedButton() == safe) {
+    return Answer::Safe;
+  }
+  return box.clickedButton() == destructive ? Answer::Destructive : Answer::Cancel;
+}
+
 }  // namespace
 
 FileCommands::FileCommands(Workspace& workspace, QWidget& window)
@@ -129,17 +147,15 @@ fs::path askWhereToWrite(QWidget& window, const Document& document, const QStrin
 bool FileCommands::saveTo(fs::path file) {
   finishPendingInput();
   if (!file.empty() && workspace_.document().fileHasChanged()) {
-    QMessageBox box(QMessageBox::Warning, tr("The file has changed"),
-                    tr("Another program has changed the file since it was opened here."),
-                    QMessageBox::Cancel, &window_);
-    QPushButton* elsewhere = box.addButton(tr("Save &As…"), QMessageBox::AcceptRole);
-    const QPushButton* replace = box.addButton(tr("&Replace It"), QMessageBox::DestructiveRole);
-    box.setDefaultButton(elsewhere);
-    box.exec();
-    if (box.clickedButton() == elsewhere) {
-      file.clear();
-    } else if (box.clickedButton() != replace) {
+    const Answer answer =
+        askBeforeLoss(window_, QMessageBox::Warning, tr("The file has changed"),
+                      tr("Another program has changed the file since it was opened here."),
+                      tr("Save &As…"), tr("&Replace It"));
+    if (answer == Answer::Cancel) {
       return false;
+    }
+    if (answer == Answer::Safe) {
+      file.clear();
     }
   }
   if (file.empty()) {
@@ -163,20 +179,16 @@ bool FileCommands::settleDroppedComments() {
   if (comments.empty()) {
     return true;
   }
-  QMessageBox box(QMessageBox::Question, tr("Comments would be lost"),
-                  tr("These comments stood beside things that you have changed or deleted:\n\n%1")
-                      .arg(comments.mid(0, kMostQuoted).join('\n') +
-                           (comments.size() > kMostQuoted ? "\n…" : "")),
-                  QMessageBox::Cancel, &window_);
-  box.setTextFormat(Qt::PlainText);
-  QPushButton* keep = box.addButton(tr("&Keep Them, at the End"), QMessageBox::AcceptRole);
-  const QPushButton* drop = box.addButton(tr("&Drop Them"), QMessageBox::DestructiveRole);
-  box.setDefaultButton(keep);
-  box.exec();
-  if (box.clickedButton() == keep) {
+  const QString quoted =
+      comments.mid(0, kMostQuoted).join('\n') + (comments.size() > kMostQuoted ? "\n…" : "");
+  const Answer answer = askBeforeLoss(
+      window_, QMessageBox::Question, tr("Comments would be lost"),
+      tr("These comments stood beside things that you have changed or deleted:\n\n%1").arg(quoted),
+      tr("&Keep Them, at the End"), tr("&Drop Them"));
+  if (answer == Answer::Safe) {
     document.keepDroppedComments();
   }
-  return box.clickedButton() == keep || box.clickedButton() == drop;
+  return answer != Answer::Cancel;
 }
 
 void FileCommands::askAndOpen() {
