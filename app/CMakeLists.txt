@@ -11,6 +11,7 @@ add_executable(streamscope
   cli/main.cpp
   cli/painter.cpp
   cli/profile_commands.cpp
+  cli/record_command.cpp
   cli/run_command.cpp
   cli/scenario_input.cpp
   cli/sweep_command.cpp
@@ -39,3 +40,6 @@ endif()
 # What a user needs, without the tests and benchmarks.
 get_directory_property(programs BUILDSYSTEM_TARGETS)
 add_custom_target(programs DEPENDS ${programs})
+if(STREAMSCOPE_HAS_CUDA)
+  add_dependencies(streamscope streamscope-recorder)
+endif()

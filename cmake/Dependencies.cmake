@@ -5,6 +5,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(FlatBuffers REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
 find_program(FLATC_PROGRAM flatc REQUIRED)
 
 # Their CMake packages name their targets differently from one distribution to the next.

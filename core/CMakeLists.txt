@@ -9,6 +9,13 @@ add_custom_command(
 
 add_library(streamscope_core STATIC
   ${generated}/messages_generated.h
+  activity/assemble.cpp
+  activity/graph_records.cpp
+  activity/infer_links.cpp
+  activity/op_order.cpp
+  activity/program_trace.cpp
+  activity/tidy_records.cpp
+  activity/unfinished.cpp
   analysis/analysis.cpp
   analysis/call_roles.cpp
   analysis/comparison.cpp
@@ -64,15 +71,26 @@ add_library(streamscope_core STATIC
   formats/chrome_json_writer.cpp
   formats/csv.cpp
   formats/export.cpp
+  formats/foreign_formats.cpp
   formats/frames.cpp
   formats/open_trace.cpp
   formats/sstrace.cpp
   formats/wire.cpp
+  import/database.cpp
+  import/input_stream.cpp
+  import/json_events.cpp
+  import/json_repair.cpp
+  import/kineto.cpp
+  import/kineto_events.cpp
+  import/nsight.cpp
   lessons/lessons.cpp
   profile/calibration.cpp
   profile/calibration_scenario.cpp
   profile/profile_fields.cpp
   profile/profile_file.cpp
+  record/spool.cpp
+  record/spool_folder.cpp
+  record/watched_program.cpp
   run/backend.cpp
   run/calibrate.cpp
   run/child_process.cpp
@@ -131,6 +149,8 @@ add_library(streamscope_core STATIC
   trace/excerpt.cpp
   trace/labels.cpp
   trace/merge.cpp
+  trace/names.cpp
+  trace/packed_column.cpp
   trace/scenario_info.cpp
   trace/string_pool.cpp
   trace/trace.cpp
@@ -142,13 +162,14 @@ target_include_directories(streamscope_core SYSTEM PRIVATE ${generated})
 target_compile_options(streamscope_core PRIVATE -fno-semantic-interposition)
 target_link_libraries(streamscope_core
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE PkgConfig::YamlCpp PkgConfig::Zstd nlohmann_json::nlohmann_json)
+  PRIVATE PkgConfig::YamlCpp PkgConfig::Zstd nlohmann_json::nlohmann_json simdjson::simdjson
+          SQLite::SQLite3 ZLIB::ZLIB)
 set_source_files_properties(base/installation.cpp PROPERTIES
   COMPILE_DEFINITIONS STREAMSCOPE_VERSION="${PROJECT_VERSION}")
 
 # The parts of exported programs that never vary, as string constants named after their files.
 set(snippets "#pragma once\nnamespace streamscope::snippets {\n")
-foreach(name Callback Check Clock Evict Flags Hold Pageable Persist Prefetch Regions Rows Stopwatch Waves Worker)
+foreach(name Callback Check Clock Evict Flags Hold Pace Pageable Persist Prefetch Regions Rows Stopwatch Waves Worker)
   string(TOLOWER codegen/snippets/${name}.cuh file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)

@@ -1,7 +1,8 @@
-# The tracer, which can trace any CUDA code, and the runner, which makes a program's calls.
+# The tracer, which can trace any CUDA code; the runner, which makes a scenario's calls; and the
+# recorder, which is loaded into users' programs.
 
 add_library(streamscope_tracer STATIC
-  tracer/assemble.cpp
+  tracer/collector.cpp
   tracer/record_decoder.cpp
   tracer/tracer.cpp)
 target_include_directories(streamscope_tracer SYSTEM
@@ -23,3 +24,21 @@ add_library(streamscope_runner STATIC
 target_link_libraries(streamscope_runner PUBLIC streamscope_tracer CUDA::cudart_static)
 # So that registers never limit how many blocks fit on an SM: only what a scenario says does.
 set_source_files_properties(runner/kernels.cu PROPERTIES COMPILE_OPTIONS --maxrregcount=32)
+
+# It must suit whatever libraries a program has loaded, so it needs only CUPTI and the C library, and
+# shows only its entry points.
+add_library(streamscope-recorder MODULE
+  recorder/call_hooks.cpp
+  recorder/cuda_tracing.cpp
+  recorder/entry_points.cpp
+  recorder/fatal_signals.cpp
+  recorder/nvtx_hooks.cpp
+  recorder/recording.cpp
+  recorder/timed_callback.cpp)
+target_link_libraries(streamscope-recorder PRIVATE streamscope_tracer)
+target_link_options(streamscope-recorder PRIVATE -static-libstdc++ -static-libgcc
+  LINKER:--as-needed,--no-undefined,-z,nodelete
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/recorder/exports.map)
+set_target_properties(streamscope-recorder PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/streamscope INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS streamscope-recorder DESTINATION lib/streamscope)

@@ -5,7 +5,7 @@ include(GoogleTest)
 
 # Beside bin/, so that tests find the programs and the lessons as the programs themselves do.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-add_compile_options(-O0) # Optimising the frameworks' macros takes far longer than running them.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>) # Optimising the frameworks' macros takes far longer than running them.
 
 add_executable(fake-worker support/fake_worker.cpp)
 target_link_libraries(fake-worker PRIVATE streamscope_core)
@@ -38,6 +38,7 @@ add_google_test(core-tests
     app/scenario_commands_test.cpp
     core/accuracy_test.cpp
     core/analysis_test.cpp
+    core/assemble_test.cpp
     core/base_test.cpp
     core/check_test.cpp
     core/cuda_source_test.cpp
@@ -71,8 +72,11 @@ set_source_files_properties(property/brute_force.cpp PROPERTIES COMPILE_OPTIONS 
 if(STREAMSCOPE_HAS_CUDA)
   set_source_files_properties(core/cuda_source_test.cpp PROPERTIES
     COMPILE_DEFINITIONS NVCC="${CMAKE_CUDA_COMPILER}")
+  add_executable(cuda-program programs/cuda_program.cu)
+  target_link_libraries(cuda-program PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  configure_file(programs/frameworks.py . COPYONLY)
   add_google_test(cupti-tests
-    SOURCES cupti/assemble_test.cpp cupti/record_decoder_test.cpp
+    SOURCES cupti/record_decoder_test.cpp
     LIBRARIES streamscope_tracer
     PROPERTIES ${no_gpu})
   add_google_test(gpu-tests

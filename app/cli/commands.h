@@ -34,6 +34,16 @@ struct SweepOptions : RunOptions {
 };
 int sweep(const SweepOptions& options);
 
+struct RecordOptions {
+  std::vector<std::string> command;
+  std::string output;
+  std::string delay;
+  std::string duration;
+  bool gpuOnly = false;
+};
+/// Ends as the program did, by its signal too.
+int record(const RecordOptions& options);
+
 struct ExplainOptions {
   std::vector<std::string> traces;
   std::vector<std::string> failOn;  ///< Findings' ids.

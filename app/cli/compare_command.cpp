@@ -7,7 +7,6 @@
 #include "app/cli/json_report.h"
 #include "app/cli/text_analysis.h"
 #include "core/base/text.h"
-#include "core/formats/open_trace.h"
 
 namespace streamscope::cli {
 namespace {
@@ -32,8 +31,8 @@ double parsePercent(std::string_view text) {
 int compare(const CompareOptions& options) {
   const bool gated = !options.failIfSlower.empty();
   const double allowed = gated ? parsePercent(options.failIfSlower) : 0;
-  const AnalysedTrace before(openTrace(options.before));
-  const AnalysedTrace after(openTrace(options.after));
+  const AnalysedTrace before(openWithProgress(options.before));
+  const AnalysedTrace after(openWithProgress(options.after));
   for (const auto& [file, run] : {std::pair(options.before, &before), {options.after, &after}}) {
     for (const std::string& warning : run->trace.info.warnings) {
       tell(fmt::format("note: {}: {}", file, warning));

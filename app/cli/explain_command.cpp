@@ -6,7 +6,6 @@
 #include "app/cli/json_report.h"
 #include "app/cli/text_report.h"
 #include "core/base/text.h"
-#include "core/formats/open_trace.h"
 #include "core/profile/profile_file.h"
 #include "core/run/backend.h"
 #include "core/scenario/expand.h"
@@ -31,7 +30,7 @@ std::vector<FindingKind> gatesOf(const ExplainOptions& options) {
 
 Trace openAll(const std::vector<std::string>& files) {
   std::vector<Trace> traces;
-  std::ranges::transform(files, std::back_inserter(traces), openTrace);
+  std::ranges::transform(files, std::back_inserter(traces), openWithProgress);
   return traces.size() == 1 ? std::move(traces.front()) : merge(traces);
 }
 

@@ -92,7 +92,7 @@ int exportTrace(const ExportOptions& options) {
     throw Error(Fault::BadInput, "-o names the trace itself; choose another file");
   }
   checkWritable(options.output);
-  const Trace trace = openTrace(options.trace);
+  const Trace trace = openWithProgress(options.trace);
   for (const std::string& warning : trace.info.warnings) {
     tell("note: " + warning);
   }

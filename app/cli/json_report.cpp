@@ -151,7 +151,8 @@ Json timersToJson(const std::vector<TimerTotal>& timers) {
 }  // namespace
 
 std::string jsonReport(const Report& run, bool ops) {
-  const auto& [trace, analysis] = run.run;
+  const Trace& trace = run.run.trace;
+  const Analysis& analysis = run.run.analysis;
   const Summary summary = summarise(trace);
   Json report{{"source", sourceToJson(trace)},
               {"summary",

@@ -78,6 +78,21 @@ CLI::App* addSweep(CLI::App& app, SweepOptions& options) {
   return command;
 }
 
+CLI::App* addRecord(CLI::App& app, RecordOptions& options) {
+  CLI::App* command = app.add_subcommand("record", "Run a CUDA program, and save a trace of it");
+  command->add_option("PROGRAM", options.command, "The program and its arguments, best after --")
+      ->required();
+  command->add_option("-o,--output", options.output, "The trace; by default, after the program")
+      ->type_name("FILE.sstrace");
+  command->add_option("--delay", options.delay, "Start recording after this long, such as 10s")
+      ->type_name("TIME");
+  command->add_option("--duration", options.duration, "Record for this long; the program goes on")
+      ->type_name("TIME");
+  command->add_flag("--gpu-only", options.gpuOnly,
+                    "Record no calls or ranges: it costs less, and explains less");
+  return command->positionals_at_end();
+}
+
 CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
   CLI::App* command = app.add_subcommand(
       "explain", "Say why a trace's work waited, what that cost, and how to fix it");
@@ -167,6 +182,8 @@ int dispatch(int argc, char** argv) {
       checkOptions);
   SweepOptions sweepOptions;
   when(addSweep(app, sweepOptions), [&] { return sweep(sweepOptions); });
+  RecordOptions recordOptions;
+  when(addRecord(app, recordOptions), [&] { return record(recordOptions); });
   ExplainOptions explainOptions;
   when(addExplain(app, explainOptions), [&] { return explain(explainOptions); });
   CompareOptions compareOptions;

@@ -7,25 +7,11 @@
 #include "app/cli/json_report.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
-#include "core/base/text.h"
 #include "core/check/check.h"
 #include "core/formats/sstrace.h"
 
 namespace streamscope::cli {
 namespace {
-
-/// A slip in -o must neither cost the run nor replace a scenario with a trace.
-void checkTraceName(const std::filesystem::path& output) {
-  const std::string extension = lowerCase(output.extension().native());
-  for (const char* other : {".yaml", ".yml", ".json", ".csv", ".png", ".svg", ".pdf", ".cu"}) {
-    if (extension == other) {
-      throw Error(Fault::BadInput,
-                  fmt::format("-o writes a trace, so name it NAME.sstrace, not {}; 'streamscope "
-                              "export' turns a trace into other formats",
-                              output.native()));
-    }
-  }
-}
 
 RunResult runWithProgress(const RunRequest& request, const RunTarget& target) {
   ProgressLine line;

@@ -4,6 +4,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/formats/open_trace.h"
 #include "core/lessons/lessons.h"
 #include "core/scenario/parse.h"
@@ -58,6 +59,19 @@ Error withAdvice(const Error& failure) {
       return adding("--force runs it there until the time-out, and --backend sim simulates it");
     default:
       return failure;
+  }
+}
+
+void checkTraceName(const std::filesystem::path& output) {
+  const std::string extension = lowerCase(output.extension().native());
+  for (const char* other :
+       {".yaml", ".yml", ".json", ".csv", ".png", ".svg", ".pdf", ".cu", ".py", ".sqlite"}) {
+    if (extension == other) {
+      throw Error(Fault::BadInput,
+                  fmt::format("-o writes a trace, so name it NAME.sstrace, not {}; 'streamscope "
+                              "export' turns a trace into other formats",
+                              output.native()));
+    }
   }
 }
 

@@ -26,4 +26,7 @@ RunTarget targetFor(const ScenarioInput& input, const RunOptions& options);
 /// The failure, with the option that gets round it if there is one.
 Error withAdvice(const Error& failure);
 
+/// A slip in -o must neither cost a run nor replace a scenario with a trace.
+void checkTraceName(const std::filesystem::path& output);
+
 }  // namespace streamscope::cli

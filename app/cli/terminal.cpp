@@ -1,5 +1,6 @@
 #include "app/cli/terminal.h"
 
+#include <chrono>
 #include <cstdio>
 
 #include <fmt/core.h>
@@ -9,6 +10,7 @@
 #include "core/base/environment.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/formats/open_trace.h"
 #include "core/scenario/value.h"
 
 namespace streamscope::cli {
@@ -52,6 +54,17 @@ void ProgressLine::show(const Progress& progress) {
   } else if (alsoInLogs_) {
     tell(progress.activity);
   }
+}
+
+Trace openWithProgress(const std::string& file) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point noticed = Clock::now() + std::chrono::milliseconds(300);
+  ProgressLine line;
+  return openTrace(file, ReadMonitor([&](const Progress& progress) {
+                     if (Clock::now() > noticed) {
+                       line.show(progress);
+                     }
+                   }));
 }
 
 Nanos parseTime(std::string_view option, std::string_view text) {

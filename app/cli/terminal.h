@@ -39,6 +39,9 @@ class ProgressLine {
   bool shown_ = false;
 };
 
+/// Opens a trace, and shows how far it is if that takes a while. Throws `Error`.
+Trace openWithProgress(const std::string& file);
+
 /// Reads an option's value such as "1.5ms". Throws an `Error` that names the option.
 Nanos parseTime(std::string_view option, std::string_view text);
 

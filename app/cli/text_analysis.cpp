@@ -8,6 +8,7 @@
 #include "core/analysis/sentences.h"
 #include "core/analysis/tolerances.h"
 #include "core/base/text.h"
+#include "core/trace/names.h"
 
 namespace streamscope::cli {
 namespace {
@@ -67,7 +68,7 @@ std::string longestWaits(const AnalysedTrace& run, const Terminal& terminal) {
   for (auto wait = waits.begin(); wait != shown; ++wait) {
     const Op op = run.trace.ops[OpId((*wait)->waiter)];
     text += wrapped(
-        fmt::format("{} on {} waited {} [{}]", run.trace.strings[op.label],
+        fmt::format("{} on {} waited {} [{}]", shortLabelOf(run.trace, OpId((*wait)->waiter)),
                     run.trace.streamName(op.stream), describeWaitOfOp(run.trace, **wait).text(),
                     (*wait)->evidence == Evidence::None ? "unknown" : nameOf((*wait)->evidence)),
         2, terminal);
@@ -114,8 +115,8 @@ std::string opChangeLines(const AnalysedTrace& before, const AnalysedTrace& afte
   changes.resize(std::min(changes.size(), kMostChanges));
   for (const Comparison::OpChange* change : changes) {
     const Trace& trace = (change->before ? before : after).trace;
-    const Op op = trace.ops[(change->before ? change->before : change->after)->op];
-    text += fmt::format("  {:<20}  {}\n", elided(printable(trace.strings[op.label]), 20),
+    const OpId op = (change->before ? change->before : change->after)->op;
+    text += fmt::format("  {:<20}  {}\n", elided(printable(shortLabelOf(trace, op)), 20),
                         changeOf(*change));
   }
   return text;
@@ -123,17 +124,15 @@ std::string opChangeLines(const AnalysedTrace& before, const AnalysedTrace& afte
 
 }  // namespace
 
-std::string findingLines(const AnalysedTrace& run) {
+std::vector<std::string> findingLines(const AnalysedTrace& run) {
   const Nanos wall = extentOf(run.trace).duration();
-  std::string text;
+  std::vector<std::string> lines;
   for (const Finding& finding : run.analysis.findings) {
     if (finding.matters(wall)) {
-      text += fmt::format("finding {}: {}\n", nameOf(finding.kind), savingOf(finding, wall));
+      lines.push_back(fmt::format("finding {}: {}", nameOf(finding.kind), savingOf(finding, wall)));
     }
   }
-  return text.empty()
-             ? ""
-             : "\n" + text + "Save the trace with -o, and 'streamscope explain' says why.\n";
+  return lines;
 }
 
 std::string explanation(const Report& report, const Terminal& terminal) {

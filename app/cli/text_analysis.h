@@ -10,7 +10,7 @@
 namespace streamscope::cli {
 
 /// A line for each finding that matters.
-std::string findingLines(const AnalysedTrace& run);
+std::vector<std::string> findingLines(const AnalysedTrace& run);
 
 /// The critical path, the longest waits, and every finding and problem with its fixes.
 std::string explanation(const Report& report, const Terminal& terminal);

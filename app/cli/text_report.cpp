@@ -8,6 +8,7 @@
 #include "core/analysis/timers.h"
 #include "core/base/text.h"
 #include "core/trace/category.h"
+#include "core/trace/names.h"
 
 namespace streamscope::cli {
 namespace {
@@ -32,12 +33,22 @@ std::string opsTable(const Trace& trace, const Waits& waits) {
     const Wait& release = waits.releaseOf(id);
     const std::string blocker =
         release.blocker ? fmt::format(" ({})", release.blocker.value()) : "";
-    table += row(id.value(), trace.strings[op.label], nameOf(categoryOf(op)),
+    table += row(id.value(), shortLabelOf(trace, id), nameOf(categoryOf(op)),
                  trace.streamName(op.stream), op.call ? instant(trace.calls[op.call].start) : "",
                  instant(op.start), formatDuration(op.end - op.start),
                  std::string(nameOf(release.cause)) + blocker);
   }
   return table;
+}
+
+std::string briefFindings(const AnalysedTrace& run) {
+  std::string text;
+  for (const std::string& line : findingLines(run)) {
+    text += line + "\n";
+  }
+  return text.empty()
+             ? ""
+             : "\n" + text + "Save the trace with -o, and 'streamscope explain' says why.\n";
 }
 
 }  // namespace
@@ -69,7 +80,7 @@ std::string textReport(const Report& report, bool ops, const Terminal& terminal)
   for (const TimerTotal& timer : timerTotals(trace)) {
     text += fmt::format("timer   {}: {}\n", printable(timer.name), describeTimer(timer));
   }
-  text += report.inFull ? explanation(report, terminal) : findingLines(report.run);
+  text += report.inFull ? explanation(report, terminal) : briefFindings(report.run);
   if (ops) {
     text += "\n" + opsTable(trace, report.run.analysis.waits);
   }

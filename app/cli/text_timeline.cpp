@@ -34,7 +34,9 @@ constexpr std::array<Glyph, kCategories> kGlyphs{{{"█", 33},
                                                   {"▄", 137},
                                                   {"!", 167},
                                                   {"▁", 245},
-                                                  {"▇", 71}}};
+                                                  {"▇", 71},
+                                                  {"─", 73},
+                                                  {"─", 104}}};
 
 std::string paint(Category category, const Terminal& terminal) {
   const Glyph glyph = kGlyphs.at(static_cast<std::size_t>(category));

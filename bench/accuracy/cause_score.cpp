@@ -88,8 +88,8 @@ void UnknownTime::add(const Trace& trace) {
 
 void forgetChannels(Trace& trace) {
   for (const OpId id : trace.ops.ids()) {
-    trace.ops.at<&Op::channelKind>(id) = ChannelKind::Unknown;
-    trace.ops.at<&Op::channel>(id) = 0;
+    trace.ops.set<&Op::channelKind>(id, ChannelKind::Unknown);
+    trace.ops.set<&Op::channel>(id, 0);
   }
 }
 

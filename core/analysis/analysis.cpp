@@ -1,13 +1,17 @@
 #include "core/analysis/analysis.h"
 
 #include "core/analysis/findings.h"
+#include "core/base/progress.h"
 
 namespace streamscope {
 
-Analysis analyse(const Trace& trace) {
+Analysis analyse(const Trace& trace, const std::stop_token& stop) {
   const Dependencies graph(trace);
+  throwIfStopped(stop);
   Analysis analysis{findWaits(trace, graph)};
+  throwIfStopped(stop);
   analysis.path = findCriticalPath(trace, graph, analysis.waits);
+  throwIfStopped(stop);
   analysis.findings = findFindings(trace, graph, analysis.waits, analysis.path);
   return analysis;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <stop_token>
 #include <vector>
 
 #include "core/analysis/critical_path.h"
@@ -15,14 +17,19 @@ struct Analysis {
   std::vector<Finding> findings;  ///< With the largest saving first.
 };
 
-/// O(n log n).
-Analysis analyse(const Trace& trace);
+/// O(n log n). Throws `Error` if told to stop.
+Analysis analyse(const Trace& trace, const std::stop_token& stop = {});
 
 /// A trace with its analysis.
 struct AnalysedTrace {
-  explicit AnalysedTrace(Trace whole) : trace(std::move(whole)), analysis(analyse(trace)) {}
+  explicit AnalysedTrace(Trace whole)
+      : AnalysedTrace(std::make_shared<const Trace>(std::move(whole))) {}
+  /// Of one that is being shown already.
+  explicit AnalysedTrace(std::shared_ptr<const Trace> whole, const std::stop_token& stop = {})
+      : shared(std::move(whole)), trace(*shared), analysis(analyse(trace, stop)) {}
 
-  Trace trace;
+  std::shared_ptr<const Trace> shared;
+  const Trace& trace;
   Analysis analysis;
 };
 

@@ -1,14 +1,13 @@
 #include "core/analysis/call_roles.h"
 
 #include "core/analysis/tolerances.h"
+#include "core/base/text.h"
 
 namespace streamscope {
 
 CallRole roleOf(std::string_view callName) {
-  const auto has = [&](std::string_view part) {
-    return callName.find(part) != std::string_view::npos;
-  };
-  if (!callName.starts_with("cu")) {
+  const auto has = [&](std::string_view part) { return contains(callName, part); };
+  if (!callName.starts_with("cu") && !callName.starts_with("hip")) {
     return CallRole::NotCuda;
   }
   if (has("Prefetch")) {
@@ -23,7 +22,16 @@ CallRole roleOf(std::string_view callName) {
   if (has("Free") || has("HostUnregister")) {
     return CallRole::Release;
   }
-  return has("EventSynchronize") ? CallRole::EventSync : CallRole::Other;
+  for (const auto& [part, role] : {std::pair("EventRecord", CallRole::EventRecord),
+                                   {"StreamWaitEvent", CallRole::StreamWait},
+                                   {"EventSynchronize", CallRole::EventSync},
+                                   {"StreamSynchronize", CallRole::StreamSync},
+                                   {"Synchronize", CallRole::DeviceSync}}) {
+    if (has(part)) {
+      return role;
+    }
+  }
+  return CallRole::Other;
 }
 
 bool launchesBlock(const Trace& trace) {

@@ -9,7 +9,7 @@
 
 namespace streamscope {
 
-/// What a call's name says of it, in the runtime API and the driver API alike.
+/// What a call's name says of it, in the runtime API, the driver API and HIP alike.
 enum class CallRole : std::uint8_t {
   Other,
   NotCuda,
@@ -17,8 +17,16 @@ enum class CallRole : std::uint8_t {
   Release,    ///< Frees or unpins memory, and so may wait for the whole device.
   InStream,   ///< Takes its turn in a stream, even if it leaves no record there.
   Prefetch,   ///< Likewise.
+  EventRecord,
+  StreamWait,
   EventSync,
+  StreamSync,
+  DeviceSync,
 };
+
+constexpr bool isSync(CallRole role) {
+  return role >= CallRole::EventSync;
+}
 
 CallRole roleOf(std::string_view callName);
 

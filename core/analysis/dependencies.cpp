@@ -1,6 +1,7 @@
 #include "core/analysis/dependencies.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "core/analysis/call_roles.h"
@@ -18,11 +19,20 @@ class Dependencies::Builder {
         roles_(trace),
         launchesBlock_(launchesBlock(trace)),
         threads_(trace.threads.size()),
-        streams_(trace.streams.size()),
-        devices_(trace.devices.size()) {
+        streams_(trace.streams.size()) {
+    std::map<std::pair<DeviceId, std::uint32_t>, std::size_t> shares;
     for (const StreamId id : trace.streams.ids()) {
       const Stream stream = trace.streams[id];
-      order_.addStream(stream.kind, std::uint64_t{stream.device.value()} << 32U | stream.context);
+      const std::size_t share =
+          shares.try_emplace({stream.device, stream.process}, shares.size()).first->second;
+      streams_[id.value()].device = share;
+      order_.addStream(stream.kind, std::uint64_t{share} << 32U | stream.context);
+    }
+    devices_.resize(shares.size());
+    for (const RangeId id : trace.ranges.ids()) {
+      if (const Range range = trace.ranges[id]; range.kind == RangeKind::Graph && range.call) {
+        wholeGraphEnds_[range.call] = range.end;
+      }
     }
     for (const GraphEdgeId id : trace.graphEdges.ids()) {
       edges_.push_back(trace.graphEdges[id]);
@@ -41,7 +51,7 @@ class Dependencies::Builder {
     for (const CallId id : trace_.calls.ids()) {
       addCall(id);
     }
-    addOps(opsEndFor(CallId()));
+    addOps(trace_.ops.size());
     for (ThreadState& thread : threads_) {
       endSpin(thread);
     }
@@ -53,6 +63,7 @@ class Dependencies::Builder {
     NodeId group;
     std::vector<StreamId> changed;
   };
+  /// Of one process: a sync or a load waits for no other's work.
   struct DeviceState {
     Frontier all;
     Frontier blocking;  ///< What a sync of the legacy stream waits for.
@@ -60,6 +71,7 @@ class Dependencies::Builder {
     std::optional<std::uint32_t> process;
   };
   struct StreamState {
+    std::size_t device = 0;
     NodeId last;
     bool inAll = false;
     bool inBlocking = false;
@@ -109,6 +121,7 @@ class Dependencies::Builder {
     const Call call = trace_.calls[id];
     ThreadState& thread = threads_[call.thread.value()];
     endSpin(thread);
+    addCalllessBefore(id, call.start);
     const std::size_t opsEnd = opsEndFor(id);
     const std::optional<Cause> blocks = reasonToBlock(id, opsEnd);
     link(startedBySpin(call) ? graph_.nodeOf(latestSpin_) : thread.last, Cause::Launch);
@@ -134,14 +147,30 @@ class Dependencies::Builder {
     }
   }
 
+  /// Those that had started by `time`, or that come before work of `call`.
+  void addCalllessBefore(CallId call, Nanos time) {
+    nextWithCall_ = std::max(nextWithCall_, nextOp_);
+    while (nextWithCall_ < trace_.ops.size() && !trace_.ops[OpId(nextWithCall_)].call) {
+      ++nextWithCall_;
+    }
+    const bool all =
+        nextWithCall_ < trace_.ops.size() && trace_.ops[OpId(nextWithCall_)].call <= call;
+    std::size_t end = nextOp_;
+    while (end < nextWithCall_ && (all || trace_.ops[OpId(end)].start <= time)) {
+      ++end;
+    }
+    addOps(end);
+  }
+
   [[nodiscard]] std::size_t opsEndFor(CallId call) const {
     std::size_t end = nextOp_;
-    while (end < trace_.ops.size() &&
-           (!trace_.ops[OpId(end)].call || trace_.ops[OpId(end)].call <= call)) {
+    while (end < trace_.ops.size() && trace_.ops[OpId(end)].call <= call) {
       ++end;
     }
     return end;
   }
+
+  DeviceState& deviceOf(StreamId id) { return devices_[streams_[id.value()].device]; }
 
   std::optional<Cause> reasonToBlock(CallId id, std::size_t opsEnd) {
     const CallRole role = roles_[id];
@@ -175,8 +204,8 @@ class Dependencies::Builder {
     } else if (cause == Cause::Sync && call.stream) {
       const Stream stream = trace_.streams[call.stream];
       if (stream.kind == StreamKind::Legacy) {
-        linkIfDoneBy(close(devices_[stream.device.value()].blocking, &StreamState::inBlocking),
-                     cause, call.end);
+        linkIfDoneBy(close(deviceOf(call.stream).blocking, &StreamState::inBlocking), cause,
+                     call.end);
       }
       link(streams_[call.stream.value()].last, cause);
     } else {
@@ -254,7 +283,7 @@ class Dependencies::Builder {
     }
     const Stream stream = trace_.streams[id];
     StreamState& state = streams_[id.value()];
-    DeviceState& device = devices_[stream.device.value()];
+    DeviceState& device = deviceOf(id);
     state.last = NodeId(last);
     if (!std::exchange(state.inAll, true)) {
       device.all.changed.push_back(id);
@@ -269,15 +298,20 @@ class Dependencies::Builder {
 
   /// Loading a kernel waits for all that its GPU has been given, and later work waits for the load.
   void addLoad(const Call& call) {
-    for (const DeviceId id : trace_.devices.ids()) {
-      if (!call.stream || trace_.streams[call.stream].device == id) {
-        devices_[id.value()].load = close(devices_[id.value()].all, &StreamState::inAll);
+    for (DeviceState& device : devices_) {
+      if (call.stream ? &device == &deviceOf(call.stream)
+                      : device.process == trace_.threads[call.thread].process) {
+        device.load = close(device.all, &StreamState::inAll);
       }
     }
   }
 
   void addTurn(CallId call, StreamId stream) {
     enterStream(stream, call, graph_.size());
+    if (const auto end = wholeGraphEnds_.find(call); end != wholeGraphEnds_.end()) {
+      add({.done = end->second, .row = call.value(), .kind = Kind::WholeGraph});
+      return;
+    }
     addPassing({.row = call.value(),
                 .prefetch = roles_[call] == CallRole::Prefetch ? call : CallId(),
                 .kind = Kind::Turn});
@@ -308,7 +342,9 @@ class Dependencies::Builder {
       if (op.graphNode != 0 && op.call) {
         addGraphLaunch(end);
       } else {
-        enterStream(op.stream, op.call, graph_.size());
+        if (op.migration == Migration::None) {
+          enterStream(op.stream, op.call, graph_.size());
+        }
         addOp();
       }
     }
@@ -317,7 +353,7 @@ class Dependencies::Builder {
   NodeId addOp() {
     const OpId id(nextOp_++);
     const Op op = trace_.ops[id];
-    const NodeId load = devices_[trace_.streams[op.stream].device.value()].load;
+    const NodeId load = deviceOf(op.stream).load;
     if (load && op.call && graph_[load].done > trace_.calls[op.call].start) {
       linkIfDoneBy(load, Cause::ModuleLoad, op.start);
     }
@@ -336,6 +372,7 @@ class Dependencies::Builder {
     enterStream(head.stream, head.call, graph_.size() + 1 + numbers.size());
     const NodeId turn = addPassing({.row = head.call.value(), .kind = Kind::Turn});
     const std::uint32_t graph = trace_.calls[head.call].graph;
+    std::map<StreamId, NodeId> lastOfBranch;  // With no edges, a stream is taken for a branch.
     for (auto number = numbers.begin(); number != numbers.end(); ++number) {
       link(turn, Cause::StreamOrder);
       for (const GraphEdge& edge :
@@ -344,6 +381,10 @@ class Dependencies::Builder {
         if (from != number && *from == edge.from) {
           link(graph_.ops_[first + (from - numbers.begin())], Cause::GraphEdge);
         }
+      }
+      if (const Op op = trace_.ops[OpId(nextOp_)]; graph == 0) {
+        linkIfDoneBy(std::exchange(lastOfBranch[op.stream], NodeId(graph_.size())),
+                     Cause::GraphEdge, op.start);
       }
       addOp();
     }
@@ -364,7 +405,9 @@ class Dependencies::Builder {
   std::vector<GraphEdge> edges_;
   std::vector<CallId> loadingCalls_;
   CallId latestSpin_;
+  std::map<CallId, Nanos> wholeGraphEnds_;
   std::size_t nextOp_ = 0;
+  std::size_t nextWithCall_ = 0;
 };
 
 Dependencies::Dependencies(const Trace& trace) {

@@ -17,6 +17,7 @@ class Dependencies {
     Call,    ///< Done when it returns; or at once, if it has a `Return`.
     Return,  ///< Of a call that can block.
     Op,
+    WholeGraph,  ///< The call that launched a graph whose nodes were not traced.
     Mark,
     Turn,   ///< Of a call that takes its turn in a stream, with nothing to show for it.
     Group,  ///< All that it follows, as one.
@@ -28,6 +29,8 @@ class Dependencies {
     OpId holder;            ///< The operation at whose end it was done, if any.
     CallId prefetch;        ///< One that it follows. Traces do not say when those end.
     Kind kind = Kind::Call;
+
+    [[nodiscard]] bool isWholeGraph() const { return kind == Kind::WholeGraph; }
   };
   using NodeId = Index<Node>;
 

@@ -55,7 +55,7 @@ Cases smallCopies(const Evidence& seen);
 Cases pageFaults(const Evidence& seen);
 
 /// How long one contiguous copy of pinned memory would take: at the best rate that the trace shows,
-/// or else at that of PCIe 5.
+/// or else at that of the PCIe of its GPU's generation.
 class LinkSpeed {
  public:
   explicit LinkSpeed(const Trace& trace);
@@ -66,8 +66,10 @@ class LinkSpeed {
   double rate_ = 0;
 };
 
+/// Migrations do too, but the program has no say in their sizes.
 constexpr bool crossesLink(const Op& op) {
-  return op.direction == CopyDirection::HostToDevice || op.direction == CopyDirection::DeviceToHost;
+  return op.migration == Migration::None && (op.direction == CopyDirection::HostToDevice ||
+                                             op.direction == CopyDirection::DeviceToHost);
 }
 
 /// "12.1 GB/s".

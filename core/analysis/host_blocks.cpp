@@ -8,9 +8,6 @@
 namespace streamscope {
 namespace {
 
-/// A thread that sleeps takes longer to go on than a GPU does.
-constexpr Nanos kResume = 100 * kMicrosecond;
-
 class Finder {
  public:
   Finder(const Trace& trace, const Dependencies& graph, Contention& contention)
@@ -40,7 +37,9 @@ class Finder {
       if (cause != Cause::Launch && awaited.done > wait.time.end) {
         wait = {.time = {call.start, std::min(awaited.done, call.end)},
                 .blocker = awaited.holder,
-                .through = cause == Cause::OtherThread ? CallId(awaited.row) : CallId(),
+                .through = cause == Cause::OtherThread || awaited.isWholeGraph()
+                               ? CallId(awaited.row)
+                               : CallId(),
                 .cause = cause};
       }
     }
@@ -98,7 +97,8 @@ class Finder {
   void add(CallId id, Wait wait) {
     if (wait.time.duration() > kClockSkew) {
       wait.waiter = id.value();
-      wait.evidence = isRule(wait.cause) && wait.blocker ? Evidence::Rule : Evidence::Inferred;
+      const bool isSure = wait.blocker && trace_.calls[id].basis == Basis::Recorded;
+      wait.evidence = isRule(wait.cause) && isSure ? Evidence::Rule : Evidence::Inferred;
       wait.evidence = wait.cause == Cause::Unknown ? Evidence::None : wait.evidence;
       waits.push_back(wait);
     }

@@ -29,6 +29,7 @@ StreamId QueueHeads::streamOf(const Dependencies::Node& node) const {
       return trace_.ops[OpId(node.row)].stream;
     case Kind::Mark:
       return trace_.marks[MarkId(node.row)].stream;
+    case Kind::WholeGraph:
     case Kind::Turn:
       return trace_.calls[CallId(node.row)].stream;
     default:

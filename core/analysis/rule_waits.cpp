@@ -19,21 +19,24 @@ void extend(std::vector<Wait>& holds, const Wait& hold) {
   holds.push_back(hold);
 }
 
-Wait holdBy(const Dependencies::Node& node, Cause cause, CallId through = {}) {
+Wait holdBy(const Dependencies::Node& node, Cause cause, CallId through = {},
+            Evidence evidence = Evidence::Rule) {
   return {.time = {0, node.done},
           .blocker = node.holder,
           .through = through,
           .cause = cause,
-          .evidence = Evidence::Rule};
+          .evidence = evidence};
 }
 
 }  // namespace
 
-void RuleWaits::follow(Dependencies::NodeId id, CallId call, std::vector<Wait>& holds) const {
+void RuleWaits::follow(Dependencies::NodeId id, CallId call, Cause inferred,
+                       std::vector<Wait>& holds) const {
   for (const auto [from, cause] : graph_.linksOf(id)) {
     // What held the stream itself is noted already.
     if (isRule(cause) && cause > Cause::StreamOrder && graph_[from].holder) {
-      extend(holds, holdBy(graph_[from], cause, cause == Cause::EventWait ? call : CallId()));
+      extend(holds, holdBy(graph_[from], cause, cause == Cause::EventWait ? call : CallId(),
+                           cause == inferred ? Evidence::Inferred : Evidence::Rule));
     }
   }
 }
@@ -42,7 +45,8 @@ void RuleWaits::pass(Dependencies::NodeId id) {
   const Dependencies::Node& node = graph_[id];
   if (node.kind == Kind::Mark) {
     if (const Mark mark = trace_.marks[MarkId(node.row)]; mark.stream) {
-      follow(id, mark.call, holds_[mark.stream.value()]);
+      follow(id, mark.call, mark.basis == Basis::Inferred ? Cause::EventWait : Cause::Unknown,
+             holds_[mark.stream.value()]);
     }
   } else if (node.kind == Kind::Turn) {
     const bool ofGraph = id.value() + 1 < graph_.size() &&
@@ -50,8 +54,11 @@ void RuleWaits::pass(Dependencies::NodeId id) {
     const StreamId stream =
         ofGraph ? trace_.ops[OpId(graph_[Dependencies::NodeId(id.value() + 1)].row)].stream
                 : trace_.calls[CallId(node.row)].stream;
-    follow(id, {}, holds_[stream.value()]);
+    follow(id, {}, Cause::Unknown, holds_[stream.value()]);
     graphStream_ = ofGraph ? stream : StreamId();
+  } else if (node.isWholeGraph()) {
+    const CallId launch(node.row);
+    holds_[trace_.calls[launch].stream.value()] = {holdBy(node, Cause::StreamOrder, launch)};
   } else if (node.kind == Kind::Group && graphStream_) {
     holds_[std::exchange(graphStream_, {}).value()] = {holdBy(node, Cause::StreamOrder)};
   }
@@ -62,11 +69,12 @@ void RuleWaits::listFor(OpId id, std::vector<Wait>& waits) {
   const Dependencies::NodeId node = graph_.nodeOf(id);
   std::vector<Wait>& holds = holds_[(graphStream_ ? graphStream_ : op.stream).value()];
   waits = holds;
-  follow(node, {}, waits);
+  const bool lacksEdges = graphStream_ && trace_.calls[op.call].graph == 0;
+  follow(node, {}, lacksEdges ? Cause::GraphEdge : Cause::Unknown, waits);
   // Threads that issue at once leave their order in doubt. Within a stream, though, a kernel can be
   // let in before the last one has ended.
   while (!waits.empty() && waits.back().time.end > op.start + kClockSkew &&
-         (waits.back().cause != Cause::StreamOrder ||
+         (waits.back().cause != Cause::StreamOrder || !waits.back().blocker ||
           trace_.ops[waits.back().blocker].start > op.start)) {
     waits.pop_back();
   }

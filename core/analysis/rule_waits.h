@@ -21,7 +21,8 @@ class RuleWaits {
   void listFor(OpId id, std::vector<Wait>& waits);
 
  private:
-  void follow(Dependencies::NodeId id, CallId call, std::vector<Wait>& holds) const;
+  /// Links of the cause `inferred` are not known for sure.
+  void follow(Dependencies::NodeId id, CallId call, Cause inferred, std::vector<Wait>& holds) const;
 
   const Trace& trace_;
   const Dependencies& graph_;

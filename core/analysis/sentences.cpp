@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/analysis/engines.h"
+#include "core/trace/names.h"
 
 namespace streamscope {
 namespace {
@@ -20,7 +21,7 @@ Sentence fill(const Trace& trace, const Wait& wait, std::string_view pattern) {
   }
   sentence.after = pattern.substr(at + 1);
   if (wait.blocker) {
-    sentence.subject = trace.strings[trace.ops[wait.blocker].label];
+    sentence.subject = shortLabelOf(trace, wait.blocker);
   } else if (wait.through) {
     sentence.subject = trace.strings[trace.calls[wait.through].name];
   } else {
@@ -46,6 +47,11 @@ std::string_view whichEngine(Engine engine) {
 }
 
 std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
+  if (op.migration != Migration::None) {
+    return op.migration == Migration::Prefetch
+               ? "or more: the driver made this copy for a prefetch."
+               : "or more: the driver made this copy when managed memory was touched.";
+  }
   switch (wait.cause) {
     case Cause::Launch:
       return wait.evidence == Evidence::Rule
@@ -86,6 +92,8 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
     case Cause::PageFault:
       return wait.time.start >= op.start ? "after it had started, for pages of managed memory."
                                          : "while the driver served another kernel's page faults.";
+    case Cause::OtherProcess:
+      return "for the GPU, which takes turns between processes, and was running @ for another.";
     default:
       return op.call ? "for something that the trace does not show."
                      : "or more: the trace does not show when it was issued.";
@@ -123,11 +131,12 @@ std::string_view patternOfCall(const Wait& wait) {
 }  // namespace
 
 std::string_view titleOf(Cause cause) {
-  constexpr auto kTitles = makeNames(
-      "launch", "stream order", "event", "default stream", "graph edge", "copy engine",
-      "room on the SMs", "kernel limit", "hardware queue", "callback thread", "lazy loading",
-      "page faults", "unknown", "sync", "blocking copy", "pageable copy", "hidden sync",
-      "blocking launch", "full launch queue", "another thread", "flag", "the last work");
+  constexpr auto kTitles =
+      makeNames("launch", "stream order", "event", "default stream", "graph edge", "copy engine",
+                "room on the SMs", "kernel limit", "hardware queue", "callback thread",
+                "lazy loading", "page faults", "another process", "unknown", "sync",
+                "blocking copy", "pageable copy", "hidden sync", "blocking launch",
+                "full launch queue", "another thread", "flag", "the last work");
   static_assert(kTitles.size() == kEnumNames<Cause>.size());
   return kTitles.at(static_cast<std::size_t>(cause));
 }

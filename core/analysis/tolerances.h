@@ -14,6 +14,9 @@ inline constexpr Nanos kRuleLead = 10 * kMicrosecond;
 /// Released work starts within this. A longer gap needs a cause of its own.
 inline constexpr Nanos kHandOver = 25 * kMicrosecond;
 
+/// A thread that sleeps takes longer to go on than a GPU does.
+inline constexpr Nanos kResume = 100 * kMicrosecond;
+
 /// A shorter wait is not worth a finding.
 inline constexpr Nanos kNoticeable = 20 * kMicrosecond;
 

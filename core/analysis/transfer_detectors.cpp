@@ -16,18 +16,26 @@ double bytesPerNanosecond(Bytes bytes, Nanos time) {
   return static_cast<double>(bytes) / static_cast<double>(std::max<Nanos>(time, 1));
 }
 
+/// PCIe 3 up to Turing, 4 for Ampere and Ada, and 5 since; that too if the GPU is not known.
+double usualLinkRate(const Trace& trace) {
+  const std::uint32_t major = trace.devices.empty() ? 0 : trace.devices[DeviceId(0)].computeMajor;
+  if (major == 0 || major >= 9) {
+    return 50;
+  }
+  return major == 8 ? 25 : 12;
+}
+
 }  // namespace
 
 LinkSpeed::LinkSpeed(const Trace& trace) {
   constexpr Bytes kLargeEnough = 1 << 20;
-  constexpr double kPcie5 = 50;
   for (const OpId id : trace.ops.ids()) {
     if (const Op op = trace.ops[id];
         crossesLink(op) && op.bytes >= kLargeEnough && op.rows == 0 && !isPageableTransfer(op)) {
       rate_ = std::max(rate_, bytesPerNanosecond(op.bytes, op.end - op.start));
     }
   }
-  rate_ = rate_ > 0 ? rate_ : kPcie5;
+  rate_ = rate_ > 0 ? rate_ : usualLinkRate(trace);
 }
 
 Nanos LinkSpeed::timeFor(Bytes bytes) const {

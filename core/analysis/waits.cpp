@@ -50,6 +50,11 @@ class Accountant {
   void account(OpId id) {
     id_ = id;
     op_ = trace_.ops[id];
+    if (op_.migration != Migration::None) {
+      now_ = op_.start;
+      return add({.cause = op_.migration == Migration::Prefetch ? Cause::Launch : Cause::PageFault,
+                  .evidence = Evidence::Inferred});
+    }
     rules_.listFor(id, byRule_);
     if (!op_.call) {
       accountWithoutCall();

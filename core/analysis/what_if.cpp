@@ -72,7 +72,7 @@ void WhatIf::prepare() {
   own_.reserve(graph_.size());
   for (const Dependencies::NodeId id : graph_.ids()) {
     const Dependencies::Node& node = graph_[id];
-    const bool takesTime = node.kind <= Dependencies::Kind::Op;
+    const bool takesTime = node.kind <= Dependencies::Kind::WholeGraph;
     own_.push_back(takesTime ? node.done - graph_.readyTime(id) : 0);
   }
   for (const Wait& wait : waits_.ofOps) {

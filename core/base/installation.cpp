@@ -20,6 +20,14 @@ std::filesystem::path worker() {
   return chosen.empty() ? root() / "bin/streamscope-worker" : chosen;
 }
 
+std::filesystem::path recorder() {
+  return root() / "lib/streamscope/libstreamscope-recorder.so";
+}
+
+std::filesystem::path commandLine() {
+  return root() / "bin/streamscope";
+}
+
 std::filesystem::path desktopProgram() {
   return root() / "bin/streamscope-gui";
 }

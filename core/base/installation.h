@@ -12,6 +12,10 @@ std::string_view version();
 /// `streamscope-worker`, or what $STREAMSCOPE_WORKER names. A build without CUDA has none.
 std::filesystem::path worker();
 
+/// The library that `record` has CUDA load into a program. A build without CUDA has none.
+std::filesystem::path recorder();
+
+std::filesystem::path commandLine();
 std::filesystem::path desktopProgram();
 
 /// `share/streamscope`.

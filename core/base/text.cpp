@@ -53,6 +53,10 @@ bool sameIgnoringCase(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lowered, lowered);
 }
 
+bool containsIgnoringCase(std::string_view text, std::string_view part) {
+  return part.empty() || !std::ranges::search(text, part, {}, lowered, lowered).empty();
+}
+
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && isSpace(text.front())) {
     text.remove_prefix(1);

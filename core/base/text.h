@@ -13,6 +13,11 @@ std::string lowerCase(std::string_view text);
 
 bool sameIgnoringCase(std::string_view a, std::string_view b);
 
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+bool containsIgnoringCase(std::string_view text, std::string_view part);
+
 std::string_view trimmed(std::string_view text);
 
 /// The number of characters in UTF-8 `text`.

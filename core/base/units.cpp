@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <ctime>
 #include <string_view>
 
 #include <fmt/core.h>
@@ -53,6 +54,14 @@ std::string formatBytes(Bytes bytes) {
     return fmt::format("{} {}", whole, kBinaryUnits[unit]);
   }
   return threeFigures(static_cast<double>(bytes), kDecimalUnits);
+}
+
+std::string formatUtc(Nanos time) {
+  const std::time_t seconds = time / kSecond;
+  std::tm parts{};
+  ::gmtime_r(&seconds, &parts);
+  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}Z", parts.tm_year + 1900, parts.tm_mon + 1,
+                     parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec);
 }
 
 std::string formatRate(double gbPerSecond) {

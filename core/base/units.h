@@ -40,6 +40,9 @@ std::string formatInstant(Nanos time, Nanos resolution, Nanos scale);
 /// "32 MiB" for a whole number of binary units; otherwise decimal, to three figures: "80 MB".
 std::string formatBytes(Bytes bytes);
 
+/// For nanoseconds since 1970: "2026-01-31T12:00:00Z".
+std::string formatUtc(Nanos time);
+
 /// To three figures: "52.1 GB/s".
 std::string formatRate(double gbPerSecond);
 

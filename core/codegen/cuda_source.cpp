@@ -65,6 +65,7 @@ std::string support(std::string_view code) {
   add(snippets::kRegions, {"Region "});
   add(snippets::kFlags, {"Flag*"});
   add(snippets::kCallback, {"busyFor(", "busyHostFunc", "busyCallback"});
+  add(snippets::kPace, {"workOn("});
   add(snippets::kPageable, {"allocatePageable("});
   add(snippets::kEvict, {"evictFromCaches("});
   add(snippets::kRows, {"copyRows("});

@@ -22,6 +22,7 @@ Statements::Statements(const Program& program, const Identifiers& names, KernelF
   program.forEachCallAndNode([&](const Call& call) {
     auto& label = labels_.try_emplace(call.step, call.label).first->second;
     label = label == call.label ? label : std::nullopt;
+    hasPacedWork_ = hasPacedWork_ || (call.is<HostWork>() && call.as<HostWork>()->isPaced);
   });
 }
 
@@ -205,6 +206,10 @@ Code Statements::sync(const Sync& sync, const Code& stream) const {
 }
 
 Code Statements::hostWork(const HostWork& work) const {
+  if (work.duration && hasPacedWork_) {
+    return code(work.isPaced ? "workOn($, /*paced=*/true);\n" : "workOn($, /*paced=*/false);\n",
+                duration(*work.duration));
+  }
   if (work.duration) {
     return code("busyFor($);\n", duration(*work.duration));
   }

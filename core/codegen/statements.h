@@ -46,6 +46,7 @@ class Statements {
   KernelFunctions& kernels_;
   std::map<StepId, std::optional<std::string_view>> labels_;  ///< Absent if a step has several.
   std::set<std::string> perThreadCalls_;
+  bool hasPacedWork_ = false;
 };
 
 }  // namespace streamscope::codegen

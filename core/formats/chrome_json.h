@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/base/byte_sink.h"
+#include "core/base/progress.h"
 #include "core/trace/trace.h"
 
 // The Chrome trace-event format, which Perfetto opens. Each event's `args` holds its row exactly,
@@ -13,6 +14,6 @@ namespace streamscope {
 void writeChromeJson(const Trace& trace, const ByteSink& sink);
 
 /// Reads only what `writeChromeJson` wrote. Throws `FormatError`.
-Trace readChromeJson(const std::filesystem::path& path);
+Trace readChromeJson(const std::filesystem::path& path, ReadMonitor monitor = {});
 
 }  // namespace streamscope

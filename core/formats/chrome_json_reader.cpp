@@ -1,14 +1,29 @@
 #include <algorithm>
-#include <fstream>
+#include <array>
+#include <istream>
 
-#include "core/base/encoding.h"
-#include "core/base/files.h"
 #include "core/formats/chrome_json.h"
 #include "core/formats/json_rows.h"
+#include "core/import/input_stream.h"
 #include "core/trace/validate.h"
 
 namespace streamscope {
 namespace {
+
+class InputBuffer : public std::streambuf {
+ public:
+  InputBuffer(const std::filesystem::path& path, ReadMonitor& monitor) : input_(path, monitor) {}
+
+ private:
+  int_type underflow() override {
+    const std::size_t count = input_.read(bytes_.data(), bytes_.size());
+    setg(bytes_.data(), bytes_.data(), bytes_.data() + count);
+    return count == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_.front());
+  }
+
+  InputStream input_;
+  std::array<char, 65'536> bytes_{};
+};
 
 /// Tools that rewrite JSON may reorder the events, so each says which row it is.
 class EventReader {
@@ -29,7 +44,7 @@ class EventReader {
       if (id >= mostRows_) {
         throw FormatError(fmt::format("the id {} is beyond the events in the file", id));
       }
-      table.resize(std::max(table.size(), id + 1));
+      table.growTo(id + 1);
       table.set(Index<Row>(id), rowFromJson<Row>(args, trace_.strings));
     });
   }
@@ -63,7 +78,8 @@ void readInfo(const Json& object, Trace& trace) {
 
 /// Parses the file, handing over each event and dropping it, so that memory follows the trace and
 /// not the text.
-Json parseDroppingEvents(const std::filesystem::path& path, EventReader& events) {
+Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor,
+                         EventReader& events) {
   constexpr int kDeepest = 64;
   bool inEvents = false;
   const auto onParsed = [&](int depth, Json::parse_event_t what, const Json& value) {
@@ -79,21 +95,18 @@ Json parseDroppingEvents(const std::filesystem::path& path, EventReader& events)
     }
     return true;
   };
-  if (isUtf16(readFileStart(path, 2))) {  // As PowerShell's ">" leaves it.
-    return Json::parse(decodeText(readFile(path, std::filesystem::file_size(path)), path.native()),
-                       onParsed);
-  }
-  return Json::parse(std::ifstream(path, std::ios::binary), onParsed);
+  InputBuffer buffer(path, monitor);
+  return Json::parse(std::istream(&buffer), onParsed);
 }
 
 }  // namespace
 
-Trace readChromeJson(const std::filesystem::path& path) {
-  constexpr std::size_t kShortestEvent = 32;
+Trace readChromeJson(const std::filesystem::path& path, ReadMonitor monitor) {
+  constexpr std::size_t kShortestEvent = 4;  // When compressed.
   Trace trace;
   try {
     EventReader events(trace, std::filesystem::file_size(path) / kShortestEvent);
-    const Json root = parseDroppingEvents(path, events);
+    const Json root = parseDroppingEvents(path, monitor, events);
     if (!root.contains("streamscope")) {
       throw FormatError("it is JSON, but not a trace that Streamscope exported");
     }

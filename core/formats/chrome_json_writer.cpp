@@ -43,6 +43,7 @@ Json infoToJson(const Trace& trace) {
     }
   };
   addTable("devices", trace.devices);
+  addTable("processes", trace.processes);
   addTable("threads", trace.threads);
   addTable("streams", trace.streams);
   addTable("timers", trace.timers);
@@ -74,6 +75,11 @@ class EventWriter {
       const Overhead overhead = trace_.overheads[id];
       slice("overheads", id, overhead, nameOf(overhead.kind), overheadTrack(),
             {overhead.start, overhead.end});
+    }
+    for (const RangeId id : trace_.ranges.ids()) {
+      const Range range = trace_.ranges[id];
+      slice("ranges", id, range, trace_.strings[range.name],
+            range.thread ? trackOf(range.thread) : trackOf(range.stream), {range.start, range.end});
     }
   }
 

@@ -2,61 +2,102 @@
 
 #include <fmt/core.h>
 
-#include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/formats/chrome_json.h"
+#include "core/formats/foreign_formats.h"
 #include "core/formats/sstrace.h"
+#include "core/import/input_stream.h"
+#include "core/import/kineto.h"
+#include "core/import/nsight.h"
+#include "core/record/spool_folder.h"
+#include "core/trace/validate.h"
 
 namespace streamscope {
 namespace {
 
-enum class Contents : std::uint8_t { Sstrace, TraceJson, OtherJson, Gzip, Sqlite, Other };
+namespace fs = std::filesystem;
 
-Contents sniff(const std::filesystem::path& path) {
-  constexpr std::size_t kSniffedBytes = 65'536;
+constexpr std::size_t kSniffedBytes = 65'536;
+constexpr std::string_view kSqliteMagic = "SQLite format 3";
+
+bool isGzip(std::string_view start) {
+  return start.starts_with("\x1F\x8B");
+}
+
+/// Which makes UTF-16 as good as ASCII.
+std::string withoutZeros(std::string text) {
+  std::erase(text, '\0');
+  return text;
+}
+
+bool isJson(const std::string& start) {
+  const std::string text = withoutZeros(start);
+  const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFE\xFF");
+  return first != std::string::npos && (text[first] == '{' || text[first] == '[');
+}
+
+/// A scenario can be JSON too.
+bool hasKeysOfTrace(const std::string& start) {
+  const std::string text = withoutZeros(start);
+  return contains(text, "\"traceEvents\"") || contains(text, "\"displayTimeUnit\"") ||
+         contains(text, "\"schemaVersion\"") ||
+         (contains(text, "\"ph\"") && contains(text, "\"pid\""));
+}
+
+std::string unpackedStart(const fs::path& path) {
+  ReadMonitor unwatched;
+  std::string start(kSniffedBytes, '\0');
+  start.resize(InputStream(path, unwatched).read(start.data(), start.size()));
+  return start;
+}
+
+Trace checked(Trace trace) {
+  if (const std::string problem = findInconsistency(trace); !problem.empty()) {
+    throw FormatError(problem);
+  }
+  return trace;
+}
+
+Trace read(const fs::path& path, ReadMonitor& monitor) {
+  if (isSpoolFolder(path)) {
+    return checked(readSpoolFolder(path, monitor));
+  }
   std::string start = readFileStart(path, kSniffedBytes);
   if (start.starts_with(kTraceMagic)) {
-    return Contents::Sstrace;
+    return readSstrace(path, monitor);
   }
-  if (start.starts_with("\x1F\x8B")) {
-    return Contents::Gzip;
+  if (start.starts_with(kSqliteMagic)) {
+    return checked(readNsight(path, monitor));
   }
-  if (start.starts_with("SQLite format 3")) {
-    return Contents::Sqlite;
+  const bool isPacked = isGzip(start);
+  start = isPacked ? unpackedStart(path) : start;
+  if (isJson(start)) {
+    std::optional<Trace> imported = readKineto(path, monitor);
+    return imported ? checked(std::move(*imported)) : readChromeJson(path, monitor);
   }
-  std::erase(start, '\0');  // Which makes UTF-16 as good as ASCII.
-  const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFE\xFF");
-  if (first == std::string::npos || (start[first] != '{' && start[first] != '[')) {
-    return Contents::Other;
+  if (const std::string_view foreign = describeForeignFormat(path, start); !foreign.empty()) {
+    throw FormatError(std::string(foreign));
   }
-  const bool traceKeys = start.find("\"traceEvents\"") != std::string::npos ||
-                         start.find("\"displayTimeUnit\"") != std::string::npos;
-  return traceKeys ? Contents::TraceJson : Contents::OtherJson;
+  throw FormatError(isPacked ? "it is compressed with gzip, and holds no JSON; unpack it first"
+                             : "it is not a trace; to make one, use 'streamscope run SCENARIO -o "
+                               "TRACE' or 'streamscope record -- PROGRAM'");
 }
 
 }  // namespace
 
-bool looksLikeTrace(const std::filesystem::path& path) {
-  const Contents contents = sniff(path);
-  return contents != Contents::Other && contents != Contents::OtherJson;
+bool looksLikeTrace(const fs::path& path) {
+  if (std::error_code error; fs::is_directory(path, error)) {
+    return isSpoolFolder(path);
+  }
+  const std::string start = readFileStart(path, kSniffedBytes);
+  return start.starts_with(kTraceMagic) || start.starts_with(kSqliteMagic) || isGzip(start) ||
+         (isJson(start) && hasKeysOfTrace(start)) || !describeForeignFormat(path, start).empty();
 }
 
-Trace openTrace(const std::filesystem::path& path) {
+Trace openTrace(const fs::path& path, ReadMonitor monitor) {
   try {
-    switch (sniff(path)) {
-      case Contents::Sstrace:
-        return readSstrace(path);
-      case Contents::TraceJson:
-      case Contents::OtherJson:
-        return readChromeJson(path);
-      case Contents::Gzip:
-        throw FormatError("it is compressed with gzip; unpack it first");
-      case Contents::Sqlite:
-        throw FormatError("it is an SQLite database; Streamscope reads .sstrace and its own JSON");
-      case Contents::Other:
-        break;
-    }
-    throw FormatError("it is not a trace; to make one, use 'streamscope run SCENARIO -o TRACE'");
+    return read(path, monitor);
   } catch (const FormatError& error) {
     throw Error(Fault::BadInput, fmt::format("cannot open {}: {}", path.native(), error.what()));
   }

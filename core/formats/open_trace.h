@@ -2,14 +2,16 @@
 
 #include <filesystem>
 
+#include "core/base/progress.h"
 #include "core/trace/trace.h"
 
 namespace streamscope {
 
-/// Whether a file is a trace of any make, rather than a scenario, by its first bytes.
+/// Whether a file is for `openTrace` to read or to refuse, rather than a scenario, by its first
+/// bytes. The folder that an interrupted `record` leaves counts too.
 bool looksLikeTrace(const std::filesystem::path& path);
 
 /// Reads a trace in whichever format its contents show. Throws `Error`, naming the file.
-Trace openTrace(const std::filesystem::path& path);
+Trace openTrace(const std::filesystem::path& path, ReadMonitor monitor = {});
 
 }  // namespace streamscope

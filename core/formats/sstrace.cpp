@@ -69,11 +69,15 @@ void encodeRows(std::string_view name, const Table<Row>& table, FrameWriter& fra
     const std::size_t count = std::min(kRowsPerMessage, table.size() - first);
     FlatBufferBuilder builder;
     std::vector<flatbuffers::Offset<wire::Column>> columns;
-    table.forEachColumn([&](auto column, const auto& values) {
+    table.forEachColumn([&]<class T>(auto column, const PackedColumn<T>& packed) {
+      std::vector<T> values(count);
+      for (std::size_t i = 0; i < count; ++i) {
+        values[i] = packed[first + i];
+      }
       columns.push_back(wire::CreateColumn(
           builder, builder.CreateString(column.name.data(), column.name.size()),
-          builder.CreateVector(reinterpret_cast<const std::uint8_t*>(&values[first]),
-                               count * sizeof(values[0]))));
+          builder.CreateVector(reinterpret_cast<const std::uint8_t*>(values.data()),
+                               count * sizeof(T))));
     });
     wire::send(frames, builder,
                wire::CreateRows(builder, builder.CreateString(name.data(), name.size()),
@@ -103,14 +107,9 @@ void decodeRows(const wire::Rows& rows, Table<Row>& table) {
   table.forEachColumn([&](auto column, const auto& values) {
     sources.push_back(findColumn(rows, column.name, sizeof(values[0])));
   });
-  const std::size_t first = table.size();
-  table.resize(first + rows.count());
   auto source = sources.begin();
-  table.forEachColumn([&](auto /*column*/, auto& values) {
-    if (const std::uint8_t* bytes = *source++; bytes != nullptr && rows.count() > 0) {
-      std::memcpy(static_cast<void*>(&values[first]), bytes, rows.count() * sizeof(values[0]));
-    }
-  });
+  table.forEachColumn(
+      [&](auto /*column*/, auto& values) { values.addMany(*source++, rows.count()); });
 }
 
 }  // namespace
@@ -155,12 +154,16 @@ void saveTrace(const Trace& trace, const std::filesystem::path& path) {
   });
 }
 
-Trace readSstrace(const std::filesystem::path& path) {
+Trace readSstrace(const std::filesystem::path& path, ReadMonitor monitor) {
+  std::error_code unknown;
+  const std::uint64_t size = std::filesystem::file_size(path, unknown);
+  std::uint64_t done = 0;
   FrameReader frames;
   TraceDecoder decoder;
   std::string damage = "it is cut short";
   try {
     readInPieces(path, [&](std::string_view piece) {
+      monitor.reached(done += piece.size(), size);
       frames.feed(piece);
       while (const auto frame = frames.next()) {
         decoder.add(wire::verified(*frame));

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/base/progress.h"
 #include "core/formats/frames.h"
 #include "core/trace/trace.h"
 
@@ -38,6 +39,6 @@ void saveTrace(const Trace& trace, const std::filesystem::path& path);
 
 /// Reads a `.sstrace` file. One that is cut short or damaged opens up to that point, with a
 /// warning. Throws `FormatError` if nothing of it can be read.
-Trace readSstrace(const std::filesystem::path& path);
+Trace readSstrace(const std::filesystem::path& path, ReadMonitor monitor = {});
 
 }  // namespace streamscope

@@ -98,6 +98,12 @@ void readEntry(const Node& node, Profile& profile) {
   }
 }
 
+void checkSharedMemory(const Profile& profile, SourcePosition at) {
+  if (profile.sharedMemoryPerBlock > profile.sharedMemoryPerSm) {
+    throw ScenarioError(at, "'shared_memory_per_block' cannot be more than 'shared_memory_per_sm'");
+  }
+}
+
 /// The version comes first, since a newer file would otherwise fail on whatever is new in it.
 Profile startingPoint(const Node& root) {
   Profile profile;
@@ -139,14 +145,24 @@ Profile parseProfile(const std::string& text, std::string_view fileName) {
     if (profile.name.empty()) {
       throw ScenarioError(SourcePosition{1, 1}, "a profile needs a 'name'");
     }
-    if (profile.sharedMemoryPerBlock > profile.sharedMemoryPerSm) {
-      throw ScenarioError(root["shared_memory_per_sm"].at,
-                          "'shared_memory_per_block' cannot be more than 'shared_memory_per_sm'");
-    }
+    checkSharedMemory(profile, root["shared_memory_per_sm"].at);
     return profile;
   } catch (const ScenarioError& error) {
     throw error.inFile(fileName);
   }
+}
+
+Profile adjusted(Profile profile, std::span<const std::pair<std::string, std::string>> figures) {
+  profile.name += figures.empty() ? "" : " (adjusted)";
+  try {
+    for (const auto& [key, text] : figures) {
+      readEntry({.key = key, .text = text}, profile);
+    }
+    checkSharedMemory(profile, {});
+  } catch (const ScenarioError& error) {
+    throw Error(Fault::BadInput, fmt::format("machine: {}", error.cause()));
+  }
+  return profile;
 }
 
 std::string printProfile(const Profile& profile) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@ inline constexpr std::string_view kDefaultProfile = "h200";
 
 /// Throws an `Error` with the line of the mistake.
 Profile parseProfile(const std::string& text, std::string_view fileName);
+/// With some figures replaced, as a scenario's `machine` asks. Throws `Error`.
+Profile adjusted(Profile profile, std::span<const std::pair<std::string, std::string>> figures);
 /// With each figure's meaning beside it.
 std::string printProfile(const Profile& profile);
 

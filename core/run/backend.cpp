@@ -101,12 +101,13 @@ Profile profileFor(const Program& program, const RunTarget& target) {
   if (!target.profile.empty()) {
     return loadProfile(target.profile);
   }
-  return loadProfile(program.profile.empty() ? std::string(kDefaultProfile) : program.profile,
-                     target.folder);
+  const std::string name = program.profile.empty() ? std::string(kDefaultProfile) : program.profile;
+  return adjusted(loadProfile(name, target.folder), program.machine);
 }
 
 Profile profileFor(const Program& program, const RunTarget& target, const Trace& trace) {
-  const bool named = !target.profile.empty() || !program.profile.empty() || trace.devices.empty();
+  const bool named = !target.profile.empty() || !program.profile.empty() ||
+                     !program.machine.empty() || trace.devices.empty();
   for (const std::string& name : named ? std::vector<std::string>() : listProfiles()) {
     if (Profile profile = loadProfile(name); profile.displayName() == deviceNames(trace)) {
       return profile;

@@ -39,6 +39,11 @@ void drain(Descriptor& from, const ByteSink& sink) {
 
 }  // namespace
 
+ChildProcess::Ending ChildProcess::Ending::of(int status) {
+  return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
+                             : Ending{.exitCode = WEXITSTATUS(status)};
+}
+
 std::string ChildProcess::Ending::describe() const {
   return signal != 0 ? fmt::format("was killed by signal {} ({})", signal, ::strsignal(signal))
                      : fmt::format("ended with exit code {}", exitCode);
@@ -121,8 +126,7 @@ ChildProcess::Ending ChildProcess::wait() {
   int status = 0;
   TEMP_FAILURE_RETRY(::waitpid(pid_, &status, 0));
   pid_ = 0;
-  return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
-                             : Ending{.exitCode = WEXITSTATUS(status)};
+  return Ending::of(status);
 }
 
 }  // namespace streamscope

@@ -20,6 +20,9 @@ class ChildProcess {
     int exitCode = 0;
     int signal = 0;  ///< That killed it, if one did.
 
+    /// From what `waitpid` gives.
+    static Ending of(int status);
+
     [[nodiscard]] bool succeeded() const { return exitCode == 0 && signal == 0; }
     /// "was killed by signal 9 (Killed)" or "ended with exit code 1".
     [[nodiscard]] std::string describe() const;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
 #include "core/base/error.h"
+#include "core/base/progress.h"
 #include "core/scenario/source.h"
 #include "core/trace/trace.h"
 
@@ -25,13 +25,6 @@ struct RunRequest {
 
   bool operator==(const RunRequest&) const = default;
 };
-
-struct Progress {
-  std::uint32_t done = 0;
-  std::uint32_t total = 0;
-  std::string activity;  ///< "run 2 of 5".
-};
-using ProgressSink = std::function<void(const Progress&)>;
 
 /// A trace, a failure or both: a run that timed out keeps what it had done by then.
 struct RunOutcome {

@@ -27,6 +27,7 @@ class Expander {
     expandSteps(steps);
     checkGraphBuffers();
     program_.calls.push_back({.label = "end", .action = program::Sync{}});
+    startSchedules(program_);
     return std::move(program_);
   }
 

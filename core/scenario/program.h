@@ -156,6 +156,9 @@ struct Query {
 struct HostWork {
   std::optional<Nanos> duration;
   Accesses accesses;
+  /// The duration counts from when the thread's last timed work was due to end, and so takes in the
+  /// calls since. A thread that has fallen behind does none until it has caught up.
+  bool isPaced = false;
   bool operator==(const HostWork&) const = default;
 };
 
@@ -282,6 +285,8 @@ struct Graph {
 struct Program {
   Settings settings;
   std::string profile;  ///< That the scenario asks to be simulated on; may be empty.
+  /// Figures of that profile and the values that replace them, as written.
+  std::vector<std::pair<std::string, std::string>> machine;
   std::uint32_t devices = 1;
   std::vector<Thread> threads;
   /// The legacy stream, the main thread's per-thread one, those declared, and other threads' own.
@@ -339,6 +344,9 @@ bool hasStreamCall(const Program& program) {
 inline bool hasManagedMemory(const Program& program) {
   return std::ranges::count(program.buffers, Memory::Managed, &Buffer::memory) > 0;
 }
+
+/// Makes the first timed work of each thread unpaced, as it has none before it to count from.
+void startSchedules(Program& program);
 
 /// How many launches are a kernel's first use.
 std::size_t coldLaunches(const Program& program);

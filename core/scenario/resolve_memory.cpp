@@ -100,7 +100,11 @@ HostWork resolveHostWork(const FieldReader& fields, const Symbols& symbols) {
   HostWork work{.accesses = resolveAccesses(fields, symbols, Toucher::Host)};
   if (fields.has("duration")) {
     work.duration = fields.number("duration");
+    work.isPaced = fields.truth("paced");
     return work;
+  }
+  if (fields.truth("paced")) {
+    fields.fail("paced", "only a step with a 'duration' can be paced");
   }
   const auto& [reads, writes] = work.accesses;
   if (reads.empty() || reads.size() != writes.size()) {

@@ -51,6 +51,7 @@ const FormSpec& scenarioForm() {
        {"about", Prose, "Markdown, shown beside the timeline."},
        {"question", Prose, "What a lesson asks the learner to predict."},
        {"profile", Text, "The GPU to simulate: a profile's name, or its file."},
+       {"machine", Bindings, "Figures of that profile to replace, such as upload_gb_per_s."},
        {"params", Bindings, "Values that steps use as $name."},
        {.name = "settings", .type = Record, .form = &settingsForm()},
        {.name = "streams", .type = Declarations, .form = &streamForm()},

@@ -101,6 +101,7 @@ std::vector<FormSpec> describeSteps() {
            {{"stream", Stream, "cudaStreamQuery."}, {"event", Event, "cudaEventQuery."}});
   describe(StepKind::Host, "CPU work on the thread that issues the steps.",
            {{"duration", Time, "How long it works. With none, it really copies reads to writes."},
+            {"paced", Truth, "The duration takes in the calls since the last host step.", "false"},
             reads,
             writes});
   describe(StepKind::Alloc, "Allocates a buffer: cudaMalloc and its kin, or cudaMallocAsync.",

@@ -85,6 +85,9 @@ Symbols::Symbols(const Scenario& scenario, Scope& scope, Program& program)
                       .launchBlocking = settings.truth("launch_blocking")};
 
   program.profile = FieldReader(scenario.fields, scenarioForm(), scope).text("profile");
+  for (const Node& figure : scenario.fields["machine"].children) {
+    program.machine.emplace_back(figure.key, figure.text);
+  }
   program.threads = {{"main thread"}};
   program.streams = {{perThread ? "legacy" : "default", StreamKind::Legacy},
                      {perThread ? "default" : "per_thread", StreamKind::PerThread}};

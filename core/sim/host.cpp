@@ -58,7 +58,7 @@ Task Host::perform(Driver::Site site) {
                  [&](const Prefetch& /*prefetch*/) { return driver_.prefetch(site); },
                  [&](const Sync& /*sync*/) { return sync(site); },
                  [&](const Query& /*query*/) { return pause(profile_.eventCall); },
-                 [&](const HostWork& hostWork) { return work(hostWork); },
+                 [&](const HostWork& hostWork) { return work(hostWork, call.thread); },
                  [&](const Alloc& alloc) {
                    return call.stream ? driver_.issueEmpty(site) : allocate(program[alloc.buffer]);
                  },
@@ -112,9 +112,13 @@ Task Host::sync(Driver::Site site) {
                                                            : profile_.timedEventCall);
 }
 
-Task Host::work(const HostWork& work) {
+Task Host::work(const HostWork& work, Index<program::Thread> thread) {
   if (work.duration) {
-    return pause(*work.duration);
+    const Nanos now = world_.agenda.now();
+    Nanos& due = workDue_[thread.value()];
+    due = std::min((work.isPaced ? due : now) + std::min(*work.duration, Agenda::kEndOfTime),
+                   Agenda::kEndOfTime);
+    return pause(std::max<Nanos>(due - now, 0));
   }
   const auto faultTime = [&](const Region& region) {
     const bool managed = region.memory == Memory::Managed;

@@ -10,7 +10,11 @@ namespace streamscope::sim {
 /// The program's threads, which make its calls one after another.
 class Host {
  public:
-  explicit Host(World& world) : world_(world), profile_(world.profile), driver_(world) {}
+  explicit Host(World& world)
+      : world_(world),
+        profile_(world.profile),
+        driver_(world),
+        workDue_(world.program.threads.size()) {}
 
   /// One thread's pass through the calls from `begin` up to `end`.
   Task run(std::size_t begin, std::size_t end);
@@ -20,7 +24,7 @@ class Host {
   Task perform(Driver::Site site);
   Task pause(Nanos duration);
   Task sync(Driver::Site site);
-  Task work(const program::HostWork& work);
+  Task work(const program::HostWork& work, Index<program::Thread> thread);
   Task allocate(const program::Buffer& buffer);
   Task free(Index<program::Buffer> id);
   Task afterDraining(std::uint32_t device, Nanos duration);
@@ -30,6 +34,7 @@ class Host {
   World& world_;
   const Profile& profile_;
   Driver driver_;
+  std::vector<Nanos> workDue_;  ///< By thread: when its last timed work was to end.
 };
 
 }  // namespace streamscope::sim

@@ -87,7 +87,7 @@ CallId Recorder::beginCall(CallPosition position, std::string_view name, CallKin
 }
 
 void Recorder::endCall(CallId call) {
-  trace_.calls.at<&Call::end>(call) = agenda_.now();
+  trace_.calls.set<&Call::end>(call, agenda_.now());
 }
 
 OpId Recorder::addOp(CallId call, const program::Call& operation, std::uint32_t graphNode) {
@@ -101,18 +101,18 @@ OpId Recorder::addOp(CallId call, const program::Call& operation, std::uint32_t 
 }
 
 void Recorder::setQueue(OpId op, ChannelKind kind, std::uint32_t channel) {
-  trace_.ops.at<&Op::channelKind>(op) = kind;
-  trace_.ops.at<&Op::channel>(op) = channel;
+  trace_.ops.set<&Op::channelKind>(op, kind);
+  trace_.ops.set<&Op::channel>(op, channel);
 }
 
 void Recorder::startOp(OpId op) {
-  if (Nanos& start = trace_.ops.at<&Op::start>(op); start == kNotYet) {
-    start = agenda_.now();
+  if (trace_.ops[op].start == kNotYet) {
+    trace_.ops.set<&Op::start>(op, agenda_.now());
   }
 }
 
 void Recorder::endOp(OpId op) {
-  trace_.ops.at<&Op::end>(op) = agenda_.now();
+  trace_.ops.set<&Op::end>(op, agenda_.now());
 }
 
 void Recorder::addMark(CallId call, MarkKind kind, Index<program::Event> event) {
@@ -139,18 +139,8 @@ void Recorder::addTimer(const program::Call& stop, Nanos since) {
                      timer.bytes, timer.items});
 }
 
-void Recorder::leaveOutUnstarted() {
-  std::size_t kept = 0;
-  for (const OpId id : trace_.ops.ids()) {
-    if (trace_.ops[id].start != kNotYet && OpId(kept++) != id) {
-      trace_.ops.set(OpId(kept - 1), trace_.ops[id]);
-    }
-  }
-  trace_.ops.resize(kept);
-}
-
 Trace Recorder::finish(Nanos cutOff) {
-  leaveOutUnstarted();
+  trace_.ops.keepIf([](const Op& op) { return op.start != kNotYet; });
   // In one tight loop, the cache misses of a million different labels overlap.
   for (const OpId id : trace_.ops.ids()) {
     const Op op = trace_.ops[id];
@@ -159,16 +149,18 @@ Trace Recorder::finish(Nanos cutOff) {
         op.graphNode == 0
             ? call
             : program_[call.as<program::LaunchGraph>()->graph].nodes[op.graphNode - 1].call;
-    trace_.ops.at<&Op::label>(id) = trace_.strings.intern(operation.label);
+    trace_.ops.set<&Op::label>(id, trace_.strings.intern(operation.label));
   }
-  for (const CallId id : trace_.calls.ids()) {
-    Nanos& end = trace_.calls.at<&Call::end>(id);
-    end = end == kNotYet ? cutOff : end;
-  }
-  for (const OpId id : trace_.ops.ids()) {
-    Nanos& end = trace_.ops.at<&Op::end>(id);
-    end = end == kNotYet ? cutOff : end;
-  }
+  const auto cutShort = [cutOff]<class Row>(Table<Row>& table) {
+    for (const Index<Row> id : table.ids()) {
+      if (table[id].end == kNotYet) {
+        table.template set<&Row::end>(id, cutOff);
+        table.template set<&Row::ending>(id, Ending::Unfinished);
+      }
+    }
+  };
+  cutShort(trace_.calls);
+  cutShort(trace_.ops);
   addGraphEdges(trace_, program_);
   return std::move(trace_);
 }

@@ -34,8 +34,6 @@ class Recorder {
   Trace finish(Nanos cutOff);
 
  private:
-  void leaveOutUnstarted();
-
   const Agenda& agenda_;
   const Program& program_;
   Trace trace_;

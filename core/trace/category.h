@@ -20,10 +20,13 @@ enum class Category : std::uint8_t {
   Overhead,
   Alone,
   Overlap,
+  Annotation,
+  Operator,
 };
 constexpr auto enumNames(Category /*tag*/) {
   return makeNames("kernel", "host to device", "device to host", "other copy", "memset", "callback",
-                   "CUDA call", "host waits", "host work", "overhead", "alone", "overlapped");
+                   "CUDA call", "host waits", "host work", "overhead", "alone", "overlapped",
+                   "annotation", "operator");
 }
 
 constexpr Category categoryOf(const Op& op) {
@@ -48,6 +51,13 @@ constexpr Category categoryOf(const Call& call) {
     return Category::HostWork;
   }
   return call.kind == CallKind::Sync ? Category::HostWait : Category::ApiCall;
+}
+
+constexpr Category categoryOf(const Range& range) {
+  if (range.kind == RangeKind::Graph) {
+    return Category::Kernel;
+  }
+  return range.kind == RangeKind::Operator ? Category::Operator : Category::Annotation;
 }
 
 }  // namespace streamscope

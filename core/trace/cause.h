@@ -22,6 +22,7 @@ enum class Cause : std::uint8_t {
   CallbackThread,
   ModuleLoad,  ///< Of host calls too.
   PageFault,
+  OtherProcess,
   Unknown,  ///< Likewise.
   // Of host calls.
   Sync,
@@ -38,8 +39,8 @@ enum class Cause : std::uint8_t {
 constexpr auto enumNames(Cause /*tag*/) {
   return makeNames("launch", "stream_order", "event_wait", "default_stream", "graph_edge",
                    "copy_engine", "sm_resources", "kernel_limit", "hardware_queue",
-                   "callback_thread", "module_load", "page_fault", "unknown", "sync",
-                   "blocking_copy", "pageable_copy", "implicit_sync", "launch_blocking",
+                   "callback_thread", "module_load", "page_fault", "other_process", "unknown",
+                   "sync", "blocking_copy", "pageable_copy", "implicit_sync", "launch_blocking",
                    "launch_queue_full", "other_thread", "flag", "finish");
 }
 

@@ -38,6 +38,7 @@ Trace excerpt(const Trace& trace, TimeRange range) {
   Trace part{.info = trace.info,
              .strings = trace.strings,
              .devices = trace.devices,
+             .processes = trace.processes,
              .threads = trace.threads,
              .streams = trace.streams,
              .graphEdges = trace.graphEdges};
@@ -61,6 +62,7 @@ Trace excerpt(const Trace& trace, TimeRange range) {
   };
   copyTouching(trace.ops, part.ops);
   copyTouching(trace.overheads, part.overheads);
+  copyTouching(trace.ranges, part.ranges);
   for (const TimerId id : trace.timers.ids()) {
     if (touches(trace.timers[id], range)) {
       part.timers.add(trace.timers[id]);

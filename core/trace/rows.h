@@ -50,6 +50,17 @@ struct Device {
 };
 using DeviceId = Index<Device>;
 
+/// Traces of programs name their processes. Those of scenarios have only one, and no row here.
+struct Process {
+  StringId name;
+  std::uint32_t process = 0;  ///< As in `Thread` and `Stream`; its pid, unless another has that.
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"name", &Process::name}, Column{"process", &Process::process}};
+  }
+};
+using ProcessId = Index<Process>;
+
 struct Thread {
   StringId name;
   std::uint32_t process = 0;
@@ -69,14 +80,29 @@ struct Stream {
   std::int32_t priority = 0;
   std::uint32_t context = 0;  ///< Streams wait for the legacy stream of their own context only.
   std::uint32_t cudaId = 0;   ///< Unique within the context.
+  std::uint32_t process = 0;  ///< Within which the context's number is unique.
 
   static constexpr auto columns() {
     return std::tuple{Column{"name", &Stream::name},       Column{"device", &Stream::device},
                       Column{"kind", &Stream::kind},       Column{"priority", &Stream::priority},
-                      Column{"context", &Stream::context}, Column{"cuda_id", &Stream::cudaId}};
+                      Column{"context", &Stream::context}, Column{"cuda_id", &Stream::cudaId},
+                      Column{"process", &Stream::process}};
   }
 };
 using StreamId = Index<Stream>;
+
+/// What is unfinished has the time at which the recording stopped for its end. An operation's start
+/// is then not measured either: it is when its turn came.
+enum class Ending : std::uint8_t { Ended, Unfinished };
+constexpr auto enumNames(Ending /*tag*/) {
+  return makeNames("ended", "unfinished");
+}
+
+/// How it is known what something waits for.
+enum class Basis : std::uint8_t { Recorded, Inferred, Missing };
+constexpr auto enumNames(Basis /*tag*/) {
+  return makeNames("recorded", "inferred", "missing");
+}
 
 enum class CallKind : std::uint8_t { Other, Issue, Sync, HostWork };
 constexpr auto enumNames(CallKind /*tag*/) {
@@ -94,8 +120,10 @@ struct Call {
   StreamId stream;  ///< That it issued to, or that a sync waited for.
   StepId step;      ///< In the trace's own scenario.
   std::uint32_t correlation = 0;
-  CallPosition position;    ///< Among the calls that the scenario expands to.
-  std::uint32_t graph = 0;  ///< That it launched, counted from 1, if its edges are known.
+  CallPosition position;          ///< Among the calls that the scenario expands to.
+  std::uint32_t graph = 0;        ///< That it launched, counted from 1, if its edges are known.
+  Basis basis = Basis::Recorded;  ///< Of what a sync waited for.
+  Ending ending = Ending::Ended;
 
   static constexpr auto columns() {
     return std::tuple{
@@ -103,7 +131,8 @@ struct Call {
         Column{"kind", &Call::kind},         Column{"thread", &Call::thread},
         Column{"name", &Call::name},         Column{"stream", &Call::stream},
         Column{"step", &Call::step},         Column{"correlation", &Call::correlation},
-        Column{"position", &Call::position}, Column{"graph", &Call::graph}};
+        Column{"position", &Call::position}, Column{"graph", &Call::graph},
+        Column{"basis", &Call::basis},       Column{"ending", &Call::ending}};
   }
 };
 using CallId = Index<Call>;
@@ -131,7 +160,14 @@ constexpr auto enumNames(ChannelKind /*tag*/) {
   return makeNames("unknown", "compute", "copy");
 }
 
-/// Work that a stream did. Operations are stored in the order of their calls.
+/// Why the driver moved pages of managed memory. Such a copy has no call, and no order in a stream.
+enum class Migration : std::uint8_t { None, Prefetch, Fault, Other };
+constexpr auto enumNames(Migration /*tag*/) {
+  return makeNames("none", "prefetch", "fault", "other");
+}
+
+/// Work that a stream did. Operations are stored in the order of their calls; one that has none
+/// comes where its stream ran it.
 struct Op {
   Nanos start = 0;
   Nanos end = 0;
@@ -142,6 +178,7 @@ struct Op {
   ChannelKind channelKind = ChannelKind::Unknown;
   std::uint32_t channel = 0;    ///< The hardware queue, if `channelKind` is known.
   std::uint32_t graphNode = 0;  ///< If its call launched a graph: which node, counted from 1.
+  Ending ending = Ending::Ended;
 
   // Of a copy or a memset.
   Bytes bytes = 0;
@@ -149,6 +186,7 @@ struct Op {
   CopyDirection direction = CopyDirection::Unknown;
   Memory from = Memory::Unknown;
   Memory to = Memory::Unknown;
+  Migration migration = Migration::None;
 
   // Of a kernel.
   std::uint32_t blocks = 0;
@@ -174,7 +212,9 @@ struct Op {
                       Column{"blocks", &Op::blocks},
                       Column{"threads", &Op::threads},
                       Column{"registers", &Op::registers},
-                      Column{"shared_memory", &Op::sharedMemory}};
+                      Column{"shared_memory", &Op::sharedMemory},
+                      Column{"ending", &Op::ending},
+                      Column{"migration", &Op::migration}};
   }
 };
 using OpId = Index<Op>;
@@ -192,11 +232,12 @@ struct Mark {
   StreamId stream;     ///< Set unless it is the host that waits.
   CallId call;         ///< Always set.
   Index<Mark> record;  ///< The earlier record that a wait is bound to; none if there was none.
+  Basis basis = Basis::Recorded;  ///< Of that bond, and of a record's stream.
 
   static constexpr auto columns() {
-    return std::tuple{Column{"kind", &Mark::kind}, Column{"event", &Mark::event},
+    return std::tuple{Column{"kind", &Mark::kind},     Column{"event", &Mark::event},
                       Column{"stream", &Mark::stream}, Column{"call", &Mark::call},
-                      Column{"record", &Mark::record}};
+                      Column{"record", &Mark::record}, Column{"basis", &Mark::basis}};
   }
 };
 using MarkId = Index<Mark>;
@@ -259,5 +300,34 @@ struct GraphEdge {
   }
 };
 using GraphEdgeId = Index<GraphEdge>;
+
+enum class RangeKind : std::uint8_t {
+  Annotation,  ///< By NVTX, or by PyTorch's `record_function`.
+  Operator,    ///< Of a framework.
+  Graph,       ///< A launch that was traced as a whole, and so has no operations.
+};
+constexpr auto enumNames(RangeKind /*tag*/) {
+  return makeNames("annotation", "operator", "graph");
+}
+
+/// A named stretch of a thread's time, or of a stream's.
+struct Range {
+  Nanos start = 0;
+  Nanos end = 0;
+  RangeKind kind = RangeKind::Annotation;
+  StringId name;
+  ThreadId thread;  ///< Set unless it is a graph's,
+  StreamId stream;  ///< for which this is,
+  CallId call;      ///< and this if its launch was traced.
+  Ending ending = Ending::Ended;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"start_ns", &Range::start}, Column{"end_ns", &Range::end},
+                      Column{"kind", &Range::kind},      Column{"name", &Range::name},
+                      Column{"thread", &Range::thread},  Column{"stream", &Range::stream},
+                      Column{"call", &Range::call},      Column{"ending", &Range::ending}};
+  }
+};
+using RangeId = Index<Range>;
 
 }  // namespace streamscope

@@ -17,7 +17,7 @@ void addGraphEdges(Trace& trace, const Program& program) {
   for (const CallId id : trace.calls.ids()) {
     const CallPosition position = trace.calls[id].position;
     if (const auto* launch = position ? program[position].as<program::LaunchGraph>() : nullptr) {
-      trace.calls.at<&Call::graph>(id) = launch->graph.value() + 1;
+      trace.calls.set<&Call::graph>(id, launch->graph.value() + 1);
     }
   }
   for (std::uint32_t graph = 0; graph < program.graphs.size(); ++graph) {

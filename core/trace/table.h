@@ -1,13 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "core/base/index.h"
+#include "core/trace/packed_column.h"
 
 namespace streamscope {
 
@@ -30,15 +31,15 @@ void forEachField(Row& row, const Visit& visit) {
              std::remove_const_t<Row>::columns());
 }
 
-/// Rows stored by column. Rows go in and come out by value; once inlined, reading one member of
-/// `table[id]` touches only that column.
+/// Rows stored by column, and packed. Rows go in and come out by value; once inlined, reading one
+/// member of `table[id]` touches only that column.
 template <class Row>
 class Table {
   static constexpr auto kColumns = Row::columns();
   using Positions = std::make_index_sequence<std::tuple_size_v<decltype(kColumns)>>;
 
   template <class... Columns>
-  static std::tuple<std::vector<typename Columns::Type>...> storageFor(std::tuple<Columns...>);
+  static std::tuple<PackedColumn<typename Columns::Type>...> storageFor(std::tuple<Columns...>);
 
  public:
   using RowType = Row;
@@ -50,30 +51,43 @@ class Table {
   [[gnu::always_inline]] Row operator[](Index<Row> id) const { return gather(id, Positions()); }
 
   Index<Row> add(const Row& row) {
-    forEachColumn([&](auto column, auto& values) { values.push_back(row.*column.member); });
+    forEachColumn([&](auto column, auto& values) { values.add(row.*column.member); });
     return Index<Row>(size() - 1);
   }
 
   void set(Index<Row> id, const Row& row) {
-    forEachColumn([&](auto column, auto& values) { values[id.value()] = row.*column.member; });
+    forEachColumn([&](auto column, auto& values) { values.set(id.value(), row.*column.member); });
   }
 
-  /// One cell, to change without touching the other columns: `ops.at<&Op::end>(id)`.
+  /// Changes one cell without touching the other columns: `ops.set<&Op::end>(id, now)`.
   template <auto Member>
-  auto& at(Index<Row> id) {
-    return std::get<columnOf<Member>()>(storage_)[id.value()];
+  void set(Index<Row> id, std::remove_cvref_t<decltype(Row().*Member)> value) {
+    std::get<columnOf<Member>()>(storage_).set(id.value(), value);
   }
 
   void reserve(std::size_t rows) {
     forEachColumn([&](auto /*column*/, auto& values) { values.reserve(rows); });
   }
 
-  /// New rows have their members' defaults.
-  void resize(std::size_t rows) {
-    forEachColumn([&](auto column, auto& values) { values.resize(rows, Row{}.*column.member); });
+  /// Those that stay are numbered afresh.
+  template <class Keep>
+  void keepIf(const Keep& keep) {
+    Table kept;
+    for (const Index<Row> id : ids()) {
+      if (keep((*this)[id])) {
+        kept.add((*this)[id]);
+      }
+    }
+    *this = std::move(kept);
   }
 
-  /// Calls `visit(column, values)` for each column, with `values` its `std::vector`.
+  /// Adds blank rows, if it has fewer.
+  void growTo(std::size_t rows) {
+    const std::size_t more = rows - std::min(rows, size());
+    forEachColumn([&](auto /*column*/, auto& values) { values.addMany(nullptr, more); });
+  }
+
+  /// Calls `visit(column, values)` for each column, with `values` its `PackedColumn`.
   template <class Visit>
   void forEachColumn(const Visit& visit) {
     zip(storage_, visit, Positions());

@@ -6,36 +6,54 @@
 #include <fmt/core.h>
 
 namespace streamscope {
+namespace {
 
-void addPageFaults(Trace& trace, DeviceId device, TimeRange time) {
-  constexpr Nanos kShortestPause = 50 * kMicrosecond;
-  if (const OverheadId last(trace.overheads.size() - 1);
-      last && trace.overheads[last].device == device &&
-      time.start - trace.overheads[last].end < kShortestPause) {
-    Nanos& end = trace.overheads.at<&Overhead::end>(last);
-    end = std::max(end, time.end);
-  } else {
-    trace.overheads.add({time.start, time.end, OverheadKind::PageFaults, {}, device});
-  }
-}
-
-TimeRange extentOf(const Trace& trace) {
+TimeRange extentOfRows(const auto&... tables) {
   TimeRange extent{std::numeric_limits<Nanos>::max(), 0};
   const auto include = [&](const auto& table) {
     for (const auto id : table.ids()) {
       extent = {std::min(extent.start, table[id].start), std::max(extent.end, table[id].end)};
     }
   };
-  include(trace.calls);
-  include(trace.ops);
+  (include(tables), ...);
   return {std::min(extent.start, extent.end), extent.end};
+}
+
+}  // namespace
+
+void addPageFaults(Trace& trace, DeviceId device, TimeRange time) {
+  constexpr Nanos kShortestPause = 50 * kMicrosecond;
+  if (const OverheadId last(trace.overheads.size() - 1);
+      last && trace.overheads[last].device == device &&
+      time.start - trace.overheads[last].end < kShortestPause) {
+    trace.overheads.set<&Overhead::end>(last, std::max(trace.overheads[last].end, time.end));
+  } else {
+    trace.overheads.add({time.start, time.end, OverheadKind::PageFaults, {}, device});
+  }
+}
+
+TimeRange extentOf(const Trace& trace) {
+  return extentOfRows(trace.calls, trace.ops);
+}
+
+TimeRange extentWithRanges(const Trace& trace) {
+  return extentOfRows(trace.calls, trace.ops, trace.ranges);
+}
+
+DeviceId findDevice(const Trace& trace, std::uint32_t ordinal) {
+  for (const DeviceId id : trace.devices.ids()) {
+    if (trace.devices[id].ordinal == ordinal) {
+      return id;
+    }
+  }
+  return {};
 }
 
 std::string deviceNames(const Trace& trace) {
   std::vector<StringId> seen;
   std::string names;
   for (const DeviceId id : trace.devices.ids()) {
-    if (const StringId name = trace.devices[id].name; std::ranges::count(seen, name) == 0) {
+    if (const StringId name = trace.devices[id].name; name && std::ranges::count(seen, name) == 0) {
       names += seen.empty() ? "" : ", ";
       names += trace.strings[seen.emplace_back(name)];
     }

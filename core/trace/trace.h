@@ -35,6 +35,7 @@ struct Trace {
   TraceInfo info;
   StringPool strings;
   Table<Device> devices;
+  Table<Process> processes;
   Table<Thread> threads;
   Table<Stream> streams;
   Table<Call> calls;
@@ -43,9 +44,12 @@ struct Trace {
   Table<Overhead> overheads;
   Table<Timer> timers;
   Table<GraphEdge> graphEdges;
+  Table<Range> ranges;
 
   [[nodiscard]] StepId stepOf(CallId call) const { return call ? calls[call].step : StepId(); }
   [[nodiscard]] std::string_view streamName(StreamId id) const { return strings[streams[id].name]; }
+  /// Recorded or imported, as against a run of a scenario.
+  [[nodiscard]] bool isOfProgram() const { return !processes.empty(); }
 };
 
 /// Calls `visit(name, table)` for each table. A table refers only to itself and to earlier ones, so
@@ -53,6 +57,7 @@ struct Trace {
 template <class AnyTrace, class Visit>
 void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("devices", trace.devices);
+  visit("processes", trace.processes);
   visit("threads", trace.threads);
   visit("streams", trace.streams);
   visit("calls", trace.calls);
@@ -61,6 +66,7 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("overheads", trace.overheads);
   visit("timers", trace.timers);
   visit("graph_edges", trace.graphEdges);
+  visit("ranges", trace.ranges);
 }
 
 /// Notes that the driver served a GPU's page faults. One kernel can make thousands of records, so
@@ -69,6 +75,11 @@ void addPageFaults(Trace& trace, DeviceId device, TimeRange time);
 
 /// From the first host call to the end of everything.
 TimeRange extentOf(const Trace& trace);
+/// The same, with the ranges, which can begin before any call and end after all.
+TimeRange extentWithRanges(const Trace& trace);
+
+/// None if the trace has no such GPU.
+DeviceId findDevice(const Trace& trace, std::uint32_t ordinal);
 
 /// The devices' names: "NVIDIA H200".
 std::string deviceNames(const Trace& trace);

@@ -37,6 +37,16 @@ class CellCheck {
   const Trace& trace_;
 };
 
+/// The size, if all are possible, as defaults always are.
+template <class T>
+std::size_t firstImpossible(const PackedColumn<T>& values, const CellCheck& isPossible) {
+  std::size_t at = values.isBlank() ? values.size() : 0;
+  while (at < values.size() && isPossible(values[at])) {
+    ++at;
+  }
+  return at;
+}
+
 // What a row must keep beyond the possible values of its cells.
 
 bool isWhole(const Trace& /*trace*/, auto /*id*/) {
@@ -72,6 +82,12 @@ bool isWhole(const Trace& trace, TimerId id) {
   return trace.timers[id].start <= trace.timers[id].end;
 }
 
+bool isWhole(const Trace& trace, RangeId id) {
+  const Range range = trace.ranges[id];
+  return range.start <= range.end &&
+         (range.kind == RangeKind::Graph ? bool(range.stream) : bool(range.thread));
+}
+
 }  // namespace
 
 std::string findInconsistency(const Trace& trace) {
@@ -82,10 +98,9 @@ std::string findInconsistency(const Trace& trace) {
   }
   forEachTable(trace, [&](std::string_view name, const auto& table) {
     table.forEachColumn([&](auto column, const auto& values) {
-      const auto bad = std::ranges::find_if_not(values, CellCheck(trace));
-      if (problem.empty() && bad != values.end()) {
-        problem = fmt::format("'{}' is out of range in row {} of {}", column.name,
-                              bad - values.begin(), name);
+      const std::size_t bad = firstImpossible(values, CellCheck(trace));
+      if (problem.empty() && bad < values.size()) {
+        problem = fmt::format("'{}' is out of range in row {} of {}", column.name, bad, name);
       }
     });
     for (const auto id : table.ids()) {

@@ -37,6 +37,7 @@ Note describe(const program::Call& call, const Program& program) {
 }  // namespace
 
 Annotations annotate(Annotations annotations, const Program& program) {
+  annotations.hasEveryRecord = true;
   std::vector<NamedStreamId> named(program.streams.size());
   for (const Index<program::Stream> id : usedStreams(program)) {
     named[id.value()] = NamedStreamId(annotations.streams.size());

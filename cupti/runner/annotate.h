@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/activity/assemble.h"
 #include "core/scenario/program.h"
-#include "cupti/tracer/assemble.h"
 
 namespace streamscope {
 

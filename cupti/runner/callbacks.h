@@ -5,9 +5,9 @@
 
 #include <cuda_runtime_api.h>
 
+#include "core/activity/assemble.h"
 #include "core/scenario/program.h"
 #include "cupti/runner/host_clock.h"
-#include "cupti/tracer/assemble.h"
 
 namespace streamscope {
 

@@ -119,7 +119,7 @@ class Executor::Issuer {
   cudaError_t perform(const HostWork& work, cudaStream_t /*stream*/) {
     return timed(CallKind::HostWork, [&] {
       if (work.duration) {
-        clock_.spin(*work.duration);
+        workDue_ = clock_.spin(*work.duration, work.isPaced ? workDue_ : HostClock::Clock::now());
       } else {
         copyOnHost(work.accesses, resources_);
       }
@@ -203,6 +203,7 @@ class Executor::Issuer {
   std::vector<Issuer>& all_;
   std::uint32_t systemId_;
   std::size_t position_ = 0;
+  HostClock::Clock::time_point workDue_;  ///< When its last timed work was to end.
   std::vector<Annotations::Span> spans_;
   std::vector<Nanos> timerStarts_;
 };

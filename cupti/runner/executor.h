@@ -3,11 +3,11 @@
 #include <limits>
 #include <vector>
 
+#include "core/activity/assemble.h"
 #include "cupti/runner/callbacks.h"
 #include "cupti/runner/host_threads.h"
 #include "cupti/runner/launcher.h"
 #include "cupti/runner/resources.h"
-#include "cupti/tracer/assemble.h"
 
 namespace streamscope {
 

@@ -24,11 +24,14 @@ class HostClock {
   /// On the tracer's clock, or 0 if there is no tracer.
   [[nodiscard]] Nanos stamp() const { return traced_ ? Tracer::now() : 0; }
 
-  void spin(Nanos duration) const {
+  /// Until `duration` after `from`, which time it returns.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): most callers only wait.
+  Clock::time_point spin(Nanos duration, Clock::time_point from = Clock::now()) const {
     const std::chrono::nanoseconds wanted(std::min(duration, longestSpin_));
-    const Clock::time_point end = std::min(Clock::now() + wanted, deadline_);
+    const Clock::time_point end = std::min(from + wanted, deadline_);
     while (Clock::now() < end) {
     }
+    return end;
   }
 
  private:

@@ -6,7 +6,7 @@
 #include <set>
 #include <thread>
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include "core/analysis/summary.h"
 #include "core/scenario/expand.h"
@@ -52,7 +52,7 @@ Execution runWatched(Executor& executor, const ExecutionOptions& options,
 Trace emptyTrace(const Scenario& scenario, const RunRequest& request, std::uint32_t devices) {
   Trace trace = describeGpu(devices);
   setScenario(trace, scenario, request.scenario);
-  trace.info.recordedAt = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  trace.info.recordedAt = formatUtc(std::time(nullptr) * kSecond);
   return trace;
 }
 

@@ -1,7 +1,6 @@
 #include "cupti/tracer/record_decoder.h"
 
-#include <algorithm>
-#include <limits>
+#include <bit>
 
 #include <cupti_callbacks.h>
 
@@ -99,39 +98,22 @@ OverheadKind overheadKindOf(CUpti_ActivityOverheadKind kind) {
   }
 }
 
-/// "cudaMemcpyAsync" for "cudaMemcpyAsync_ptsz_v7000".
-std::string_view apiName(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
-  const char* name = nullptr;
-  if (cuptiGetCallbackName(domain, id, &name) != CUPTI_SUCCESS || name == nullptr) {
-    return "unknown call";
-  }
-  const std::string_view versioned(name);
-  return versioned.substr(0, versioned.find('_'));
-}
-
 void addWork(const auto& record, Op op, Records& records) {
   const TimeRange time = timeOf(record);
-  if (time.start == 0 || time.end < time.start) {
-    ++records.untimed;
-    return;
-  }
   op.start = time.start;
   op.end = time.end;
   op.channelKind = channelKindOf(record.channelType);
   op.channel = record.channelID;
-  // A node's id is its graph's in the upper half, and its place in the order of capture in the
-  // lower.
-  op.graphNode = record.graphId == 0 ? 0 : static_cast<std::uint32_t>(record.graphNodeId) + 1;
-  records.work.push_back({op, streamOf(record), record.correlationId});
+  op.graphNode = record.graphId == 0 ? 0 : numberOfNode(record.graphNodeId);
+  (time.start == 0 || time.end < time.start ? records.untimed : records.work)
+      .push_back({op, streamOf(record), record.correlationId, record.graphId});
 }
 
 void addKernel(const record_layout::Kernel& kernel, Records& records) {
-  const std::uint64_t blocks = std::uint64_t{1} * kernel.gridX * kernel.gridY * kernel.gridZ;
   addWork(kernel,
           {.kind = OpKind::Kernel,
-           .label = records.names.intern(kernel.name == nullptr ? "kernel" : kernel.name),
-           .blocks = static_cast<std::uint32_t>(
-               std::min<std::uint64_t>(blocks, std::numeric_limits<std::uint32_t>::max())),
+           .label = records.names.intern(kernel.name == nullptr ? "" : kernel.name),
+           .blocks = activity::blocksIn(kernel.gridX, kernel.gridY, kernel.gridZ),
            .threads = static_cast<std::uint16_t>(kernel.blockX * kernel.blockY * kernel.blockZ),
            .registers = kernel.registersPerThread,
            .sharedMemory =
@@ -142,7 +124,6 @@ void addKernel(const record_layout::Kernel& kernel, Records& records) {
 void addCopy(const auto& copy, Records& records) {
   addWork(copy,
           {.kind = OpKind::Copy,
-           .label = records.names.intern("copy"),
            .bytes = copy.bytes,
            .direction = directionOf(copy.copyKind),
            .from = memoryOf(copy.srcKind),
@@ -151,11 +132,7 @@ void addCopy(const auto& copy, Records& records) {
 }
 
 void addMemset(const record_layout::Memset& fill, Records& records) {
-  addWork(fill,
-          {.kind = OpKind::Memset,
-           .label = records.names.intern("memset"),
-           .bytes = fill.bytes,
-           .to = memoryOf(fill.memoryKind)},
+  addWork(fill, {.kind = OpKind::Memset, .bytes = fill.bytes, .to = memoryOf(fill.memoryKind)},
           records);
 }
 
@@ -163,7 +140,8 @@ void addCall(const CUpti_ActivityAPI& call, Records& records) {
   const CUpti_CallbackDomain domain = call.kind == CUPTI_ACTIVITY_KIND_RUNTIME
                                           ? CUPTI_CB_DOMAIN_RUNTIME_API
                                           : CUPTI_CB_DOMAIN_DRIVER_API;
-  records.calls.push_back({timeOf(call), records.names.intern(apiName(domain, call.cbid)),
+  const std::string_view name = activity::withoutVersion(functionName(domain, call.cbid));
+  records.calls.push_back({timeOf(call), records.names.intern(name.empty() ? "unknown call" : name),
                            call.processId, call.threadId, call.correlationId});
 }
 
@@ -218,16 +196,60 @@ void addOverhead(const Record& overhead, Records& records) {
 }
 
 void addUnifiedMemory(const record_layout::UnifiedMemory& counter, Records& records) {
-  if (counter.counterKind == CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT &&
-      counter.start <= counter.end) {
-    records.pageFaults.push_back({timeOf(counter), counter.srcId});
+  const TimeRange time = timeOf(counter);
+  const auto migrate = [&](CopyDirection direction, std::uint32_t device) {
+    activity::addMigration({.start = time.start,
+                            .end = time.end,
+                            .kind = OpKind::Copy,
+                            .bytes = counter.value,
+                            .direction = direction,
+                            .migration = activity::migrationFor(counter.flags)},
+                           device, records);
+  };
+  switch (time.start <= time.end ? counter.counterKind
+                                 : CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_UNKNOWN) {
+    case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT:
+      return records.pageFaults.push_back({time, counter.srcId});
+    case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD:
+      return migrate(CopyDirection::HostToDevice, counter.dstId);
+    case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH:
+      return migrate(CopyDirection::DeviceToHost, counter.srcId);
+    case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD:
+      return migrate(CopyDirection::Peer, counter.dstId);
+    default:
+      return;
   }
+}
+
+void addGpu(const record_layout::Gpu& gpu, Records& records) {
+  if (gpu.isCudaVisible == 0) {
+    return;
+  }
+  const std::uint32_t keptForEachBlock = gpu.computeCapabilityMajor >= 8 ? 1024 : 0;
+  activity::Gpu& added = records.gpus.emplace_back();
+  added.device = {.name = records.names.intern(gpu.name == nullptr ? "" : gpu.name),
+                  .ordinal = gpu.id,
+                  .computeMajor = gpu.computeCapabilityMajor,
+                  .computeMinor = gpu.computeCapabilityMinor,
+                  .multiprocessors = gpu.numMultiprocessors,
+                  .threadsPerMultiprocessor = gpu.maxWarpsPerMultiprocessor * gpu.numThreadsPerWarp,
+                  .blocksPerMultiprocessor = gpu.maxBlocksPerMultiprocessor,
+                  .registersPerMultiprocessor = gpu.maxRegistersPerMultiprocessor,
+                  .sharedMemoryPerMultiprocessor = gpu.maxSharedMemoryPerMultiprocessor,
+                  .copyEngines = gpu.numMemcpyEngines,
+                  .memory = gpu.globalMemorySize,
+                  .sharedMemoryPerBlock = gpu.maxSharedMemoryPerMultiprocessor - keptForEachBlock,
+                  .l2Cache = gpu.l2CacheSize};
+  added.identity = std::bit_cast<decltype(added.identity)>(
+      gpu.isMigEnabled != 0 ? CUuuid(gpu.migUuid) : CUuuid(gpu.uuid));
 }
 
 template <class Record>
 const Record& as(const CUpti_Activity& record) {
   return reinterpret_cast<const Record&>(record);
 }
+
+}  // namespace
 
 void decodeRecord(const CUpti_Activity& record, Records& records) {
   switch (record.kind) {
@@ -252,6 +274,8 @@ void decodeRecord(const CUpti_Activity& record, Records& records) {
       return addOverhead(as<record_layout::Overhead>(record), records);
     case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER:
       return addUnifiedMemory(as<record_layout::UnifiedMemory>(record), records);
+    case CUPTI_ACTIVITY_KIND_DEVICE:
+      return addGpu(as<record_layout::Gpu>(record), records);
     case CUPTI_ACTIVITY_KIND_CONTEXT: {
       const auto& context = as<record_layout::Context>(record);
       return records.contexts.push_back(
@@ -266,13 +290,18 @@ void decodeRecord(const CUpti_Activity& record, Records& records) {
   }
 }
 
-}  // namespace
-
-void decodeBuffer(std::span<std::uint8_t> buffer, Records& records) {
+std::vector<CUpti_Activity*> recordsIn(std::span<std::uint8_t> buffer) {
+  std::vector<CUpti_Activity*> records;
   CUpti_Activity* record = nullptr;
   while (cuptiActivityGetNextRecord(buffer.data(), buffer.size(), &record) == CUPTI_SUCCESS) {
-    decodeRecord(*record, records);
+    records.push_back(record);
   }
+  return records;
+}
+
+std::string_view functionName(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
+  const char* name = nullptr;
+  return cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS && name != nullptr ? name : "";
 }
 
 }  // namespace streamscope

@@ -2,13 +2,31 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
+#include <vector>
 
-#include "cupti/tracer/activity.h"
+#include <cupti_activity.h>
 
+#include "core/activity/records.h"
+
+// These need no GPU. The recorder is built from them too, and so they use no library but CUPTI.
 namespace streamscope {
 
-/// Adds the records in one of CUPTI's completed buffers to `records`, and skips kinds that it does
-/// not use. Call it before the buffer is reused: records hold pointers. It needs no GPU.
-void decodeBuffer(std::span<std::uint8_t> buffer, activity::Records& records);
+/// Those in one of CUPTI's buffers, up to the first that is incomplete.
+std::vector<CUpti_Activity*> recordsIn(std::span<std::uint8_t> buffer);
+
+/// Skips kinds that it does not use. Call it before the buffer is reused: records hold pointers.
+void decodeRecord(const CUpti_Activity& record, activity::Records& records);
+
+/// With its version and its suffixes: "cuMemcpy2DAsync_v2_ptsz". Empty if there is none.
+std::string_view functionName(CUpti_CallbackDomain domain, CUpti_CallbackId id);
+
+/// A node's id is its graph's in the upper half, and its place in the order of making in the lower.
+constexpr std::uint32_t graphOfNode(std::uint64_t id) {
+  return static_cast<std::uint32_t>(id >> 32U);
+}
+constexpr std::uint32_t numberOfNode(std::uint64_t id) {
+  return static_cast<std::uint32_t>(id) + 1;
+}
 
 }  // namespace streamscope

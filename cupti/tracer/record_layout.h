@@ -10,6 +10,10 @@ namespace streamscope::record_layout {
 /// CUPTI_API_VERSION counted up from 1 until 13.0, where it became the toolkit's version.
 inline constexpr unsigned kCompiledVersion = CUPTI_API_VERSION;
 
+constexpr unsigned majorOf(unsigned version) {
+  return version >= 130000 ? version / 10000 : 12;
+}
+
 // Later structs only add members at the end, so an older one reads a newer record.
 #if CUPTI_API_VERSION >= 130000
 using Kernel = CUpti_ActivityKernel10;
@@ -30,8 +34,10 @@ using UnifiedMemory = CUpti_ActivityUnifiedMemoryCounter2;
 #endif
 
 #if CUPTI_API_VERSION >= 22  // CUDA 12.4
+using Gpu = CUpti_ActivityDevice5;
 using Overhead = CUpti_ActivityOverhead3;
 #else
+using Gpu = CUpti_ActivityDevice4;
 using Overhead = CUpti_ActivityOverhead;
 #endif
 

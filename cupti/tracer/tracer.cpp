@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
-#include <mutex>
-#include <utility>
+#include <limits>
 
 #include <fmt/core.h>
 
 #include "core/base/error.h"
-#include "cupti/tracer/record_decoder.h"
+#include "cupti/tracer/collector.h"
 #include "cupti/tracer/record_layout.h"
 
 namespace streamscope {
@@ -40,64 +38,6 @@ void check(CUptiResult result) {
                           taken ? "; another profiler is attached to Streamscope" : ""));
 }
 
-/// Lends CUPTI its buffers and decodes them on their return. CUPTI asks for one in the middle of a
-/// CUDA call, where allocating and touching memory would stall the very call being measured.
-class Collector {
- public:
-  /// CUPTI's callbacks carry no context, and may come while the process is exiting.
-  static Collector& instance() {
-    static auto* const kInstance = new Collector();
-    return *kInstance;
-  }
-
-  void reserve(std::size_t buffers) {
-    const std::scoped_lock lock(poolMutex_);
-    while (buffers_.size() < buffers) {
-      addBuffer();
-    }
-  }
-
-  activity::Records take() {
-    const std::scoped_lock lock(recordsMutex_);
-    return std::exchange(records_, {.streams = records_.streams, .contexts = records_.contexts});
-  }
-
-  static void CUPTIAPI lend(std::uint8_t** buffer, std::size_t* size, std::size_t* mostRecords) {
-    Collector& self = instance();
-    const std::scoped_lock lock(self.poolMutex_);
-    if (self.idle_.empty()) {
-      self.addBuffer();
-    }
-    *buffer = self.idle_.back();
-    *size = kBufferBytes;
-    *mostRecords = 0;
-    self.idle_.pop_back();
-  }
-
-  static void CUPTIAPI takeBack(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
-                                std::size_t /*size*/, std::size_t used) {
-    Collector& self = instance();
-    std::size_t dropped = 0;  // Reading the count resets it.
-    cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
-    {
-      const std::scoped_lock lock(self.recordsMutex_);
-      decodeBuffer({buffer, used}, self.records_);
-      self.records_.dropped += dropped;
-    }
-    const std::scoped_lock lock(self.poolMutex_);
-    self.idle_.push_back(buffer);
-  }
-
- private:
-  void addBuffer() { idle_.push_back(buffers_.emplace_back(kBufferBytes).data()); }
-
-  std::mutex poolMutex_;  ///< Apart from the other, so that lending never waits for decoding.
-  std::deque<std::vector<std::uint8_t>> buffers_;
-  std::vector<std::uint8_t*> idle_;
-  std::mutex recordsMutex_;
-  activity::Records records_;
-};
-
 /// Records keep their layout through one major version of CUDA, and only grow.
 void checkVersion() {
   const std::uint32_t found = Tracer::version();
@@ -113,9 +53,10 @@ void checkVersion() {
 
 Tracer::Tracer(std::size_t expectedCalls) {
   checkVersion();
-  expect(expectedCalls);
   check(cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM));
-  check(cuptiActivityRegisterCallbacks(Collector::lend, Collector::takeBack));
+  constexpr std::size_t kAny = std::numeric_limits<std::size_t>::max();  // Scenarios have limits.
+  check(Collector::instance().start({kBufferBytes, kAny, kAny}));
+  expect(expectedCalls);
   for (const CUpti_ActivityKind kind : kKinds) {
     check(cuptiActivityEnable(kind));
   }
@@ -144,10 +85,14 @@ bool Tracer::tracePageFaults() {
          cuptiActivityEnable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER) == CUPTI_SUCCESS;
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): needs tracing to be on.
 activity::Records Tracer::collect() {
   check(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
-  return Collector::instance().take();
+  activity::Records records = Collector::instance().take();
+  streams_.insert(streams_.end(), records.streams.begin(), records.streams.end());
+  contexts_.insert(contexts_.end(), records.contexts.begin(), records.contexts.end());
+  records.streams = streams_;
+  records.contexts = contexts_;
+  return records;
 }
 
 Nanos Tracer::now() {

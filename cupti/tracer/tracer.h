@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cupti/tracer/activity.h"
+#include "core/activity/records.h"
 
 namespace streamscope {
 
@@ -41,6 +41,10 @@ class Tracer {
     Tag& operator=(const Tag&) = delete;
     ~Tag();
   };
+
+ private:
+  std::vector<activity::Stream> streams_;
+  std::vector<activity::Context> contexts_;
 };
 
 }  // namespace streamscope

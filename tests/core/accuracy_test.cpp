@@ -81,7 +81,7 @@ TEST(GuaranteedOrder, ABreachWouldBeSeen) {
   const std::string scenario =
       "streams: {A: {}}\nsteps: [kernel: {duration: 1ms}, kernel: {stream: A}]";
   Trace trace = simulated(scenario);
-  trace.ops.at<&Op::start>(OpId(1)) = trace.ops[OpId(0)].end - 7;
+  trace.ops.set<&Op::start>(OpId(1), trace.ops[OpId(0)].end - 7);
   EXPECT_EQ(breachOfOrder(expand({"", scenario}), trace), "'kernel', call 1, is 7 ns early");
 }
 

@@ -60,8 +60,8 @@ TEST_F(Formats, NothingIsLostInEitherFormat) {
 
 TEST_F(Formats, GraphEdgesKernelLimitsAndPageFaultsAreKept) {
   Trace trace = everyStep();
-  trace.devices.at<&Device::residentKernels>(DeviceId(0)) = 32;
-  trace.calls.at<&Call::graph>(CallId(2)) = 7;
+  trace.devices.set<&Device::residentKernels>(DeviceId(0), 32);
+  trace.calls.set<&Call::graph>(CallId(2), 7);
   trace.graphEdges.add({7, 1, 3});
   trace.graphEdges.add({7, 2, 3});
   addPageFaults(trace, DeviceId(0), {1000, 2500});

@@ -89,7 +89,7 @@ TEST(Waits, ARuleWinsOverAnInferenceWithinTenMicroseconds) {
     const StreamId a = b.stream("A");
     const auto upload = [&](StreamId stream, TimeRange time) {
       const OpId id = b.op(stream, "copy", time, OpKind::Copy);
-      b.trace.ops.at<&Op::direction>(id) = CopyDirection::HostToDevice;
+      b.trace.ops.set<&Op::direction>(id, CopyDirection::HostToDevice);
       return id;
     };
     b.op(a, "kernel", {0, kMillisecond});
@@ -126,7 +126,7 @@ TEST(Waits, InfersTheLinksThatATraceLacks) {
       "steps: [{graph: {steps: [{kernel: {name: a, duration: 1ms}}, {kernel: {name: b, duration: "
       "1ms}}]}}]");
   graph.graphEdges = {};
-  graph.calls.at<&Call::graph>(CallId(0)) = 0;
+  graph.calls.set<&Call::graph>(CallId(0), 0);
   const Wait edge = analyse(graph).waits.releaseOf(OpId(1));
   EXPECT_EQ(std::tuple(edge.cause, edge.blocker, edge.evidence),
             std::tuple(Cause::GraphEdge, OpId(0), Evidence::Inferred));
@@ -304,7 +304,7 @@ steps:
 )");
   for (const CallId id : trace.calls.ids()) {
     if (trace.calls[id].thread != ThreadId(0)) {
-      trace.calls.at<&Call::start>(id) += 100 * kMicrosecond;
+      trace.calls.set<&Call::start>(id, trace.calls[id].start + 100 * kMicrosecond);
     }
   }
   expectAllTimeAccountedFor(trace);

@@ -20,7 +20,9 @@ activity::Records decoded(const Record&... records) {
   };
   (append(records), ...);
   activity::Records result;
-  decodeBuffer(buffer, result);
+  for (const CUpti_Activity* record : recordsIn(buffer)) {
+    decodeRecord(*record, result);
+  }
   return result;
 }
 
@@ -87,7 +89,7 @@ TEST(RecordDecoder, CountsWorkThatCameWithoutTimes) {
   kernel.start = kernel.end = 0;
   const activity::Records records = decoded(kernel);
   EXPECT_TRUE(records.work.empty());
-  EXPECT_EQ(records.untimed, 1);
+  EXPECT_EQ(records.untimed.size(), 1);
 }
 
 TEST(RecordDecoder, NamesCallsWithoutTheirSuffixes) {

@@ -1,4 +1,4 @@
-#include "cupti/tracer/assemble.h"
+#include "core/activity/assemble.h"
 
 #include <gmock/gmock.h>
 
@@ -114,7 +114,7 @@ TEST_F(Assemble, KeepsOverheadsOfTheRunAndWarnsOfWhatIsMissing) {
   records.overheads = {{{kEpoch - 5, kEpoch}},
                        {{kEpoch + 21, kEpoch + 23}, OverheadKind::ModuleLoad, 2}};
   records.dropped = 3;
-  records.untimed = 1;
+  records.untimed.resize(1);
   const Trace trace = assembled();
   ASSERT_EQ(trace.overheads.size(), 1);
   EXPECT_EQ(trace.overheads[OverheadId(0)].call, CallId(1));

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/activity/records.h"
 #include "core/trace/trace.h"
-#include "cupti/tracer/activity.h"
 
 namespace streamscope {
 
@@ -46,6 +46,8 @@ struct Annotations {
     std::uint32_t graphNode = 0;
   };
 
+  /// If so, a wait that finds no record of its event had none. If not, its link is missing.
+  bool hasEveryRecord = false;
   Nanos since = 0;  ///< Calls that started earlier are left out, with all that they issued.
   std::vector<NamedStream> streams;  ///< They come first in the trace, in this order.
   std::function<Note(std::uint64_t tag)> noteFor;
@@ -59,8 +61,15 @@ struct Annotations {
   std::function<Note(CallPosition launch, std::uint32_t node)> noteForNode;
 };
 
-/// Joins records into `trace`, which holds only its devices so far. Times come to count from the
-/// first call. O(n log n).
+/// Joins one process's records into `trace`, which holds only its devices so far. Times stay as
+/// they are. O(n log n).
+void joinRecords(const activity::Records& records, const Annotations& annotations, Trace& trace);
+
+/// The same for a run of a scenario: times come to count from the first call, and warnings say what
+/// is missing.
 void assembleTrace(const activity::Records& records, const Annotations& annotations, Trace& trace);
+
+/// Says what the tracer lost, if anything.
+void warnOfLosses(std::size_t dropped, std::size_t untimed, TraceInfo& info);
 
 }  // namespace streamscope

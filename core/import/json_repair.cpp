@@ -1,0 +1,122 @@
+#include "core/import/json_repair.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cctype>
+
+#include <fmt/core.h>
+
+namespace streamscope {
+namespace {
+
+std::string_view afterSpace(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(kJsonSpace), text.size()));
+}
+
+/// Whether a quote with `rest` behind it can end a string.
+bool closes(std::string_view rest) {
+  rest = afterSpace(rest);
+  if (!rest.starts_with(',')) {
+    return rest.empty() || rest.find_first_of(":}]") == 0;
+  }
+  rest = afterSpace(rest.substr(1));
+  return rest.empty() || rest.find_first_of("\"{[-0123456789") == 0 || rest.starts_with("null") ||
+         rest.starts_with("true") || rest.starts_with("false");
+}
+
+/// Whether `rest` goes on with another member, as it does after a name that ends in a backslash.
+bool startsMember(std::string_view rest) {
+  if (!rest.starts_with(',')) {
+    return false;
+  }
+  rest = afterSpace(rest.substr(1));
+  const std::size_t end = rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1);
+  return rest.starts_with('"') && end > 1 && end < rest.size() &&
+         rest.substr(end).starts_with("\":");
+}
+
+/// Of the escape with which `text` starts; 0 if it is not one.
+std::size_t escapeLength(std::string_view text) {
+  if (text.starts_with("\\u")) {
+    const auto isHex = [](unsigned char c) { return std::isxdigit(c) != 0; };
+    return text.size() >= 6 && std::ranges::all_of(text.substr(2, 4), isHex) ? 6 : 0;
+  }
+  if (text.starts_with("\\\"")) {
+    return startsMember(text.substr(2)) ? 0 : 2;
+  }
+  return text.substr(1, 1).find_first_of("\\/bfnrt") == 0 ? 2 : 0;
+}
+
+/// Of the UTF-8 character with which `text` starts, which is not ASCII; 0 if it is not valid.
+std::size_t characterLength(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length < 2 || length > 4 || text.size() < length) {
+    return 0;
+  }
+  char32_t code = lead & (0x7FU >> length);
+  for (const unsigned char byte : text.substr(1, length - 1)) {
+    if (std::countl_one(byte) != 1) {
+      return 0;
+    }
+    code = code << 6U | (byte & 0x3FU);
+  }
+  constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
+  const bool isSurrogate = code >= 0xD800 && code < 0xE000;
+  return code >= kLeast.at(length) && code <= 0x10FFFF && !isSurrogate ? length : 0;
+}
+
+/// Of the character or the escape with which `text` starts. Returns its length.
+std::size_t copyCharacter(std::string_view text, std::string& out) {
+  const auto byte = static_cast<unsigned char>(text[0]);
+  std::size_t length = byte < ' ' || byte == '"' ? 0 : 1;
+  if (byte == '\\') {
+    length = escapeLength(text);
+  } else if (byte >= 0x80) {
+    length = characterLength(text);
+  }
+  if (length > 0) {
+    out += text.substr(0, length);
+    return length;
+  }
+  out += fmt::format("\\u{:04x}", byte >= 0x80 ? 0xFFFD : byte);
+  return 1;
+}
+
+}  // namespace
+
+std::optional<std::size_t> copyJsonString(std::string_view text, std::string& out) {
+  const std::size_t before = out.size();
+  out += '"';
+  for (std::size_t at = 1; at < text.size(); at += copyCharacter(text.substr(at), out)) {
+    if (text[at] == '"' && closes(text.substr(at + 1))) {
+      out += '"';
+      return at + 1;
+    }
+  }
+  out.resize(before);
+  return std::nullopt;
+}
+
+std::optional<std::size_t> copyJsonCollection(std::string_view text, std::string& out) {
+  const std::size_t before = out.size();
+  std::size_t depth = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const char c = text[at];
+    if (c == '"') {
+      at += copyJsonString(text.substr(at), out).value_or(text.size());
+      continue;
+    }
+    out += c;
+    ++at;
+    depth += c == '{' || c == '[' ? 1 : 0;
+    if ((c == '}' || c == ']') && --depth == 0) {
+      return at;
+    }
+  }
+  out.resize(before);
+  return std::nullopt;
+}
+
+}  // namespace streamscope

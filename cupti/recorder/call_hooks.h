@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cupti_result.h>
+
+namespace streamscope::recorder {
+
+/// Has CUPTI call back for what its records lack: the rows of 2D copies, the streams of graph
+/// launches and prefetches, the edges of graphs, the times of callbacks, and calls that have not
+/// returned. It hooks the driver's functions, through which the runtime's go too, and none that
+/// launches a kernel.
+CUptiResult hookCalls();
+
+}  // namespace streamscope::recorder

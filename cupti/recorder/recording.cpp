@@ -1,0 +1,281 @@
+#include "cupti/recorder/recording.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <thread>
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/file.h>
+
+#include "core/base/environment.h"
+#include "cupti/recorder/cuda_tracing.h"
+#include "cupti/recorder/fatal_signals.h"
+#include "cupti/tracer/collector.h"
+
+namespace streamscope::recorder {
+namespace {
+
+/// About as much as a process loses that is killed outright.
+constexpr Nanos kTick = 50 * kMillisecond;
+/// After Ctrl-C, a GPU that has work and completes none for this long is taken to hang.
+constexpr Nanos kStuckAfter = 2 * kSecond;
+
+std::atomic<Recording*> current = nullptr;
+/// A child that is forked once CUDA has started can use neither it nor CUPTI.
+std::atomic<bool> hasTried = false;
+
+Nanos numberIn(const char* variable) {
+  const std::string_view text = environmentVariable(variable);
+  Nanos number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+std::string processName() {
+  std::string name = program_invocation_short_name;
+  for (const char* variable :
+       {"RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) {
+    if (!environmentVariable(variable).empty()) {
+      return name + ", rank " + std::to_string(numberIn(variable));
+    }
+  }
+  return name;
+}
+
+void complain(const char* what) {
+  std::fprintf(stderr, "streamscope: process %d %s: %s\n", ::getpid(), what, std::strerror(errno));
+}
+
+}  // namespace
+
+Recording* Recording::existing() {
+  return current.load(std::memory_order_acquire);
+}
+
+Recording* Recording::instance() {
+  if (hasTried) {
+    return existing();
+  }
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const std::string folder(environmentVariable(spool::kFolderVariable));
+  const Nanos until = numberIn(spool::kUntilVariable);
+  if (!hasTried && !folder.empty() && (until == 0 || spool::now() < until)) {
+    current = new Recording(folder);
+  }
+  hasTried = true;
+  return existing();
+}
+
+Recording::Recording(std::string folder)
+    : folder_(std::move(folder)),
+      window_{numberIn(spool::kFromVariable), numberIn(spool::kUntilVariable)},
+      gpuOnly_(numberIn(spool::kGpuOnlyVariable) != 0) {
+  const std::string file = folder_ + "/" + std::to_string(spool::now()) + "-" +
+                           std::to_string(::getpid()) + std::string(spool::kExtension);
+  spool_ = Descriptor(::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!spool_) {
+    complain("cannot write to the recording's folder");
+    isFinished_ = true;
+    return;
+  }
+  ::flock(spool_.get(), LOCK_EX);
+  write({.facts = {.pid = static_cast<std::uint32_t>(::getpid())}, .processName = processName()});
+  followWindow(spool::now());
+  ::sem_init(&finishWanted_, 0, 0);
+
+  [[maybe_unused]] static const int kOnce = ::pthread_atfork(nullptr, nullptr, [] {
+    if (Recording* parents = current.exchange(nullptr)) {
+      parents->spool_.close();
+      hasTried = parents->hasCuda_.load();
+    }
+  });
+  finishAtExit();
+  finishOnFatalSignals();
+  sigset_t all{};
+  sigset_t before{};
+  sigfillset(&all);
+  ::pthread_sigmask(SIG_SETMASK, &all, &before);  // So that the thread takes none of the program's.
+  std::thread([this] { watch(); }).detach();
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void Recording::attachToCuda() {
+  const std::scoped_lock lock(spoolMutex_);
+  if (isFinished_ || hasCuda_) {
+    return;
+  }
+  const std::string refusal = startTracing(gpuOnly_);
+  write({.facts = {.cuptiVersion = cuptiVersion()}, .warning = refusal});
+  hasCuda_ = refusal.empty();
+  if (hasCuda_ && isOn_) {
+    switchTracing(true, gpuOnly_);
+  }
+  // Again, so that it comes before what was registered since, such as CUPTI's own shutdown.
+  finishAtExit();
+}
+
+void Recording::finishAtExit() {
+  std::atexit([] {
+    if (Recording* own = existing()) {
+      own->finish();
+    }
+  });
+}
+
+Nanos Recording::now() const {
+  std::uint64_t time = 0;
+  return hasCuda_.load(std::memory_order_relaxed) && cuptiGetTimestamp(&time) == CUPTI_SUCCESS
+             ? static_cast<Nanos>(time)
+             : spool::now();
+}
+
+std::uint32_t Recording::thisThread() {
+  thread_local const Recording* knownTo = nullptr;
+  const auto id = static_cast<std::uint32_t>(::pthread_self());
+  if (std::exchange(knownTo, this) != this) {
+    std::array<char, 16> name{};
+    ::pthread_getname_np(::pthread_self(), name.data(), name.size());
+    const bool isOwnName =
+        ::gettid() != ::getpid() &&
+        !std::string_view(program_invocation_short_name).starts_with(name.data());
+    note([&](activity::Records& records) {
+      records.threads.push_back({id, static_cast<std::uint32_t>(::gettid()),
+                                 records.names.intern(isOwnName ? name.data() : "")});
+    });
+  }
+  return id;
+}
+
+void Recording::begin(const void* key, Describe describe) {
+  const std::scoped_lock lock(pendingMutex_);
+  begun_.try_emplace(key, std::move(describe));
+}
+
+void Recording::end(const void* key) {
+  const std::scoped_lock lock(pendingMutex_);
+  begun_.erase(key);
+}
+
+void Recording::watch() {
+  ::pthread_setname_np(::pthread_self(), "streamscope");
+  while (!isFinished_) {
+    const Nanos next = spool::now() + kTick;
+    const timespec deadline{next / kSecond, next % kSecond};
+    if (::sem_timedwait(&finishWanted_, &deadline) == 0 || !tick()) {
+      finish();
+    }
+  }
+  if (isStuck_) {
+    // Its own handler has had its chance. Python's, for one, cannot run until the CUDA call
+    // returns.
+    std::fprintf(stderr, "streamscope: process %d is stuck on the GPU, and is ended\n", ::getpid());
+    dieOf(SIGINT);
+  }
+}
+
+bool Recording::tick() {
+  const std::scoped_lock lock(spoolMutex_);
+  if (isFinished_) {
+    return false;
+  }
+  const Nanos time = spool::now();
+  followWindow(time);
+  const bool isHolding = writeRecords();
+  interruptedAt_ = interruptedAt_ == 0 && isAsked(spool::kInterruptFile) ? time : interruptedAt_;
+  if (interruptedAt_ != 0 && isHolding &&
+      time - std::max(interruptedAt_, lastProgress_) > kStuckAfter) {
+    isStuck_ = true;
+    return false;
+  }
+  const bool isOver = window_.end != 0 && time > window_.end + (isHolding ? spool::kGrace : 0);
+  return !isOver && spool_ && !isAsked(spool::kStopFile);
+}
+
+void Recording::followWindow(Nanos time) {
+  const bool wanted = time >= window_.start && (window_.end == 0 || time < window_.end);
+  if (isOn_.exchange(wanted) != wanted && hasCuda_) {
+    switchTracing(wanted, gpuOnly_);
+  }
+}
+
+bool Recording::writeRecords() {
+  bool isHolding = false;
+  if (hasCuda_) {
+    cuptiActivityFlushAll(0);
+    isHolding = Collector::instance().readAhead();
+    const spool::Batch batch{.records = Collector::instance().take()};
+    lastProgress_ = batch.records.work.empty() && isHolding ? lastProgress_ : spool::now();
+    dropped_ += batch.records.dropped;
+    for (const activity::ApiCall& call : batch.records.calls) {
+      lastCall_ = std::max(lastCall_, call.correlation);
+    }
+    write(batch);
+  }
+  std::unique_lock lock(pendingMutex_);
+  const spool::Batch batch{.records = std::exchange(pending_, {})};
+  waiting_ = 0;
+  lock.unlock();
+  write(batch);
+  return isHolding;
+}
+
+bool Recording::isAsked(std::string_view file) const {
+  return ::access((folder_ + "/" + std::string(file)).c_str(), F_OK) == 0;
+}
+
+void Recording::finish() {
+  constexpr std::uint32_t kCallsInFlight = 16;
+  const std::scoped_lock lock(spoolMutex_);
+  if (isFinished_) {
+    return;
+  }
+  const std::uint32_t expected = expectedCall_;
+  if (isOn_.exchange(false) && hasCuda_) {
+    switchTracing(false, gpuOnly_);
+  }
+  if (hasCuda_) {
+    cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  }
+  writeRecords();
+  spool::Batch last{.facts = {.stoppedAt = now()}};
+  if (expected > lastCall_ + kCallsInFlight && dropped_ == 0) {
+    last.warning = kOtherProfiler;
+  }
+  {
+    const std::scoped_lock pendingLock(pendingMutex_);
+    for (const auto& [key, describe] : begun_) {
+      describe(last.facts.stoppedAt, last.records);
+    }
+  }
+  write(last);
+  spool_.close();
+  isFinished_ = true;
+}
+
+void Recording::finishFromSignal() {
+  constexpr timespec kPause{0, 5 * kMillisecond};
+  ::sem_post(&finishWanted_);
+  for (Nanos waited = 0; !isFinished_ && waited < 2 * kSecond; waited += kPause.tv_nsec) {
+    ::nanosleep(&kPause, nullptr);
+  }
+}
+
+void Recording::write(const spool::Batch& batch) {
+  const std::string bytes = spool::encode(batch);
+  for (std::string_view rest = bytes; spool_ && !rest.empty();) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::write(spool_.get(), rest.data(), rest.size()));
+    if (count < 0) {
+      complain("is no longer recorded");
+      spool_.close();
+    }
+    rest.remove_prefix(std::max<ssize_t>(count, 0));
+  }
+}
+
+}  // namespace streamscope::recorder

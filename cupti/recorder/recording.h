@@ -1,0 +1,100 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include <semaphore.h>
+
+#include "core/base/descriptor.h"
+#include "core/record/spool.h"
+
+namespace streamscope::recorder {
+
+/// The recording of the process that this library has been loaded into: its spool, and the thread
+/// that writes to it. It is never destroyed, since the program's threads run until the very end.
+class Recording {
+ public:
+  /// Makes it if there is none. Null if this process is not to be recorded.
+  static Recording* instance();
+  /// Null in a forked child, whose parent's recording is not its own.
+  static Recording* existing();
+
+  /// Call it within `cuInit`.
+  void attachToCuda();
+
+  /// Whether it is after the delay and before the end.
+  [[nodiscard]] bool isOn() const { return isOn_.load(std::memory_order_relaxed); }
+  /// On the records' clock.
+  [[nodiscard]] Nanos now() const;
+  /// The calling thread's id, as CUPTI gives it. The first time, it notes the thread's name.
+  std::uint32_t thisThread();
+
+  /// What `add` adds goes out with the next batch, unless too much is waiting for that.
+  template <class Add>
+  void note(const Add& add) {
+    const std::scoped_lock lock(pendingMutex_);
+    if (waiting_ < kMostWaiting) {
+      ++waiting_;
+      add(pending_);
+    } else {
+      ++pending_.dropped;
+    }
+  }
+
+  /// Something has begun that leaves a record only when it ends. If the recording stops first,
+  /// `describe` is given the time, and adds it as unfinished.
+  using Describe = std::function<void(Nanos, activity::Records&)>;
+  void begin(const void* key, Describe describe);
+  void end(const void* key);
+  /// CUPTI has seen a call, and so owes a record of it.
+  void expectCall(std::uint32_t correlation) {
+    expectedCall_.store(correlation, std::memory_order_relaxed);
+  }
+
+  /// Has the recording's own thread finish it, and waits a while for that. Safe in a signal
+  /// handler, and if the caller holds one of CUPTI's locks it costs only the last moments.
+  void finishFromSignal();
+
+ private:
+  static constexpr std::size_t kMostWaiting = 1'000'000;
+
+  explicit Recording(std::string folder);
+
+  static void finishAtExit();
+  void watch();
+  /// Returns whether there is more to record.
+  bool tick();
+  void followWindow(Nanos time);
+  /// Returns whether CUPTI is holding back records.
+  bool writeRecords();
+  [[nodiscard]] bool isAsked(std::string_view file) const;
+  void finish();
+  void write(const spool::Batch& batch);
+
+  std::string folder_;
+  TimeRange window_;
+  bool gpuOnly_;
+  std::atomic<bool> isOn_ = false;
+  std::atomic<bool> hasCuda_ = false;
+  std::atomic<bool> isFinished_ = false;
+  std::atomic<std::uint32_t> expectedCall_ = 0;
+  sem_t finishWanted_{};
+
+  std::mutex spoolMutex_;  ///< Is locked first, and guards these.
+  Descriptor spool_;
+  Nanos lastProgress_ = 0;
+  Nanos interruptedAt_ = 0;
+  bool isStuck_ = false;
+  std::uint32_t lastCall_ = 0;
+  std::size_t dropped_ = 0;
+
+  std::mutex pendingMutex_;
+  activity::Records pending_;
+  std::size_t waiting_ = 0;
+  std::map<const void*, Describe> begun_;
+};
+
+}  // namespace streamscope::recorder

@@ -1,0 +1,232 @@
+// A program for `record` to record. It knows nothing of Streamscope. Its argument picks what it
+// does.
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <cuda.h>
+#include <dlfcn.h>
+#include <nvtx3/nvToolsExt.h>
+
+namespace work {
+
+__global__ void nothing() {}
+
+template <int Tag>
+__global__ void spin(unsigned long long nanoseconds) {
+  const auto now = [] {
+    unsigned long long time;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+    return time;
+  };
+  for (const unsigned long long start = now(); now() - start < nanoseconds;) {
+  }
+}
+
+__global__ void touch(char* bytes, size_t count) {
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
+    ++bytes[i];
+  }
+}
+
+}  // namespace work
+
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using work::spin;
+
+constexpr unsigned long long kMs = 1'000'000;
+constexpr size_t kSize = 16 << 20;
+
+struct Kit {
+  Kit() {
+    cudaStreamCreate(&blocking);
+    cudaStreamCreateWithPriority(&urgent, cudaStreamNonBlocking, -1);
+    cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+    cudaMalloc(&device, 2 * kSize);
+    cudaMallocHost(&pinned, 2 * kSize);
+    spin<0><<<1, 1>>>(0);
+    spin<1><<<1, 1>>>(0);
+    cudaDeviceSynchronize();
+  }
+
+  void join(cudaStream_t from, cudaStream_t to) const {
+    cudaEventRecord(event, from);
+    cudaStreamWaitEvent(to, event);
+  }
+
+  cudaStream_t blocking = nullptr;
+  cudaStream_t urgent = nullptr;
+  cudaEvent_t event = nullptr;
+  char* device = nullptr;
+  char* pinned = nullptr;
+};
+
+void nap(void* /*nothing*/) {
+  std::this_thread::sleep_for(1ms);
+}
+
+void tour() {
+  nvtxRangePushA("tour");  // Before CUDA starts.
+  const Kit kit;
+  nvtxRangePushA("linked");
+  spin<0><<<1, 32, 0, kit.blocking>>>(2 * kMs);
+  kit.join(kit.blocking, kit.urgent);
+  spin<1><<<2, 64, 0, kit.urgent>>>(kMs);
+  nvtxRangePop();
+  cudaMemcpy2DAsync(kit.device, 16, kit.pinned, 256, 16, 4096, cudaMemcpyDefault, kit.urgent);
+  cudaLaunchHostFunc(kit.urgent, nap, nullptr);
+  cudaMemsetAsync(kit.device, 0, kSize, kit.urgent);
+  cudaStreamSynchronize(kit.urgent);
+  nvtxRangePop();
+}
+
+/// A fork and a join, with a callback in one branch, launched three times.
+void graph() {
+  const Kit kit;
+  cudaStreamBeginCapture(kit.blocking, cudaStreamCaptureModeGlobal);
+  spin<0><<<1, 1, 0, kit.blocking>>>(kMs);
+  kit.join(kit.blocking, kit.urgent);
+  cudaLaunchHostFunc(kit.urgent, nap, nullptr);
+  spin<1><<<1, 1, 0, kit.urgent>>>(kMs);
+  cudaMemcpyAsync(kit.device, kit.pinned, kSize, cudaMemcpyDefault, kit.blocking);
+  kit.join(kit.urgent, kit.blocking);
+  spin<0><<<1, 1, 0, kit.blocking>>>(kMs);
+  cudaGraph_t captured = nullptr;
+  cudaGraphExec_t ready = nullptr;
+  cudaStreamEndCapture(kit.blocking, &captured);
+  cudaGraphInstantiate(&ready, captured);
+  for (int i = 0; i < 3; ++i) {
+    cudaGraphLaunch(ready, kit.blocking);
+  }
+}
+
+void pipeline() {
+  const Kit kit;
+  const std::vector<char> pageable(kSize, 1);
+  nvtxRangePushA("loop");
+  for (int i = 0; i < 40; ++i) {
+    cudaMemcpyAsync(kit.device, pageable.data(), kSize / 2, cudaMemcpyDefault, kit.blocking);
+    spin<0><<<500, 256, 0, kit.blocking>>>(kMs / 2);
+    kit.join(kit.blocking, kit.urgent);
+    spin<1><<<8, 128, 0, kit.urgent>>>(kMs);
+    cudaMemcpyAsync(kit.pinned, kit.device + kSize, kSize, cudaMemcpyDefault, kit.urgent);
+    std::this_thread::sleep_for(300us);
+    if (i % 8 == 7) {
+      cudaStreamSynchronize(kit.urgent);
+    }
+  }
+  nvtxRangePop();
+}
+
+void managed() {
+  char* bytes = nullptr;
+  cudaMallocManaged(&bytes, kSize);
+  std::fill_n(bytes, kSize, 1);
+  work::touch<<<256, 256>>>(bytes, kSize);
+}
+
+/// As OpenACC's runtime does: with the driver alone.
+void driver() {
+  void* const library = dlopen("libcuda.so.1", RTLD_NOW);
+#define CALL(function, name) reinterpret_cast<decltype(&function)>(dlsym(library, name))
+  CUcontext context = nullptr;
+  CUmodule module = nullptr;
+  CUfunction kernel = nullptr;
+  CUdeviceptr device = 0;
+  const std::vector<char> host(kSize);
+  CALL(cuInit, "cuInit")(0);
+  CALL(cuDevicePrimaryCtxRetain, "cuDevicePrimaryCtxRetain")(&context, 0);
+  CALL(cuCtxSetCurrent, "cuCtxSetCurrent")(context);
+  CALL(cuModuleLoadData, "cuModuleLoadData")
+  (&module, ".version 7.0\n.target sm_60\n.address_size 64\n.entry loop_12_gpu() { ret; }");
+  CALL(cuModuleGetFunction, "cuModuleGetFunction")(&kernel, module, "loop_12_gpu");
+  CALL(cuMemAlloc, "cuMemAlloc_v2")(&device, kSize);
+  CALL(cuMemcpyHtoDAsync, "cuMemcpyHtoDAsync_v2")(device, host.data(), kSize, nullptr);
+  CALL(cuLaunchKernel, "cuLaunchKernel")(kernel, 4, 1, 1, 32, 1, 1, 0, nullptr, nullptr, nullptr);
+  CALL(cuStreamSynchronize, "cuStreamSynchronize")(nullptr);
+  std::exit(0);
+}
+
+/// Prints the mean time of a launch, in microseconds, over bursts too short to fill a queue.
+void launches() {
+  constexpr int kBursts = 200;
+  constexpr int kLength = 500;
+  const Kit kit;
+  work::nothing<<<1, 1, 0, kit.urgent>>>();
+  std::chrono::duration<double, std::micro> total{};
+  for (int burst = 0; burst < kBursts; ++burst) {
+    cudaDeviceSynchronize();
+    const Clock::time_point start = Clock::now();
+    for (int i = 0; i < kLength; ++i) {
+      work::nothing<<<1, 1, 0, kit.urgent>>>();
+    }
+    total += Clock::now() - start;
+  }
+  std::printf("microseconds a launch: %.3f\n", total.count() / (kBursts * kLength));
+}
+
+/// Four seconds of kernels of 10 ms, all issued at once, so that the GPU is never idle.
+void busyThen(int signal) {
+  const Kit kit;
+  for (int i = 0; i < 400; ++i) {
+    spin<0><<<1, 1, 0, kit.urgent>>>(10 * kMs);
+  }
+  std::this_thread::sleep_for(1500ms);
+  std::raise(signal);
+}
+
+/// For long enough to seem endless.
+void hang() {
+  const Kit kit;
+  spin<0><<<1, 1, 0, kit.urgent>>>(kMs);
+  spin<1><<<1, 1, 0, kit.urgent>>>(20'000 * kMs);
+  spin<0><<<1, 1, 0, kit.urgent>>>(kMs);
+  std::puts("hanging");
+  std::fflush(stdout);
+}
+
+/// As Python does, it only notes a Ctrl-C, to act on once the CUDA call has returned.
+void hangDeaf() {
+  std::signal(SIGINT, [](int /*signal*/) {});
+  hang();
+}
+
+/// A kernel every 10 ms, for three seconds.
+void steady() {
+  for (int i = 0; i < 300; ++i) {
+    spin<0><<<1, 1>>>(kMs);
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::map<std::string, void (*)()> modes{{"tour", tour},
+                                                {"graph", graph},
+                                                {"pipeline", pipeline},
+                                                {"managed", managed},
+                                                {"driver", driver},
+                                                {"launches", launches},
+                                                {"hang", hang},
+                                                {"hang-deaf", hangDeaf},
+                                                {"steady", steady},
+                                                {"crash", [] { busyThen(SIGSEGV); }},
+                                                {"kill", [] { busyThen(SIGKILL); }}};
+  if (argc != 2 || modes.count(argv[1]) == 0) {
+    return 2;
+  }
+  modes.at(argv[1])();
+  cudaDeviceSynchronize();
+  return cudaGetLastError() == cudaSuccess ? 0 : 1;
+}
