@@ -27,10 +27,12 @@ add_library(streamscope_core STATIC
   analysis/findings.cpp
   analysis/host_blocks.cpp
   analysis/host_detectors.cpp
+  analysis/kernel_totals.cpp
   analysis/mark_times.cpp
   analysis/occupancy.cpp
   analysis/order_detectors.cpp
   analysis/page_faults.cpp
+  analysis/program_delays.cpp
   analysis/queue_heads.cpp
   analysis/range_statistics.cpp
   analysis/rule_waits.cpp
@@ -91,6 +93,12 @@ add_library(streamscope_core STATIC
   record/spool.cpp
   record/spool_folder.cpp
   record/watched_program.cpp
+  replica/graph_steps.cpp
+  replica/host_schedule.cpp
+  replica/machine.cpp
+  replica/replica.cpp
+  replica/stand_ins.cpp
+  replica/work_steps.cpp
   run/backend.cpp
   run/calibrate.cpp
   run/child_process.cpp

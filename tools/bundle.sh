@@ -26,7 +26,7 @@ add_qt() {
 
 add_libraries() {
   local binaries soname path
-  mapfile -t binaries < <(find "$stage" -type f -perm -u+x)
+  mapfile -t binaries < <(find "$stage" -type f \( -perm -u+x -o -name '*.so' \))
   mkdir -p "$stage/lib"
   ldd "${binaries[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u |
     while read -r soname path; do

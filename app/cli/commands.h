@@ -50,6 +50,7 @@ struct ExplainOptions {
   std::string profile;
   bool json = false;
   bool ops = false;
+  bool kernels = false;
 };
 int explain(const ExplainOptions& options);
 

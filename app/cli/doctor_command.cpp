@@ -56,6 +56,15 @@ void checkGpu() {
   checkTracing(probe->info.cuptiVersion);
 }
 
+void checkRecorder() {
+  if (isPresent(installation::recorder())) {
+    works("recorder", "it is here for 'streamscope record' to load into a program");
+  } else {
+    lacks("recorder", "this Streamscope cannot record programs, but can open their traces",
+          "Install the CUDA Toolkit (12 or 13) with CUPTI, and run ./dev build again.");
+  }
+}
+
 void checkDesktop() {
   if (isPresent(installation::desktopProgram())) {
     works("pictures", "streamscope-gui is here to draw them, with or without a display");
@@ -94,6 +103,7 @@ void checkProfiles() {
 int doctor() {
   print(fmt::format("Streamscope {}\n", installation::version()));
   checkGpu();
+  checkRecorder();
   checkProfiles();
   checkDesktop();
   checkLessons();

@@ -66,7 +66,8 @@ int explain(const ExplainOptions& options) {
     loadProfile(options.profile);  // A slip here is the user's, unlike one inside the trace.
   }
   const AnalysedTrace run(openAll(options.traces));
-  Report report{.run = run, .warnings = run.trace.info.warnings, .inFull = true};
+  Report report{
+      .run = run, .warnings = run.trace.info.warnings, .inFull = true, .byKernel = options.kernels};
   tryFixes(options, report);
   for (const std::string& warning : report.warnings) {
     tell("note: " + warning);

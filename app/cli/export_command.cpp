@@ -96,7 +96,7 @@ int exportTrace(const ExportOptions& options) {
   for (const std::string& warning : trace.info.warnings) {
     tell("note: " + warning);
   }
-  const std::optional<TimeRange> range = rangeOf(options, extentOf(trace));
+  const std::optional<TimeRange> range = rangeOf(options, extentWithRanges(trace));
   if (isPicture(format)) {
     exportPicture(options, range);
   } else {

@@ -1,5 +1,6 @@
 #include "app/cli/json_report.h"
 
+#include "core/analysis/kernel_totals.h"
 #include "core/analysis/summary.h"
 #include "core/formats/json.h"
 #include "core/scenario/print.h"
@@ -44,6 +45,8 @@ Json opsToJson(const Trace& trace, const Waits& waits) {
                    {"issued_ns", op.call ? Json(trace.calls[op.call].start) : Json()},
                    {"start_ns", op.start},
                    {"end_ns", op.end},
+                   {"unfinished", op.ending == Ending::Unfinished},
+                   {"correlation", op.call ? Json(trace.calls[op.call].correlation) : Json()},
                    {"step", idToJson(trace.stepOf(op.call))},
                    {"cause", nameOf(release.cause)},
                    {"blocker", idToJson(release.blocker)},
@@ -51,6 +54,20 @@ Json opsToJson(const Trace& trace, const Waits& waits) {
                    {"waits", std::move(inTurn)}});
   }
   return ops;
+}
+
+Json kernelsToJson(const Trace& trace) {
+  Json list = Json::array();
+  for (const KernelTotal& total : kernelTotals(trace)) {
+    const Op op = trace.ops[total.longest];
+    list.push_back({{"label", trace.strings[op.label]},
+                    {"kind", nameOf(op.kind)},
+                    {"count", total.count},
+                    {"total_ns", total.total},
+                    {"min_ns", total.least},
+                    {"max_ns", total.most}});
+  }
+  return list;
 }
 
 Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
@@ -184,6 +201,9 @@ std::string jsonReport(const Report& run, bool ops) {
   }
   if (run.inFull) {
     report["fixes"] = fixesToJson(run.fixes);
+  }
+  if (run.byKernel) {
+    report["kernels"] = kernelsToJson(trace);
   }
   if (ops) {
     report["host_waits"] = hostWaitsToJson(trace, analysis.waits);

@@ -99,6 +99,7 @@ CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
   command->add_option("TRACE", options.traces, "A trace; several are taken as one")->required();
   command->add_flag("--json", options.json, "Print the result as JSON");
   command->add_flag("--ops", options.ops, "List every operation with its cause too");
+  command->add_flag("--kernels", options.kernels, "Add up the operations of each name too");
   command->add_option("--fail-on", options.failOn, "Exit with 1 if any of these is found")
       ->type_name("FINDING,...")
       ->delimiter(',')
@@ -122,13 +123,13 @@ CLI::App* addCompare(CLI::App& app, CompareOptions& options) {
 }
 
 CLI::App* addExport(CLI::App& app, ExportOptions& options) {
-  CLI::App* command =
-      app.add_subcommand("export", "Turn a trace into a picture or data, or a scenario into CUDA");
+  CLI::App* command = app.add_subcommand(
+      "export", "Turn a trace into a picture, data or a scenario, or a scenario into CUDA");
   command->add_option("INPUT", options.trace, "A trace; for a .cu, a scenario or a lesson's name")
       ->required();
   command
       ->add_option("-o,--output", options.output,
-                   "A .png, .svg, .pdf, .json, .csv, .sstrace or .cu")
+                   "A .png, .svg, .pdf, .json, .csv, .sstrace, .yaml or .cu")
       ->type_name("FILE")
       ->required();
   addChoices(*command, options.choices);

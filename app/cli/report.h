@@ -17,6 +17,7 @@ struct Report {
   /// `explain` tries fixes, and gives the findings' reasons and the critical path as text too.
   bool inFull = false;
   Fixes fixes;
+  bool byKernel = false;  ///< With the totals of each name.
 };
 
 }  // namespace streamscope::cli

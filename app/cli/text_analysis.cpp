@@ -156,6 +156,12 @@ std::string explanation(const Report& report, const Terminal& terminal) {
             fixLines(report.fixes, terminal,
                      [&](const Fix& fix) { return fix.finding == finding.kind; });
   }
+  if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters(wall)) {
+    text +=
+        "\n" +
+        wrapped("To try fixes, make a scenario of it: 'streamscope export TRACE -o replica.yaml'.",
+                0, terminal);
+  }
   return findings.empty() ? text + "\nno findings\n" : text;
 }
 

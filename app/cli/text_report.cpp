@@ -4,6 +4,7 @@
 
 #include "app/cli/text_analysis.h"
 #include "app/cli/text_timeline.h"
+#include "core/analysis/kernel_totals.h"
 #include "core/analysis/summary.h"
 #include "core/analysis/timers.h"
 #include "core/base/text.h"
@@ -37,6 +38,17 @@ std::string opsTable(const Trace& trace, const Waits& waits) {
                  trace.streamName(op.stream), op.call ? instant(trace.calls[op.call].start) : "",
                  instant(op.start), formatDuration(op.end - op.start),
                  std::string(nameOf(release.cause)) + blocker);
+  }
+  return table;
+}
+
+std::string kernelsTable(const Trace& trace) {
+  constexpr std::string_view kRow = "{:>9}  {:>6}  {:>8}  {:>9}  {:>9}  {}\n";
+  std::string table = fmt::format(kRow, "total", "share", "count", "mean", "longest", "name");
+  for (const KernelTotal& total : kernelTotals(trace)) {
+    table += fmt::format(kRow, formatDuration(total.total), fmt::format("{:.1f}%", total.percent),
+                         total.count, formatDuration(total.mean()), formatDuration(total.most),
+                         elided(printable(shortLabelOf(trace, total.longest)), 48));
   }
   return table;
 }
@@ -81,6 +93,9 @@ std::string textReport(const Report& report, bool ops, const Terminal& terminal)
     text += fmt::format("timer   {}: {}\n", printable(timer.name), describeTimer(timer));
   }
   text += report.inFull ? explanation(report, terminal) : briefFindings(report.run);
+  if (report.byKernel) {
+    text += "\n" + kernelsTable(trace);
+  }
   if (ops) {
     text += "\n" + opsTable(trace, report.run.analysis.waits);
   }

@@ -9,13 +9,14 @@
 #include "core/analysis/occupancy.h"
 #include "core/base/text.h"
 #include "core/trace/category.h"
+#include "core/trace/names.h"
 
 namespace streamscope::cli {
 namespace {
 
 constexpr std::size_t kCategories = kEnumNames<Category>.size();
 constexpr std::size_t kNameWidth = 12;
-constexpr std::size_t kMostStreams = 40;
+constexpr std::size_t kMostLanes = 40;
 
 struct Glyph {
   std::string_view character;
@@ -59,6 +60,11 @@ class Strip {
       cells_[cell].at(static_cast<std::size_t>(category)) +=
           weight * (std::min(end, left + 1) - std::max(start, left));
     }
+  }
+
+  [[nodiscard]] bool isBlank() const {
+    return std::ranges::all_of(cells_,
+                               [](const auto& shares) { return std::ranges::max(shares) <= 0; });
   }
 
   std::string draw(std::string_view name, const Terminal& terminal,
@@ -108,25 +114,40 @@ std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos len
   std::set<Category> used;
   std::string text;
 
-  std::vector<Strip> threads(trace.threads.size(), blank);
+  std::vector<Strip> threads(std::min(trace.threads.size(), kMostLanes), blank);
   for (const CallId id : trace.calls.ids()) {
-    const Call call = trace.calls[id];
-    threads[call.thread.value()].add({call.start, call.end}, categoryOf(call));
+    if (const Call call = trace.calls[id]; call.thread.value() < threads.size()) {
+      threads[call.thread.value()].add({call.start, call.end}, categoryOf(call));
+    }
   }
-  for (const ThreadId id : trace.threads.ids()) {
-    text += threads[id.value()].draw(trace.strings[trace.threads[id].name], terminal, used);
-  }
-
-  std::vector<Strip> streams(std::min(trace.streams.size(), kMostStreams), blank);
+  std::vector<Strip> streams(std::min(trace.streams.size(), kMostLanes), blank);
   for (const OpId id : trace.ops.ids()) {
     if (const Op op = trace.ops[id]; op.stream.value() < streams.size()) {
       streams[op.stream.value()].add({op.start, op.end}, categoryOf(op));
     }
   }
-  for (const StreamId id : Indices<Stream>(streams.size())) {
-    text += streams[id.value()].draw(trace.streamName(id), terminal, used);
+  // A program's threads and streams are often many, and idle.
+  const auto drawAll = [&]<class Row>(const Table<Row>& table, const std::vector<Strip>& strips,
+                                      auto isOwn) {
+    for (const Index<Row> id : Indices<Row>(strips.size())) {
+      const Strip& strip = strips[id.value()];
+      if (isOwn(table[id].process) && !(trace.isOfProgram() && strip.isBlank())) {
+        text += strip.draw(trace.strings[table[id].name], terminal, used);
+      }
+    }
+  };
+  const bool isOne = trace.processes.size() < 2;
+  for (const ProcessId id : Indices<Process>(isOne ? 1 : trace.processes.size())) {
+    const auto isOwn = [&](std::uint32_t process) {
+      return isOne || process == trace.processes[id].process;
+    };
+    text += isOne ? "" : printable(processTitle(trace, trace.processes[id].process)) + "\n";
+    drawAll(trace.threads, threads, isOwn);
+    drawAll(trace.streams, streams, isOwn);
   }
-  if (const std::size_t hidden = trace.streams.size() - streams.size(); hidden > 0) {
+  if (const std::size_t hidden =
+          trace.threads.size() - threads.size() + trace.streams.size() - streams.size();
+      hidden > 0) {
     text += fmt::format("… and {} more; the window shows them all\n", hidden);
   }
 

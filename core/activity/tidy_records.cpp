@@ -84,6 +84,9 @@ void dropCaptured(Records& records) {
   const auto wasCaptured = [&](const auto& each) { return captured.contains(each.correlation); };
   std::erase_if(records.eventUses, wasCaptured);
   std::erase_if(records.details, wasCaptured);
+  std::erase_if(records.calls, [&](const ApiCall& call) {
+    return wasCaptured(call) && contains(records.names[call.name], "Event");
+  });
 }
 
 void recogniseOperators(Records& records) {

@@ -12,7 +12,7 @@ void flattenCalls(Records& records);
 /// Gives each overhead that names no call the one in which it lies. The calls must be sorted.
 void attachOverheads(Records& records);
 
-/// Forgets the waits and syncs of calls that only built a graph. The calls must be sorted.
+/// Forgets the uses of events that only built a graph. The calls must be sorted.
 void dropCaptured(Records& records);
 
 /// Makes ranges of the edges. Those left open are unfinished at `end`.

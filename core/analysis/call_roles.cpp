@@ -13,7 +13,10 @@ CallRole roleOf(std::string_view callName) {
   if (has("Prefetch")) {
     return CallRole::Prefetch;
   }
-  if (has("Async") || has("Launch") || has("AddCallback")) {
+  if (has("HostFunc") || has("AddCallback")) {
+    return CallRole::Callback;
+  }
+  if (has("Async") || has("Launch")) {
     return CallRole::InStream;
   }
   if (has("Memcpy") || has("Memset")) {

@@ -16,13 +16,18 @@ enum class CallRole : std::uint8_t {
   PlainCopy,  ///< Or memset: the call without Async.
   Release,    ///< Frees or unpins memory, and so may wait for the whole device.
   InStream,   ///< Takes its turn in a stream, even if it leaves no record there.
-  Prefetch,   ///< Likewise.
+  Prefetch,   ///< Likewise,
+  Callback,   ///< and likewise.
   EventRecord,
   StreamWait,
   EventSync,
   StreamSync,
   DeviceSync,
 };
+
+constexpr bool takesTurn(CallRole role) {
+  return role >= CallRole::InStream && role <= CallRole::Callback;
+}
 
 constexpr bool isSync(CallRole role) {
   return role >= CallRole::EventSync;

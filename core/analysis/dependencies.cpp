@@ -124,7 +124,7 @@ class Dependencies::Builder {
     addCalllessBefore(id, call.start);
     const std::size_t opsEnd = opsEndFor(id);
     const std::optional<Cause> blocks = reasonToBlock(id, opsEnd);
-    link(startedBySpin(call) ? graph_.nodeOf(latestSpin_) : thread.last, Cause::Launch);
+    link(startedBySpin(call) ? graph_.nodeOf(latestSpin_) : predecessorOf(id), Cause::Launch);
     thread.last = add({.done = blocks ? call.start : call.end, .row = id.value()});
     graph_.calls_.push_back(thread.last);
 
@@ -135,8 +135,7 @@ class Dependencies::Builder {
     addOps(opsEnd);
     const NodeId work = graph_.size() > before ? NodeId(graph_.size() - 1) : NodeId();
     const NodeId awaitedEvent = addMarks(id);
-    if (graph_.size() == before && call.stream &&
-        (roles_[id] == CallRole::InStream || roles_[id] == CallRole::Prefetch)) {
+    if (graph_.size() == before && call.stream && takesTurn(roles_[id])) {
       addTurn(id, call.stream);
     }
     if (blocks == Cause::OtherThread) {
@@ -233,6 +232,23 @@ class Dependencies::Builder {
 
   [[nodiscard]] bool inOneProcess(ThreadId a, ThreadId b) const {
     return trace_.threads[a].process == trace_.threads[b].process;
+  }
+
+  /// A program's threads often take turns, as PyTorch's main thread does with that of its backward
+  /// pass, and no record shows the hand-over. So a thread that was idle for long, while another
+  /// made a whole call, is taken to have waited for that one.
+  NodeId predecessorOf(CallId id) {
+    const Call call = trace_.calls[id];
+    const NodeId own = threads_[call.thread.value()].last;
+    if (!trace_.isOfProgram()) {
+      return own;
+    }
+    const CallId other = std::exchange(latestCalls_[trace_.threads[call.thread].process], id);
+    const Nanos idleFrom = own ? trace_.calls[CallId(graph_[own].row)].end : -kResume;
+    const bool tookTurns = other && call.start - idleFrom > kResume &&
+                           trace_.calls[other].start >= idleFrom &&
+                           trace_.calls[other].end <= call.start;
+    return tookTurns ? graph_.nodeOf(other) : own;
   }
 
   /// Whether the call's thread was idle when another began to spin, as one does that joins it.
@@ -405,6 +421,7 @@ class Dependencies::Builder {
   std::vector<GraphEdge> edges_;
   std::vector<CallId> loadingCalls_;
   CallId latestSpin_;
+  std::map<std::uint32_t, CallId> latestCalls_;  ///< By process.
   std::map<CallId, Nanos> wholeGraphEnds_;
   std::size_t nextOp_ = 0;
   std::size_t nextWithCall_ = 0;

@@ -75,7 +75,7 @@ Cases singleStream(const Evidence& seen) {
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     if (const auto engine = static_cast<std::size_t>(engineOf(op));
-        engine < Busy().byEngine.size()) {
+        engine < Busy().byEngine.size() && op.migration == Migration::None) {
       streams[op.stream.value()].byEngine.at(engine) += op.end - op.start;
       devices[trace.streams[op.stream].device.value()].byEngine.at(engine) += op.end - op.start;
     }

@@ -37,6 +37,11 @@ StreamId QueueHeads::streamOf(const Dependencies::Node& node) const {
   }
 }
 
+bool QueueHeads::canShare(StreamId a, StreamId b) const {
+  return a != b && trace_.streams[a].device == trace_.streams[b].device &&
+         trace_.streams[a].process == trace_.streams[b].process;
+}
+
 bool QueueHeads::hasChannel(Dependencies::NodeId id) const {
   return graph_[id].kind == Kind::Op &&
          trace_.ops[OpId(graph_[id].row)].channelKind != ChannelKind::Unknown;
@@ -60,8 +65,8 @@ std::optional<Wait> QueueHeads::behindKnown(OpId id, TimeRange idle) const {
   const auto found = byChannel_.find(channelOf(trace_.ops[id]));
   const Head inChannel = found == byChannel_.end() ? Head() : found->second;
   const auto [left, node] = continuesLaunch(id) ? beforeGraph_ : inChannel;
-  if (!node || streamOf(graph_[node]) == trace_.ops[id].stream || left <= idle.start + kRuleLead ||
-      left > idle.end + kClockSkew) {
+  if (!node || !canShare(streamOf(graph_[node]), trace_.ops[id].stream) ||
+      left <= idle.start + kRuleLead || left > idle.end + kClockSkew) {
     return std::nullopt;
   }
   return behind(OpId(graph_[node].row), {idle.start, std::min(left, idle.end)});
@@ -130,9 +135,8 @@ std::optional<Wait> QueueHeads::untilRelease(OpId id, TimeRange idle, Nanos with
       break;
     }
     const StreamId stream = streamOf(graph_[node]);
-    if (node < graph_.nodeOf(id) && stream != own &&
-        !(hasChannel(node) && hasChannel(graph_.nodeOf(id))) &&
-        trace_.streams[stream].device == trace_.streams[own].device) {
+    if (node < graph_.nodeOf(id) && canShare(stream, own) &&
+        !(hasChannel(node) && hasChannel(graph_.nodeOf(id)))) {
       Wait wait = behind(graph_[node].holder, {idle.start, std::min(left, idle.end)});
       if (graph_[node].kind != Kind::Op) {
         wait.through = graph_[node].kind == Kind::Mark ? trace_.marks[MarkId(graph_[node].row)].call

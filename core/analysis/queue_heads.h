@@ -42,6 +42,7 @@ class QueueHeads {
   [[nodiscard]] std::uint64_t channelOf(const Op& op) const;
   [[nodiscard]] StreamId streamOf(const Dependencies::Node& node) const;
   [[nodiscard]] bool continuesLaunch(OpId id) const;
+  [[nodiscard]] bool canShare(StreamId a, StreamId b) const;
   [[nodiscard]] bool hasChannel(Dependencies::NodeId id) const;
   void listHeld();
 

@@ -54,9 +54,9 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
   }
   switch (wait.cause) {
     case Cause::Launch:
-      return wait.evidence == Evidence::Rule
-                 ? "to get from the host to the GPU."
-                 : "while the host copied its first piece from pageable memory to a pinned buffer.";
+      return wait.evidence != Evidence::Rule && op.from == Memory::Pageable
+                 ? "while the host copied its first piece from pageable memory to a pinned buffer."
+                 : "to get from the host to the GPU.";
     case Cause::StreamOrder:
       return "for @, which is before it in its stream.";
     case Cause::EventWait: {
@@ -88,7 +88,8 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
     case Cause::ModuleLoad:
       return wait.blocker ? "for a kernel to be loaded at its first use. That waits for all "
                             "earlier work, and the last was @."
-                          : "while CUDA loaded it at its first use.";
+                          : fmt::format("while CUDA loaded {} at its first use.",
+                                        op.kind == OpKind::Kernel ? "it" : "a kernel");
     case Cause::PageFault:
       return wait.time.start >= op.start ? "after it had started, for pages of managed memory."
                                          : "while the driver served another kernel's page faults.";

@@ -5,6 +5,7 @@
 #include "core/analysis/call_roles.h"
 #include "core/analysis/host_blocks.h"
 #include "core/analysis/page_faults.h"
+#include "core/analysis/program_delays.h"
 #include "core/analysis/queue_heads.h"
 #include "core/analysis/rule_waits.h"
 #include "core/analysis/tolerances.h"
@@ -24,7 +25,11 @@ class Accountant {
         rules_(trace, graph),
         queues_(trace, graph),
         contention_(trace),
-        faults_(trace) {}
+        faults_(trace) {
+    if (trace.isOfProgram()) {
+      delays_.emplace(trace, contention_);
+    }
+  }
 
   Waits run() {
     result_.ofCalls = findHostBlocks(trace_, graph_, contention_);
@@ -151,6 +156,9 @@ class Accountant {
     if (engineOf(op_) != Engine::Sms) {
       return contention_.behindOnEngine(id_, idle());
     }
+    if (auto wait = delays_ ? delays_->behindOtherProcess(id_, idle()) : std::nullopt) {
+      return wait;
+    }
     if (auto wait = contention_.atKernelLimit(id_, idle())) {
       return wait;
     }
@@ -182,7 +190,8 @@ class Accountant {
       }
     }
     if (gap.duration() > kHandOver) {
-      add({.time = gap});
+      const auto wait = delays_ ? delays_->explain(id_, gap, result_.ofOps.back()) : std::nullopt;
+      add(wait.value_or(Wait{.time = gap}));
     } else {
       now_ = result_.ofOps.back().time.end = end;
     }
@@ -266,6 +275,7 @@ class Accountant {
   QueueHeads queues_;
   Contention contention_;
   PageFaults faults_;
+  std::optional<ProgramDelays> delays_;
   Waits result_;
 
   // The operation in hand, which is accounted for up to `now_`.

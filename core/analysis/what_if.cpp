@@ -73,7 +73,10 @@ void WhatIf::prepare() {
   for (const Dependencies::NodeId id : graph_.ids()) {
     const Dependencies::Node& node = graph_[id];
     const bool takesTime = node.kind <= Dependencies::Kind::WholeGraph;
-    own_.push_back(takesTime ? node.done - graph_.readyTime(id) : 0);
+    // A migration follows nothing, and its time is within that of the work that it served.
+    const bool isMigration =
+        node.kind == Dependencies::Kind::Op && trace_.ops[node.holder].migration != Migration::None;
+    own_.push_back(takesTime && !isMigration ? node.done - graph_.readyTime(id) : 0);
   }
   for (const Wait& wait : waits_.ofOps) {
     const Dependencies::NodeId node = graph_.nodeOf(OpId(wait.waiter));
@@ -105,9 +108,10 @@ void WhatIf::weighWork() {
         engine == Engine::Sms
             ? smDemandOf(op, trace_.devices[trace_.streams[op.stream].device]).share
             : 1;
-    const Work& work = work_.emplace_back(
-        Work{op.end - op.start, engine == Engine::Host ? 0 : static_cast<float>(share),
-             static_cast<std::uint32_t>(engineNumber(trace_, op))});
+    const Work& work = work_.emplace_back(Work{
+        op.end - op.start,
+        engine == Engine::Host || op.migration != Migration::None ? 0 : static_cast<float>(share),
+        static_cast<std::uint32_t>(engineNumber(trace_, op))});
     Use& use = uses[work.engine];
     use.booked += share * static_cast<double>(work.duration);
     use.span = {std::min(use.span.start, op.start), std::max(use.span.end, op.end)};

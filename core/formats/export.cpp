@@ -8,13 +8,14 @@
 #include "core/formats/chrome_json.h"
 #include "core/formats/csv.h"
 #include "core/formats/sstrace.h"
+#include "core/replica/replica.h"
 #include "core/trace/excerpt.h"
 
 namespace streamscope {
 
 ExportFormat exportFormatOf(const std::filesystem::path& path) {
   const std::string extension = lowerCase(path.extension().native()).erase(0, 1);
-  if (const auto format = enumFromName<ExportFormat>(extension)) {
+  if (const auto format = enumFromName<ExportFormat>(extension == "yml" ? "yaml" : extension)) {
     return *format;
   }
   throw Error(Fault::BadInput,
@@ -27,6 +28,8 @@ void exportData(const Trace& trace, std::optional<TimeRange> range,
   const ExportFormat format = exportFormatOf(path);
   if (format == ExportFormat::Csv) {
     writeAtomically(path, [&](const ByteSink& sink) { writeCsv(trace, range, sink); });
+  } else if (format == ExportFormat::Yaml) {
+    writeAtomically(path, replicaOf(trace, range));
   } else if (range) {
     exportData(excerpt(trace, *range), std::nullopt, path);
   } else if (format == ExportFormat::Json) {

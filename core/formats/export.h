@@ -9,9 +9,9 @@
 namespace streamscope {
 
 /// Named by their file extensions.
-enum class ExportFormat : std::uint8_t { Png, Svg, Pdf, Json, Csv, Sstrace };
+enum class ExportFormat : std::uint8_t { Png, Svg, Pdf, Json, Csv, Sstrace, Yaml };
 constexpr auto enumNames(ExportFormat /*tag*/) {
-  return makeNames("png", "svg", "pdf", "json", "csv", "sstrace");
+  return makeNames("png", "svg", "pdf", "json", "csv", "sstrace", "yaml");
 }
 
 /// The desktop program draws these; the others are data, and need no Qt.

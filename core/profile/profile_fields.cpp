@@ -1,8 +1,12 @@
 #include "core/profile/profile_fields.h"
 
+#include <cmath>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "core/scenario/limits.h"
+#include "core/scenario/value.h"
 
 namespace streamscope {
 namespace {
@@ -23,6 +27,16 @@ void ProfileField::set(Profile& profile, double value) const {
   std::visit(
       [&]<class T>(T Profile::*figure) { profile.*figure = static_cast<T>(value / scaleOf(unit)); },
       member);
+}
+
+std::string ProfileField::spelt(double value) const {
+  if (unit == Unit::Size) {
+    return Value::number(Value::Type::Size, value).asText();
+  }
+  if (unit == Unit::Time) {
+    return fmt::format("{}us", std::round(value) / kMicrosecond);
+  }
+  return fmt::format("{}", std::round(value * 1000) / 1000);
 }
 
 std::pair<double, double> ProfileField::bounds() const {

@@ -20,9 +20,11 @@ struct ProfileField {
   double least = 0;  ///< As it is written; 0 for the least that makes sense for its unit.
   double most = 0;
 
-  // All three are in the terms in which it is written, with times in nanoseconds.
+  // All these are in the terms in which it is written, with times in nanoseconds.
   [[nodiscard]] double get(const Profile& profile) const;
   void set(Profile& profile, double value) const;
+  /// With its unit.
+  [[nodiscard]] std::string spelt(double value) const;
   /// Wide enough for any machine, and narrow enough for the simulator's arithmetic.
   [[nodiscard]] std::pair<double, double> bounds() const;
 };

@@ -1,7 +1,6 @@
 #include "core/profile/profile_file.h"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include <fmt/core.h>
@@ -37,16 +36,6 @@ std::string noSuchProfile(std::string_view name) {
                      suggestion(name, std::vector<std::string_view>(names.begin(), names.end())));
 }
 
-std::string spelt(double number, Unit unit) {
-  if (unit == Unit::Size) {
-    return Value::number(Value::Type::Size, number).asText();
-  }
-  if (unit == Unit::Time) {
-    return fmt::format("{}us", number / kMicrosecond);
-  }
-  return fmt::format("{}", std::round(number * 1000) / 1000);
-}
-
 double numberOf(const Value& value, Unit unit) {
   switch (unit) {
     case Unit::Count:
@@ -74,8 +63,7 @@ void readFigure(const Node& node, Profile& profile) {
   }
   const double number = numberOf(Value::literal(node.text), field->unit);
   if (const auto [least, most] = field->bounds(); number < least || number > most) {
-    throw ValueError(
-        fmt::format("must be from {} to {}", spelt(least, field->unit), spelt(most, field->unit)));
+    throw ValueError(fmt::format("must be from {} to {}", field->spelt(least), field->spelt(most)));
   }
   field->set(profile, number);
 }
@@ -175,8 +163,7 @@ std::string printProfile(const Profile& profile) {
   }
   for (const ProfileField& field : profileFields()) {
     if (const double number = field.get(profile); number > 0 || field.unit == Unit::Size) {
-      root.set(field.name, spelt(number, field.unit)).comments.beside =
-          fmt::format(" {}", field.help);
+      root.set(field.name, field.spelt(number)).comments.beside = fmt::format(" {}", field.help);
     }
   }
   return writeYaml({std::move(root)});

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "core/trace/trace.h"
+
+namespace streamscope {
+
+/// Of operations and uses of events, so that the text stays within a scenario's limits.
+inline constexpr std::size_t kMostReplicated = 20'000;
+
+/// The text of a scenario that does again what a trace did, or the part of it that touches `range`.
+/// docs/programs.md says what it keeps. Throws `Error` if there is nothing in it, or too much.
+std::string replicaOf(const Trace& trace, std::optional<TimeRange> range = {});
+
+}  // namespace streamscope
