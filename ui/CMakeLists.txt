@@ -33,6 +33,7 @@ add_library(streamscope_ui STATIC
   lessons/quiz.cpp
   lessons/welcome_view.cpp
   picture_file.cpp
+  record/record_dialog.cpp
   runs/history_panel.cpp
   runs/playback_panel.cpp
   runs/run_tile.cpp
@@ -44,16 +45,20 @@ add_library(streamscope_ui STATIC
   theme.cpp
   timeline/describe.cpp
   timeline/draw_list.cpp
+  timeline/lane_waits.cpp
   timeline/lanes.cpp
   timeline/layout.cpp
   timeline/legend.cpp
   timeline/lookup.cpp
+  timeline/matches.cpp
   timeline/miniature.cpp
   timeline/paint_frame.cpp
   timeline/paint_overlay.cpp
   timeline/paint_work.cpp
   timeline/picture.cpp
+  timeline/search_bar.cpp
   timeline/slice_row.cpp
+  timeline/timeline_input.cpp
   timeline/timeline_model.cpp
   timeline/timeline_plot.cpp
   timeline/timeline_view.cpp

@@ -23,6 +23,7 @@ inline constexpr Preference<QVariantMap> kLayout{"window/layout"};
 inline constexpr Preference<int> kLook{"window/look"};
 inline constexpr Preference<bool> kLive{"run/simulate-edits"};
 inline constexpr Preference<QStringList> kRecentFiles{"files/recent"};
+inline constexpr Preference<QString> kRecordFolder{"record/folder"};
 inline constexpr Preference<QStringList> kLessonsDone{"lessons/done"};
 
 }  // namespace preferences

@@ -68,6 +68,7 @@ struct ExportOptions {
   std::string output;
   std::string from;
   std::string to;
+  std::string range;  ///< The name of one, in place of those two.
   std::string theme = "light";
   int width = 1400;
   bool waits = false;

@@ -8,6 +8,7 @@
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/codegen/cuda_source.h"
 #include "core/formats/export.h"
 #include "core/formats/open_trace.h"
@@ -16,7 +17,28 @@
 namespace streamscope::cli {
 namespace {
 
-std::optional<TimeRange> rangeOf(const ExportOptions& options, TimeRange extent) {
+TimeRange rangeNamed(const Trace& trace, const std::string& name) {
+  std::vector<std::string_view> known;
+  for (const RangeId id : trace.ranges.ids()) {
+    const Range range = trace.ranges[id];
+    if (trace.strings[range.name] == name) {
+      return {range.start, range.end};
+    }
+    constexpr std::size_t kMostSuggested = 1000;
+    if (range.kind == RangeKind::Annotation && known.size() < kMostSuggested &&
+        std::ranges::count(known, trace.strings[range.name]) == 0) {
+      known.push_back(trace.strings[range.name]);
+    }
+  }
+  throw Error(Fault::BadInput, fmt::format("--range: the trace has none called '{}'{}", name,
+                                           known.empty() ? "" : suggestion(name, known)));
+}
+
+std::optional<TimeRange> rangeOf(const ExportOptions& options, const Trace& trace) {
+  if (!options.range.empty()) {
+    return rangeNamed(trace, options.range);
+  }
+  const TimeRange extent = extentWithRanges(trace);
   if (options.from.empty() && options.to.empty()) {
     return std::nullopt;
   }
@@ -51,8 +73,8 @@ void exportPicture(const ExportOptions& options, std::optional<TimeRange> range)
 
 /// Of a scenario, or of the one that a trace is a run of.
 void exportSource(const ExportOptions& options) {
-  if (!options.from.empty() || !options.to.empty()) {
-    throw Error(Fault::BadInput, "--from and --to are for timelines, not for CUDA source");
+  if (!options.from.empty() || !options.to.empty() || !options.range.empty()) {
+    throw Error(Fault::BadInput, "--range, --from and --to are for timelines, not for CUDA source");
   }
   ScenarioInput input{findScenarioFile(options.trace)};
   if (std::error_code error; is_regular_file(input.file, error) && looksLikeTrace(input.file)) {
@@ -96,7 +118,7 @@ int exportTrace(const ExportOptions& options) {
   for (const std::string& warning : trace.info.warnings) {
     tell("note: " + warning);
   }
-  const std::optional<TimeRange> range = rangeOf(options, extentWithRanges(trace));
+  const std::optional<TimeRange> range = rangeOf(options, trace);
   if (isPicture(format)) {
     exportPicture(options, range);
   } else {

@@ -135,6 +135,9 @@ CLI::App* addExport(CLI::App& app, ExportOptions& options) {
   addChoices(*command, options.choices);
   command->add_option("--from", options.from, "Start here, such as 1.5ms")->type_name("TIME");
   command->add_option("--to", options.to, "End here")->type_name("TIME");
+  command->add_option("--range", options.range, "Take the times of the first range of this name")
+      ->type_name("NAME")
+      ->excludes("--from", "--to");
   command
       ->add_option("--width", options.width, "A picture's width (1400); a PNG has twice the pixels")
       ->type_name("N")

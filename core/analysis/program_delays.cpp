@@ -69,10 +69,11 @@ std::optional<Wait> ProgramDelays::behindOtherProcess(OpId id, TimeRange idle) {
       contention_.logOf(trace_.streams[trace_.ops[id].stream].device, Engine::Sms);
   const auto hadTheGpu = [&](const EngineLog::Entry& entry) {
     return processOf(entry.op) != processOf(id) && trace_.ops[entry.op].start < idle.end &&
-           entry.end > idle.end - kSlowestHandOver;
+           entry.end > idle.start - kSlowestHandOver;
   };
-  for (const auto entries : {log.endedBy(idle.end + kClockSkew), log.endedAfter(idle.end)}) {
-    if (const auto found = std::ranges::find_if(entries, hadTheGpu); found != entries.end()) {
+  for (const auto entries : {log.endedAfter(idle.end), log.endedBy(idle.end)}) {
+    if (const auto found = std::find_if(entries.rbegin(), entries.rend(), hadTheGpu);
+        found != entries.rend()) {
       return inferred(Cause::OtherProcess, idle, found->op);
     }
   }

@@ -1,7 +1,6 @@
 #include "ui/analysis/data_table.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include <QHeaderView>
 #include <QVBoxLayout>
@@ -10,12 +9,6 @@
 
 namespace streamscope {
 namespace {
-
-bool holds(std::string_view text, std::string_view lowerCaseWord) {
-  return !std::ranges::search(text, lowerCaseWord, {}, [](unsigned char c) {
-            return static_cast<char>(std::tolower(c));
-          }).empty();
-}
 
 /// Equal keys keep the order of the rows' numbers.
 template <class Key>
@@ -49,7 +42,7 @@ class DataTable::Rows : public QAbstractTableModel {
   void filter(const QString& text) {
     words_.clear();
     for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
-      words_.push_back(lowerCase(word.toStdString()));
+      words_.push_back(word.toStdString());
     }
     present(total_, columns_);
   }
@@ -86,6 +79,9 @@ class DataTable::Rows : public QAbstractTableModel {
       return oneLine(column.text(rowAt(index)));
     }
     const std::optional<Nanos> time = column.time(rowAt(index));
+    if (time && column.spelt) {
+      return column.spelt(*time);
+    }
     return time ? toQt(formatSignedDuration(*time)) : QString();
   }
 
@@ -102,7 +98,7 @@ class DataTable::Rows : public QAbstractTableModel {
   [[nodiscard]] bool matches(std::size_t row) const {
     return std::ranges::all_of(words_, [&](const std::string& word) {
       return std::ranges::any_of(columns_, [&](const Column& column) {
-        return column.text && holds(column.text(row), word);
+        return column.text && containsIgnoringCase(column.text(row), word);
       });
     });
   }
@@ -128,10 +124,10 @@ class DataTable::Rows : public QAbstractTableModel {
   std::vector<std::size_t> shown_;
 };
 
-DataTable::DataTable(const QString& name)
+DataTable::DataTable(const QString& name, const QString& filterHint)
     : rows_(new Rows(this)), filter_(new QLineEdit), view_(new QTableView) {
   filter_->setObjectName(name + "-filter");
-  filter_->setPlaceholderText(tr("Filter by name, stream or cause"));
+  filter_->setPlaceholderText(filterHint);
   filter_->setClearButtonEnabled(true);
   filter_->setAccessibleName(tr("Filter of the %1").arg(name));
   view_->setAccessibleName(tr("Table of %1").arg(name));
@@ -169,7 +165,13 @@ DataTable::DataTable(const QString& name)
 }
 
 void DataTable::present(std::size_t rows, std::vector<Column> columns) {
+  const auto wide = std::ranges::find(columns, true, &Column::isWide);
+  const int stretched = wide == columns.end() ? -1 : static_cast<int>(wide - columns.begin());
   rows_->present(rows, std::move(columns));
+  if (stretched >= 0) {
+    view_->horizontalHeader()->setSectionResizeMode(QHeaderView::Interactive);
+    view_->horizontalHeader()->setSectionResizeMode(stretched, QHeaderView::Stretch);
+  }
 }
 
 }  // namespace streamscope

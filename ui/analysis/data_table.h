@@ -23,9 +23,12 @@ class DataTable : public QWidget {
     QString title;
     std::function<std::string_view(std::size_t)> text;
     std::function<std::optional<Nanos>(std::size_t)> time;
+    std::function<QString(Nanos)> spelt;  ///< For numbers that are not times.
+    bool isWide = false;                  ///< It takes all that the others do not need.
   };
 
-  explicit DataTable(const QString& name);
+  explicit DataTable(const QString& name,
+                     const QString& filterHint = tr("Filter by name, stream or cause"));
 
   void present(std::size_t rows, std::vector<Column> columns);
 

@@ -122,6 +122,14 @@ void FindingsPanel::showAdvice() {
       layout->addWidget(offerOf(fix));
     }
   }
+  if (finding != nullptr && run_->trace.isOfProgram()) {
+    auto* button = new QPushButton(tr("Try the Fix in a Scenario"));
+    button->setObjectName("try-fix");
+    button->setToolTip(
+        tr("Make a scenario of what is measured or in view, and simulate edits of it"));
+    connect(button, &QPushButton::clicked, this, &FindingsPanel::replicaRequested);
+    layout->addWidget(button, 0, Qt::AlignLeft);
+  }
   layout->addWidget(paragraph(faint(remark_.toHtmlEscaped()), "remark"));
   layout->addStretch();
   replaceContent(*advice_, page);

@@ -26,6 +26,8 @@ class FindingsPanel : public QSplitter {
   void findingChosen(const Finding& finding);
   void problemChosen(const Problem& problem);
   void fixChosen(const Fix& fix);
+  /// A program cannot be edited here, but a scenario made of its trace can.
+  void replicaRequested();
 
  private:
   /// The list has the problems first, and then the findings. Each is null for a row of the other.

@@ -2,6 +2,7 @@
 
 #include "core/analysis/sentences.h"
 #include "core/trace/category.h"
+#include "core/trace/names.h"
 
 namespace streamscope {
 namespace {
@@ -11,7 +12,7 @@ QString tr(const char* text) {
 }
 
 std::string_view labelOf(const AnalysedTrace& run, OpId op) {
-  return op ? run.trace.strings[run.trace.ops[op].label] : "";
+  return op ? shortLabelOf(run.trace, op) : "";
 }
 
 }  // namespace
@@ -28,6 +29,31 @@ std::vector<DataTable::Column> operationColumns(const std::shared_ptr<const Anal
       {tr("Waited"), {}, [=](std::size_t row) { return run->analysis.waits.totalOf(OpId(row)); }},
       {tr("Started"), {}, [=](std::size_t row) { return op(row).start; }},
       {tr("Took"), {}, [=](std::size_t row) { return op(row).end - op(row).start; }},
+  };
+}
+
+std::vector<DataTable::Column> kernelColumns(
+    const std::shared_ptr<const Trace>& trace,
+    const std::shared_ptr<const std::vector<KernelTotal>>& totals) {
+  const auto of = [totals](std::size_t row) -> const KernelTotal& { return (*totals)[row]; };
+  return {
+      {.title = tr("Name"),
+       .text = [=](std::size_t row) { return shortLabelOf(*trace, of(row).longest); },
+       .isWide = true},
+      {tr("Kind"),
+       [=](std::size_t row) { return nameOf(categoryOf(trace->ops[of(row).longest])); }},
+      {tr("Count"),
+       {},
+       [=](std::size_t row) { return static_cast<Nanos>(of(row).count); },
+       [](Nanos count) { return QLocale().toString(qlonglong{count}); }},
+      {tr("Total"), {}, [=](std::size_t row) { return of(row).total; }},
+      {tr("Share"),
+       {},
+       [=](std::size_t row) { return std::lround(10 * of(row).percent); },
+       [](Nanos tenths) { return QStringLiteral("%1.%2%").arg(tenths / 10).arg(tenths % 10); }},
+      {tr("Mean"), {}, [=](std::size_t row) { return of(row).mean(); }},
+      {tr("Shortest"), {}, [=](std::size_t row) { return of(row).least; }},
+      {tr("Longest"), {}, [=](std::size_t row) { return of(row).most; }},
   };
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/analysis/comparison.h"
+#include "core/analysis/kernel_totals.h"
 #include "ui/analysis/data_table.h"
 
 namespace streamscope {
@@ -16,6 +17,11 @@ struct ComparedRuns {
 
 /// For a row for each operation of the run.
 std::vector<DataTable::Column> operationColumns(const std::shared_ptr<const AnalysedTrace>& run);
+
+/// For a row for each of the totals, which are the trace's.
+std::vector<DataTable::Column> kernelColumns(
+    const std::shared_ptr<const Trace>& trace,
+    const std::shared_ptr<const std::vector<KernelTotal>>& totals);
 
 /// For a row for each of the changes' `ops`.
 std::vector<DataTable::Column> changeColumns(const std::shared_ptr<const ComparedRuns>& runs);

@@ -47,6 +47,8 @@ void WhyPanel::refresh() {
   links_.clear();
   if (!model_) {
     clear();
+  } else if (!model_->run()) {
+    setHtml(faint(tr("The trace is still being analysed…")));
   } else if (selected_ && (selected_->kind == ItemKind::Op || selected_->kind == ItemKind::Call)) {
     setHtml(explain(*selected_));
   } else {

@@ -120,7 +120,7 @@ QString Quiz::caveats() const {
     return tr("You have changed the scenario, so the timeline may now tell another story.");
   }
   const ShownRun& shown = workspace_.shown();
-  if (!shown.timeline || document.variant()["expect"].empty() ||
+  if (!workspace_.analysed() || document.variant()["expect"].empty() ||
       shown.source.choices != document.choices() || shown.documentSerial != document.serial()) {
     return {};
   }

@@ -45,7 +45,7 @@ void HistoryPanel::refresh() {
         },
         "compare");
     compare->setToolTip(tr("Show this run above the one on the timeline"));
-    compare->setEnabled(!isShown && workspace_.timeline());
+    compare->setEnabled(!isShown && workspace_.analysed());
     QToolButton* back = flatButton(
         "restore-" + number, tr("Restore"), [this, run] { restore(run); }, "undo");
     back->setToolTip(tr("Make the scenario what it was for this run. Undo takes that back."));

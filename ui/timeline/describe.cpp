@@ -6,6 +6,7 @@
 #include "core/analysis/sentences.h"
 #include "core/analysis/timers.h"
 #include "core/base/text.h"
+#include "core/trace/names.h"
 #include "ui/qt_text.h"
 
 namespace streamscope {
@@ -36,8 +37,8 @@ std::string instant(Nanos time) {
   return formatInstant(time, 100, std::max(time, kMicrosecond));
 }
 
-void addTimes(Sheet& sheet, TimeRange time) {
-  sheet.add("took", formatDuration(time.duration()));
+void addTimes(Sheet& sheet, TimeRange time, bool isUnfinished = false) {
+  sheet.add("took", formatDuration(time.duration()) + (isUnfinished ? ", and had not ended" : ""));
   sheet.add("from", fmt::format("{} to {}", instant(time.start), instant(time.end)));
 }
 
@@ -56,19 +57,20 @@ std::string bytesMoved(const Op& op) {
 QString describeOp(const TimelineModel& model, OpId id) {
   const Trace& trace = model.trace();
   const Op op = trace.ops[id];
-  Sheet sheet(trace.strings[op.label],
+  Sheet sheet(shortLabelOf(trace, id),
               fmt::format("{} on {}", nameOf(categoryOf(op)), trace.streamName(op.stream)));
-  addTimes(sheet, {op.start, op.end});
+  addTimes(sheet, {op.start, op.end}, op.ending == Ending::Unfinished);
   if (op.call) {
     const Call call = trace.calls[op.call];
     sheet.add("issued",
               fmt::format("{} before it started, by {}", formatDuration(op.start - call.start),
                           trace.strings[call.name]));
   }
-  sheet.add("cause", titleOf(model.analysis().waits.releaseOf(id).cause));
+  sheet.add("cause", model.run() ? titleOf(model.analysis().waits.releaseOf(id).cause) : "");
   if (op.kind == OpKind::Kernel) {
-    sheet.add("grid",
-              fmt::format("{} of {}", counted(op.blocks, "block"), counted(op.threads, "thread")));
+    sheet.add("grid", op.blocks == 0 ? ""
+                                     : fmt::format("{} of {}", counted(op.blocks, "block"),
+                                                   counted(op.threads, "thread")));
     sheet.add("shared memory",
               op.sharedMemory > 0 ? formatBytes(op.sharedMemory) + " a block" : "");
   } else if (op.kind == OpKind::Copy) {
@@ -80,6 +82,10 @@ QString describeOp(const TimelineModel& model, OpId id) {
   }
   if (op.channelKind != ChannelKind::Unknown) {
     sheet.add("queue", fmt::format("{} channel {}", nameOf(op.channelKind), op.channel));
+  }
+  sheet.add("graph node", op.graphNode == 0 ? "" : std::to_string(op.graphNode));
+  if (const std::string_view name = trace.strings[op.label]; name != shortLabelOf(trace, id)) {
+    sheet.add("in full", elided(name, 400));
   }
   return sheet.html();
 }
@@ -97,9 +103,12 @@ QString describeMark(const TimelineModel& model, MarkId id) {
   if (mark.record) {
     sheet.add("waited", fmt::format("{} for the record on {}", formatDuration(time.duration()),
                                     trace.streamName(trace.marks[mark.record].stream)));
+  } else if (mark.basis == Basis::Missing) {
+    sheet.add("waited", "for a record that the trace does not show");
   } else if (!isRecord) {
     sheet.add("waited", "not at all: the event had not been recorded when this was issued");
   }
+  sheet.add("link", mark.basis == Basis::Inferred ? "inferred from timing" : "");
   sheet.add("placed", "by the work before it, as marks have no measured time");
   return sheet.html();
 }
@@ -120,7 +129,7 @@ QString describeItem(const TimelineModel& model, const Item& item) {
                                         : "two or more operations on the GPU";
   }
   Sheet sheet(model.labelOf(item), what);
-  addTimes(sheet, model.timeOf(item));
+  addTimes(sheet, model.timeOf(item), model.isUnfinished(item));
   if (const CallId call = model.callOf(item); call && trace.calls[call].stream) {
     sheet.add("stream", trace.streamName(trace.calls[call].stream));
   }
@@ -128,9 +137,12 @@ QString describeItem(const TimelineModel& model, const Item& item) {
 }
 
 QString describeRange(const TimelineModel& model, TimeRange range) {
-  const RangeStatistics statistics = statisticsOf(*model.run(), range);
   Sheet sheet("Measured range", "");
   addTimes(sheet, range);
+  if (!model.run()) {
+    return sheet.html();
+  }
+  const RangeStatistics statistics = statisticsOf(*model.run(), range);
   sheet.add("GPU busy", formatDuration(statistics.busy));
   sheet.add("overlap", formatDuration(statistics.overlap));
   for (std::size_t i = 0; i < statistics.byCategory.size(); ++i) {
@@ -166,14 +178,19 @@ QString describeRun(const TimelineModel& model) {
   }
   for (const DeviceId id : trace.devices.ids()) {
     const Device gpu = trace.devices[id];
-    sheet.add(fmt::format("GPU {}", gpu.ordinal),
-              fmt::format("{} SMs, {}{}", gpu.multiprocessors,
-                          gpu.memory == 0 ? "" : formatBytes(gpu.memory) + ", ",
-                          counted(gpu.copyEngines, "copy engine")));
+    sheet.add(
+        fmt::format("GPU {}", gpu.ordinal),
+        gpu.multiprocessors == 0
+            ? ""
+            : fmt::format(
+                  "{} SMs{}{}", gpu.multiprocessors,
+                  gpu.memory == 0 ? "" : ", " + formatBytes(gpu.memory),
+                  gpu.copyEngines == 0 ? "" : ", " + counted(gpu.copyEngines, "copy engine")));
   }
   if (trace.info.runtimeVersion != 0) {
     sheet.add("CUDA", formatCudaVersion(trace.info.runtimeVersion));
   }
+  sheet.add("traced by", trace.info.source == SourceKind::Imported ? trace.info.producer : "");
   sheet.add("recorded", trace.info.recordedAt);
   for (const std::string& warning : trace.info.warnings) {
     sheet.add("warning", warning);

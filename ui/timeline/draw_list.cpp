@@ -73,9 +73,12 @@ class Builder {
 
     // A wait draws its own arrow. Its record stands in when the wait is out of view.
     const MarkId wait = model_.firstWaitFor(id);
-    if (mark.record) {
+    const auto isShown = [&](MarkId other) {
+      return other && !layout_.isHidden(model_.laneOf(other));
+    };
+    if (isShown(mark.record)) {
       list.arrows.emplace_back(centreOf(mark.record), centreOf(id));
-    } else if (wait && !QRectF(layout_.plotArea()).contains(centreOf(wait))) {
+    } else if (isShown(wait) && !QRectF(layout_.plotArea()).contains(centreOf(wait))) {
       list.arrows.emplace_back(centreOf(id), centreOf(wait));
     }
   }
@@ -125,9 +128,10 @@ void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
     return;
   }
   for (const DrawList::Span& span : list.spans) {
-    if (tied(span)) {
-      list.ties.push_back(
-          *tieOf(*span.wait, *model.waiterIn(span.lane, *span.wait), model, layout, viewport));
+    if (const auto tie = tied(span) ? tieOf(*span.wait, *model.waiterIn(span.lane, *span.wait),
+                                            model, layout, viewport)
+                                    : std::nullopt) {
+      list.ties.push_back(*tie);
     }
   }
 }
@@ -135,7 +139,7 @@ void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
 std::optional<QLineF> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
                             const Layout& layout, const Viewport& viewport) {
   const std::optional<Item> blocker = model.blockerOf(wait);
-  if (!blocker) {
+  if (!blocker || layout.isHidden(blocker->lane)) {
     return std::nullopt;
   }
   const QRectF from = layout.rowRect(blocker->lane, blocker->row);

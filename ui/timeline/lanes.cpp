@@ -1,154 +1,53 @@
 #include "ui/timeline/lanes.h"
 
 #include <algorithm>
+#include <future>
 #include <map>
+#include <numeric>
 #include <tuple>
 
 #include <fmt/core.h>
 
 #include "core/analysis/engines.h"
 #include "core/analysis/tolerances.h"
+#include "core/trace/names.h"
 
 namespace streamscope {
 namespace {
 
-/// Adds rows of `table`, each slice to the first row in which it fits but for the clocks' skew. It
-/// leaves `ids` in the order of starting.
+/// Adds rows of `table`, each slice to the first row in which it fits but for the clocks' skew.
 template <class Item>
-void pack(const Table<Item>& table, std::vector<Index<Item>>& ids, ItemKind kind, Lane& lane) {
+void pack(const Table<Item>& table, std::vector<Index<Item>> ids, ItemKind kind, Lane& lane) {
+  constexpr std::size_t kMostNested = 64;
   const auto startOf = [&](Index<Item> id) { return table[id].start; };
   if (!std::ranges::is_sorted(ids, {}, startOf)) {
     std::ranges::stable_sort(ids, {}, startOf);
   }
+  const auto first = std::ssize(lane.rows);
   lane.rows.push_back({kind});
   for (const Index<Item> id : ids) {
     const TimeRange time{table[id].start, table[id].end};
-    const Nanos latestFree = time.start + std::min(kClockSkew, time.duration() / 2);
-    const auto free = std::ranges::find_if(
-        lane.rows, [&](const Row& row) { return row.slices.end() <= latestFree; });
-    SliceRow& slices = (free == lane.rows.end() ? lane.rows.emplace_back(Row{kind}) : *free).slices;
-    slices.add({std::max(time.start, slices.end()), time.end}, id.value());
-  }
-}
-
-std::string describe(const Stream& stream, const Trace& trace) {
-  constexpr auto kKinds =
-      makeNames("stream", "legacy stream", "per-thread stream", "stream", "non-blocking");
-  std::string text(kKinds.at(static_cast<std::size_t>(stream.kind)));
-  if (stream.priority != 0) {
-    text += fmt::format(", priority {}", stream.priority);
-  }
-  if (trace.devices.size() > 1) {
-    text += fmt::format(", GPU {}", trace.devices[stream.device].ordinal);
-  }
-  return text;
-}
-
-void addHostLanes(const Trace& trace, std::vector<Lane>& lanes) {
-  std::vector<std::vector<CallId>> calls(trace.threads.size());
-  for (const CallId id : trace.calls.ids()) {
-    calls[trace.calls[id].thread.value()].push_back(id);
-  }
-  for (const ThreadId id : trace.threads.ids()) {
-    lanes.push_back({Lane::Kind::Host, std::string(trace.strings[trace.threads[id].name]), "host"});
-    pack(trace.calls, calls[id.value()], ItemKind::Call, lanes.back());
-  }
-
-  std::vector<OpId> callbacks;
-  for (const OpId id : trace.ops.ids()) {
-    if (trace.ops[id].kind == OpKind::Callback) {
-      callbacks.push_back(id);
+    const Nanos skew = kind == ItemKind::Range ? 0 : std::min(kClockSkew, time.duration() / 2);
+    const auto free = std::find_if(lane.rows.begin() + first, lane.rows.end(), [&](const Row& row) {
+      return row.slices.end() <= time.start + skew;
+    });
+    if (free != lane.rows.end() || kind != ItemKind::Range || lane.rows.size() < kMostNested) {
+      SliceRow& slices =
+          (free == lane.rows.end() ? lane.rows.emplace_back(Row{kind}) : *free).slices;
+      slices.add({std::max(time.start, slices.end()), time.end}, id.value());
     }
   }
-  if (!callbacks.empty()) {
-    lanes.push_back({Lane::Kind::Host, "callbacks", "host"});
-    pack(trace.ops, callbacks, ItemKind::Op, lanes.back());
-  }
-
-  std::vector<OverheadId> overheads;
-  for (const OverheadId id : trace.overheads.ids()) {
-    overheads.push_back(id);
-  }
-  if (!overheads.empty()) {
-    lanes.push_back({Lane::Kind::Host, "overhead", "driver and tracer"});
-    pack(trace.overheads, overheads, ItemKind::Overhead, lanes.back());
-  }
 }
 
-void addStreamLanes(const Trace& trace, Lanes& lanes) {
-  for (const OpId id : trace.ops.ids()) {
-    lanes.ofOps.push_back(static_cast<std::uint32_t>(lanes.firstOfGpu) +
-                          trace.ops[id].stream.value());
-  }
-  for (const StreamId id : trace.streams.ids()) {
-    lanes.all.push_back({Lane::Kind::Stream, std::string(trace.streamName(id)),
-                         describe(trace.streams[id], trace)});
-  }
-}
-
-void addEngineLanes(const Trace& trace, Lanes& lanes) {
-  const auto queueOf = [&](OpId id) {
-    const Op op = trace.ops[id];
-    return std::tuple(trace.streams[op.stream].device, engineOf(op), op.channelKind, op.channel);
-  };
-  std::map<decltype(queueOf({})), std::uint32_t> numbers;
-  for (const OpId id : trace.ops.ids()) {
-    numbers.try_emplace(queueOf(id));
-  }
-  for (auto& [queue, number] : numbers) {
-    const auto [device, engine, kind, channel] = queue;
-    std::string detail = kind == ChannelKind::Unknown ? "engine" : fmt::format("queue {}", channel);
-    if (trace.devices.size() > 1) {
-      detail += fmt::format(", GPU {}", trace.devices[device].ordinal);
+template <class Item>
+std::vector<Index<Item>> idsWhere(const Table<Item>& table, const auto& wanted) {
+  std::vector<Index<Item>> ids;
+  for (const Index<Item> id : table.ids()) {
+    if (wanted(table[id])) {
+      ids.push_back(id);
     }
-    number = static_cast<std::uint32_t>(lanes.all.size());
-    lanes.all.push_back({Lane::Kind::Stream, std::string(nameOf(engine)), std::move(detail)});
   }
-  for (const OpId id : trace.ops.ids()) {
-    lanes.ofOps.push_back(numbers[queueOf(id)]);
-  }
-}
-
-void addWait(Lane& lane, TimeRange time, std::size_t position) {
-  time.start = std::max(time.start, lane.waits.end());
-  if (time.duration() > kClockSkew) {
-    lane.waits.add(time, static_cast<std::uint32_t>(position));
-  }
-}
-
-/// An operation's waits show from when those before it in the lane have ended.
-void addWaits(const AnalysedTrace& run, std::span<const OpId> ops, Lane& lane) {
-  const Waits& waits = run.analysis.waits;
-  Nanos idleFrom = 0;
-  for (const OpId id : ops) {
-    for (const Wait& wait : waits.of(id)) {
-      if (!isWithinStream(wait.cause) && wait.cause != Cause::Launch) {
-        addWait(lane, {std::max(wait.time.start, idleFrom), wait.time.end},
-                &wait - waits.ofOps.data());
-      }
-    }
-    idleFrom = std::max(idleFrom, run.trace.ops[id].end);
-  }
-}
-
-void fillGpuLanes(const AnalysedTrace& run, Lanes& lanes) {
-  std::vector<std::vector<OpId>> ops(lanes.all.size());
-  for (const OpId id : run.trace.ops.ids()) {
-    ops[lanes.ofOps[id.value()]].push_back(id);
-  }
-  for (std::size_t lane = lanes.firstOfGpu; lane < ops.size(); ++lane) {
-    pack(run.trace.ops, ops[lane], ItemKind::Op, lanes.all[lane]);
-    addWaits(run, ops[lane], lanes.all[lane]);
-  }
-}
-
-void addMarks(const Trace& trace, std::span<const TimeRange> markTimes, Lanes& lanes) {
-  for (const MarkId id : trace.marks.ids()) {
-    lanes.all[lanes.of(trace, id)].marks.push_back(id);
-  }
-  for (Lane& lane : lanes.all) {
-    std::ranges::stable_sort(lane.marks, {}, [&](MarkId id) { return markTimes[id.value()].end; });
-  }
+  return ids;
 }
 
 Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
@@ -174,37 +73,209 @@ Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
   return lane;
 }
 
+class Builder {
+ public:
+  explicit Builder(const Trace& trace) : trace_(trace), ofDevices_(trace.devices.size()) {}
+
+  void addHostLanes() {
+    std::vector<std::vector<CallId>> calls(trace_.threads.size());
+    for (const CallId id : trace_.calls.ids()) {
+      calls[trace_.calls[id].thread.value()].push_back(id);
+    }
+    for (const ThreadId id : trace_.threads.ids()) {
+      Lane& lane = add({Lane::Kind::Host, nameOf(id), trace_.isOfProgram() ? "CUDA calls" : "host"},
+                       ofThreads_[id]);
+      pack(trace_.calls, std::move(calls[id.value()]), ItemKind::Call, lane);
+    }
+    if (auto callbacks =
+            idsWhere(trace_.ops, [](const Op& op) { return op.kind == OpKind::Callback; });
+        !callbacks.empty()) {
+      pack(trace_.ops, std::move(callbacks), ItemKind::Op,
+           add({Lane::Kind::Host, "callbacks", "host"}, ofDriver_));
+    }
+    if (!trace_.overheads.empty()) {
+      pack(trace_.overheads,
+           idsWhere(trace_.overheads, [](const Overhead& /*any*/) { return true; }),
+           ItemKind::Overhead, add({Lane::Kind::Host, "overhead", "driver and tracer"}, ofDriver_));
+    }
+    lanes_.firstOfGpu = lanes_.all.size();
+  }
+
+  void addStreamLanes() {
+    lanes_.ofOps.reserve(trace_.ops.size());
+    for (const OpId id : trace_.ops.ids()) {
+      lanes_.ofOps.add(trace_.ops[id].stream.value());
+    }
+    for (const StreamId id : trace_.streams.ids()) {
+      add({Lane::Kind::Stream, std::string(trace_.streamName(id)), describe(trace_.streams[id])},
+          ofDevices_[trace_.streams[id].device.value()]);
+    }
+  }
+
+  void addEngineLanes() {
+    const auto queueOf = [&](OpId id) {
+      const Op op = trace_.ops[id];
+      return std::tuple(trace_.streams[op.stream].device, engineOf(op), op.channelKind, op.channel);
+    };
+    std::map<decltype(queueOf({})), std::uint32_t> numbers;
+    for (const OpId id : trace_.ops.ids()) {
+      numbers.try_emplace(queueOf(id));
+    }
+    for (auto& [queue, number] : numbers) {
+      const auto [device, engine, kind, channel] = queue;
+      number = static_cast<std::uint32_t>(lanes_.all.size() - lanes_.firstOfGpu);
+      add({Lane::Kind::Stream, std::string(streamscope::nameOf(engine)),
+           (kind == ChannelKind::Unknown ? "engine" : fmt::format("queue {}", channel)) +
+               whichGpu(device)},
+          ofDevices_[device.value()]);
+    }
+    for (const OpId id : trace_.ops.ids()) {
+      lanes_.ofOps.add(numbers[queueOf(id)]);
+    }
+  }
+
+  void fillGpuLanes() {
+    std::vector<std::vector<OpId>> ops(lanes_.all.size());
+    for (const OpId id : trace_.ops.ids()) {
+      ops[lanes_.of(id)].push_back(id);
+    }
+    for (std::size_t lane = lanes_.firstOfGpu; lane < ops.size(); ++lane) {
+      pack(trace_.ops, std::move(ops[lane]), ItemKind::Op, lanes_.all[lane]);
+    }
+  }
+
+  /// Those of a thread go above its calls, and whole graphs into their streams.
+  void addRanges(Grouping grouping) {
+    std::map<std::pair<ThreadId, RangeKind>, std::vector<RangeId>> ofThreads;
+    std::map<StreamId, std::vector<RangeId>> ofStreams;
+    for (const RangeId id : trace_.ranges.ids()) {
+      const Range range = trace_.ranges[id];
+      (range.kind == RangeKind::Graph ? ofStreams[range.stream]
+                                      : ofThreads[{range.thread, range.kind}])
+          .push_back(id);
+    }
+    for (auto& [key, ids] : ofThreads) {
+      std::vector<std::size_t>& own = ofThreads_[key.first];
+      Lane& lane = add({Lane::Kind::Ranges, nameOf(key.first),
+                        key.second == RangeKind::Operator ? "operators" : "annotations"},
+                       own);
+      pack(trace_.ranges, std::move(ids), ItemKind::Range, lane);
+      std::swap(own.back(), own[own.size() - 2]);
+    }
+    for (auto& [stream, ids] : ofStreams) {
+      if (grouping == Grouping::Streams) {
+        pack(trace_.ranges, std::move(ids), ItemKind::Range,
+             lanes_.all[lanes_.firstOfGpu + stream.value()]);
+      }
+    }
+  }
+
+  Lanes finish(std::vector<Lane> strips) {
+    for (std::size_t device = 0; device < strips.size(); ++device) {
+      add(std::move(strips[device]), ofDevices_[device]);
+    }
+    if (trace_.isOfProgram()) {
+      groupByOwner();
+    } else {
+      std::vector<std::size_t>& all = lanes_.groups.emplace_back().lanes;
+      all.resize(lanes_.all.size());
+      std::iota(all.begin(), all.end(), 0);
+    }
+    return std::move(lanes_);
+  }
+
+ private:
+  Lane& add(Lane lane, std::vector<std::size_t>& owners) {
+    owners.push_back(lanes_.all.size());
+    return lanes_.all.emplace_back(std::move(lane));
+  }
+
+  [[nodiscard]] std::string nameOf(ThreadId id) const {
+    return std::string(trace_.strings[trace_.threads[id].name]);
+  }
+
+  /// A program's groups say so already.
+  [[nodiscard]] std::string whichGpu(DeviceId id) const {
+    return trace_.devices.size() > 1 && !trace_.isOfProgram()
+               ? fmt::format(", GPU {}", trace_.devices[id].ordinal)
+               : "";
+  }
+
+  [[nodiscard]] std::string describe(const Stream& stream) const {
+    constexpr auto kKinds =
+        makeNames("stream", "legacy stream", "per-thread stream", "stream", "non-blocking");
+    std::string text(kKinds.at(static_cast<std::size_t>(stream.kind)));
+    if (trace_.processes.size() > 1) {
+      text = fmt::format("of {}, {}", stream.process, text);
+    }
+    if (stream.priority != 0) {
+      text += fmt::format(", priority {}", stream.priority);
+    }
+    return text + whichGpu(stream.device);
+  }
+
+  void addGroup(std::string title, std::string_view what, std::vector<std::size_t> lanes) {
+    std::erase_if(lanes, [&](std::size_t lane) { return !lanes_.all[lane].hasSlices(); });
+    if (!lanes.empty()) {
+      lanes_.groups.push_back({std::move(title), std::string(what), std::move(lanes)});
+    }
+  }
+
+  void groupByOwner() {
+    std::map<std::uint32_t, std::vector<std::size_t>> ofProcesses;
+    for (const auto& [thread, lanes] : ofThreads_) {
+      std::ranges::copy(lanes, std::back_inserter(ofProcesses[trace_.threads[thread].process]));
+    }
+    if (ofProcesses.size() == 1) {
+      std::ranges::copy(std::exchange(ofDriver_, {}),
+                        std::back_inserter(ofProcesses.begin()->second));
+    }
+    for (const auto& [process, lanes] : ofProcesses) {
+      addGroup(processTitle(trace_, process), "", lanes);
+    }
+    addGroup("Driver", "of all processes", ofDriver_);
+    for (const DeviceId id : trace_.devices.ids()) {
+      addGroup(fmt::format("GPU {}", trace_.devices[id].ordinal),
+               trace_.strings[trace_.devices[id].name], ofDevices_[id.value()]);
+    }
+  }
+
+  const Trace& trace_;
+  Lanes lanes_;
+  std::map<ThreadId, std::vector<std::size_t>> ofThreads_;
+  std::vector<std::size_t> ofDriver_;
+  std::vector<std::vector<std::size_t>> ofDevices_;
+};
+
 }  // namespace
+
+bool Lane::hasSlices() const {
+  return std::ranges::any_of(rows, [](const Row& row) { return row.slices.size() > 0; });
+}
 
 std::size_t Lanes::of(const Trace& trace, MarkId id) const {
   const Mark mark = trace.marks[id];
   return mark.stream ? firstOfGpu + mark.stream.value() : trace.calls[mark.call].thread.value();
 }
 
-Lanes buildLanes(const AnalysedTrace& run, Grouping grouping, std::span<const TimeRange> markTimes,
-                 std::span<const Occupancy> occupancy) {
-  const Trace& trace = run.trace;
-  Lanes lanes;
-  addHostLanes(trace, lanes.all);
-  const std::vector<Wait>& blocks = run.analysis.waits.ofCalls;
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    addWait(lanes.all[trace.calls[CallId(blocks[i].waiter)].thread.value()], blocks[i].time, i);
-  }
-
-  lanes.firstOfGpu = lanes.all.size();
-  if (grouping == Grouping::Streams) {
-    addStreamLanes(trace, lanes);
-    addMarks(trace, markTimes, lanes);
-  } else {
-    addEngineLanes(trace, lanes);
-  }
-  fillGpuLanes(run, lanes);
-
-  for (const DeviceId id : trace.devices.ids()) {
-    lanes.all.push_back(
-        overlapStrip(occupancy[id.value()], fmt::format("GPU {}", trace.devices[id].ordinal)));
-  }
-  return lanes;
+Lanes buildLanes(const Trace& trace, Grouping grouping, std::vector<Occupancy>& occupancy) {
+  constexpr std::size_t kWorthAThread = 100'000;
+  auto strips = std::async(
+      trace.ops.size() > kWorthAThread ? std::launch::async : std::launch::deferred, [&] {
+        occupancy = occupancyByDevice(trace);
+        std::vector<Lane> lanes;
+        for (const DeviceId id : trace.devices.ids()) {
+          lanes.push_back(overlapStrip(occupancy[id.value()],
+                                       fmt::format("GPU {}", trace.devices[id].ordinal)));
+        }
+        return lanes;
+      });
+  Builder builder(trace);
+  builder.addHostLanes();
+  grouping == Grouping::Streams ? builder.addStreamLanes() : builder.addEngineLanes();
+  builder.fillGpuLanes();
+  builder.addRanges(grouping);
+  return builder.finish(strips.get());
 }
 
 }  // namespace streamscope

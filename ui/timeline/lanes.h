@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/analysis.h"
 #include "core/analysis/occupancy.h"
+#include "core/analysis/waits.h"
 #include "ui/timeline/slice_row.h"
 
 namespace streamscope {
 
-enum class ItemKind : std::uint8_t { Op, Call, Mark, Overhead, Alone, Overlap };
+enum class ItemKind : std::uint8_t { Op, Call, Mark, Overhead, Range, Alone, Overlap };
 
 /// What the lanes of the GPU's work stand for.
 enum class Grouping : std::uint8_t { Streams, Engines };
@@ -22,33 +22,52 @@ struct Row {
 };
 
 struct Lane {
-  enum class Kind : std::uint8_t { Host, Stream, Overlap };  ///< An engine's counts as a stream's.
+  /// An engine's counts as a stream's.
+  enum class Kind : std::uint8_t { Host, Ranges, Stream, Overlap };
 
   Kind kind;
   std::string name;
   std::string detail;
-  /// More than one where slices overlap, as a stream's kernels can. An overlap strip has two: the
-  /// time with one operation running, and the time with more.
+  /// More than one where slices overlap, as a stream's kernels can, or nest, as ranges do. An
+  /// overlap strip has two: the time with one operation running, and the time with more.
   std::vector<Row> rows;
   std::vector<MarkId> marks;  ///< In order of time.
   /// Why its next operation had not started, or its call not returned. The ids are positions in
   /// `Waits::ofCalls` for a host's lane, and else in `Waits::ofOps`.
   SliceRow waits;
+
+  [[nodiscard]] bool hasSlices() const;
+};
+
+/// Lanes that are shown together, and can be collapsed: a process's, or a GPU's.
+struct LaneGroup {
+  std::string title;  ///< With none it has no heading.
+  std::string detail;
+  std::vector<std::size_t> lanes;  ///< From top to bottom.
 };
 
 struct Lanes {
+  /// One for each host thread, in order; the callbacks' and the overheads', if there are any; one
+  /// for each stream, in order, or for each engine's hardware queue; the threads' ranges; and an
+  /// overlap strip for each device.
   std::vector<Lane> all;
-  std::vector<std::uint32_t> ofOps;  ///< The lane that each operation is in.
+  /// From top to bottom. A program's leave out the threads and streams that did nothing.
+  std::vector<LaneGroup> groups;
   std::size_t firstOfGpu = 0;
+  PackedColumn<std::uint32_t>
+      ofOps;  ///< The lane that each operation is in, from the first of those.
 
+  [[nodiscard]] std::size_t of(OpId id) const { return firstOfGpu + ofOps[id.value()]; }
   /// Where lanes are by stream.
   [[nodiscard]] std::size_t of(const Trace& trace, MarkId id) const;
 };
 
-/// From top to bottom: a lane for each host thread, in order; the callbacks' and the overheads'
-/// lanes if there are any; a lane for each stream, in order, or for each engine's hardware queue;
-/// and an overlap strip for each device. Marks belong to streams, so engines' lanes have none.
-Lanes buildLanes(const AnalysedTrace& run, Grouping grouping, std::span<const TimeRange> markTimes,
-                 std::span<const Occupancy> occupancy);
+/// With all their slices, for which no analysis is needed. It sets `occupancy` along the way, and
+/// uses a second thread for a large trace.
+Lanes buildLanes(const Trace& trace, Grouping grouping, std::vector<Occupancy>& occupancy);
+
+void addWaits(const Trace& trace, const Waits& waits, Lanes& lanes);
+/// Marks belong to streams, so this is only for lanes by stream.
+void addMarks(const Trace& trace, std::span<const TimeRange> markTimes, Lanes& lanes);
 
 }  // namespace streamscope

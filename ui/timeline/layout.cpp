@@ -17,24 +17,26 @@ constexpr double kLeastStretch = 0.6;
 constexpr double kLeastPairedStretch = 0.42;
 constexpr int kPairedNamesWidth = 132;
 
+constexpr double kGroupHeadingHeight = 24;
+
 double paddingOf(Lane::Kind kind) {
+  if (kind == Lane::Kind::Ranges) {
+    return 6;
+  }
   return kind == Lane::Kind::Host ? 8 : 12;
 }
 
-double naturalHeightOf(const Lane& lane) {
-  if (lane.kind == Lane::Kind::Overlap) {
-    return 2 * paddingOf(lane.kind) + 18;
-  }
+double heightOf(const Lane& lane, double stretch) {
   const auto rows = static_cast<double>(lane.rows.size());
-  return 2 * paddingOf(lane.kind) + rows * (lane.kind == Lane::Kind::Stream ? 32 : 24);
-}
-
-double naturalHeightOfLanes(const TimelineModel& model) {
-  double height = 0;
-  for (const Lane& lane : model.lanes()) {
-    height += naturalHeightOf(lane);
+  const double padding = 2 * paddingOf(lane.kind);
+  switch (lane.kind) {
+    case Lane::Kind::Overlap:
+      return (padding + 18) * stretch;
+    case Lane::Kind::Ranges:  // Its rows have no height to spare.
+      return padding * stretch + rows * 18;
+    default:
+      return (padding + rows * (lane.kind == Lane::Kind::Stream ? 32 : 24)) * stretch;
   }
-  return height;
 }
 
 int namesWidth(const TimelineModel& model) {
@@ -57,32 +59,59 @@ int footerHeight(const TimelineModel& model, ViewOptions options, int width) {
 
 }  // namespace
 
-Layout::Layout(const TimelineModel& model, ViewOptions options, QSize size, int scroll)
+Layout::Layout(const TimelineModel& model, ViewOptions options, const LaneChoice& choice,
+               QSize size, int scroll)
     : size_(size) {
   const int left = options.paired ? kPairedNamesWidth : namesWidth(model);
   const int top = kHeadingHeight + kAxisHeight;
   const int room = std::max(size.height() - top - footerHeight(model, options, size.width()), 1);
   const double stretch =
-      std::clamp(room / std::max(naturalHeightOfLanes(model), 1.0),
+      std::clamp(room / std::max(1.0, 1.0 * place(model, choice, 1)),
                  options.paired ? kLeastPairedStretch : kLeastStretch, kMostStretch);
   paddingScale_ = std::min(stretch * stretch, 1.0);
 
-  int total = 0;
-  for (const Lane& lane : model.lanes()) {
-    const double height = std::floor(naturalHeightOf(lane) * stretch);
-    lanes_.push_back({lane.kind, lane.rows.size(), static_cast<double>(top + total), height});
-    total += static_cast<int>(height);
-  }
+  const int total = place(model, choice, stretch);
   overflow_ = std::max(total - room, 0);
-  for (Place& lane : lanes_) {
-    lane.top -= std::clamp(scroll, 0, overflow_);
+  for (std::vector<Place>* places : {&lanes_, &headings_}) {
+    for (Place& each : *places) {
+      each.top += top - std::clamp(scroll, 0, overflow_);
+    }
   }
   plotArea_ = {left, top, std::max(size.width() - left - kMargin, 1), std::clamp(total, 1, room)};
 }
 
-int Layout::naturalHeight(const TimelineModel& model, ViewOptions options, int width) {
-  return kHeadingHeight + kAxisHeight + static_cast<int>(naturalHeightOfLanes(model)) +
+int Layout::place(const TimelineModel& model, const LaneChoice& choice, double stretch) {
+  lanes_.assign(model.lanes().size(), {});
+  headings_.assign(model.groups().size(), {});
+  const auto passes = [&](std::size_t lane) {
+    return !choice.filters() || choice.matches->lanes[lane].hasSlices();
+  };
+  double total = 0;
+  for (std::size_t number = 0; number < headings_.size(); ++number) {
+    const LaneGroup& group = model.groups()[number];
+    const bool hasHeading = !group.title.empty() && std::ranges::any_of(group.lanes, passes);
+    headings_[number] = {.top = total, .height = hasHeading ? kGroupHeadingHeight : 0};
+    total += headings_[number].height;
+    for (const std::size_t index : group.lanes) {
+      const Lane& lane = model.lanes()[index];
+      const bool shown =
+          passes(index) && (!choice.collapsed.contains(number) || lane.kind == Lane::Kind::Overlap);
+      lanes_[index] = {lane.kind, lane.rows.size(), total,
+                       shown ? std::floor(heightOf(lane, stretch)) : 0};
+      total += lanes_[index].height;
+    }
+  }
+  return static_cast<int>(total);
+}
+
+int Layout::naturalHeight(const TimelineModel& model, ViewOptions options, const LaneChoice& choice,
+                          int width) {
+  return kHeadingHeight + kAxisHeight + Layout().place(model, choice, 1) +
          footerHeight(model, options, width);
+}
+
+QRectF Layout::headingRect(std::size_t group) const {
+  return {0, headings_[group].top, static_cast<double>(size_.width()), headings_[group].height};
 }
 
 QRectF Layout::laneRect(std::size_t lane) const {
@@ -91,6 +120,9 @@ QRectF Layout::laneRect(std::size_t lane) const {
 
 QRectF Layout::rowRect(std::size_t lane, std::size_t row) const {
   const Place& place = lanes_[lane];
+  if (place.height == 0) {
+    return {1.0 * plotArea_.left(), place.top, 1.0 * plotArea_.width(), 0};
+  }
   const double padding = std::round(paddingOf(place.kind) * paddingScale_);
   QRectF band(plotArea_.left(), place.top + padding, plotArea_.width(), place.height - 2 * padding);
   if (place.kind == Lane::Kind::Overlap) {  // Like a bar chart: low when alone, tall when not.

@@ -6,7 +6,7 @@
 #include <QRectF>
 #include <QSize>
 
-#include "ui/timeline/timeline_model.h"
+#include "ui/timeline/lane_choice.h"
 #include "ui/timeline/view_options.h"
 
 namespace streamscope {
@@ -23,10 +23,12 @@ class Layout {
   Layout() = default;
   /// Lanes grow or shrink a little to fill `size`. If they still do not fit, they are moved up by
   /// `scroll`.
-  Layout(const TimelineModel& model, ViewOptions options, QSize size, int scroll);
+  Layout(const TimelineModel& model, ViewOptions options, const LaneChoice& choice, QSize size,
+         int scroll);
 
   /// The height at which a picture of this width shows every lane at its natural size.
-  static int naturalHeight(const TimelineModel& model, ViewOptions options, int width);
+  static int naturalHeight(const TimelineModel& model, ViewOptions options,
+                           const LaneChoice& choice, int width);
 
   [[nodiscard]] QSize size() const { return size_; }
   /// Where slices are drawn.
@@ -34,26 +36,33 @@ class Layout {
   /// How much of the lanes' height does not fit.
   [[nodiscard]] int overflow() const { return overflow_; }
 
+  /// Each is empty for one that is not shown.
+  [[nodiscard]] QRectF headingRect(std::size_t group) const;
   [[nodiscard]] QRectF laneRect(std::size_t lane) const;
   [[nodiscard]] bool isVisible(std::size_t lane) const {
     return laneRect(lane).intersects(plotArea_);
   }
+  [[nodiscard]] bool isHidden(std::size_t lane) const { return lanes_[lane].height == 0; }
   /// The band that a row's slices fill.
   [[nodiscard]] QRectF rowRect(std::size_t lane, std::size_t row) const;
 
  private:
   struct Place {
-    Lane::Kind kind;
-    std::size_t rows;
-    double top;
-    double height;
+    Lane::Kind kind = Lane::Kind::Host;
+    std::size_t rows = 1;
+    double top = 0;
+    double height = 0;
   };
+
+  /// From the top of the first. Returns the height of all.
+  int place(const TimelineModel& model, const LaneChoice& choice, double stretch);
 
   QSize size_;
   QRect plotArea_;
   int overflow_ = 0;
   double paddingScale_ = 1;  ///< Slim lanes give up more of their padding than of their bars.
   std::vector<Place> lanes_;
+  std::vector<Place> headings_;
 };
 
 }  // namespace streamscope

@@ -7,7 +7,8 @@ namespace {
 
 double weightOf(const Lane& lane) {
   constexpr double kHostWeight = 0.4;
-  if (lane.kind == Lane::Kind::Overlap || lane.rows.front().holds == ItemKind::Overhead) {
+  if (lane.kind == Lane::Kind::Overlap || lane.kind == Lane::Kind::Ranges ||
+      lane.rows.front().holds == ItemKind::Overhead) {
     return 0;
   }
   return lane.kind == Lane::Kind::Host ? kHostWeight : 1;

@@ -36,18 +36,44 @@ void paintHeading(QPainter& painter, const Scene& scene) {
   paintText(painter, line.adjusted(0, 0, -badge.width() - 8, 0), oneLine(heading(trace)),
             timelineFont(16, QFont::DemiBold), theme.text);
 
-  // A warning comes before the figures that it may put in doubt.
+  // A warning comes before the figures that it may put in doubt, and has at least half the room.
   const QFont font = timelineFont(12);
-  QRectF rest = line.translated(0, line.height());
-  for (const std::string& warning : trace.info.warnings) {
-    const QString text = asSentence(oneLine(warning)) + " · ";
-    paintText(painter, rest, text, font, theme.fill(Category::Overhead));
-    rest.setLeft(std::min(rest.left() + QFontMetricsF(font).horizontalAdvance(text), rest.right()));
-  }
+  const QFontMetricsF metrics(font);
   const std::string runs = describeRuns(trace.info.runWallTimes);
-  paintText(painter, rest,
-            toQt(describeTimes(scene.model->summary()) + (runs.empty() ? "" : " · " + runs)), font,
-            theme.faintText);
+  const QString figures =
+      toQt(describeTimes(scene.model->summary()) + (runs.empty() ? "" : " · " + runs));
+  QStringList warnings;
+  for (const std::string& warning : trace.info.warnings) {
+    warnings << asSentence(oneLine(warning));
+  }
+  QRectF rest = line.translated(0, line.height());
+  if (!warnings.empty()) {
+    const double room =
+        std::max(rest.width() - metrics.horizontalAdvance(figures) - 24, rest.width() / 2);
+    const QString text = metrics.elidedText(warnings.join(" · "), Qt::ElideRight, room) + " · ";
+    paintText(painter, rest, text, font, theme.fill(Category::Overhead));
+    rest.setLeft(rest.left() + metrics.horizontalAdvance(text));
+  }
+  paintText(painter, rest, figures, font, theme.faintText);
+}
+
+/// Across the whole width, with a triangle that says whether the group is open.
+void paintGroupHeading(QPainter& painter, const Scene& scene, std::size_t number) {
+  const Theme& theme = *scene.theme;
+  const LaneGroup& group = scene.model->groups()[number];
+  QRectF rect = scene.layout.headingRect(number);
+  painter.fillRect(rect, theme.rule);
+  const bool isOpen = !scene.choice.collapsed.contains(number);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme.faintText);
+  painter.drawPolygon(
+      (isOpen ? QPolygonF({{-4, -2}, {4, -2}, {0, 3}}) : QPolygonF({{-2, -4}, {-2, 4}, {3, 0}}))
+          .translated(Layout::kMargin + 4, rect.center().y()));
+  const QFont font = timelineFont(12, QFont::DemiBold);
+  rect.setLeft(2 * Layout::kMargin);
+  paintText(painter, rect, oneLine(group.title), font, theme.text);
+  rect.setLeft(rect.left() + QFontMetricsF(font).horizontalAdvance(oneLine(group.title)) + 10);
+  paintText(painter, rect, oneLine(group.detail), timelineFont(11), theme.faintText);
 }
 
 /// The part of the lane's background between `left` and `right`.
@@ -66,10 +92,20 @@ void paintBackground(QPainter& painter, const Scene& scene, std::size_t lane, do
 void paintName(QPainter& painter, const Scene& scene, std::size_t number) {
   const Theme& theme = *scene.theme;
   const Lane& lane = scene.model->lanes()[number];
-  const QRectF room = scene.layout.laneRect(number);
+  constexpr double kTallest = 64;  // The name of a lane of many rows stays at its top, and in view.
+  QRectF room = scene.layout.laneRect(number);
+  if (lane.kind == Lane::Kind::Ranges && room.height() > kTallest) {
+    room.setTop(
+        std::clamp<double>(scene.layout.plotArea().top(), room.top(), room.bottom() - kTallest));
+    room.setHeight(kTallest);
+  }
   const bool twoLines = room.height() >= 34;
+  const bool goesByDetail = lane.kind == Lane::Kind::Ranges && !twoLines;  // Its thread's is below.
   const QRectF name(Layout::kMargin, std::round(room.center().y()) - (twoLines ? 16 : 9),
                     scene.layout.plotArea().left() - Layout::kMargin - 8, 17);
+  if (goesByDetail) {
+    return paintText(painter, name, toQt(lane.detail), timelineFont(11), theme.faintText);
+  }
   paintText(painter, name, oneLine(lane.name), timelineFont(13, QFont::DemiBold), theme.text);
   if (twoLines) {
     paintText(painter, name.translated(0, 15), toQt(lane.detail), timelineFont(11),
@@ -104,6 +140,11 @@ void paintFrame(QPainter& painter, const Scene& scene) {
       paintBackground(painter, scene, lane, 0, plot.left());
       paintBackground(painter, scene, lane, plot.right() + 1, width);
       paintName(painter, scene, lane);
+    }
+  }
+  for (std::size_t group = 0; group < scene.model->groups().size(); ++group) {
+    if (scene.layout.headingRect(group).intersects(plot)) {
+      paintGroupHeading(painter, scene, group);
     }
   }
 }

@@ -11,9 +11,11 @@ QRectF rectIn(const Scene& scene, const Item& item) {
 }
 
 void outline(QPainter& painter, const QRectF& rect, const QPen& pen) {
-  painter.setPen(pen);
-  painter.setBrush(Qt::NoBrush);
-  painter.drawRoundedRect(rect.adjusted(-1, -1, 0, 1), 3, 3);
+  if (rect.height() > 0) {  // Or else its lane is hidden.
+    painter.setPen(pen);
+    painter.setBrush(Qt::NoBrush);
+    painter.drawRoundedRect(rect.adjusted(-1, -1, 0, 1), 3, 3);
+  }
 }
 
 /// A rule under all that the selected step did.

@@ -47,6 +47,17 @@ void paintPlainBars(QPainter& painter, const Scene& scene, std::span<const Bar> 
   painter.setRenderHint(QPainter::Antialiasing, true);
 }
 
+/// A saw's edge, for what had not ended.
+void paintOpenEnd(QPainter& painter, const QRectF& bar, const Theme& theme) {
+  constexpr int kPoints = 6;
+  QPolygonF cut({bar.topRight()});
+  for (int i = 0; i <= kPoints; ++i) {
+    cut << QPointF(bar.right() - (i % 2 == 0 ? 8 : 2), bar.top() + bar.height() * i / kPoints);
+  }
+  painter.setBrush(theme.background);
+  painter.drawPolygon(cut << bar.bottomRight());
+}
+
 void paintWideBars(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
   constexpr std::ptrdiff_t kMostRounded = 300;  // Curves are slow, and lost on a crowded picture.
   const auto isWide = [](const Bar& bar) { return bar.rect.width() >= kRoundedFrom; };
@@ -63,6 +74,9 @@ void paintWideBars(QPainter& painter, const Scene& scene, std::span<const Bar> b
       painter.drawRoundedRect(bar.rect.adjusted(0, 0, -1, 0), 3, 3);
     } else {
       painter.fillRect(bar.rect.adjusted(0, 0, -1, 0), fill);
+    }
+    if (scene.model->isUnfinished(bar.item)) {
+      paintOpenEnd(painter, bar.rect, *scene.theme);
     }
   }
 }
@@ -91,7 +105,9 @@ void paintLabels(QPainter& painter, const Scene& scene, std::span<const Bar> bar
       continue;
     }
     const QString name = oneLine(scene.model->labelOf(bar.item));
-    QString text = name + " · " + toQt(formatDuration(scene.model->timeOf(bar.item).duration()));
+    QString text = name +
+                   (scene.model->isUnfinished(bar.item) ? " · still running after " : " · ") +
+                   toQt(formatDuration(scene.model->timeOf(bar.item).duration()));
     if (metrics.horizontalAdvance(text) > room.width() - 8) {
       text = shortened(name, metrics, room.width());
     }
@@ -159,15 +175,19 @@ void paintSpans(QPainter& painter, const Scene& scene) {
   }
 }
 
-/// Veils everything, and then draws what is on the path again.
-void paintCriticalPath(QPainter& painter, const Scene& scene) {
+/// Veils everything, and then draws some of it again. Returns those bars.
+std::vector<Bar> bringOut(QPainter& painter, const Scene& scene, std::span<const Lane> lanes) {
   QColor veil = scene.theme->background;
   veil.setAlphaF(0.68F);
   painter.fillRect(scene.layout.plotArea(), veil);
-  const std::vector<Bar> bars =
-      buildDrawList(*scene.model, scene.critical, scene.layout, scene.viewport).bars;
+  std::vector<Bar> bars = buildDrawList(*scene.model, lanes, scene.layout, scene.viewport).bars;
   paintBars(painter, scene, bars);
   paintLabels(painter, scene, bars);
+  return bars;
+}
+
+void paintCriticalPath(QPainter& painter, const Scene& scene) {
+  const std::vector<Bar> bars = bringOut(painter, scene, scene.critical);
   painter.setPen(QPen(scene.theme->critical, 2));
   painter.setBrush(Qt::NoBrush);
   for (const Bar& bar : bars) {
@@ -204,7 +224,9 @@ void paintWork(QPainter& painter, const Scene& scene) {
   for (const QLineF& tie : scene.drawList.ties) {
     paintArrow(painter, tie, scene.theme->text);
   }
-  if (scene.options.criticalPath) {
+  if (scene.choice.matches && !scene.choice.filters()) {
+    bringOut(painter, scene, scene.choice.matches->lanes);
+  } else if (scene.options.criticalPath && !scene.choice.matches) {
     paintCriticalPath(painter, scene);
   }
 }

@@ -10,8 +10,12 @@ namespace {
 Scene sceneOf(std::shared_ptr<const TimelineModel> model, const PictureOptions& options) {
   ViewOptions view = options.view;
   view.legend = true;
-  const QSize size(options.width, Layout::naturalHeight(*model, view, options.width));
-  Scene scene{.model = std::move(model), .theme = options.theme, .measured = options.measured};
+  const QSize size(options.width,
+                   Layout::naturalHeight(*model, view, options.choice, options.width));
+  Scene scene{.model = std::move(model),
+              .theme = options.theme,
+              .choice = options.choice,
+              .measured = options.measured};
   scene.setOptions(view);
   scene.viewport = scene.overview();
   if (options.range) {

@@ -7,7 +7,7 @@
 #include <QImage>
 
 #include "ui/theme.h"
-#include "ui/timeline/timeline_model.h"
+#include "ui/timeline/lane_choice.h"
 #include "ui/timeline/view_options.h"
 
 namespace streamscope {
@@ -18,6 +18,7 @@ struct PictureOptions {
   std::optional<TimeRange> range;     ///< By default, the whole trace.
   std::optional<TimeRange> measured;  ///< Drawn as in the window.
   ViewOptions view;
+  LaneChoice choice;
 };
 
 /// See `writePicture`.

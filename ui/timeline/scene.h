@@ -24,6 +24,7 @@ struct Scene {
   const Theme* theme = &Theme::light();
   QString remark;  ///< Beside the provenance: that it is a recording, or out of date.
   ViewOptions options;
+  LaneChoice choice;
   Nanos leastLength = 0;       ///< Of the overview: that of another trace on the same axis.
   std::vector<Lane> critical;  ///< The model's `criticalLanes`, while they are shown.
   Layout layout;
@@ -46,11 +47,12 @@ struct Scene {
 
   /// Brings the layout and the draw list up to date with the model and the viewport's times.
   void arrange(QSize size, int scroll) {
-    layout = Layout(*model, options, size, scroll);
+    layout = Layout(*model, options, choice, size, scroll);
     viewport.left = layout.plotArea().left();
     viewport.width = layout.plotArea().width();
-    drawList = buildDrawList(*model, model->lanes(), layout, viewport);
-    if (options.waits) {
+    drawList = buildDrawList(*model, choice.filters() ? choice.matches->lanes : model->lanes(),
+                             layout, viewport);
+    if (options.waits && !choice.filters()) {
       addWaits(drawList, *model, layout, viewport);
     }
   }

@@ -1,13 +1,15 @@
 #include "ui/timeline/slice_row.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace streamscope {
 
 void SliceRow::add(TimeRange time, std::uint32_t id) {
-  starts_.push_back(time.start);
-  busyBefore_.push_back(busyBefore_.back() + time.duration());
-  ids_.push_back(id);
+  starts_.add(time.start);
+  busyBefore_.add(busy_ += time.duration());
+  ids_.add(id);
+  end_ = time.end;
 
   std::size_t level = 0;
   for (std::size_t block = kFanOut; size() % block == 0; block *= kFanOut, ++level) {
@@ -18,11 +20,18 @@ void SliceRow::add(TimeRange time, std::uint32_t id) {
 }
 
 std::size_t SliceRow::firstReaching(Nanos time) const {
-  std::size_t position = std::ranges::lower_bound(starts_, time) - starts_.begin();
+  std::size_t position = firstStartingIn(0, size(), time);
   while (position > 0 && this->time(position - 1).end >= time) {
     --position;
   }
   return position;
+}
+
+std::size_t SliceRow::firstStartingIn(std::size_t first, std::size_t last, Nanos time) const {
+  const auto positions =
+      std::views::iota(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last));
+  const auto startAt = [this](std::uint32_t position) { return starts_[position]; };
+  return first + (std::ranges::lower_bound(positions, time, {}, startAt) - positions.begin());
 }
 
 /// Gallops, since the answer is usually near.
@@ -31,17 +40,19 @@ std::size_t SliceRow::firstStartingFrom(Nanos time, std::size_t after) const {
   for (; after + stride < size() && starts_[after + stride] < time; stride *= 2) {
     after += stride;
   }
-  const Nanos* const first = starts_.data();
-  return std::lower_bound(first + after, first + std::min(after + stride, size()), time) - first;
+  return firstStartingIn(after, std::min(after + stride, size()), time);
 }
 
 /// Takes the ragged ends of [first, last) at each level, and leaves the rest to the level above.
 std::size_t SliceRow::longestIn(std::size_t first, std::size_t last) const {
   std::size_t best = first;
+  Nanos longest = duration(first);
   for (std::size_t level = 0; first < last; ++level, first /= kFanOut, last /= kFanOut) {
     const auto consider = [&](std::size_t entry) {
       const std::size_t position = level == 0 ? entry : longest_[level - 1][entry];
-      best = duration(position) > duration(best) ? position : best;
+      const Nanos own = duration(position);
+      best = own > longest ? position : best;
+      longest = std::max(longest, own);
     };
     const std::size_t indexed = level < longest_.size() ? longest_[level].size() * kFanOut : 0;
     while (first < last && first % kFanOut != 0) {

@@ -5,11 +5,12 @@
 #include <vector>
 
 #include "core/base/units.h"
+#include "core/trace/packed_column.h"
 
 namespace streamscope {
 
 /// Slices of time that do not overlap, indexed so that drawing them costs by the pixel and not by
-/// the slice. About 21 bytes a slice.
+/// the slice. At most about 16 bytes a slice.
 class SliceRow {
  public:
   /// One slice, or several that are too small to tell apart.
@@ -20,11 +21,13 @@ class SliceRow {
     std::size_t longest = 0;  ///< The position of the slice that stands for the run.
   };
 
+  SliceRow() { busyBefore_.add(0); }
+
   /// `time` must not start before `end()`. Amortised O(1).
   void add(TimeRange time, std::uint32_t id);
 
   [[nodiscard]] std::size_t size() const { return starts_.size(); }
-  [[nodiscard]] Nanos end() const { return starts_.empty() ? 0 : time(size() - 1).end; }
+  [[nodiscard]] Nanos end() const { return end_; }
   [[nodiscard]] std::uint32_t id(std::size_t position) const { return ids_[position]; }
   [[nodiscard]] TimeRange time(std::size_t position) const {
     return {starts_[position], starts_[position] + duration(position)};
@@ -43,12 +46,15 @@ class SliceRow {
   [[nodiscard]] Nanos duration(std::size_t position) const {
     return busyBefore_[position + 1] - busyBefore_[position];
   }
+  [[nodiscard]] std::size_t firstStartingIn(std::size_t first, std::size_t last, Nanos time) const;
   [[nodiscard]] std::size_t firstStartingFrom(Nanos time, std::size_t after) const;
   [[nodiscard]] std::size_t longestIn(std::size_t first, std::size_t last) const;
 
-  std::vector<Nanos> starts_;
-  std::vector<Nanos> busyBefore_{0};  ///< Running sums of the durations.
-  std::vector<std::uint32_t> ids_;
+  PackedColumn<Nanos> starts_;
+  PackedColumn<Nanos> busyBefore_;  ///< Running sums of the durations.
+  PackedColumn<std::uint32_t> ids_;
+  Nanos end_ = 0;
+  Nanos busy_ = 0;
   /// Level k holds the position of the longest slice in each whole block of kFanOut^(k+1).
   std::vector<std::vector<std::uint32_t>> longest_;
 };

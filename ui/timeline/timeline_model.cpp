@@ -1,8 +1,10 @@
 #include "ui/timeline/timeline_model.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/analysis/mark_times.h"
+#include "core/trace/names.h"
 
 namespace streamscope {
 namespace {
@@ -23,32 +25,65 @@ Index<Row> firstOfCall(const Table<Row>& table, CallId call) {
 TimelineModel::TimelineModel(Trace trace, Grouping grouping)
     : TimelineModel(std::make_shared<const AnalysedTrace>(std::move(trace)), grouping) {}
 
-TimelineModel::TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping grouping)
-    : run_(std::move(run)),
-      trace_(run_->trace),
+TimelineModel::TimelineModel(std::shared_ptr<const Trace> trace, Grouping grouping)
+    : sharedTrace_(std::move(trace)),
+      trace_(*sharedTrace_),
       grouping_(grouping),
-      extent_(extentOf(trace_)),
-      markTimes_(markTimes(trace_)),
-      firstWaits_(trace_.marks.size()) {
-  const std::vector<Occupancy> occupancy = occupancyByDevice(trace_);
+      extent_(extentWithRanges(trace_)) {
+  std::vector<Occupancy> occupancy;
+  lanes_ = buildLanes(trace_, grouping, occupancy);
   summary_ = summarise(trace_, occupancy);
-  lanes_ = buildLanes(*run_, grouping, markTimes_, occupancy);
+  findCategories();
+}
 
+TimelineModel::TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping grouping)
+    : TimelineModel(run->shared, grouping) {
+  run_ = std::move(run);
+  addWaits(trace_, analysis().waits, lanes_);
+  for (std::size_t lane = 0; lane < lanes().size(); ++lane) {
+    for (std::size_t position = 0; position < lanes()[lane].waits.size(); ++position) {
+      causes_.insert(wait(lane, position).cause);
+    }
+  }
+  markTimes_ = markTimes(trace_);
+  if (grouping == Grouping::Streams) {
+    addMarks(trace_, markTimes_, lanes_);
+  }
+  firstWaits_.resize(trace_.marks.size());
   for (const MarkId id : trace_.marks.ids()) {
     if (const MarkId record = trace_.marks[id].record; record && !firstWaitFor(record)) {
       firstWaits_[record.value()] = id;
     }
   }
-  for (std::size_t lane = 0; lane < lanes().size(); ++lane) {
-    for (std::size_t row = 0; row < lanes()[lane].rows.size(); ++row) {
-      for (std::size_t position = 0; position < lanes()[lane].rows[row].slices.size(); ++position) {
-        categories_.insert(categoryOf(slice(lane, row, position)));
-      }
+}
+
+void TimelineModel::findCategories() {
+  std::array<bool, kEnumNames<Category>.size()> seen{};
+  const auto lookIn = [&](const auto& table) {
+    for (const auto id : table.ids()) {
+      seen[static_cast<std::size_t>(streamscope::categoryOf(table[id]))] = true;
     }
-    for (std::size_t position = 0; position < lanes()[lane].waits.size(); ++position) {
-      causes_.insert(wait(lane, position).cause);
+  };
+  lookIn(trace_.ops);
+  lookIn(trace_.calls);
+  lookIn(trace_.ranges);
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    if (seen.at(i)) {
+      categories_.insert(static_cast<Category>(i));
     }
   }
+  for (std::size_t lane = 0; lane < lanes().size(); ++lane) {  // For the rows of just one.
+    for (std::size_t row = 0; row < lanes()[lane].rows.size(); ++row) {
+      if (lanes()[lane].rows[row].slices.size() > 0) {
+        categories_.insert(categoryOf(slice(lane, row, 0)));
+      }
+    }
+  }
+}
+
+const Analysis& TimelineModel::analysis() const {
+  static const Analysis kNone;
+  return run_ ? run_->analysis : kNone;
 }
 
 Item TimelineModel::slice(std::size_t lane, std::size_t row, std::size_t position) const {
@@ -71,6 +106,8 @@ TimeRange TimelineModel::timeOf(const Item& item) const {
       return timeIn(trace_.calls);
     case ItemKind::Overhead:
       return timeIn(trace_.overheads);
+    case ItemKind::Range:
+      return timeIn(trace_.ranges);
     case ItemKind::Mark:
       return timeOf(MarkId(item.id));
     default:
@@ -84,6 +121,8 @@ Category TimelineModel::categoryOf(const Item& item) const {
       return streamscope::categoryOf(trace_.ops[OpId(item.id)]);
     case ItemKind::Call:
       return streamscope::categoryOf(trace_.calls[CallId(item.id)]);
+    case ItemKind::Range:
+      return streamscope::categoryOf(trace_.ranges[RangeId(item.id)]);
     case ItemKind::Overhead:
       return Category::Overhead;
     case ItemKind::Overlap:
@@ -93,18 +132,45 @@ Category TimelineModel::categoryOf(const Item& item) const {
   }
 }
 
+StringId TimelineModel::nameOf(const Item& item) const {
+  switch (item.kind) {
+    case ItemKind::Op:
+      return trace_.ops[OpId(item.id)].label;
+    case ItemKind::Call:
+      return trace_.calls[CallId(item.id)].name;
+    case ItemKind::Mark:
+      return trace_.marks[MarkId(item.id)].event;
+    case ItemKind::Range:
+      return trace_.ranges[RangeId(item.id)].name;
+    default:
+      return {};
+  }
+}
+
 std::string_view TimelineModel::labelOf(const Item& item) const {
   switch (item.kind) {
     case ItemKind::Op:
-      return trace_.strings[trace_.ops[OpId(item.id)].label];
-    case ItemKind::Call:
-      return trace_.strings[trace_.calls[CallId(item.id)].name];
-    case ItemKind::Mark:
-      return trace_.strings[trace_.marks[MarkId(item.id)].event];
+      return shortLabelOf(trace_, OpId(item.id));
     case ItemKind::Overhead:
-      return nameOf(trace_.overheads[OverheadId(item.id)].kind);
+      return streamscope::nameOf(trace_.overheads[OverheadId(item.id)].kind);
+    case ItemKind::Alone:
+    case ItemKind::Overlap:
+      return streamscope::nameOf(categoryOf(item));
     default:
-      return nameOf(categoryOf(item));
+      return trace_.strings[nameOf(item)];
+  }
+}
+
+bool TimelineModel::isUnfinished(const Item& item) const {
+  switch (item.kind) {
+    case ItemKind::Op:
+      return trace_.ops[OpId(item.id)].ending == Ending::Unfinished;
+    case ItemKind::Call:
+      return trace_.calls[CallId(item.id)].ending == Ending::Unfinished;
+    case ItemKind::Range:
+      return trace_.ranges[RangeId(item.id)].ending == Ending::Unfinished;
+    default:
+      return false;
   }
 }
 
@@ -118,17 +184,20 @@ CallId TimelineModel::callOf(const Item& item) const {
       return trace_.marks[MarkId(item.id)].call;
     case ItemKind::Overhead:
       return trace_.overheads[OverheadId(item.id)].call;
+    case ItemKind::Range:
+      return trace_.ranges[RangeId(item.id)].call;
     default:
       return {};
   }
 }
 
-std::optional<Item> TimelineModel::findSlice(std::size_t lane, std::uint32_t id, Nanos end) const {
+std::optional<Item> TimelineModel::findSlice(std::size_t lane, ItemKind kind, std::uint32_t id,
+                                             Nanos end) const {
   for (std::size_t row = 0; row < lanes()[lane].rows.size(); ++row) {
     const SliceRow& slices = lanes()[lane].rows[row].slices;
     for (std::size_t position = slices.firstReaching(end);
          position < slices.size() && slices.time(position).end == end; ++position) {
-      if (slices.id(position) == id) {
+      if (slices.id(position) == id && lanes()[lane].rows[row].holds == kind) {
         return slice(lane, row, position);
       }
     }
@@ -140,7 +209,7 @@ std::optional<Item> TimelineModel::find(OpId id) const {
   if (!id) {
     return std::nullopt;
   }
-  return findSlice(lanes_.ofOps[id.value()], id.value(), trace_.ops[id].end);
+  return findSlice(lanes_.of(id), ItemKind::Op, id.value(), trace_.ops[id].end);
 }
 
 std::optional<Item> TimelineModel::find(CallId id) const {
@@ -148,15 +217,21 @@ std::optional<Item> TimelineModel::find(CallId id) const {
     return std::nullopt;
   }
   const Call call = trace_.calls[id];
-  return findSlice(call.thread.value(), id.value(), call.end);
+  return findSlice(call.thread.value(), ItemKind::Call, id.value(), call.end);
 }
 
 std::optional<Item> TimelineModel::find(MarkId id) const {
-  if (!id || grouping_ != Grouping::Streams) {
+  if (!id || !run_ || grouping_ != Grouping::Streams) {
     return std::nullopt;
   }
   const std::vector<MarkId>& marks = lanes()[laneOf(id)].marks;
   return mark(laneOf(id), std::ranges::find(marks, id) - marks.begin());
+}
+
+std::optional<Item> TimelineModel::locate(const Item& ofPart) const {
+  return ofPart.kind == ItemKind::Mark
+             ? find(MarkId(ofPart.id))
+             : findSlice(ofPart.lane, ofPart.kind, ofPart.id, timeOf(ofPart).end);
 }
 
 const Wait& TimelineModel::wait(std::size_t lane, std::size_t position) const {
@@ -169,7 +244,7 @@ std::optional<Item> TimelineModel::waiterIn(std::size_t lane, const Wait& wait) 
 }
 
 std::span<const Wait> TimelineModel::waitsOf(const Item& item) const {
-  if (item.kind == ItemKind::Op) {
+  if (item.kind == ItemKind::Op && run_) {
     return analysis().waits.of(OpId(item.id));
   }
   return item.kind == ItemKind::Call ? analysis().waits.of(CallId(item.id))

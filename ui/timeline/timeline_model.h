@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/analysis/analysis.h"
 #include "core/analysis/summary.h"
 #include "core/trace/category.h"
 #include "ui/timeline/lanes.h"
@@ -31,14 +32,20 @@ class TimelineModel {
  public:
   explicit TimelineModel(Trace trace, Grouping grouping = Grouping::Streams);
   TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping grouping);
+  /// For a first picture of a large trace: with no marks, and an empty analysis. Its items are
+  /// those of the model that will follow it.
+  TimelineModel(std::shared_ptr<const Trace> trace, Grouping grouping);
 
+  /// Null for such a model.
   [[nodiscard]] const std::shared_ptr<const AnalysedTrace>& run() const { return run_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
-  [[nodiscard]] const Analysis& analysis() const { return run_->analysis; }
+  [[nodiscard]] const std::shared_ptr<const Trace>& sharedTrace() const { return sharedTrace_; }
+  [[nodiscard]] const Analysis& analysis() const;
   [[nodiscard]] Grouping grouping() const { return grouping_; }
   [[nodiscard]] const Summary& summary() const { return summary_; }
   [[nodiscard]] TimeRange extent() const { return extent_; }
   [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_.all; }
+  [[nodiscard]] const std::vector<LaneGroup>& groups() const { return lanes_.groups; }
   /// Those that occur, for the legend.
   [[nodiscard]] const std::set<Category>& categories() const { return categories_; }
   [[nodiscard]] const std::set<Cause>& causes() const { return causes_; }
@@ -48,8 +55,10 @@ class TimelineModel {
 
   [[nodiscard]] TimeRange timeOf(const Item& item) const;
   [[nodiscard]] TimeRange timeOf(MarkId id) const { return markTimes_[id.value()]; }
-  [[nodiscard]] Category categoryOf(const Item& item) const;  ///< Of a slice.
-  [[nodiscard]] std::string_view labelOf(const Item& item) const;
+  [[nodiscard]] Category categoryOf(const Item& item) const;       ///< Of a slice.
+  [[nodiscard]] std::string_view labelOf(const Item& item) const;  ///< Short.
+  [[nodiscard]] StringId nameOf(const Item& item) const;  ///< In full, if the trace has it.
+  [[nodiscard]] bool isUnfinished(const Item& item) const;
   [[nodiscard]] CallId callOf(const Item& item) const;
   [[nodiscard]] std::size_t laneOf(MarkId id) const { return lanes_.of(trace_, id); }
   /// The first wait that is bound to a record, if any is.
@@ -58,6 +67,8 @@ class TimelineModel {
   [[nodiscard]] std::optional<Item> find(OpId id) const;
   [[nodiscard]] std::optional<Item> find(CallId id) const;
   [[nodiscard]] std::optional<Item> find(MarkId id) const;
+  /// For a slice of what `lanesWith` left, whose position counts only those.
+  [[nodiscard]] std::optional<Item> locate(const Item& ofPart) const;
 
   /// The wait at that position among those that a lane shows, and what did the waiting.
   [[nodiscard]] const Wait& wait(std::size_t lane, std::size_t position) const;
@@ -76,7 +87,9 @@ class TimelineModel {
   /// From a call to what it issued, and from a record to its first wait.
   [[nodiscard]] std::optional<Item> downstream(const Item& item) const;
 
-  /// The lanes again, with only what the given steps did. `steps` must be sorted. O(n).
+  /// The lanes again, with only some of what is in them. O(n).
+  [[nodiscard]] std::vector<Lane> lanesWith(const std::function<bool(const Item&)>& wanted) const;
+  /// Likewise, with only what the given steps did. `steps` must be sorted.
   [[nodiscard]] std::vector<Lane> lanesOf(const std::vector<StepId>& steps) const;
   /// Likewise, with only these operations and calls, in any order.
   [[nodiscard]] std::vector<Lane> lanesOf(std::span<const OpId> ops,
@@ -88,10 +101,12 @@ class TimelineModel {
   [[nodiscard]] std::optional<Item> firstOf(const std::vector<Lane>& part, TimeRange range) const;
 
  private:
-  [[nodiscard]] std::optional<Item> findSlice(std::size_t lane, std::uint32_t id, Nanos end) const;
-  [[nodiscard]] std::vector<Lane> lanesWith(const std::function<bool(const Item&)>& wanted) const;
+  [[nodiscard]] std::optional<Item> findSlice(std::size_t lane, ItemKind kind, std::uint32_t id,
+                                              Nanos end) const;
+  void findCategories();
 
   std::shared_ptr<const AnalysedTrace> run_;
+  std::shared_ptr<const Trace> sharedTrace_;
   const Trace& trace_;
   Grouping grouping_;
   TimeRange extent_;

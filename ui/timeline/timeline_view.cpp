@@ -1,7 +1,6 @@
 #include "ui/timeline/timeline_view.h"
 
-#include <QApplication>
-#include <QKeyEvent>
+#include <QEvent>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QToolTip>
@@ -12,8 +11,6 @@
 namespace streamscope {
 namespace {
 
-constexpr double kZoomPerNotch = 1.3;
-constexpr double kPanPerPress = 0.15;  // Of the width.
 constexpr int kLeastHeightForLegend = 300;
 constexpr double kScrollUnits = 1e6;  // Across the whole trace.
 
@@ -40,7 +37,12 @@ TimelineView::TimelineView(QWidget* parent)
 }
 
 void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
-  const bool sameRun = model && scene_.model && model->run() == scene_.model->run();
+  const bool sameRun = model && scene_.model && &model->trace() == &scene_.model->trace();
+  if (sameRun && model->grouping() == scene_.model->grouping() && !scene_.model->run()) {
+    scene_.model = std::move(model);  // The analysis has come, and nothing else changes.
+    scene_.setOptions(scene_.options);
+    return refresh();
+  }
   scene_ = {.model = std::move(model),
             .remark = scene_.remark,
             .options = scene_.options,
@@ -65,7 +67,7 @@ void TimelineView::setEditedModel(std::shared_ptr<const TimelineModel> model) {
     return setModel(std::move(model));
   }
   const Viewport before = scene_.viewport;
-  const bool zoomed = before.length < scene_.overview().length * 0.99;
+  const bool zoomed = isZoomed();
   const Nanos length = std::max(heldLength_, scene_.model->extent().duration());
   const int scroll = verticalScrollBar()->value();
   setModel(std::move(model));
@@ -113,6 +115,37 @@ void TimelineView::setLayers(bool waits, bool criticalPath) {
     scene_.setOptions(scene_.options);
   }
   refresh();
+}
+
+void TimelineView::setMatches(std::shared_ptr<const Matches> matches, bool only) {
+  scene_.choice.matches = std::move(matches);
+  scene_.choice.onlyMatches = only;
+  refresh();
+}
+
+void TimelineView::goToMatch(int direction) {
+  constexpr double kSeenFrom = 4;  // Pixels.
+  constexpr Nanos kContext = 10;
+  if (!scene_.choice.matches) {
+    return;
+  }
+  const TimeRange view = scene_.viewport.range();
+  const std::optional<Item> match =
+      nextMatch(*scene_.model, *scene_.choice.matches, scene_.selected,
+                direction > 0 ? view.start : view.end, direction);
+  if (const TimeRange time = match ? scene_.model->timeOf(*match) : view;
+      static_cast<double>(time.duration()) < kSeenFrom * scene_.viewport.nanosPerPixel()) {
+    focusOn({time.start - kContext * time.duration(), time.end + kContext * time.duration()});
+  }
+  goTo(match);
+}
+
+std::optional<TimeRange> TimelineView::chosenRange() const {
+  if (scene_.measured || !scene_.model || !isZoomed()) {
+    return scene_.measured;
+  }
+  const TimeRange view = scene_.viewport.range();
+  return TimeRange{std::max<Nanos>(view.start, 0), view.end};
 }
 
 void TimelineView::linkTo(TimelineView* other) {
@@ -263,6 +296,12 @@ void TimelineView::focusOn(TimeRange time) {
 }
 
 void TimelineView::reveal(const Item& item) {
+  if (scene_.layout.isHidden(item.lane)) {
+    std::erase_if(scene_.choice.collapsed, [&](std::size_t group) {
+      return std::ranges::count(scene_.model->groups()[group].lanes, item.lane) > 0;
+    });
+    refresh();
+  }
   const TimeRange time = scene_.model->timeOf(item);
   if (!scene_.viewport.range().touches(time)) {
     scene_.viewport.start = static_cast<double>(time.start) - scene_.viewport.length / 3;
@@ -294,152 +333,6 @@ void TimelineView::measure(const std::optional<TimeRange>& time) {
   plot_.redrawOverlay();
   if (changed && !drag_) {
     emit measured();
-  }
-}
-
-std::optional<Item> TimelineView::itemAt(QPointF point) const {
-  if (!scene_.layout.plotArea().contains(point.toPoint())) {
-    return std::nullopt;
-  }
-  const std::optional<Item> item = scene_.drawList.itemAt(point);
-  return item ? item : scene_.drawList.waiterAt(point, *scene_.model);
-}
-
-Nanos TimelineView::snappedTimeAt(QPointF point) const {
-  const TimeRange extent = scene_.model->extent();
-  return scene_.drawList.edgeNear(point, *scene_.model)
-      .value_or(std::clamp(scene_.viewport.timeAt(point.x()), extent.start, extent.end));
-}
-
-void TimelineView::wheelEvent(QWheelEvent* event) {
-  hover(std::nullopt);
-  const QPointF notches = QPointF(event->angleDelta()) / QWheelEvent::DefaultDeltasPerStep;
-  if (event->modifiers().testFlag(Qt::ShiftModifier) ||
-      std::abs(notches.x()) > std::abs(notches.y())) {
-    pan(-(notches.x() + notches.y()) * kPanPerPress * scene_.viewport.width);
-  } else if (event->position().x() < scene_.viewport.left) {  // Over the names, it scrolls them.
-    QAbstractScrollArea::wheelEvent(event);
-  } else {
-    zoom(std::pow(kZoomPerNotch, notches.y()), event->position().x());
-  }
-}
-
-void TimelineView::mousePressEvent(QMouseEvent* event) {
-  if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton) {
-    return;
-  }
-  const bool onAxis = event->position().y() < scene_.layout.plotArea().top();
-  const bool measuring = onAxis || event->modifiers().testFlag(Qt::ShiftModifier);
-  drag_ = {event->position(), scene_.viewport.start, verticalScrollBar()->value(),
-           measuring ? std::optional(snappedTimeAt(event->position())) : std::nullopt};
-}
-
-void TimelineView::mouseMoveEvent(QMouseEvent* event) {
-  pointerX_ = event->position().x();
-  if (!drag_) {
-    hover(itemAt(event->position()));
-    return;
-  }
-  const QPointF travel = event->position() - drag_->origin;
-  drag_->moved = drag_->moved || travel.manhattanLength() >= QApplication::startDragDistance();
-  if (!drag_->moved) {
-    return;
-  }
-  const Drag drag = *drag_;
-  hover(std::nullopt);
-  if (drag.measuringFrom) {
-    const Nanos time = snappedTimeAt(event->position());
-    measure(TimeRange{std::min(*drag.measuringFrom, time), std::max(*drag.measuringFrom, time)});
-  } else {
-    viewport()->setCursor(Qt::ClosedHandCursor);
-    verticalScrollBar()->setValue(drag.scroll - static_cast<int>(travel.y()));
-    scene_.viewport.start = drag.startOfView;
-    pan(-travel.x());
-  }
-}
-
-void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
-  viewport()->unsetCursor();
-  if (const std::optional<Drag> drag = std::exchange(drag_, std::nullopt); drag && !drag->moved) {
-    if (!viewport()->rect().contains(event->position().toPoint())) {
-      return;
-    }
-    const std::optional<Item> item = itemAt(event->position());
-    if (!item) {
-      measure(std::nullopt);
-    }
-    choose(item);
-  } else if (drag && drag->measuringFrom) {
-    emit measured();
-  }
-}
-
-void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
-  if (const std::optional<Item> item = itemAt(event->position())) {
-    focusOn(scene_.model->timeOf(*item));
-  } else {
-    showAll();
-  }
-}
-
-/// Moves the selection by one of the keys , . [ ] B. With nothing selected, any picks the first
-/// operation.
-void TimelineView::step(int key) {
-  const TimelineModel& model = *scene_.model;
-  std::optional<Item> next;
-  if (!scene_.selected) {
-    next = model.find(model.trace().ops.empty() ? OpId() : OpId(0));
-  } else if (key == Qt::Key_Comma || key == Qt::Key_Period) {
-    next = model.neighbour(*scene_.selected, key == Qt::Key_Comma ? -1 : 1);
-  } else if (key == Qt::Key_B) {
-    next = model.blockerOf(*scene_.selected);
-  } else {
-    next = key == Qt::Key_BracketLeft ? model.upstream(*scene_.selected)
-                                      : model.downstream(*scene_.selected);
-  }
-  goTo(next);
-}
-
-void TimelineView::keyPressEvent(QKeyEvent* event) {
-  if (!scene_.model || event->modifiers().testFlag(Qt::ControlModifier)) {
-    return QAbstractScrollArea::keyPressEvent(event);
-  }
-  const Viewport& view = scene_.viewport;
-  const double pivot = pointerX_.value_or(view.left + view.width / 2);
-  const std::optional<TimeRange> selected =
-      scene_.selected ? std::optional(scene_.model->timeOf(*scene_.selected)) : std::nullopt;
-  switch (event->key()) {
-    case Qt::Key_W:
-    case Qt::Key_Plus:
-      return zoom(kZoomPerNotch, pivot);
-    case Qt::Key_S:
-    case Qt::Key_Minus:
-      return zoom(1 / kZoomPerNotch, pivot);
-    case Qt::Key_A:
-      return pan(-kPanPerPress * view.width);
-    case Qt::Key_D:
-      return pan(kPanPerPress * view.width);
-    case Qt::Key_F:
-      return focusOn(selected.value_or(scene_.measured.value_or(scene_.model->extent())));
-    case Qt::Key_Home:
-      return showAll();
-    case Qt::Key_M:
-      return measure(scene_.measured == selected ? std::nullopt : selected);
-    case Qt::Key_Comma:
-    case Qt::Key_Period:
-    case Qt::Key_BracketLeft:
-    case Qt::Key_BracketRight:
-    case Qt::Key_B:
-      return step(event->key());
-    case Qt::Key_Escape:
-      measure(std::nullopt);
-      return choose(std::nullopt);
-    case Qt::Key_Space:
-      return emit playRequested();
-    case Qt::Key_Question:
-      return emit helpRequested();
-    default:
-      return QAbstractScrollArea::keyPressEvent(event);
   }
 }
 

@@ -30,6 +30,12 @@ class TimelineView : public QAbstractScrollArea {
   void setPlayhead(std::optional<Nanos> time);
   void setRemark(const QString& remark);
   void setLayers(bool waits, bool criticalPath);
+  /// They must be of the model that is shown, and go with it.
+  void setMatches(std::shared_ptr<const Matches> matches, bool only);
+  /// Selects the next (+1) or the previous (-1), and zooms until it can be seen.
+  void goToMatch(int direction);
+  /// What is measured, or else what is in view; nothing if that is all of the trace.
+  [[nodiscard]] std::optional<TimeRange> chosenRange() const;
   /// Shares one time axis with `other` from now on, or with nothing. Call it on both.
   void linkTo(TimelineView* other);
   [[nodiscard]] const Scene& scene() const { return scene_; }
@@ -55,6 +61,7 @@ class TimelineView : public QAbstractScrollArea {
   void themeChanged();
   void helpRequested();
   void playRequested();
+  void searchRequested();
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -85,6 +92,11 @@ class TimelineView : public QAbstractScrollArea {
   void zoom(double factor, double x);
   void pan(double pixels);
   void step(int key);
+  /// Returns whether the point is on the heading of a group.
+  bool toggleGroupAt(QPointF point);
+  [[nodiscard]] bool isZoomed() const {
+    return scene_.viewport.length < scene_.overview().length * 0.99;
+  }
   void reveal(const Item& item);
   void hover(const std::optional<Item>& item);
   void measure(const std::optional<TimeRange>& time);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ui/icons.h"
+#include "ui/qt_text.h"
 #include "ui/when_shown.h"
 
 namespace streamscope {
@@ -25,6 +26,8 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
       why(new WhyPanel),
       findings(new FindingsPanel),
       operations(new DataTable("operations")),
+      kernels(new DataTable("kernels", tr("Filter by name or kind"))),
+      search(new SearchBar(timeline)),
       comparison(new ComparisonPanel),
       otherTimeline(new TimelineView),
       compare(new CompareCommands(workspace, window)),
@@ -53,6 +56,8 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
     const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
     operations->present(run ? run->trace.ops.size() : 0, operationColumns(run));
   }).on(workspace, &Workspace::timelineChanged);
+  whenShown(*kernels, [this] { listKernels(); }).on(workspace, &Workspace::timelineChanged);
+  connect(&workspace, &Workspace::timelineChanged, search, &SearchBar::followModel);
   whenShown(*findings, [this] {
     if (!workspace_.isCatchingUp()) {
       findings->present(workspace_.analysed(), fixes_->fixes(), fixes_->remark());
@@ -72,10 +77,23 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
   connect(findings, &FindingsPanel::fixChosen, fixes_, &FixSearch::apply);
   connect(operations, &DataTable::rowChosen, this,
           [this](std::size_t row) { timeline_.goTo(timeline_.scene().model->find(OpId(row))); });
+  connect(kernels, &DataTable::rowChosen, this, [this](std::size_t row) {
+    const TimelineModel& model = *timeline_.scene().model;
+    const std::optional<Item> longest = model.find((*totals_)[row].longest);
+    search->searchFor(oneLine(model.labelOf(*longest)));
+    timeline_.goTo(longest);
+  });
   connect(comparison, &ComparisonPanel::operationChosen, this, [this](OpId before, OpId after) {
     otherTimeline->goTo(otherTimeline->scene().model->find(before));
     timeline_.goTo(timeline_.scene().model->find(after));
   });
+}
+
+void AnalysisPanels::listKernels() {
+  const auto trace = workspace_.timeline() ? workspace_.timeline()->sharedTrace() : nullptr;
+  totals_ = std::make_shared<const std::vector<KernelTotal>>(trace ? kernelTotals(*trace)
+                                                                   : std::vector<KernelTotal>());
+  kernels->present(totals_->size(), kernelColumns(trace, totals_));
 }
 
 void AnalysisPanels::setLayers() {
@@ -88,7 +106,7 @@ void AnalysisPanels::followFixes() {
   const std::shared_ptr<const Fixes> fixes = fixes_->fixes();
   std::size_t count = fixes ? fixes->problems.size() : workspace_.shown().problems.size();
   if (run) {
-    const Nanos wall = workspace_.timeline()->extent().duration();
+    const Nanos wall = workspace_.timeline()->summary().wall;
     count += std::ranges::count_if(run->analysis.findings,
                                    [&](const Finding& finding) { return finding.matters(wall); });
   }

@@ -3,7 +3,7 @@
 #include "ui/analysis/comparison_panel.h"
 #include "ui/analysis/findings_panel.h"
 #include "ui/analysis/why_panel.h"
-#include "ui/timeline/timeline_view.h"
+#include "ui/timeline/search_bar.h"
 #include "ui/window/compare_commands.h"
 #include "ui/workspace/fix_search.h"
 
@@ -20,6 +20,8 @@ class AnalysisPanels : public QObject {
   WhyPanel* const why;
   FindingsPanel* const findings;
   DataTable* const operations;
+  DataTable* const kernels;
+  SearchBar* const search;
   ComparisonPanel* const comparison;
   TimelineView* const otherTimeline;  ///< Hidden unless runs are compared.
   CompareCommands* const compare;
@@ -34,12 +36,14 @@ class AnalysisPanels : public QObject {
  private:
   void followFixes();
   void followComparison();
+  void listKernels();
   void setLayers();
   void goToFinding(const Finding& finding);
 
   Workspace& workspace_;
   TimelineView& timeline_;
   FixSearch* fixes_;
+  std::shared_ptr<const std::vector<KernelTotal>> totals_;
 };
 
 }  // namespace streamscope

@@ -80,6 +80,9 @@ void CompareCommands::show(std::shared_ptr<const ComparedRuns> runs,
 }
 
 void CompareCommands::compareWith(const Workspace::Obtain& obtain) {
+  if (!workspace_.analysed()) {
+    return;
+  }
   workspace_.job().start(
       tr("comparing"), [this, obtain, now = workspace_.timeline()](
                            const std::stop_token& stop, const ProgressSink& /*progress*/) {
@@ -100,9 +103,9 @@ void CompareCommands::compareWithRecording() {
 }
 
 void CompareCommands::askAndCompare() {
-  const QString file = QFileDialog::getOpenFileName(&window_, tr("Compare with"),
-                                                    toQt(workspace_.target().folder.native()),
-                                                    tr("Traces (*.sstrace *.json);;All files (*)"));
+  const QString file = QFileDialog::getOpenFileName(
+      &window_, tr("Compare with"), toQt(workspace_.target().folder.native()),
+      tr("Traces (*.sstrace *.json *.json.gz *.sqlite);;All files (*)"));
   if (!file.isEmpty()) {
     compareWith(Workspace::fileAt(file.toStdString()));
   }

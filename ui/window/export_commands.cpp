@@ -40,6 +40,7 @@ ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timelin
   add(ExportFormat::Json, tr("The trace as JSON, for Perfetto"));
   add(ExportFormat::Csv, tr("The operations as CSV"));
   add(ExportFormat::Sstrace, tr("The trace as a Streamscope file"));
+  add(ExportFormat::Yaml, tr("The trace as a scenario"));
   menu->addSeparator();
   menu->addAction(tr("The scenario as a CUDA program…"), this, &ExportCommands::exportSource)
       ->setObjectName("export-cu");
@@ -60,7 +61,8 @@ PictureOptions ExportCommands::asInView() const {
   return {.theme = scene.theme,
           .range = scene.viewport.range(),
           .measured = scene.measured,
-          .view = scene.options};
+          .view = scene.options,
+          .choice = scene.choice};
 }
 
 void ExportCommands::writeNow(const fs::path& path, const std::function<void()>& write) {
@@ -87,8 +89,9 @@ void ExportCommands::exportTrace(ExportFormat format, const QString& description
     if (!path.empty() && isPicture(exportFormatOf(path))) {
       writeNow(path, [&] { exportPicture(timeline_.scene().model, asInView(), path); });
     } else {
-      writeInBackground(path, [path, model = workspace_.timeline()] {
-        exportData(model->trace(), std::nullopt, path);
+      const auto range = format == ExportFormat::Yaml ? timeline_.chosenRange() : std::nullopt;
+      writeInBackground(path, [path, range, model = workspace_.timeline()] {
+        exportData(model->trace(), range, path);
       });
     }
   });

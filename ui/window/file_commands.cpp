@@ -4,10 +4,12 @@
 #include <QMessageBox>
 #include <QPushButton>
 
+#include "core/formats/open_trace.h"
 #include "ui/icons.h"
 #include "ui/pending_input.h"
 #include "ui/preferences.h"
 #include "ui/qt_text.h"
+#include "ui/record/record_dialog.h"
 #include "ui/widgets.h"
 
 namespace streamscope {
@@ -58,6 +60,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
       open(makeAction(this, "open", tr("&Open…"), QKeySequence::Open)),
       openFolder(makeAction(this, "open-folder", tr("Open a &Folder of Lessons…"),
                             QKeySequence::UnknownKey)),
+      record(makeAction(this, "record", tr("Record a &Program…"), QKeySequence::UnknownKey)),
       save(makeAction(this, "save", tr("&Save"), QKeySequence::Save)),
       saveAs(makeAction(this, "saveAs", tr("Save &As…"), QKeySequence::SaveAs)),
       recent(new QMenu(tr("Open &Recent"), &window)),
@@ -70,6 +73,10 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
   open->setToolTip(tr("Open a scenario or a trace…"));
   openFolder->setIcon(icon("lessons"));
   openFolder->setToolTip(tr("Open your own folder of lessons…"));
+  record->setIcon(icon("capture"));
+  record->setIconText(tr("Record"));
+  record->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
+  record->setToolTip(tr("Record a CUDA program of your own…"));
   save->setIcon(icon("save"));
   saveAs->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
   connect(create, &QAction::triggered, this, [this] {
@@ -79,6 +86,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
   });
   connect(open, &QAction::triggered, this, &FileCommands::askAndOpen);
   connect(openFolder, &QAction::triggered, this, &FileCommands::askAndOpenFolder);
+  connect(record, &QAction::triggered, this, &FileCommands::askAndRecord);
   connect(save, &QAction::triggered, this, [this] { saveTo(workspace_.document().file()); });
   connect(saveAs, &QAction::triggered, this, [this] { saveTo({}); });
   connect(recent, &QMenu::aboutToShow, this, &FileCommands::listRecent);
@@ -94,7 +102,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
               }
             });
           });
-  for (QAction* action : {create, open, recent->menuAction()}) {
+  for (QAction* action : {create, open, record, recent->menuAction()}) {
     connect(&workspace.job(), &BackgroundJob::busyChanged, action, &QAction::setDisabled);
   }
 }
@@ -109,7 +117,8 @@ void FileCommands::listRecent() {
 }
 
 void FileCommands::openFile(const QString& file) {
-  if (QFileInfo(file).isDir() || mayDiscard()) {  // A folder replaces no scenario.
+  const bool isCourse = QFileInfo(file).isDir() && !looksLikeTrace(file.toStdString());
+  if (isCourse || mayDiscard()) {  // A course replaces no scenario.
     workspace_.open(file.toStdString());
   }
 }
@@ -120,6 +129,20 @@ bool FileCommands::openLesson(const Lesson& lesson) {
     workspace_.openLesson(lesson);
   }
   return may;
+}
+
+void FileCommands::openReplica(std::optional<TimeRange> range) {
+  if (workspace_.timeline() && mayDiscard()) {
+    workspace_.openReplica(range);
+  }
+}
+
+void FileCommands::askAndRecord() {
+  if (recordDialog_ == nullptr) {
+    recordDialog_ = new RecordDialog(&window_);
+    connect(recordDialog_, &RecordDialog::recorded, this, &FileCommands::openFile);
+  }
+  recordDialog_->open();
 }
 
 bool FileCommands::mayDiscard() {
@@ -194,7 +217,8 @@ bool FileCommands::settleDroppedComments() {
 void FileCommands::askAndOpen() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, tr("Open"), toQt(workspace_.document().file().parent_path().native()),
-      tr("Scenarios and traces (*.yaml *.yml *.sstrace *.json);;All files (*)"));
+      tr("Scenarios and traces (*.yaml *.yml *.sstrace *.json *.json.gz *.sqlite *.nsys-rep);;All "
+         "files (*)"));
   if (!file.isEmpty()) {
     openFile(file);
   }

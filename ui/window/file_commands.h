@@ -8,8 +8,10 @@
 
 namespace streamscope {
 
-/// New, open, recent files and save, with their dialogs and the questions that keep work from being
-/// lost.
+class RecordDialog;
+
+/// New, open, record, recent files and save, with their dialogs and the questions that keep work
+/// from being lost.
 class FileCommands : public QObject {
   Q_OBJECT
 
@@ -21,10 +23,12 @@ class FileCommands : public QObject {
   /// Each asks `mayDiscard` first. The second returns what it said.
   void openFile(const QString& file);
   bool openLesson(const Lesson& lesson);
+  void openReplica(std::optional<TimeRange> range);
 
   QAction* const create;
   QAction* const open;
   QAction* const openFolder;
+  QAction* const record;
   QAction* const save;
   QAction* const saveAs;
   QMenu* const recent;
@@ -35,10 +39,12 @@ class FileCommands : public QObject {
   bool settleDroppedComments();
   void askAndOpen();
   void askAndOpenFolder();
+  void askAndRecord();
   void listRecent();
 
   Workspace& workspace_;
   QWidget& window_;
+  RecordDialog* recordDialog_ = nullptr;  ///< It is kept, with what was typed into it.
 };
 
 /// Suggests a name after the scenario's. Empty if the user thinks better of it.

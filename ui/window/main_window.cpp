@@ -53,9 +53,10 @@ MainWindow::MainWindow()
     : files_(new FileCommands(workspace_, *this)),
       workbench_(new Workbench(workspace_, runner_)),
       exports_(new ExportCommands(workspace_, workbench_->timeline(), *this)),
-      welcome_(new WelcomeView({files_->create, files_->open, files_->openFolder})),
+      welcome_(new WelcomeView({files_->create, files_->open, files_->record, files_->openFolder})),
       views_(new QStackedWidget),
       home_(new QAction(icon("lessons"), tr("&Lessons"), this)),
+      replicate_(new QAction(tr("Make a Scenario of the &Trace"), this)),
       undo_(workspace_.document().history().createUndoAction(this)),
       redo_(workspace_.document().history().createRedoAction(this)) {
   setAcceptDrops(true);
@@ -121,6 +122,13 @@ void MainWindow::connectViews() {
     }
   });
   connect(&workbench_->lesson(), &LessonPanel::lessonRequested, files_, &FileCommands::openLesson);
+  replicate_->setObjectName("replicate");
+  connect(replicate_, &QAction::triggered, this,
+          [this] { files_->openReplica(workbench_->timeline().chosenRange()); });
+  connect(workbench_->analysis().findings, &FindingsPanel::replicaRequested, replicate_,
+          &QAction::trigger);
+  connect(&workspace_, &Workspace::timelineChanged, this,
+          [this] { replicate_->setEnabled(workspace_.timeline() != nullptr); });
   connect(&workbench_->sweep(), &SweepPanel::exportRequested, exports_,
           &ExportCommands::exportSweep);
   connect(&workbench_->timeline(), &TimelineView::helpRequested, this, [this] { showKeys(*this); });
@@ -149,7 +157,7 @@ void MainWindow::addToolBars(RunBar& runBar, const QList<QAction*>& viewCommands
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   }
   fileBar->addAction(home_);
-  addIcons(*fileBar, {files_->create, files_->open, files_->save, undo_, redo_});
+  addIcons(*fileBar, {files_->create, files_->open, files_->save, files_->record, undo_, redo_});
   fileBar->addSeparator();
   viewBar->addSeparator();
   addIcons(*viewBar, viewCommands);
@@ -162,13 +170,18 @@ void MainWindow::addMenus(const RunBar& runBar, const QList<QAction*>& viewComma
   QMenu* file = menuBar()->addMenu(tr("&File"));
   file->addActions({files_->create, files_->open, files_->recent->menuAction()});
   file->addSeparator();
+  file->addActions({files_->record, replicate_});
+  file->addSeparator();
   file->addActions({home_, files_->openFolder});
   file->addSeparator();
   file->addActions({files_->save, files_->saveAs, exports_->menu->menuAction()});
   file->addSeparator();
   file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
-  menuBar()->addMenu(tr("&Edit"))->addActions({undo_, redo_, exports_->copyImage});
+  QMenu* edit = menuBar()->addMenu(tr("&Edit"));
+  edit->addActions({undo_, redo_, exports_->copyImage});
+  edit->addAction(tr("&Find on the Timeline"), QKeySequence::Find, workbench_->analysis().search,
+                  &SearchBar::begin);
   menuBar()->addMenu(tr("&Run"))->addActions(runBar.commands());
   connect(runBar.commands().front(), &QAction::triggered, this, [this] { showWelcome(false); });
 

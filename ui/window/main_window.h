@@ -49,6 +49,7 @@ class MainWindow : public QMainWindow {
   WelcomeView* welcome_;
   QStackedWidget* views_;
   QAction* home_;
+  QAction* replicate_;
   QAction* undo_;
   QAction* redo_;
   QList<QWidget*> workbenchBars_;

@@ -5,6 +5,7 @@
 
 #include "core/run/worker_client.h"
 #include "ui/qt_text.h"
+#include "ui/widgets.h"
 
 namespace streamscope {
 
@@ -19,6 +20,10 @@ StatusBar::StatusBar(Workspace& workspace, const Runner& runner) : hint_(new QLa
   progress->setTextVisible(false);
   addPermanentWidget(progress);
   progress->hide();
+  QToolButton* cancel =
+      flatButton("cancel-job", tr("Cancel"), [&workspace] { workspace.job().cancel(); });
+  addPermanentWidget(cancel);
+  cancel->hide();
   auto* gpu = new QLabel(tr("Looking for a GPU…"));
   gpu->setObjectName("gpu");
   gpu->setTextFormat(Qt::PlainText);
@@ -33,6 +38,7 @@ StatusBar::StatusBar(Workspace& workspace, const Runner& runner) : hint_(new QLa
 
   const BackgroundJob& job = workspace.job();
   connect(&job, &BackgroundJob::busyChanged, progress, &QWidget::setVisible);
+  connect(&job, &BackgroundJob::busyChanged, cancel, &QWidget::setVisible);
   connect(&job, &BackgroundJob::busyChanged, this, &QStatusBar::clearMessage);
   connect(&job, &BackgroundJob::progressed, this,
           [this, progress](int done, int total, const QString& activity) {

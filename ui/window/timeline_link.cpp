@@ -58,6 +58,9 @@ void TimelineLink::followFreshness() {
   if (workspace_.shown().origin == ShownRun::Origin::Recording) {
     remarks << tr("a recording");
   }
+  if (workspace_.timeline() && !workspace_.analysed()) {
+    remarks << tr("analysing…");
+  }
   if (workspace_.isStale() && !workspace_.isCatchingUp()) {
     remarks << (workspace_.shown().documentSerial == document.serial() ? tr("before your changes")
                                                                        : tr("of another scenario"));
@@ -114,7 +117,9 @@ void TimelineLink::followItem() {
 void TimelineLink::followStep() {
   const Document& document = workspace_.document();
   timeline_.highlight(workspace_.shown().traceSteps(document.scenario(), document.current()));
-  timeline_.selectFirstHighlighted();
+  if (!workspace_.timeline() || !workspace_.shown().steps.empty()) {  // Or no step has a say.
+    timeline_.selectFirstHighlighted();
+  }
   showDetails(timeline_);
 }
 

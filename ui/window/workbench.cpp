@@ -57,7 +57,11 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
   });
   right_->addWidget(underHeading(tr("Why did this wait?"), analysis_->why));
   right_->addWidget(underHeading(tr("Details"), details));
-  upper_->addWidget(timelines);
+  auto* searched = new QWidget;
+  auto* column = tightLayout<QVBoxLayout>(searched, 0);
+  column->addWidget(analysis_->search);
+  column->addWidget(timelines, 1);
+  upper_->addWidget(searched);
   upper_->addWidget(right_);
   auto* top = new QWidget;
   auto* layout = tightLayout<QVBoxLayout>(top, 0);
@@ -93,6 +97,7 @@ void Workbench::addPanels(Runner& runner) {
   addPanelCommand(analysis_->why, tr("Why Did This Wait?"), Qt::ALT | Qt::Key_W);
   addPanel(*bottom_, analysis_->findings, tr("Findings"), Qt::ALT | Qt::Key_1);
   addPanel(*bottom_, analysis_->operations, tr("Operations"), Qt::ALT | Qt::Key_2);
+  addPanel(*bottom_, analysis_->kernels, tr("Kernels"), Qt::ALT | Qt::Key_0);
   addPanel(*bottom_, playback, tr("Playback"), Qt::ALT | Qt::Key_3);
   addPanel(*bottom_, variants, tr("Side by Side"), Qt::ALT | Qt::Key_4);
   addPanel(*bottom_, history, tr("History"), Qt::ALT | Qt::Key_5);
@@ -174,6 +179,12 @@ void Workbench::bringForward(QWidget* panel) {
 
 void Workbench::followOpening() {
   const Document& document = workspace_.document();
+  // A program has no steps to compose, and its timeline needs the room.
+  const bool isProgram = workspace_.timeline() && workspace_.timeline()->trace().isOfProgram();
+  if (QAction& left = *sides_["left"]; isProgram ? left.isChecked() : hidLeftForProgram_) {
+    left.setChecked(!isProgram);
+    hidLeftForProgram_ = isProgram;
+  }
   const bool asks = !document.scenario().fields["question"].empty();
   left_->setTabText(left_->indexOf(lesson_), asks ? tr("Lesson") : tr("About"));
   asks ? bringForward(lesson_) : left_->setCurrentWidget(composer_);
@@ -189,7 +200,7 @@ QVariantMap Workbench::arrangement() const {
                   {"why", right_->saveState()},
                   {"panel", bottom_->currentIndex()}};
   for (const auto& [name, command] : sides_.asKeyValueRange()) {
-    all[name] = command->isChecked();
+    all[name] = command->isChecked() || (name == "left" && hidLeftForProgram_);
   }
   return all;
 }

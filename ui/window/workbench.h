@@ -54,6 +54,7 @@ class Workbench : public QSplitter {
   QSplitter* stacked_;  ///< Those, and what is below them.
   QList<QAction*> panelCommands_;
   QMap<QString, QAction*> sides_;
+  bool hidLeftForProgram_ = false;
 };
 
 }  // namespace streamscope

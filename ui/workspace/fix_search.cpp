@@ -20,6 +20,9 @@ FixSearch::FixSearch(Workspace& workspace, QObject* parent)
 }
 
 QString FixSearch::remark() const {
+  if (workspace_.timeline() && !workspace_.analysed()) {
+    return tr("The trace is still being analysed…");
+  }
   return workspace_.isStale() && !workspace_.isCatchingUp()
              ? tr("The scenario has changed. Run it to get fixes.")
              : remark_;

@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "core/check/check.h"
 #include "core/formats/open_trace.h"
+#include "core/replica/replica.h"
 #include "core/scenario/edit.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/limits.h"
@@ -22,6 +23,9 @@ using Origin = ShownRun::Origin;
 
 /// Beyond this, a simulation of each edit would lag by seconds.
 constexpr std::size_t kMostStepsPreviewed = 300'000;
+
+/// The analysis of more would keep the user from the first picture.
+constexpr std::size_t kMostAnalysedFirst = 100'000;
 
 ScenarioSource blankScenario() {
   return {.name = "untitled", .text = "version: 1\nsteps: []\n"};
@@ -45,6 +49,9 @@ QString warningsOf(const Trace& trace) {
 
 Workspace::Workspace() {
   connect(&job_, &BackgroundJob::failed, this, &Workspace::failed);
+  connect(&analysis_, &LatestJob::failed, this, [this](const QString& message) {
+    emit failed(tr("The trace cannot be analysed: %1").arg(message));
+  });
   connect(&document_, &Document::changed, this, &Workspace::followDocument);
   connect(&preview_, &LatestJob::failed, this, [this](const QString& message) {
     emit failed(tr("This cannot be simulated: %1").arg(message));
@@ -88,7 +95,9 @@ void Workspace::openText(const ScenarioSource& source, const fs::path& file) {
 void Workspace::open(const std::string& name) {
   attempt([&] {
     if (std::error_code ignored; fs::is_directory(name, ignored)) {
-      return emit courseOpened(readCourse(name), toQt(fs::absolute(name).native()));
+      return looksLikeTrace(name)
+                 ? openTraceFile(fs::absolute(name))
+                 : emit courseOpened(readCourse(name), toQt(fs::absolute(name).native()));
     }
     const fs::path file = findScenarioFile(name);
     if (file.parent_path() == ownCourseFolder()) {
@@ -135,12 +144,40 @@ void Workspace::openTraceFile(const fs::path& file) {
     emit noticed(warningsOf(timeline->trace()));
     emit opened(toQt(file.native()));
   };
-  job_.start(tr("opening the trace"), [this, file, adopt, grouping = grouping_](
+  job_.start(
+      tr("opening the trace"), [this, file, adopt, grouping = grouping_](
+                                   const std::stop_token& stop, const ProgressSink& progress) {
+        auto trace = std::make_shared<const Trace>(openTrace(file, ReadMonitor(progress, stop)));
+        const auto timeline =
+            trace->ops.size() > kMostAnalysedFirst
+                ? std::make_shared<const TimelineModel>(std::move(trace), grouping)
+                : std::make_shared<const TimelineModel>(
+                      std::make_shared<const AnalysedTrace>(std::move(trace), stop), grouping);
+        throwIfStopped(stop);
+        return Finish([this, adopt, timeline] { attempt([&] { adopt(timeline); }); });
+      });
+}
+
+void Workspace::analyseShown() {
+  analysis_.submit([this, trace = timeline()->sharedTrace(),
+                    grouping = timeline()->grouping()](const std::stop_token& stop) {
+    const auto run = std::make_shared<const AnalysedTrace>(trace, stop);
+    throwIfStopped(stop);
+    return Finish([this, analysed = std::make_shared<const TimelineModel>(run, grouping)] {
+      ShownRun whole = shown_;
+      whole.timeline = analysed;
+      show(std::move(whole));
+    });
+  });
+}
+
+void Workspace::openReplica(std::optional<TimeRange> range) {
+  job_.start(tr("making a scenario"), [this, range, trace = timeline()->sharedTrace()](
                                           const auto& /*stop*/, const auto& /*progress*/) {
-    return Finish(
-        [this, adopt, timeline = std::make_shared<const TimelineModel>(openTrace(file), grouping)] {
-          attempt([&] { adopt(timeline); });
-        });
+    return Finish([this, text = replicaOf(*trace, range)] {
+      openText({"replica", text}, {});
+      emit noticed(tr("This is a scenario made from the trace, which is still in History."));
+    });
   });
 }
 
@@ -194,8 +231,8 @@ Workspace::Obtain Workspace::runOf(const std::string& variant) const {
 }
 
 Workspace::Obtain Workspace::fileAt(const fs::path& file) {
-  return [file](const auto& /*stop*/) {
-    return std::make_shared<const AnalysedTrace>(openTrace(file));
+  return [file](const std::stop_token& stop) {
+    return std::make_shared<const AnalysedTrace>(openTrace(file, ReadMonitor({}, stop)));
   };
 }
 
@@ -311,7 +348,10 @@ void Workspace::show(ShownRun run) {
     run.steps.clear();
   }
   shown_ = std::move(run);
-  if (shown_.origin != Origin::Preview) {
+  analysis_.cancel();
+  if (shown_.timeline && !analysed()) {
+    analyseShown();
+  } else if (shown_.origin != Origin::Preview) {
     history_.add(shown_);
     if (shown_.documentSerial == document_.serial()) {
       revealed_.insert(shown_.source.choices.variant);
@@ -328,7 +368,7 @@ void Workspace::show(ShownRun run) {
 
 void Workspace::regroup(Grouping grouping) {
   grouping_ = grouping;
-  if (!shown_.timeline) {
+  if (!analysed()) {
     return;
   }
   job_.start(tr("arranging the lanes"), [this, grouping, run = analysed()](

@@ -35,6 +35,8 @@ class Workspace : public QObject {
   void open(const std::string& name);
   /// As a copy, which saving does not write back.
   void openLesson(const Lesson& lesson);
+  /// A scenario made of the trace that is shown, or of a part of it.
+  void openReplica(std::optional<TimeRange> range);
   /// Even if it cannot be read.
   void openText(const ScenarioSource& source, const std::filesystem::path& file);
   bool save(const std::filesystem::path& file);
@@ -76,6 +78,7 @@ class Workspace : public QObject {
   [[nodiscard]] const std::shared_ptr<const TimelineModel>& timeline() const {
     return shown_.timeline;
   }
+  /// Null too while a large trace is shown and its analysis is still to come.
   [[nodiscard]] std::shared_ptr<const AnalysedTrace> analysed() const {
     return shown_.timeline ? shown_.timeline->run() : nullptr;
   }
@@ -104,6 +107,7 @@ class Workspace : public QObject {
   void openTraceFile(const std::filesystem::path& file);
   /// `load` replaces the document, or throws.
   void replace(const std::function<void()>& load, std::optional<Lesson> lesson);
+  void analyseShown();
   void followDocument();
   void catchUp();
   void showRecording(const std::filesystem::path& file);
@@ -121,6 +125,7 @@ class Workspace : public QObject {
   ShownRun shown_;
   RunHistory history_;
   LatestJob preview_;
+  LatestJob analysis_;
   BackgroundJob job_;
 };
 

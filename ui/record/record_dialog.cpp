@@ -1,0 +1,196 @@
+#include "ui/record/record_dialog.h"
+
+#include <csignal>
+
+#include <QDateTime>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QFormLayout>
+#include <unistd.h>
+
+#include "core/base/installation.h"
+#include "ui/preferences.h"
+#include "ui/qt_text.h"
+#include "ui/widgets.h"
+
+namespace streamscope {
+namespace {
+
+QLineEdit* makeLine(const QString& name, const QString& text, const QString& hint) {
+  auto* line = new QLineEdit(text);
+  line->setObjectName(name);
+  line->setPlaceholderText(hint);
+  return line;
+}
+
+QDoubleSpinBox* makeSeconds(const QString& name, const QString& atZero) {
+  auto* box = new QDoubleSpinBox;
+  box->setObjectName(name);
+  box->setRange(0, 86'400);
+  box->setDecimals(1);
+  box->setSuffix(RecordDialog::tr(" s"));
+  box->setSpecialValueText(atZero);
+  return box;
+}
+
+}  // namespace
+
+RecordDialog::RecordDialog(QWidget* parent)
+    : QDialog(parent),
+      command_(makeLine("record-command", {}, tr("python train.py --steps 20"))),
+      folder_(makeLine("record-folder", preferences::kRecordFolder.get(QDir::currentPath()), {})),
+      output_(makeLine("record-output", {}, tr("A new file in that folder"))),
+      delay_(makeSeconds("record-delay", tr("With the program"))),
+      duration_(makeSeconds("record-duration", tr("Until it ends"))),
+      gpuOnly_(
+          new QCheckBox(tr("&GPU only: no calls or ranges, so it costs less and explains less"))),
+      form_(addForm()),
+      log_(new QPlainTextEdit),
+      status_(plainLabel({})) {
+  constexpr int kMostLines = 5000;
+  setWindowTitle(tr("Record a program"));
+  log_->setObjectName("record-log");
+  log_->setAccessibleName(tr("The program's output"));
+  log_->setPlaceholderText(tr("The program's output is shown here."));
+  log_->setReadOnly(true);
+  log_->setMaximumBlockCount(kMostLines);
+  log_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+  status_->setObjectName("record-status");
+  auto* buttons = new QDialogButtonBox;
+  start_ = buttons->addButton(tr("&Record"), QDialogButtonBox::AcceptRole);
+  start_->setObjectName("record-start");
+  close_ = buttons->addButton(QDialogButtonBox::Close);
+  close_->setObjectName("record-stop");
+  auto* layout = new QVBoxLayout(this);
+  layout->addWidget(form_);
+  layout->addWidget(log_, 1);
+  layout->addWidget(status_);
+  layout->addWidget(buttons);
+  resize(720, 500);
+
+  process_.setProcessChannelMode(QProcess::MergedChannels);
+  process_.setStandardInputFile(QProcess::nullDevice());
+  process_.setChildProcessModifier([] {
+    ::setsid();
+    std::signal(SIGINT, SIG_DFL);  // A desktop may have started us with it ignored.
+  });
+  connect(buttons, &QDialogButtonBox::accepted, this, &RecordDialog::start);
+  connect(buttons, &QDialogButtonBox::rejected, this, &RecordDialog::reject);
+  connect(command_, &QLineEdit::textChanged, this, [this] { refresh(); });
+  connect(&process_, &QProcess::readyRead, this, &RecordDialog::showOutput);
+  connect(&process_, &QProcess::finished, this, &RecordDialog::conclude);
+  refresh();
+}
+
+/// What has been recorded stays in its folder, which opens as a trace.
+RecordDialog::~RecordDialog() {
+  process_.disconnect();
+  if (isRunning()) {
+    ::killpg(static_cast<pid_t>(group_), SIGKILL);
+    process_.waitForFinished();
+  }
+}
+
+QWidget* RecordDialog::addForm() {
+  auto* folderRow = tightLayout<QHBoxLayout>();
+  folderRow->addWidget(folder_);
+  folderRow->addWidget(iconButton("open", tr("Choose the folder…"), [this] {
+    const QString chosen =
+        QFileDialog::getExistingDirectory(this, tr("Run the program in"), folder_->text());
+    folder_->setText(chosen.isEmpty() ? folder_->text() : chosen);
+  }));
+  folder_->setAccessibleName(tr("Folder"));
+  command_->setToolTip(tr("No shell reads this. Put double quotes round an argument with spaces."));
+  gpuOnly_->setObjectName("record-gpu-only");
+  auto* form = new QWidget;
+  auto* layout = new QFormLayout(form);
+  layout->setContentsMargins({});
+  layout->addRow(tr("Co&mmand"), command_);
+  layout->addRow(tr("In the folder"), folderRow);
+  layout->addRow(tr("Save the &trace as"), output_);
+  layout->addRow(tr("Start &after"), delay_);
+  layout->addRow(tr("Record &for"), duration_);
+  layout->addRow({}, gpuOnly_);
+  return form;
+}
+
+QStringList RecordDialog::arguments() const {
+  QStringList list{"record", "--output=" + trace_};
+  for (const auto& [option, box] :
+       {std::pair("--delay", delay_), std::pair("--duration", duration_)}) {
+    if (box->value() > 0) {
+      list << option << QString::number(box->value()) + 's';
+    }
+  }
+  if (gpuOnly_->isChecked()) {
+    list << "--gpu-only";
+  }
+  return list << "--" << QProcess::splitCommand(command_->text());
+}
+
+void RecordDialog::start() {
+  const QDir folder(folder_->text());
+  const QString fresh =
+      QDateTime::currentDateTime().toString("'recording-'yyyyMMdd-HHmmss'.sstrace'");
+  trace_ = folder.absoluteFilePath(output_->text().isEmpty() ? fresh : output_->text());
+  if (!folder.exists()) {
+    return refresh(tr("There is no folder %1.").arg(folder.path()));
+  }
+  if (QFileInfo::exists(trace_)) {
+    return refresh(tr("%1 is there already. Choose another name.").arg(trace_));
+  }
+  preferences::kRecordFolder.set(folder.absolutePath());
+  log_->clear();
+  isStopping_ = false;
+  process_.setWorkingDirectory(folder.path());
+  process_.start(toQt(installation::commandLine().native()), arguments());
+  const bool started = process_.waitForStarted();
+  group_ = process_.processId();
+  refresh(started ? tr("Recording…")
+                  : tr("Cannot start streamscope: %1").arg(process_.errorString()));
+}
+
+/// As Ctrl-C does in a terminal: once to ask, and again to insist.
+void RecordDialog::stop() {
+  ::kill(static_cast<pid_t>(group_), SIGINT);
+  isStopping_ = true;
+  refresh(tr("Stopping…"));
+}
+
+void RecordDialog::reject() {
+  isRunning() ? stop() : QDialog::reject();
+}
+
+void RecordDialog::showOutput() {
+  log_->moveCursor(QTextCursor::End);
+  log_->insertPlainText(decoder_(process_.readAll()));
+  log_->ensureCursorVisible();
+}
+
+void RecordDialog::conclude(int exitCode, QProcess::ExitStatus status) {
+  if (isStopping_) {
+    ::killpg(static_cast<pid_t>(group_), SIGKILL);  // Whatever it has left behind.
+  }
+  const bool hasTrace = QFileInfo::exists(trace_);
+  const bool wentWell = isStopping_ || (status == QProcess::NormalExit && exitCode == 0);
+  if (!hasTrace) {
+    return refresh(tr("Nothing was recorded. The output says why."));
+  }
+  refresh(wentWell ? tr("Saved %1").arg(trace_)
+                   : tr("The program failed. What it did until then is in the window."));
+  if (wentWell) {
+    accept();
+  }
+  emit recorded(trace_);
+}
+
+void RecordDialog::refresh(const QString& status) {
+  status_->setText(status);
+  form_->setEnabled(!isRunning());
+  start_->setEnabled(!isRunning() && !command_->text().trimmed().isEmpty());
+  const QString stopping = isStopping_ ? tr("&Kill") : tr("&Stop");
+  close_->setText(isRunning() ? stopping : tr("&Close"));
+}
+
+}  // namespace streamscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QDialog>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QProcess>
+#include <QPushButton>
+#include <QStringDecoder>
+
+namespace streamscope {
+
+/// Records a program by `streamscope record`, and shows its output as it comes.
+class RecordDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  explicit RecordDialog(QWidget* parent);
+  ~RecordDialog() override;
+
+  /// While the program runs, it stops that instead.
+  void reject() override;
+
+ signals:
+  void recorded(const QString& trace);
+
+ private:
+  QWidget* addForm();
+  [[nodiscard]] bool isRunning() const { return process_.state() != QProcess::NotRunning; }
+  [[nodiscard]] QStringList arguments() const;
+  void start();
+  void stop();
+  void showOutput();
+  void conclude(int exitCode, QProcess::ExitStatus status);
+  void refresh(const QString& status = {});
+
+  QLineEdit* command_;
+  QLineEdit* folder_;
+  QLineEdit* output_;
+  QDoubleSpinBox* delay_;
+  QDoubleSpinBox* duration_;
+  QCheckBox* gpuOnly_;
+  QWidget* form_;
+  QPlainTextEdit* log_;
+  QLabel* status_;
+  QPushButton* start_;
+  QPushButton* close_;
+
+  QProcess process_;
+  QStringDecoder decoder_{QStringDecoder::Utf8};
+  QString trace_;     ///< That is being recorded.
+  qint64 group_ = 0;  ///< Of the program's processes.
+  bool isStopping_ = false;
+};
+
+}  // namespace streamscope
