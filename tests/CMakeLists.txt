@@ -48,17 +48,20 @@ add_google_test(core-tests
     core/findings_test.cpp
     core/fix_test.cpp
     core/formats_test.cpp
+    core/import_test.cpp
     core/language_test.cpp
     core/lessons_test.cpp
     core/link_test.cpp
+    core/packed_column_test.cpp
     core/parameters_test.cpp
     core/parse_test.cpp
     core/profile_test.cpp
+    core/replica_test.cpp
     core/simulator_test.cpp
     core/snapshot_test.cpp
     core/waits_test.cpp
     core/worker_test.cpp
-  LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json
+  LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json SQLite::SQLite3 ZLIB::ZLIB
   PROPERTIES ${no_gpu})
 
 # The same cases every time. Run by hand, it takes a new seed, or what $RC_PARAMS says.

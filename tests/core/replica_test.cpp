@@ -1,0 +1,206 @@
+#include "core/replica/replica.h"
+
+#include <cstdlib>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "core/run/backend.h"
+#include "core/scenario/expand.h"
+#include "tests/support/simulation.h"
+#include "tests/support/support.h"
+#include "tests/support/trace_builder.h"
+
+namespace streamscope::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+constexpr Nanos kMilli = 1000 * kMicrosecond;
+
+const std::string kPipeline = R"(
+streams: {A: {non_blocking: true, priority: -1}, B: {}}
+buffers: {h: {memory: pinned, size: 32MiB}, p: {memory: pageable, size: 8MiB},
+          d: {memory: device, size: 32MiB, count: 2}}
+steps:
+  - copy: {from: h, to: d0, stream: A, label: up}
+  - kernel: {name: first, stream: A, duration: 2ms}
+  - record: {event: done, stream: A}
+  - wait: {event: done, stream: B}
+  - kernel: {name: second, stream: B, duration: 1ms}
+  - sync: {stream: B}
+  - host: {duration: 3ms}
+  - copy: {from: p, to: {buffer: d1, size: 8MiB}, stream: B, label: staged}
+  - kernel: {name: last, duration: 1ms}
+  - sync: {}
+)";
+
+bool isNear(Nanos time, Nanos expected, Nanos tolerance) {
+  return std::abs(time - expected) <= tolerance;
+}
+
+Profile profileOf(const std::string& scenario, const RunTarget& target = {}) {
+  return profileFor(expand({"test", scenario}), target);
+}
+
+/// On the machine that the scenario itself describes.
+Trace replayed(const std::string& scenario) {
+  return simulated(scenario, profileOf(scenario));
+}
+
+void expectSameTimes(const Trace& replay, const Trace& original) {
+  const Nanos total = extentOf(original).duration();
+  EXPECT_PRED3(isNear, extentOf(replay).duration(), total, total / 20);
+  ASSERT_EQ(replay.ops.size(), original.ops.size());
+  for (const OpId id : original.ops.ids()) {
+    EXPECT_PRED3(isNear, replay.ops[id].start, original.ops[id].start, total / 20) << id.value();
+    EXPECT_PRED3(isNear, replay.ops[id].end, original.ops[id].end, total / 20) << id.value();
+  }
+}
+
+TEST(Replica, KeepsStreamsSizesAndMemory) {
+  const Trace replay = replayed(replicaOf(simulated(kPipeline)));
+  const auto streamOf = [&](std::string_view label) {
+    return replay.streams[op(replay, label).stream];
+  };
+  EXPECT_EQ(streamOf("first").kind, StreamKind::NonBlocking);
+  EXPECT_EQ(streamOf("first").priority, -1);
+  EXPECT_EQ(streamOf("second").kind, StreamKind::Blocking);
+  EXPECT_EQ(streamOf("last").kind, StreamKind::Legacy);
+  EXPECT_EQ(op(replay, "up").bytes, 32 << 20);
+  EXPECT_EQ(op(replay, "up").from, Memory::Pinned);
+  EXPECT_EQ(op(replay, "staged").bytes, 8 << 20);
+  EXPECT_EQ(op(replay, "staged").from, Memory::Pageable);
+}
+
+TEST(Replica, ReplaysAsOnTheMachineThatWasTraced) {
+  for (const double rate : {5.0, 50.0}) {
+    SCOPED_TRACE(rate);
+    const Trace original = simulated(kPipeline, {.uploadRate = rate});
+    const std::string replica = replicaOf(original);
+    EXPECT_NEAR(profileOf(replica).uploadRate, rate, rate / 20);
+    expectSameTimes(replayed(replica), original);
+  }
+}
+
+TEST(Replica, ARealRunReplaysWithinFivePercent) {
+  const Trace original = everyStep();
+  const Trace replay = replayed(replicaOf(original));
+  const Nanos total = extentOf(original).duration();
+  EXPECT_EQ(replay.ops.size(), original.ops.size());
+  EXPECT_PRED3(isNear, extentOf(replay).duration(), total, total / 20);
+}
+
+TEST(Replica, TheHostFollowsWhatAnEditGainsBeforeASync) {
+  const std::string replica = replicaOf(simulated(kPipeline));
+  const Trace before = replayed(replica);
+  Profile faster = profileOf(replica);
+  faster.uploadRate *= 4;
+  const Trace after = simulated(replica, faster);
+  const Nanos gain = op(before, "up").end - op(after, "up").end;
+  EXPECT_GT(gain, kMilli / 2);
+  EXPECT_PRED3(isNear, op(before, "staged").start - op(after, "staged").start, gain,
+               20 * kMicrosecond);
+}
+
+TEST(Replica, AWaitKeepsItsOwnRecordOfAnEvent) {
+  TraceBuilder made;
+  const StreamId a = made.stream("A");
+  const StreamId b = made.stream("B");
+  made.op(a, "early", {0, kMilli});
+  const MarkId first = made.record(a);
+  made.op(a, "late", {kMilli, 4 * kMilli});
+  made.record(a);
+  made.wait(b, first);
+  made.op(b, "waiter", {kMilli, 2 * kMilli});
+  const Trace replay = replayed(replicaOf(made.trace));
+  EXPECT_GE(op(replay, "waiter").start, op(replay, "early").end);
+  EXPECT_TRUE(overlap(op(replay, "waiter"), op(replay, "late")));
+}
+
+TEST(Replica, NamesThatAScenarioCannotHoldAreMended) {
+  TraceBuilder made;
+  made.op(made.stream("default"), "cost$1", {0, kMilli});
+  made.op(made.stream("7 up"), "take#2", {0, kMilli});
+  made.op(made.stream("7-up"), "plain", {0, kMilli});
+  const Trace replay = replayed(replicaOf(made.trace));
+  EXPECT_TRUE(overlap(op(replay, "cost_1"), op(replay, "plain")));
+  EXPECT_TRUE(overlap(op(replay, "take_2"), op(replay, "plain")));
+}
+
+TEST(Replica, ARangeTakesOnlyTheWorkThatTouchesIt) {
+  const Trace original = simulated(R"(
+steps:
+  - kernel: {name: before, duration: 1ms}
+  - kernel: {name: within, duration: 2ms}
+  - kernel: {name: after, duration: 1ms}
+)");
+  const Trace replay = replayed(replicaOf(original, TimeRange{2 * kMilli, 5 * kMilli / 2}));
+  EXPECT_EQ(replay.ops.size(), 1);
+  EXPECT_PRED3(isNear, op(replay, "within").end - op(replay, "within").start, 2 * kMilli,
+               5 * kMicrosecond);
+  EXPECT_THAT(errorOf([&] {
+                replicaOf(original, TimeRange{kSecond, 2 * kSecond});
+              }),
+              HasSubstr("there is no kernel, copy or memset"));
+}
+
+TEST(Replica, TooMuchIsRefusedWithARangeToTry) {
+  TraceBuilder made;
+  const StreamId stream = made.stream("A");
+  for (Nanos at = 0; made.trace.ops.size() <= kMostReplicated; at += kMilli) {
+    made.op(stream, "work", {at, at + kMilli});
+  }
+  EXPECT_THAT(
+      errorOf([&] { replicaOf(made.trace); }),
+      AllOf(HasSubstr("20001 operations and events are too many"), HasSubstr("choose a range")));
+}
+
+/// The end of a second host step, which follows a sync of 3 ms.
+Nanos endAfterASync(std::string_view fields) {
+  const Trace trace = simulated(fmt::format(R"(
+steps:
+  - host: {{duration: 1ms}}
+  - kernel: {{duration: 3ms}}
+  - sync: {{}}
+  - host: {{label: second, {}}}
+)",
+                                            fields));
+  return call(trace, "second").end;
+}
+
+TEST(PacedHost, TakesInTheCallsSinceTheLastHostStep) {
+  constexpr Nanos kCalls = 50 * kMicrosecond;
+  EXPECT_PRED3(isNear, endAfterASync("duration: 5ms"), 9 * kMilli, kCalls);
+  EXPECT_PRED3(isNear, endAfterASync("duration: 5ms, paced: true"), 6 * kMilli, 2 * kMicrosecond);
+  EXPECT_PRED3(isNear, endAfterASync("duration: 1ms, paced: true"), 4 * kMilli, kCalls);
+}
+
+TEST(PacedHost, NeedsADuration) {
+  EXPECT_THAT(errorOf([] { simulated("steps: [host: {paced: true}]"); }),
+              HasSubstr("only a step with a 'duration' can be paced"));
+}
+
+TEST(Machine, ReplacesItsFiguresUnlessAProfileIsAskedFor) {
+  const std::string steps = "steps: [kernel: {duration: 1ms}]\n";
+  const std::string scenario = steps + "machine: {name: mine, upload_gb_per_s: 3}";
+  Profile expected = profileOf(steps);
+  EXPECT_EQ(profileOf(scenario, {.profile = "h200"}), expected);
+  expected.name = "mine";
+  expected.uploadRate = 3;
+  EXPECT_EQ(profileOf(scenario), expected);
+  EXPECT_THAT(profileOf(steps + "machine: {copy_engines: 1}").name, HasSubstr("(adjusted)"));
+}
+
+TEST(Machine, AWrongFigureIsNamed) {
+  for (const std::string figure : {"warp_drive", "upload_gb_per_s"}) {
+    EXPECT_THAT(errorOf([&] {
+                  profileOf("steps: [kernel: {duration: 1ms}]\nmachine: {" + figure + ": -1}");
+                }),
+                AllOf(HasSubstr("machine: "), HasSubstr(figure)));
+  }
+}
+
+}  // namespace
+}  // namespace streamscope::test
