@@ -89,6 +89,7 @@ if(STREAMSCOPE_HAS_CUDA)
       gpu/failures_test.cpp
       gpu/language_test.cpp
       gpu/memory_test.cpp
+      gpu/record_test.cpp
       gpu/timeline_test.cpp
       gpu/warm_worker_test.cpp
     LIBRARIES streamscope_runner

@@ -1,0 +1,82 @@
+#include <csignal>
+
+#include "core/base/installation.h"
+#include "core/formats/open_trace.h"
+#include "tests/gpu/gpu_test.h"
+
+namespace streamscope::test {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::Each;
+using testing::Ge;
+using testing::HasSubstr;
+using testing::Le;
+using testing::SizeIs;
+using testing::StartsWith;
+
+class Recording : public Gpu {
+ protected:
+  /// Records a mode of programs/cuda_program.cu, which is to end with `code`.
+  static Trace recorded(const std::string& mode, std::vector<std::string> arguments = {},
+                        int code = 0) {
+    const Folder folder;
+    const std::string output = folder / "run.sstrace";
+    const std::filesystem::path program =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("cuda-program");
+    arguments.insert(arguments.begin(), "record");
+    arguments.insert(arguments.end(), {"-o", output, "--", program.native(), mode});
+    const Outcome result = runProgram(installation::commandLine(), arguments);
+    EXPECT_EQ(result.code, code) << result.errors;
+    return openTrace(output);
+  }
+};
+
+std::vector<std::string> labelsOf(const Trace& trace, OpKind kind) {
+  std::vector<std::string> labels;
+  for (const OpId id : trace.ops.ids()) {
+    if (const Op each = trace.ops[id]; each.kind == kind) {
+      labels.emplace_back(trace.strings[each.label]);
+    }
+  }
+  return labels;
+}
+
+TEST_F(Recording, HoldsEachKindOfWork) {
+  const Trace trace = recorded("tour");
+  EXPECT_THAT(labelsOf(trace, OpKind::Kernel), AllOf(SizeIs(4), Each(HasSubstr("spin<"))));
+  EXPECT_THAT(labelsOf(trace, OpKind::Copy), SizeIs(1));
+  EXPECT_THAT(labelsOf(trace, OpKind::Memset), SizeIs(1));
+  EXPECT_THAT(labelsOf(trace, OpKind::Callback), SizeIs(1));
+}
+
+TEST_F(Recording, OfTheGpuAloneHasTheSameKernelsAndNoCalls) {
+  const Trace trace = recorded("tour", {"--gpu-only"});
+  const std::vector<std::string> all = labelsOf(recorded("tour"), OpKind::Kernel);
+  EXPECT_THAT(labelsOf(trace, OpKind::Kernel), AllOf(SizeIs(4), testing::ContainerEq(all)));
+  EXPECT_EQ(trace.calls.size(), 0U);
+}
+
+TEST_F(Recording, OutlivesACrash) {
+  EXPECT_THAT(labelsOf(recorded("crash", {}, -SIGSEGV), OpKind::Kernel), SizeIs(Ge(100U)));
+}
+
+TEST_F(Recording, OutlivesAKillAndSaysThatItsEndIsMissing) {
+  const Trace trace = recorded("kill", {}, -SIGKILL);
+  EXPECT_THAT(labelsOf(trace, OpKind::Kernel), SizeIs(Ge(100U)));
+  EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("the last moments are missing")));
+}
+
+TEST_F(Recording, OfAWindowHoldsItsKernelsWithTheirCalls) {
+  const Trace trace = recorded("steady", {"--delay", "1s", "--duration", "1s"});
+  EXPECT_THAT(labelsOf(trace, OpKind::Kernel).size(), AllOf(Ge(80U), Le(120U)));
+  for (const OpId id : trace.ops.ids()) {
+    const CallId call = trace.ops[id].call;
+    ASSERT_TRUE(call) << "kernel " << id.value() << " has no call";
+    EXPECT_THAT(std::string(trace.strings[trace.calls[call].name]), StartsWith("cudaLaunchKernel"));
+  }
+}
+
+}  // namespace
+}  // namespace streamscope::test
