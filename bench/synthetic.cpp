@@ -51,6 +51,24 @@ Trace simulated(const char* text, std::size_t ops, std::size_t streams) {
   return simulate(expand(scenario, choices), loadProfile(std::string(kDefaultProfile))).trace;
 }
 
+Op asCopy(Op op, std::mt19937_64& random) {
+  op.kind = OpKind::Copy;
+  op.channelKind = ChannelKind::Copy;
+  op.bytes = static_cast<Bytes>(1 + random() % 10'000'000);
+  op.direction = CopyDirection::HostToDevice;
+  op.from = Memory::Pinned;
+  op.to = Memory::Device;
+  return op;
+}
+
+Op asKernel(Op op, std::mt19937_64& random) {
+  op.blocks = static_cast<std::uint32_t>(1 + random() % 100'000);
+  op.threads = 256;
+  op.registers = static_cast<std::uint16_t>(16 + random() % 112);
+  op.sharedMemory = static_cast<std::uint32_t>(random() % 48 << 10);
+  return op;
+}
+
 }  // namespace
 
 Trace syntheticTrace(std::size_t ops) {
@@ -68,17 +86,24 @@ Trace syntheticTrace(std::size_t ops) {
   for (std::size_t i = 0; i < ops; ++i) {
     const Nanos issued = static_cast<Nanos>(i) * kCallInterval;
     const StreamId stream(random() % kStreams);
-    const CallId call = trace.calls.add(
-        {issued, issued + kCallInterval / 2, CallKind::Issue, thread, name, stream});
+    const CallId call = trace.calls.add({.start = issued,
+                                         .end = issued + kCallInterval / 2,
+                                         .kind = CallKind::Issue,
+                                         .thread = thread,
+                                         .name = name,
+                                         .stream = stream,
+                                         .correlation = static_cast<std::uint32_t>(i + 1)});
     Nanos& end = freeAt.at(stream.value());
     const Nanos start = std::max(end, issued) + kMicrosecond;
     end = start + static_cast<Nanos>((1000 + random() % 1000) << (1 + random() % 7));
-    trace.ops.add({.start = start,
-                   .end = end,
-                   .kind = random() % 3 == 0 ? OpKind::Copy : OpKind::Kernel,
-                   .label = trace.strings.intern("work" + std::to_string(random() % 100)),
-                   .stream = stream,
-                   .call = call});
+    Op op{.start = start,
+          .end = end,
+          .label = trace.strings.intern("work" + std::to_string(random() % 100)),
+          .stream = stream,
+          .call = call,
+          .channelKind = ChannelKind::Compute,
+          .channel = stream.value() % 8};
+    trace.ops.add(random() % 3 == 0 ? asCopy(op, random) : asKernel(op, random));
   }
   return trace;
 }

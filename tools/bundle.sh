@@ -53,7 +53,8 @@ if [[ -e $stage/bin/streamscope-gui ]]; then
   add_qt
 fi
 if [[ ${1:-} == --tests ]]; then
-  install -D -t "$stage/tests" "$build"/tests/gpu-{tests,window-test}
+  install -D -t "$stage/tests" "$build"/tests/{gpu-tests,gpu-window-test,cuda-program,frameworks.py}
+  install -D -t "$stage/bench" bench/peers/recording.py
   install -D -t "$stage/bench" "$build"/bench/streamscope-{accuracy,bench,causes,export-timing,fixes}
   cp -r tests/data "$stage/tests/"
   cp "$stage/bin/qt.conf" "$stage/tests/"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks formatting, and runs shellcheck and clang-tidy; any warning fails. With --fix it formats
-# first. Needs a finished build, from which it learns what each file includes.
+# Checks formatting, and runs shellcheck, ruff, mypy and clang-tidy; any warning fails. With --fix it
+# formats first. Needs a finished build, from which it learns what each file includes.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -8,12 +8,20 @@ root=$PWD
 build=build/release
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/streamscope/clang-tidy
 
+python_tools=build/python-tools
+[[ -x $python_tools/bin/pip ]] || python3 -m venv "$python_tools"
+"$python_tools/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0
+
 mapfile -t sources < <(find app bench core cupti tests tools ui -name '*.cpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
 if [[ ${1:-} == --fix ]]; then
   clang-format-16 -i "${sources[@]}"
+  "$python_tools/bin/ruff" format --quiet bench tests
 fi
 clang-format-16 --dry-run --Werror "${sources[@]}"
 shellcheck dev .ci/run tools/*.sh
+"$python_tools/bin/ruff" format --quiet --check bench tests
+"$python_tools/bin/ruff" check --quiet bench tests
+"$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/peers
 
 # Prints each compiled C++ source of ours, followed on its line by our headers that it includes.
 translation_units() {

@@ -8,7 +8,7 @@ declare -A groups=(
     nlohmann-json3-dev libcli11-dev libsimdjson-dev libsqlite3-dev zlib1g-dev
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev fonts-inter
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev"
-  [lint]="git clang-format-16 clang-tidy-16 shellcheck"
+  [lint]="git clang-format-16 clang-tidy-16 shellcheck python3-venv"
   [bundle]="patchelf xz-utils"
 )
 

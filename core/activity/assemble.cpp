@@ -150,6 +150,7 @@ class Assembler {
     // A scenario times its own callbacks.
     std::vector<activity::Work> withCallbacks;
     std::vector<CallId> calls;
+    calls.reserve(records_.work.size());
     for (const activity::Work& work : records_.work) {
       calls.push_back(byCorrelation_[work.correlation]);
     }

@@ -103,7 +103,8 @@ class GpuNumbers {
                                            [](const auto& gpu) { return gpu.device.ordinal; });
       activity::Gpu gpu = found == records.gpus.end() ? activity::Gpu() : *found;
       gpu.device.name = trace.strings.intern(records.names[gpu.device.name]);
-      gpu.device.ordinal = gpu.identity == Identity() ? ordinal : numberOf(gpu.identity, ordinal);
+      constexpr Identity kUnknown{};
+      gpu.device.ordinal = gpu.identity == kUnknown ? ordinal : numberOf(gpu.identity, ordinal);
       trace.devices.set(id, gpu.device);
     }
   }

@@ -74,7 +74,9 @@ void dropCaptured(Records& records) {
   std::unordered_set<std::uint32_t> captured;
   for (const ApiCall& call : records.calls) {
     if (const int step = call.name ? steps[call.name.value()] : 0; step != 0) {
-      if ((depths[call.thread] += step) <= 0) {
+      int& depth = depths[call.thread];
+      depth += step;
+      if (depth <= 0) {
         depths.erase(call.thread);
       }
     } else if (depths.contains(call.thread)) {

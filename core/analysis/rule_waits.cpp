@@ -69,7 +69,7 @@ void RuleWaits::listFor(OpId id, std::vector<Wait>& waits) {
   const Dependencies::NodeId node = graph_.nodeOf(id);
   std::vector<Wait>& holds = holds_[(graphStream_ ? graphStream_ : op.stream).value()];
   waits = holds;
-  const bool lacksEdges = graphStream_ && trace_.calls[op.call].graph == 0;
+  const bool lacksEdges = graphStream_ && op.call && trace_.calls[op.call].graph == 0;
   follow(node, {}, lacksEdges ? Cause::GraphEdge : Cause::Unknown, waits);
   // Threads that issue at once leave their order in doubt. Within a stream, though, a kernel can be
   // let in before the last one has ended.

@@ -59,8 +59,7 @@ class EventReader {
     while (first_ < end_ || refill()) {
       const char c = buffer_[first_];
       if (c == '[' && seekEvents &&
-          (depth_ == 0 ||
-           outline.compare(lastString, std::string::npos, "\"traceEvents\":") == 0)) {
+          (depth_ == 0 || std::string_view(outline).substr(lastString) == "\"traceEvents\":")) {
         outline += "[]";
         ++first_;
         return true;

@@ -48,6 +48,7 @@ class Replicator {
 
     Scenario scenario;
     std::vector<Step> threads;
+    threads.reserve(threads_.size());
     for (auto& [key, thread] : threads_) {
       threads.push_back({.kind = StepKind::Thread, .body = thread.schedule.finish(thread.end)});
     }

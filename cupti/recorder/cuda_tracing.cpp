@@ -25,7 +25,8 @@ constexpr std::size_t kReadyBuffers = 16;
 constexpr std::array kWork{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
                            CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
 constexpr std::array kOfCalls{CUPTI_ACTIVITY_KIND_CUDA_EVENT, CUPTI_ACTIVITY_KIND_SYNCHRONIZATION,
-                              CUPTI_ACTIVITY_KIND_OVERHEAD};
+                              CUPTI_ACTIVITY_KIND_OVERHEAD, CUPTI_ACTIVITY_KIND_RUNTIME,
+                              CUPTI_ACTIVITY_KIND_DRIVER};
 
 void switchKind(CUpti_ActivityKind kind, bool on) {
   (on ? cuptiActivityEnable : cuptiActivityDisable)(kind);
@@ -40,23 +41,21 @@ bool onlyAsks(std::string_view name) {
   return std::ranges::any_of(kParts, [&](std::string_view part) { return contains(name, part); });
 }
 
-void switchCalls(bool on) {
+/// Functions are left out, rather than the others put in, which has no effect once CUDA is running.
+void leaveOutQuestions() {
   for (CUpti_CallbackId id = 1; id < CUPTI_RUNTIME_TRACE_CBID_SIZE; ++id) {
-    if (!onlyAsks(functionName(CUPTI_CB_DOMAIN_RUNTIME_API, id))) {
-      cuptiActivityEnableRuntimeApi(id, on ? 1 : 0);
+    if (onlyAsks(functionName(CUPTI_CB_DOMAIN_RUNTIME_API, id))) {
+      cuptiActivityEnableRuntimeApi(id, 0);
     }
   }
   for (CUpti_CallbackId id = 1; id < CUPTI_DRIVER_TRACE_CBID_SIZE; ++id) {
-    if (!onlyAsks(functionName(CUPTI_CB_DOMAIN_DRIVER_API, id))) {
-      cuptiActivityEnableDriverApi(id, on ? 1 : 0);
+    if (onlyAsks(functionName(CUPTI_CB_DOMAIN_DRIVER_API, id))) {
+      cuptiActivityEnableDriverApi(id, 0);
     }
   }
 }
 #else
-void switchCalls(bool on) {
-  switchKind(CUPTI_ACTIVITY_KIND_RUNTIME, on);
-  switchKind(CUPTI_ACTIVITY_KIND_DRIVER, on);
-}
+void leaveOutQuestions() {}
 #endif
 
 }  // namespace
@@ -99,7 +98,9 @@ void switchTracing(bool on, bool gpuOnly) {
     for (const CUpti_ActivityKind kind : kOfCalls) {
       switchKind(kind, on);
     }
-    switchCalls(on);
+  }
+  if (on && !gpuOnly) {
+    leaveOutQuestions();
   }
 }
 

@@ -23,7 +23,7 @@ std::string textOf(const char* text) {
 std::string textOf(const wchar_t* wide) {
   std::string text;
   for (const wchar_t each : std::wstring_view(wide == nullptr ? L"" : wide)) {
-    const auto code = static_cast<std::uint32_t>(each);
+    const auto code = std::char_traits<wchar_t>::to_int_type(each);
     const int more = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
     text += static_cast<char>((more == 0 ? 0 : 0xFF80U >> more) | code >> (6 * more));
     for (int i = more - 1; i >= 0; --i) {

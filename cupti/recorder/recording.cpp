@@ -154,7 +154,7 @@ std::uint32_t Recording::thisThread() {
 
 void Recording::begin(const void* key, Describe describe) {
   const std::scoped_lock lock(pendingMutex_);
-  begun_.try_emplace(key, std::move(describe));
+  begun_.emplace(key, std::move(describe));
 }
 
 void Recording::end(const void* key) {

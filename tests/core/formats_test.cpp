@@ -68,7 +68,7 @@ TEST_F(Formats, GraphEdgesKernelLimitsAndPageFaultsAreKept) {
   for (const char* name : {"t.sstrace", "t.json"}) {
     EXPECT_THAT(
         dump(opened(exported(trace, name))),
-        testing::AllOf(dump(trace), HasSubstr(" resident_kernels=32"), HasSubstr(" graph=7\n"),
+        testing::AllOf(dump(trace), HasSubstr(" resident_kernels=32"), HasSubstr(" graph=7 basis="),
                        HasSubstr("graph_edges graph=7 from=2 to=3\n"),
                        testing::ContainsRegex("end_ns=2500 kind=page_faults [^\n]* device=0")))
         << name;
@@ -117,7 +117,7 @@ TEST_F(Formats, WhatCannotBeReadIsNamed) {
   EXPECT_THAT(errorOf([&] { opened(newer); }), HasSubstr("needs a newer Streamscope"));
   EXPECT_THAT(errorOf([&] { opened("steps: []"); }), HasSubstr("it is not a trace"));
   EXPECT_THAT(errorOf([&] { opened(R"({"traceEvents": []})"); }), HasSubstr("not a trace that"));
-  EXPECT_THAT(errorOf([&] { opened(R"({"traceEvents": [)"); }), HasSubstr("its JSON is wrong"));
+  EXPECT_THAT(errorOf([&] { opened(R"({"traceEvents": [)"); }), HasSubstr("cut short"));
 }
 
 TEST_F(Formats, ReferencesThatLeadNowhereAreRefused) {

@@ -1,0 +1,127 @@
+"""Measures `streamscope record` beside Nsight Systems, on a GPU. See docs/performance.md."""
+
+import argparse
+import json
+import re
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+Command = list[str]
+
+
+def output_of(command: Command) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def number_after(words: str, text: str) -> float:
+    found = re.search(words + r": ([\d.]+)", text)
+    if found is None:
+        sys.exit(f"the program did not print '{words}':\n{text}")
+    return float(found[1])
+
+
+class Profilers:
+    """Both profilers, writing to one folder."""
+
+    def __init__(self, nsys: str, importer: str | None, folder: Path) -> None:
+        self.nsys = nsys
+        self.importer = importer
+        self.trace = str(folder / "ours.sstrace")
+        self.stem = str(folder / "theirs")
+
+    def ours(self, program: Command, *options: str) -> str:
+        return output_of(["streamscope", "record", "-o", self.trace, *options, "--", *program])
+
+    def theirs(self, program: Command) -> str:
+        options = "-t cuda,nvtx --cuda-graph-trace=node -s none --cpuctxsw=none -f true".split()
+        return output_of([self.nsys, "profile", *options, "-o", self.stem, *program])
+
+    def their_database(self, program: Command) -> str:
+        """What `nsys stats` has to make before it can report."""
+        Path(self.stem + ".nsys-rep").unlink(missing_ok=True)
+        self.theirs(program)
+        if self.importer:  # Its exit code can be an error's when it has written the report.
+            subprocess.run([self.importer, "-i", self.stem + ".qdstrm"], capture_output=True)
+        database = self.stem + ".sqlite"
+        export = [self.nsys, "export", "-t", "sqlite", "-f", "true", "-o", database]
+        output_of([*export, self.stem + ".nsys-rep"])
+        return database
+
+
+def medians(rounds: int, ways: dict[str, Callable[[], float]]) -> dict[str, float]:
+    """The ways take turns, as a machine's speed drifts by more than they differ."""
+    samples = [{name: way() for name, way in ways.items()} for _ in range(rounds)]
+    return {name: statistics.median(each[name] for each in samples) for name in ways}
+
+
+def launch_cost(profilers: Profilers, program: Command, rounds: int) -> dict[str, float]:
+    words = "microseconds a launch"
+    return medians(
+        rounds,
+        {
+            "alone": lambda: number_after(words, output_of(program)),
+            "record": lambda: number_after(words, profilers.ours(program)),
+            "gpu_only": lambda: number_after(words, profilers.ours(program, "--gpu-only")),
+            "nsys": lambda: number_after(words, profilers.theirs(program)),
+        },
+    )
+
+
+def time_to_report(profilers: Profilers, program: Command, rounds: int) -> dict[str, float]:
+    return medians(
+        rounds,
+        {
+            "alone": lambda: seconds_for(lambda: output_of(program)),
+            "record": lambda: seconds_for(lambda: profilers.ours(program)),
+            "nsys": lambda: seconds_for(lambda: profilers.their_database(program)),
+        },
+    )
+
+
+def counts(profilers: Profilers, program: Command) -> dict[str, list[int]]:
+    """Kernels and copies. The peer's are counted in its own tables, not by our importer."""
+    profilers.ours(program)
+    ours = json.loads(output_of(["streamscope", "explain", profilers.trace, "--json"]))["summary"]
+    database = sqlite3.connect(profilers.their_database(program))
+    present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+    theirs = [
+        database.execute(f"SELECT COUNT(*) FROM {table}").fetchone()[0] if table in present else 0
+        for table in ("CUPTI_ACTIVITY_KIND_KERNEL", "CUPTI_ACTIVITY_KIND_MEMCPY")
+    ]
+    database.close()
+    return {"record": [ours["kernels"], ours["copies"]], "nsys": theirs}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder of cuda-program and frameworks.py")
+    parser.add_argument("--nsys", default=shutil.which("nsys") or "nsys")
+    parser.add_argument("--importer", help="QdstrmImporter, if nsys cannot run it by itself")
+    parser.add_argument("--rounds", type=int, default=9)
+    args = parser.parse_args()
+    cuda = [str(args.programs.resolve() / "cuda-program")]
+    python = [sys.executable, str(args.programs.resolve() / "frameworks.py")]
+    with tempfile.TemporaryDirectory() as folder:
+        profilers = Profilers(args.nsys, args.importer, Path(folder))
+        print("µs a launch", launch_cost(profilers, [*cuda, "launches"], args.rounds), flush=True)
+        for mode in ("pipeline", "launches"):
+            print("s to report", mode, time_to_report(profilers, [*cuda, mode], 3), flush=True)
+        for program in ([*cuda, "graph"], [*python, "training"], [*python, "with_cupy"]):
+            print("kernels, copies", program[-1], counts(profilers, program), flush=True)
+
+
+if __name__ == "__main__":
+    main()
