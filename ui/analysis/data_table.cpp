@@ -169,8 +169,13 @@ void DataTable::present(std::size_t rows, std::vector<Column> columns) {
   const int stretched = wide == columns.end() ? -1 : static_cast<int>(wide - columns.begin());
   rows_->present(rows, std::move(columns));
   if (stretched >= 0) {
-    view_->horizontalHeader()->setSectionResizeMode(QHeaderView::Interactive);
-    view_->horizontalHeader()->setSectionResizeMode(stretched, QHeaderView::Stretch);
+    constexpr int kLettersInAColumn = 16;
+    QHeaderView& header = *view_->horizontalHeader();
+    header.setSectionResizeMode(QHeaderView::Interactive);
+    for (int column = 0; column < header.count(); ++column) {
+      header.resizeSection(column, kLettersInAColumn * fontMetrics().averageCharWidth());
+    }
+    header.setSectionResizeMode(stretched, QHeaderView::Stretch);
   }
 }
 

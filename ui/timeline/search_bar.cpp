@@ -51,6 +51,9 @@ bool SearchBar::showsProgram() const {
 }
 
 void SearchBar::followModel() {
+  if (isHidden() && showsProgram()) {
+    timeline_.setFocus();  // Or the field, which comes first, would take its keys.
+  }
   setVisible(showsProgram() || !words_->text().isEmpty());
   if (!timeline_.scene().choice.matches && !words_->text().isEmpty()) {
     search();
