@@ -5,6 +5,7 @@
 
 #include "core/semantics/host_waits.h"
 #include "core/sim/driver.h"
+#include "core/sim/staging.h"
 
 namespace streamscope::sim {
 
@@ -12,21 +13,23 @@ using namespace program;
 
 /// The CPU's prefetcher must start afresh in each row, which costs about the root of the row's
 /// width, up to a page. To write part of a cache line, the CPU must fetch it first.
-Nanos Driver::stagingTime(const Region& host, Bytes bytes, bool upload) const {
+Nanos rowStagingTime(const Profile& profile, Bytes width, Bytes bytes, bool upload) {
   constexpr Bytes kCacheLine = 64;
   constexpr Bytes kPage = 4096;
   constexpr double kProfiledWidth = 256;
-  const Nanos contiguous = timeFor(bytes, upload ? profile_.stageUpRate : profile_.stageDownRate);
-  if (!host.is2D() || host.pitch == host.width) {
-    return contiguous;
-  }
   const double rows =
-      static_cast<double>(bytes) / static_cast<double>(host.width) *
-      std::sqrt(static_cast<double>(std::clamp(host.width, kCacheLine, kPage)) / kProfiledWidth);
-  if (!upload && host.width < kCacheLine) {
-    return contiguous + timeFor(2 * rows, profile_.stageUpRowRate);
+      static_cast<double>(bytes) / static_cast<double>(width) *
+      std::sqrt(static_cast<double>(std::clamp(width, kCacheLine, kPage)) / kProfiledWidth);
+  if (!upload && width < kCacheLine) {
+    return timeFor(2 * rows, profile.stageUpRowRate);
   }
-  return contiguous + timeFor(rows, upload ? profile_.stageUpRowRate : profile_.stageDownRowRate);
+  return timeFor(rows, upload ? profile.stageUpRowRate : profile.stageDownRowRate);
+}
+
+Nanos Driver::stagingTime(const Region& host, Bytes bytes, bool upload) const {
+  const bool liesApart = host.is2D() && host.pitch != host.width;
+  return timeFor(bytes, upload ? profile_.stageUpRate : profile_.stageDownRate) +
+         (liesApart ? rowStagingTime(profile_, host.width, bytes, upload) : 0);
 }
 
 /// Pageable memory goes piece by piece through two pinned buffers: the host fills or empties one

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/profile/profile.h"
+
+namespace streamscope::sim {
+
+/// What it adds to the staging of pageable memory that its rows, of that width, lie apart.
+Nanos rowStagingTime(const Profile& profile, Bytes width, Bytes bytes, bool upload);
+
+}  // namespace streamscope::sim
