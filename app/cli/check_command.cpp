@@ -13,6 +13,7 @@ int check(const ScenarioOptions& options) {
   const ScenarioInput input = readScenario(options.scenario, options.choices);
   const Scenario scenario = parseScenario(input.source.text, input.source.name);
   const Program program = expand(scenario, options.choices);
+  tellIfMachineIsIgnored(input.source, options.profile);
   const Profile profile =
       profileFor(program, {.profile = options.profile, .folder = input.file.parent_path()});
   const std::vector<Problem> problems = findProblems(scenario, program, profile);

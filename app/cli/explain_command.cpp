@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/json_report.h"
+#include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
 #include "core/base/text.h"
 #include "core/profile/profile_file.h"
@@ -48,6 +49,7 @@ void tryFixes(const ExplainOptions& options, Report& report) {
   }
   try {
     const Scenario scenario = parseScenario(source.text, source.name);
+    tellIfMachineIsIgnored(source, options.profile);
     const RunTarget target{.profile = options.profile,
                            .folder = std::filesystem::path(options.traces.front()).parent_path()};
     report.fixes = proposeFixes(scenario, source.choices, report.run,

@@ -43,7 +43,14 @@ RunRequest requestFor(const ScenarioInput& input, const RunOptions& options) {
   return request;
 }
 
+void tellIfMachineIsIgnored(const ScenarioSource& source, const std::string& profile) {
+  if (!profile.empty() && !parseScenario(source.text, source.name).fields["machine"].empty()) {
+    tell("note: --profile replaces the scenario's 'machine'; leave it out to simulate that one");
+  }
+}
+
 RunTarget targetFor(const ScenarioInput& input, const RunOptions& options) {
+  tellIfMachineIsIgnored(input.source, options.profile);
   return {enumFromName<Backend>(options.backend).value_or(Backend::Auto), options.profile,
           input.file.parent_path(), options.force};
 }

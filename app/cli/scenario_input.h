@@ -21,7 +21,11 @@ ScenarioInput readScenario(const std::string& name, const Choices& choices);
 void checkOutput(const std::filesystem::path& output, const ScenarioInput& input);
 
 RunRequest requestFor(const ScenarioInput& input, const RunOptions& options);
+/// Tells of a `machine` that --profile replaces.
 RunTarget targetFor(const ScenarioInput& input, const RunOptions& options);
+
+/// --profile names the whole machine, so a scenario's own `machine` is not used. Says so.
+void tellIfMachineIsIgnored(const ScenarioSource& source, const std::string& profile);
 
 /// The failure, with the option that gets round it if there is one.
 Error withAdvice(const Error& failure);
