@@ -13,6 +13,7 @@
 #include "core/formats/export.h"
 #include "core/formats/open_trace.h"
 #include "core/lessons/lessons.h"
+#include "core/replica/replica.h"
 
 namespace streamscope::cli {
 namespace {
@@ -121,6 +122,12 @@ int exportTrace(const ExportOptions& options) {
   const std::optional<TimeRange> range = rangeOf(options, trace);
   if (isPicture(format)) {
     exportPicture(options, range);
+  } else if (format == ExportFormat::Yaml) {
+    const Replica replica = replicate(trace, range);
+    writeAtomically(options.output, replica.text);
+    for (const std::string& warning : replica.warnings) {
+      tell("note: " + warning);
+    }
   } else {
     exportData(trace, range, options.output);
   }

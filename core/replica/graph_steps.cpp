@@ -64,7 +64,7 @@ Step WorkSteps::graph(OpId first, OpId last) {
       steps[id].push_back(event(StepKind::Wait, fork, number));
     }
     std::ranges::for_each(earlier, [&](OpId node) { waitFor(node, number, steps[id]); });
-    steps[id].push_back(operation(id, branch(own, number)));
+    add(id, branch(own, number), steps[id]);
   }
   std::vector<Step> joins;
   std::ranges::for_each(ends, [&](OpId node) { waitFor(node, 0, joins); });

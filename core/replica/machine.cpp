@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/analysis/call_roles.h"
 #include "core/analysis/detectors.h"
 #include "core/analysis/engines.h"
 #include "core/analysis/tolerances.h"
 #include "core/profile/profile_fields.h"
+#include "core/profile/profile_file.h"
+#include "core/replica/stand_ins.h"
+#include "core/sim/staging.h"
 
 namespace streamscope::replica {
 namespace {
@@ -34,12 +38,13 @@ class Samples {
   }
   [[nodiscard]] bool has(std::string_view figure) const { return sums_.contains(figure); }
 
-  void writeTo(Node& machine) const {
+  void writeTo(Machine& machine) const {
     for (const ProfileField& field : profileFields()) {
       if (const auto found = sums_.find(field.name); found != sums_.end()) {
         const auto [least, most] = field.bounds();
-        machine.set(field.name, field.spelt(std::clamp(found->second.first / found->second.second,
-                                                       least, most)));
+        const double value = std::clamp(found->second.first / found->second.second, least, most);
+        machine.figures.set(field.name, field.spelt(value));
+        field.set(machine.profile, value);
       }
     }
   }
@@ -64,29 +69,48 @@ void sampleGpu(const Device& gpu, Samples& samples) {
   }
 }
 
-void samplePageable(const Op& op, const Call& call, const Wait& release, Samples& samples) {
+/// A rate is that of the bytes alone, since the simulator adds the call's and the rows' time.
+void samplePageable(const Op& op, const Call& call, const Wait& release, const Profile& usual,
+                    Samples& samples) {
   const bool isUpload = op.direction == CopyDirection::HostToDevice;
-  if (op.bytes >= kLarge) {
-    const bool wasHeld = release.cause != Cause::Launch && op.start < call.end;
-    samples.addRate(isUpload ? "stage_up_gb_per_s" : "stage_down_gb_per_s", op.bytes,
-                    call.end - (wasHeld || !isUpload ? op.start : call.start));
-  } else if (!isUpload) {
-    samples.addTime("stage_call", call.end - op.end, kResume);
-  }
-}
-
-void sampleTransfer(const Op& op, Samples& samples) {
-  if (op.bytes < kLarge || op.rows > 0 || op.migration != Migration::None ||
-      isPageableTransfer(op)) {
+  if (op.bytes <= static_cast<Bytes>(usual.inlinePageable)) {
+    if (!isUpload) {
+      samples.addTime("stage_call", call.end - op.end, kResume);
+    }
     return;
   }
-  if (detect::crossesLink(op)) {
+  const bool wasHeld = release.cause != Cause::Launch && op.start < call.end;
+  Nanos from = call.start + usual.copyCall + usual.stageCall;
+  if (!isUpload) {
+    from = (op.bytes < kLarge ? op.end : op.start) + usual.stageCall;
+  } else if (wasHeld) {
+    from = op.bytes < kLarge ? call.end : op.start;
+  }
+  if (op.rows > 1 && op.bytes >= op.rows) {
+    from += sim::rowStagingTime(usual, op.bytes / op.rows, op.bytes, isUpload);
+  }
+  samples.addRate(isUpload ? "stage_up_gb_per_s" : "stage_down_gb_per_s", op.bytes,
+                  call.end - from);
+}
+
+void sampleTransfer(const Op& op, const Profile& usual, Samples& samples) {
+  if (!isRepeatable(op) || isPageableTransfer(op)) {
+    return;
+  }
+  const Nanos moving = op.end - op.start - usual.copyOverhead;
+  const bool isBoundByRows =
+      op.rows / usual.rowRate > static_cast<double>(op.bytes) / usual.uploadRate;
+  if (detect::crossesLink(op) && op.rows > 1 && isBoundByRows) {
+    samples.addRate("rows_per_us", Bytes{op.rows} * kMicrosecond, moving);
+  } else if (op.bytes < kLarge) {
+    return;
+  } else if (detect::crossesLink(op)) {
     samples.addRate(
         op.direction == CopyDirection::HostToDevice ? "upload_gb_per_s" : "download_gb_per_s",
-        op.bytes, op.end - op.start);
-  } else if (op.kind == OpKind::Memset || op.direction == CopyDirection::DeviceToDevice) {
+        op.bytes, moving);
+  } else if (op.rows == 0) {
     samples.addRate("memory_gb_per_s", op.kind == OpKind::Memset ? op.bytes : 2 * op.bytes,
-                    op.end - op.start);
+                    op.end - op.start - usual.blockOverhead);
   }
 }
 
@@ -104,29 +128,66 @@ void sampleStart(const Trace& trace, const Op& op, const Wait& release, Samples&
 
 /// A replica's host steps hold the schedule, so calls need only be no slower than they were.
 void sampleCall(const Op& op, const Call& call, Samples& samples) {
-  if (op.graphNode == 0 && op.kind != OpKind::Callback && !isPageableTransfer(op)) {
-    samples.addTime(engineOf(op) == Engine::Sms ? "launch_call" : "copy_call",
+  if (op.graphNode == 0 && op.kind != OpKind::Callback) {
+    samples.addTime(isRepeatable(op) && detect::crossesLink(op) ? "copy_call" : "launch_call",
                     call.end - call.start);
   }
 }
 
+void sampleCallbacks(const AnalysedTrace& run, const Dependencies& graph, OpId id,
+                     Samples& samples) {
+  if (const Wait& last = run.analysis.waits.of(id).back(); last.isWakeUp()) {
+    samples.add("callback_wake", static_cast<double>(last.time.duration()));
+  }
+  const std::optional<UnseenWork> unseen = unseenWorkBefore(run, graph, id);
+  if (unseen && unseen->kind == UnseenWork::Kind::Callback) {
+    samples.add("callback_wake", kMicrosecond);  // Its step takes all of the gap.
+  }
+}
+
+/// The driver uses all its queues before it shares any. So it has at least those that one process
+/// used on one GPU, and no more if work waited for a shared one.
+std::uint32_t connectionsOf(const AnalysedTrace& run) {
+  constexpr std::size_t kUsual = 8;
+  constexpr std::size_t kMost = 32;
+  std::map<std::pair<std::uint32_t, DeviceId>, std::set<std::uint32_t>> queues;
+  std::size_t used = 0;
+  for (const OpId id : run.trace.ops.ids()) {
+    if (const Op op = run.trace.ops[id];
+        op.channelKind == ChannelKind::Compute && op.graphNode == 0) {
+      const Stream stream = run.trace.streams[op.stream];
+      std::set<std::uint32_t>& own = queues[{stream.process, stream.device}];
+      own.insert(op.channel);
+      used = std::max(used, own.size());
+    }
+  }
+  const bool wereShared =
+      std::ranges::count(run.analysis.waits.ofOps, Cause::HardwareQueue, &Wait::cause) > 0;
+  if (used == kUsual || (used < kUsual && !wereShared)) {
+    return 0;
+  }
+  return static_cast<std::uint32_t>(std::min(used, kMost));
+}
+
 }  // namespace
 
-Node machineOf(const AnalysedTrace& run) {
+Machine machineOf(const AnalysedTrace& run, const Dependencies& graph) {
   const Trace& trace = run.trace;
+  const Profile usual = loadProfile(std::string(kDefaultProfile));
   Samples samples;
   sampleGpu(trace.devices[DeviceId(0)], samples);
   samples.add("devices", static_cast<double>(trace.devices.size()));
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     const Wait& release = run.analysis.waits.releaseOf(id);
-    sampleTransfer(op, samples);
+    sampleTransfer(op, usual, samples);
+    sampleCallbacks(run, graph, id, samples);
     sampleStart(trace, op, release, samples);
-    if (op.call) {
+    if (op.call && !graph.canBlock(op.call)) {
       sampleCall(op, trace.calls[op.call], samples);
     }
-    if (op.call && isPageableTransfer(op)) {
-      samplePageable(op, trace.calls[op.call], release, samples);
+    if (op.call && isRepeatable(op) && isPageableTransfer(op)) {
+      samplePageable(op, trace.calls[op.call], release, usual, samples);
     }
   }
   for (const Wait& wait : run.analysis.waits.ofCalls) {
@@ -145,8 +206,8 @@ Node machineOf(const AnalysedTrace& run) {
   samples.add("call_gap", 100);
   samples.add("graph_call_per_node", 10);
 
-  Node machine = Node::map();
-  machine.set("name", deviceNames(trace) + ", as in a trace");
+  Machine machine{Node::map(), usual, connectionsOf(run)};
+  machine.figures.set("name", deviceNames(trace) + ", as in a trace");
   samples.writeTo(machine);
   return machine;
 }

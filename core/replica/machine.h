@@ -1,12 +1,18 @@
 #pragma once
 
 #include "core/analysis/analysis.h"
+#include "core/profile/profile.h"
 #include "core/scenario/node.h"
 
 namespace streamscope::replica {
 
-/// A scenario's `machine`: the figures of a profile that the trace shows, so that the simulator
-/// moves data and starts work as fast as the traced machine did.
-Node machineOf(const AnalysedTrace& run);
+/// What the trace shows of its machine, so that the simulator moves data and starts work as fast.
+struct Machine {
+  Node figures;                   ///< A scenario's `machine`.
+  Profile profile;                ///< The default one, with those figures.
+  std::uint32_t connections = 0;  ///< If the trace shows another number than the usual.
+};
+
+Machine machineOf(const AnalysedTrace& run, const Dependencies& graph);
 
 }  // namespace streamscope::replica

@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include "core/analysis/call_roles.h"
+#include "core/analysis/detectors.h"
 #include "core/analysis/tolerances.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/replica/fidelity.h"
 #include "core/replica/host_schedule.h"
 #include "core/replica/machine.h"
 #include "core/replica/work_steps.h"
@@ -29,7 +31,8 @@ class Replicator {
         trace_(run.trace),
         graph_(trace_),
         roles_(trace_),
-        work_(run, graph_),
+        machine_(machineOf(run, graph_)),
+        work_(run, graph_, machine_.profile),
         extent_(extentOf(trace_)) {
     for (const RangeId id : trace_.ranges.ids()) {
       if (const Range range = trace_.ranges[id]; range.kind == RangeKind::Graph) {
@@ -57,7 +60,11 @@ class Replicator {
     } else {
       scenario.steps.push_back({.kind = StepKind::Threads, .body = std::move(threads)});
     }
-    scenario.fields.set("machine", machineOf(run_));
+    scenario.fields.set("machine", machine_.figures);
+    if (machine_.connections > 0) {
+      scenario.fields.set(
+          "settings", makeStep({}, {{"connections", std::to_string(machine_.connections)}}).fields);
+    }
     work_.declareIn(scenario);
     return scenario;
   }
@@ -99,7 +106,8 @@ class Replicator {
            std::ranges::count(waits, Cause::LaunchQueueFull, &Wait::cause) > 0;
   }
 
-  /// Work with no call is issued just in time, or else before the next call that issued any.
+  /// Work with no call is issued just in time, or else before the next call that issued any or
+  /// that blocked. A step then holds it back until its time.
   void addCallless(CallId before) {
     for (; next_ < trace_.ops.size() && !trace_.ops[OpId(next_)].call; ++next_) {
       const Op op = trace_.ops[OpId(next_)];
@@ -111,8 +119,13 @@ class Replicator {
         time = trace_.calls[before].start;
       }
       if (op.migration == Migration::None) {
-        threadFor(trace_.streams[op.stream].process, {})
-            .schedule.add(time, {work_.operation(OpId(next_))});
+        std::vector<Step> steps;
+        const Nanos idle = op.start - std::max(time, lastEnds_[op.stream]);
+        if (idle > kResume) {
+          steps.push_back(work_.unseen({UnseenWork::Kind::Unknown, idle}, work_.stream(op.stream)));
+        }
+        work_.add(OpId(next_), steps);
+        threadFor(trace_.streams[op.stream].process, {}).schedule.add(time, std::move(steps));
         lastEnds_[op.stream] = op.end;
       }
     }
@@ -127,24 +140,74 @@ class Replicator {
     addWork(id, steps);
     const bool hasWork = first != OpId(next_);
     addMarks(id, steps);
-    if (blocks(id) && graph_.canBlock(id)) {
+    const bool holdsHost = blocks(id) && !(hasWork && isInlineUpload(first));
+    if (holdsHost && graph_.canBlock(id)) {
       addWait(id, hasWork ? first : OpId(), steps);
     }
     if (steps.empty()) {
       return;
     }
-    // A long call hands its work over only towards its end.
-    const bool isStaged = hasWork && trace_.ops[first].from == Memory::Pageable;
-    const Nanos handedOver =
-        hasWork && !isStaged && run_.analysis.waits.releaseOf(first).cause == Cause::Launch
-            ? std::min(call.end, trace_.ops[first].start)
-            : call.start;
-    thread.schedule.add(std::max(call.start, handedOver - kHandOver), std::move(steps));
-    if (blocks(id)) {
-      // Whatever a sync or a free took beyond its wait is the host's own time.
-      const Nanos released = hasWork ? call.end : graph_.readyTime(graph_.nodeOf(id)) + kHandOver;
-      thread.schedule.blockedUntil(std::min(released, call.end));
+    thread.schedule.add(hasWork ? issueTimeOf(first, call) : call.start, std::move(steps));
+    if (holdsHost) {
+      thread.schedule.blockedUntil(hasWork ? call.end : returnTimeOf(id));
     }
+  }
+
+  [[nodiscard]] bool isOwn(StreamId stream, const Call& call) const {
+    return trace_.processes.size() < 2 ||
+           trace_.streams[stream].process == trace_.threads[call.thread].process;
+  }
+
+  /// So small that the driver takes it with the call, which waits for nothing.
+  [[nodiscard]] bool isInlineUpload(OpId id) {
+    const Op op = trace_.ops[id];
+    return isRepeatable(op) && op.from == Memory::Pageable &&
+           op.bytes <= static_cast<Bytes>(machine_.profile.inlinePageable) &&
+           roles_[op.call] != CallRole::PlainCopy;
+  }
+
+  /// A long call hands its work over only towards its end. So work that waited for nothing else is
+  /// issued when a usual call would start it on time.
+  [[nodiscard]] Nanos issueTimeOf(OpId id, const Call& call) const {
+    const Op op = trace_.ops[id];
+    const Profile& profile = machine_.profile;
+    const bool isStaged = isRepeatable(op) && op.from == Memory::Pageable &&
+                          op.bytes > static_cast<Bytes>(profile.inlinePageable);
+    const bool waited = std::ranges::any_of(run_.analysis.waits.of(id), [&](const Wait& wait) {
+      return wait.time.start < op.start && wait.cause != Cause::Launch &&
+             wait.cause != Cause::Unknown && (wait.cause != Cause::ModuleLoad || wait.blocker);
+    });
+    if (isStaged || waited || unseenWorkBefore(run_, graph_, id)) {
+      return call.start;
+    }
+    Nanos lead =
+        isRepeatable(op) && detect::crossesLink(op) ? profile.copyCall : profile.launchCall;
+    if (op.graphNode != 0) {
+      lead = profile.graphCall + profile.streamGap +
+             (op.kind == OpKind::Kernel ? profile.graphGap : profile.crossGap);
+    }
+    const Nanos start = opensTrace(trace_, id) ? op.start : std::min(op.start, call.end + kResume);
+    return start - profile.launchLatency - lead;
+  }
+
+  /// Of the step for a sync or a free. Whatever the call took beyond that is the host's own time.
+  [[nodiscard]] Nanos returnTimeOf(CallId id) {
+    const Profile& profile = machine_.profile;
+    const Call call = trace_.calls[id];
+    Nanos ready = graph_.readyTime(graph_.nodeOf(id));
+    // Its step also waits for work with no call, to which the trace does not link it.
+    for (const auto& [stream, end] : lastEnds_) {
+      const bool isAwaited =
+          call.stream ? stream == call.stream : roles_[id] == CallRole::DeviceSync;
+      if (isAwaited && isOwn(stream, call) && end <= call.end + kClockSkew) {
+        ready = std::max(ready, end);
+      }
+    }
+    ready = std::max(call.start, std::min(ready, call.end));
+    if (roles_[id] == CallRole::Release) {
+      return ready + profile.freeCall;
+    }
+    return ready + (ready > call.start ? profile.syncLatency : profile.timedEventCall);
   }
 
   void addWork(CallId id, std::vector<Step>& steps) {
@@ -153,7 +216,7 @@ class Replicator {
       const Op op = trace_.ops[OpId(next_)];
       lastEnds_[op.stream] = std::max(lastEnds_[op.stream], op.end);
       if (trace_.ops[first].graphNode == 0) {
-        steps.push_back(work_.operation(OpId(next_)));
+        work_.add(OpId(next_), steps);
       }
     }
     if (steps.empty() && first != OpId(next_)) {
@@ -195,8 +258,11 @@ class Replicator {
     };
     if (own) {
       // A pageable copy with Async blocks by itself, and no longer does once it is pinned.
-      if (!isPageableTransfer(trace_.ops[own]) || roles_[id] == CallRole::PlainCopy) {
-        steps.push_back(syncOf(trace_.ops[own].stream));
+      const Op op = trace_.ops[own];
+      const bool isAsyncPageable =
+          isRepeatable(op) && isPageableTransfer(op) && roles_[id] != CallRole::PlainCopy;
+      if (!isAsyncPageable && !work_.isPlainCopy(own)) {
+        steps.push_back(syncOf(op.stream));
       }
     } else if (call.stream) {
       steps.push_back(syncOf(call.stream));
@@ -209,9 +275,7 @@ class Replicator {
       steps.push_back(makeStep(StepKind::Sync, {}));
     } else if (roles_[id] == CallRole::DeviceSync) {
       for (const auto& [stream, end] : lastEnds_) {
-        const bool isOwn = trace_.processes.size() < 2 ||
-                           trace_.streams[stream].process == trace_.threads[call.thread].process;
-        if (isOwn && end > call.start && end <= call.end + kClockSkew) {
+        if (isOwn(stream, call) && end > call.start && end <= call.end + kClockSkew) {
           steps.push_back(syncOf(stream));
         }
       }
@@ -222,6 +286,7 @@ class Replicator {
   const Trace& trace_;
   const Dependencies graph_;
   CallRoles roles_;
+  Machine machine_;
   WorkSteps work_;
   TimeRange extent_;
   std::map<CallId, Range> wholeGraphs_;
@@ -249,9 +314,19 @@ void requireFit(const Trace& trace) {
   }
 }
 
+Program programOf(const std::string& text) {
+  try {
+    return expand(parseScenario(text, "the scenario"), {});
+  } catch (const Error& error) {
+    throw Error(
+        Fault::BadInput,
+        fmt::format("this is too much for a scenario; choose a shorter range ({})", error.what()));
+  }
+}
+
 }  // namespace
 
-std::string replicaOf(const Trace& trace, std::optional<TimeRange> range) {
+Replica replicate(const Trace& trace, std::optional<TimeRange> range) {
   Trace part = range ? excerpt(trace, *range) : Trace();
   requireFit(range ? part : trace);
   const AnalysedTrace run(range ? std::move(part) : Trace(trace));
@@ -259,24 +334,28 @@ std::string replicaOf(const Trace& trace, std::optional<TimeRange> range) {
   scenario.fields.set("version", std::to_string(kScenarioVersion));
   scenario.fields.set(
       "title", "Replica of " + (heading(trace).empty() ? "a trace" : printable(heading(trace))));
-  scenario.fields.set(
-      "about",
-      fmt::format(
-          "Made from a trace ({}) that took {}{}. Kernels are stand-ins of at most one wave, "
-          "and each stream has buffers of its own, so `check` says nothing of the program.\n",
-          printable(provenance(trace)), formatDuration(extentOf(run.trace).duration()),
-          range ? fmt::format(" for the work from {} to {}", formatDuration(range->start),
-                              formatDuration(range->end))
-                : ""));
-  std::string text = printScenario(scenario);
-  try {
-    expand(parseScenario(text, "the scenario"), {});
-  } catch (const Error& error) {
-    throw Error(
-        Fault::BadInput,
-        fmt::format("this is too much for a scenario; choose a shorter range ({})", error.what()));
+  std::string about = fmt::format(
+      "Made from a trace ({}) that took {}{}. Kernels are stand-ins of at most one wave, "
+      "and each stream has buffers of its own, so `check` says nothing of the program.\n",
+      printable(provenance(trace)), formatDuration(extentOf(run.trace).duration()),
+      range ? fmt::format(" for the work from {} to {}", formatDuration(range->start),
+                          formatDuration(range->end))
+            : "");
+  scenario.fields.set("about", about);
+  Replica result{printScenario(scenario)};
+  result.warnings = shortcomingsOf(programOf(result.text), run);
+  if (!result.warnings.empty()) {
+    for (const std::string& warning : result.warnings) {
+      about += fmt::format("\nNote: {}.\n", warning);
+    }
+    scenario.fields.set("about", about);
+    result.text = printScenario(scenario);
   }
-  return text;
+  return result;
+}
+
+std::string replicaOf(const Trace& trace, std::optional<TimeRange> range) {
+  return replicate(trace, range).text;
 }
 
 }  // namespace streamscope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/call_roles.h"
 #include "core/analysis/sm_load.h"
 #include "core/analysis/tolerances.h"
 
@@ -71,7 +72,54 @@ StandIn standInFor(Op op, const Device& gpu, Nanos time, std::uint32_t crowd) {
   return {std::max<Nanos>(time - overhead, 0), blocks, op.threads, op.sharedMemory};
 }
 
+std::optional<UnseenWork::Kind> unseenKindOf(const Trace& trace, const Op& op, const Wait& wait) {
+  using Kind = UnseenWork::Kind;
+  const CallRole role =
+      wait.through ? roleOf(trace.strings[trace.calls[wait.through].name]) : CallRole::Other;
+  const bool isInferred = wait.evidence == Evidence::Inferred && isRule(wait.cause);
+  if (isInferred && role == CallRole::Callback) {
+    return Kind::Callback;
+  }
+  if (isInferred && (role == CallRole::Prefetch ||
+                     (wait.blocker && trace.ops[wait.blocker].migration == Migration::Prefetch))) {
+    return Kind::Prefetch;
+  }
+  if (wait.cause != Cause::Unknown || wait.time.duration() <= kResume) {
+    return std::nullopt;
+  }
+  // Other profilers show every node of a graph but those that run on the host.
+  const bool isAmongNodes = op.graphNode != 0 && trace.info.source == SourceKind::Imported;
+  return isAmongNodes ? Kind::Callback : Kind::Unknown;
+}
+
 }  // namespace
+
+bool opensTrace(const Trace& trace, OpId id) {
+  if (id != OpId(0)) {
+    return false;
+  }
+  Nanos earliest = trace.ops[id].start;
+  for (const OpId other : trace.ops.ids()) {
+    earliest = std::min(earliest, trace.ops[other].start);
+  }
+  return earliest == trace.ops[id].start;
+}
+
+std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, const Dependencies& graph,
+                                           OpId id) {
+  const Op op = run.trace.ops[id];
+  for (const Wait& wait : run.analysis.waits.of(id)) {
+    if (const auto kind = unseenKindOf(run.trace, op, wait)) {
+      // The wait may take in that for the stream's earlier work.
+      const Nanos gap =
+          wait.time.end - std::max(wait.time.start, graph.readyTime(graph.nodeOf(id)));
+      if (gap > kHandOver && (kind != UnseenWork::Kind::Unknown || !opensTrace(run.trace, id))) {
+        return UnseenWork{*kind, gap};
+      }
+    }
+  }
+  return std::nullopt;
+}
 
 std::vector<StandIn> standInsFor(const AnalysedTrace& run) {
   const Trace& trace = run.trace;

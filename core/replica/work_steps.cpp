@@ -5,7 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/call_roles.h"
+#include "core/analysis/detectors.h"
 #include "core/base/text.h"
+#include "core/scenario/limits.h"
 #include "core/scenario/value.h"
 #include "core/trace/names.h"
 
@@ -26,6 +29,27 @@ std::string label(std::string_view name) {
   std::ranges::replace_if(
       text, [](char c) { return c == '$' || c == '#'; }, '_');
   return text;
+}
+
+/// The launches whose loading of a kernel waited for other work, as many as a scenario can hold.
+std::set<CallId> coldLaunchesOf(const AnalysedTrace& run) {
+  std::set<CallId> loading;
+  for (const OverheadId id : run.trace.overheads.ids()) {
+    if (const Overhead load = run.trace.overheads[id]; load.kind == OverheadKind::ModuleLoad) {
+      loading.insert(load.call);
+    }
+  }
+  std::set<CallId> cold;
+  for (const OpId id : run.trace.ops.ids()) {
+    const Op op = run.trace.ops[id];
+    const Wait& release = run.analysis.waits.releaseOf(id);
+    if (op.kind == OpKind::Kernel && op.graphNode == 0 && op.call && loading.contains(op.call) &&
+        release.cause == Cause::ModuleLoad && release.blocker &&
+        cold.size() < limits::kColdKernels) {
+      cold.insert(op.call);
+    }
+  }
+  return cold;
 }
 
 }  // namespace
@@ -53,11 +77,17 @@ std::string identifier(std::string_view name) {
   return text.empty() || std::isdigit(text.front()) != 0 ? "s" + text : text;
 }
 
-WorkSteps::WorkSteps(const AnalysedTrace& run, const Dependencies& graph)
-    : run_(run), trace_(run.trace), graph_(graph), standIns_(standInsFor(run)) {
+WorkSteps::WorkSteps(const AnalysedTrace& run, const Dependencies& graph, const Profile& machine)
+    : run_(run),
+      trace_(run.trace),
+      graph_(graph),
+      machine_(machine),
+      standIns_(standInsFor(run)),
+      coldLaunches_(coldLaunchesOf(run)) {
   for (const StreamId id : trace_.streams.ids()) {  // A scenario has only one legacy stream.
     if (trace_.streams[id].kind == StreamKind::Legacy && trace_.streams[id].device == DeviceId(0)) {
       names_[id] = "";
+      legacy_ = id;
       break;
     }
   }
@@ -72,9 +102,12 @@ std::string WorkSteps::stream(StreamId id) {
   while (streams_.find(name) != nullptr || std::ranges::count(builtInStreams(), name) > 0) {
     name += fmt::format("_{}", id.value());
   }
-  // PyTorch's streams, whose kind its traces do not give, are non-blocking.
+  // PyTorch's streams, whose kind its traces do not give, are non-blocking. Nor does a stream
+  // wait for the legacy stream of another process.
   const Stream stream = trace_.streams[id];
-  const bool blocks = stream.kind != StreamKind::NonBlocking && stream.kind != StreamKind::Unknown;
+  const bool blocks = stream.kind != StreamKind::NonBlocking &&
+                      stream.kind != StreamKind::Unknown &&
+                      (!legacy_ || stream.process == trace_.streams[legacy_].process);
   const int priority = std::clamp(stream.priority, -100, 0);
   streams_.set(name, makeStep({}, {{"non_blocking", blocks ? "" : "true"},
                                    {"priority", priority == 0 ? "" : std::to_string(priority)},
@@ -83,21 +116,72 @@ std::string WorkSteps::stream(StreamId id) {
   return name;
 }
 
+bool WorkSteps::isPlainCopy(OpId id) const {
+  const Op op = trace_.ops[id];
+  return op.call && op.stream == legacy_ && op.graphNode == 0 && isRepeatable(op) &&
+         detect::crossesLink(op) &&
+         roleOf(trace_.strings[trace_.calls[op.call].name]) == CallRole::PlainCopy;
+}
+
+void WorkSteps::add(OpId id, const std::string& stream, std::vector<Step>& steps) {
+  if (const std::optional<UnseenWork> work = unseenWorkBefore(run_, graph_, id)) {
+    steps.push_back(unseen(*work, stream));
+  }
+  steps.push_back(operation(id, stream));
+}
+
+Step WorkSteps::unseen(const UnseenWork& work, const std::string& stream) const {
+  if (work.kind == UnseenWork::Kind::Callback) {
+    const Nanos duration = work.duration - machine_.callbackWake - 2 * machine_.crossGap;
+    return makeStep(StepKind::Callback, {{"stream", stream},
+                                         {"duration", spelt(std::max<Nanos>(duration, 0))},
+                                         {"label", "unseen callback"},
+                                         {"note", "The trace shows only the gap that it left"}});
+  }
+  const Nanos duration = work.duration - machine_.streamGap;
+  return work.kind == UnseenWork::Kind::Prefetch
+             ? hold("prefetch", duration, stream,
+                    "Stands for the time that a prefetch held the stream")
+             : hold("unexplained wait", duration, stream, "Stands for a gap of no known cause");
+}
+
+/// A kernel that only takes time in its stream.
+Step WorkSteps::hold(const std::string& name, Nanos time, const std::string& stream,
+                     const std::string& note) const {
+  return makeStep(StepKind::Kernel,
+                  {{"name", name},
+                   {"stream", stream},
+                   {"duration", spelt(std::max<Nanos>(time - machine_.blockOverhead, 0))},
+                   {"threads", "1"},
+                   {"note", note}});
+}
+
+/// A program's copies are called "upload (pageable)" and the like, which a fix would make untrue.
+std::string WorkSteps::nameOfWork(OpId id) const {
+  const Op op = trace_.ops[id];
+  const std::string_view name = shortLabelOf(trace_, id);
+  if (!trace_.isOfProgram() || op.bytes == 0) {
+    return label(name);
+  }
+  return label(fmt::format("{} {}", name.substr(0, name.find(" (")), formatBytes(op.bytes)));
+}
+
 Step WorkSteps::operation(OpId id, const std::string& stream) {
   const Op op = trace_.ops[id];
-  const std::string name = label(shortLabelOf(trace_, id));
+  const std::string name = nameOfWork(id);
   if (op.kind == OpKind::Callback) {
     return makeStep(StepKind::Callback,
                     {{"stream", stream}, {"duration", spelt(op.end - op.start)}, {"label", name}});
   }
-  const bool isPlainTransfer =
-      op.direction >= CopyDirection::HostToDevice && op.direction <= CopyDirection::DeviceToDevice;
-  if (op.bytes > 0 && (op.kind == OpKind::Memset || isPlainTransfer)) {
+  if (isRepeatable(op)) {
     return transfer(id, stream);
   }
-  // A copy of which the trace does not give both ends, or the size, is only time in its stream.
-  const StandIn kernel =
-      op.kind == OpKind::Kernel ? standIns_[id.value()] : StandIn{op.end - op.start, 1, 128};
+  if (op.kind != OpKind::Kernel) {
+    return hold(name, op.end - op.start, stream,
+                fmt::format("Stands for the time of a {}{}", nameOf(op.kind),
+                            touchesManaged(op) ? " of managed memory" : " that is not repeated"));
+  }
+  const StandIn& kernel = standIns_[id.value()];
   return makeStep(
       StepKind::Kernel,
       {{"name", name},
@@ -105,7 +189,8 @@ Step WorkSteps::operation(OpId id, const std::string& stream) {
        {"duration", spelt(kernel.duration)},
        {"blocks", unless(kernel.blocks, 1)},
        {"threads", unless(kernel.threads, 128)},
-       {"shared_memory", kernel.sharedMemory == 0 ? "" : speltSize(kernel.sharedMemory)}});
+       {"shared_memory", kernel.sharedMemory == 0 ? "" : speltSize(kernel.sharedMemory)},
+       {"cold", coldLaunches_.contains(op.call) ? "true" : ""}});
 }
 
 Step WorkSteps::transfer(OpId id, const std::string& stream) {
@@ -129,9 +214,10 @@ Step WorkSteps::transfer(OpId id, const std::string& stream) {
   if (!stream.empty()) {
     step.fields.set("stream", stream);
   }
-  if (!trace_.isOfProgram()) {  // A program's say "pageable", which a fix would make untrue.
-    step.fields.set("label", label(trace_.strings[op.label]));
+  if (isPlainCopy(id)) {
+    step.fields.set("sync", "true");
   }
+  step.fields.set("label", nameOfWork(id));
   return step;
 }
 

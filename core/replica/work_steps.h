@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/profile/profile.h"
 #include "core/replica/stand_ins.h"
 #include "core/scenario/scenario.h"
 
@@ -24,11 +25,15 @@ std::string identifier(std::string_view name);
 /// trace does not say what memory was used, so each stream gets buffers of its own.
 class WorkSteps {
  public:
-  WorkSteps(const AnalysedTrace& run, const Dependencies& graph);
+  WorkSteps(const AnalysedTrace& run, const Dependencies& graph, const Profile& machine);
 
   /// As a step's field: empty for the default stream.
   std::string stream(StreamId id);
-  Step operation(OpId id) { return operation(id, stream(trace_.ops[id].stream)); }
+  /// Its own step comes last, after one for any unseen work that held it.
+  void add(OpId id, std::vector<Step>& steps) { add(id, stream(trace_.ops[id].stream), steps); }
+  [[nodiscard]] Step unseen(const UnseenWork& work, const std::string& stream) const;
+  /// Whether its step is a copy without Async, which holds the host as the traced call did.
+  [[nodiscard]] bool isPlainCopy(OpId id) const;
   /// For the operations of one launch, from `first` up to `last`.
   Step graph(OpId first, OpId last);
   /// One that was traced whole.
@@ -45,7 +50,11 @@ class WorkSteps {
     Bytes size = 1;
   };
 
+  void add(OpId id, const std::string& stream, std::vector<Step>& steps);
   Step operation(OpId id, const std::string& stream);
+  [[nodiscard]] Step hold(const std::string& name, Nanos time, const std::string& stream,
+                          const std::string& note) const;
+  [[nodiscard]] std::string nameOfWork(OpId id) const;
   Step transfer(OpId id, const std::string& stream);
   Node region(const std::string& name, Memory memory, const Op& op);
   std::string branch(StreamId launchedOn, std::size_t number);
@@ -54,7 +63,10 @@ class WorkSteps {
   const AnalysedTrace& run_;
   const Trace& trace_;
   const Dependencies& graph_;
+  const Profile& machine_;
   std::vector<StandIn> standIns_;
+  std::set<CallId> coldLaunches_;
+  StreamId legacy_;  ///< That becomes the scenario's.
   std::map<StreamId, std::string> names_;
   Node streams_ = Node::map();
   std::map<std::string, Buffer> buffers_;

@@ -1,10 +1,14 @@
 #include "core/replica/replica.h"
 
 #include <cstdlib>
+#include <filesystem>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "core/base/installation.h"
+#include "core/formats/open_trace.h"
+#include "core/formats/sstrace.h"
 #include "core/run/backend.h"
 #include "core/scenario/expand.h"
 #include "tests/support/simulation.h"
@@ -15,7 +19,9 @@ namespace streamscope::test {
 namespace {
 
 using testing::AllOf;
+using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
 
 constexpr Nanos kMilli = 1000 * kMicrosecond;
 
@@ -36,8 +42,17 @@ steps:
   - sync: {}
 )";
 
+const std::string kTwoKernels = R"(
+streams: {s: {count: 2}}
+steps: [kernel: {stream: s0, duration: 1ms}, kernel: {stream: s1, duration: 1ms}]
+)";
+
 bool isNear(Nanos time, Nanos expected, Nanos tolerance) {
   return std::abs(time - expected) <= tolerance;
+}
+
+Nanos timeOf(const Op& op) {
+  return op.end - op.start;
 }
 
 Profile profileOf(const std::string& scenario, const RunTarget& target = {}) {
@@ -90,6 +105,133 @@ TEST(Replica, ARealRunReplaysWithinFivePercent) {
   const Nanos total = extentOf(original).duration();
   EXPECT_EQ(replay.ops.size(), original.ops.size());
   EXPECT_PRED3(isNear, extentOf(replay).duration(), total, total / 20);
+}
+
+TEST(Replica, ACopyOfManagedMemoryIsOnlyTimeInItsStream) {
+  const Trace original = everyStep();
+  const std::string replica = replicaOf(original);
+  EXPECT_THAT(replica, HasSubstr("Stands for the time of a copy of managed memory"));
+  const Trace replay = replayed(replica);
+  for (const char* label : {"managed up", "on device", "fill"}) {
+    EXPECT_PRED3(isNear, timeOf(op(replay, label)), timeOf(op(original, label)), 2 * kMicrosecond)
+        << label;
+  }
+}
+
+TEST(Replica, ManagedMemoryDoesNotSkewTheRateOfDeviceMemory) {
+  const Trace original = simulated(R"(
+buffers: {m: {memory: managed, size: 256MiB}, d: {memory: device, size: 256MiB, count: 2}}
+steps:
+  - copy: {from: m, to: d0}
+  - copy: {from: d0, to: d1}
+)",
+                                   {.memoryRate = 500});
+  const std::string replica = replicaOf(original);
+  EXPECT_NEAR(profileOf(replica).memoryRate, 500, 25);
+  expectSameTimes(replayed(replica), original);
+}
+
+TEST(Replica, APrefetchStillHoldsItsStream) {
+  const Trace original = simulated(R"(
+buffers: {m: {memory: managed, size: 64MiB}}
+steps:
+  - kernel: {name: before, duration: 1ms}
+  - prefetch: {region: m}
+  - kernel: {name: after, duration: 1ms}
+)");
+  const Trace replay = replayed(replicaOf(original));
+  EXPECT_GT(timeOf(op(replay, "prefetch")), 3 * kMilli);
+  EXPECT_PRED3(isNear, op(replay, "after").start, op(original, "after").start, 20 * kMicrosecond);
+}
+
+/// As a profiler gives it that shows the call for a callback, but not the callback.
+TEST(Replica, ACallbackThatTheTraceOnlyImpliesHoldsItsStream) {
+  TraceBuilder made;
+  Trace& trace = made.trace;
+  trace.processes.add({});
+  const StreamId stream = made.stream("A");
+  made.op(stream, "before", {0, kMilli});
+  trace.calls.add({.thread = ThreadId(0), .name = trace.strings.intern("cudaLaunchHostFunc")});
+  made.op(stream, "after", {3 * kMilli, 4 * kMilli});
+  const Trace replay = replayed(replicaOf(trace));
+  EXPECT_EQ(op(replay, "unseen callback").kind, OpKind::Callback);
+  EXPECT_PRED3(isNear, op(replay, "after").start, 3 * kMilli, 30 * kMicrosecond);
+}
+
+TEST(Replica, ASyncForWorkFromBeforeTheTraceIsCountedOnce) {
+  TraceBuilder made;
+  Trace& trace = made.trace;
+  const StreamId stream = made.stream("A");
+  trace.calls.add({.end = 5 * kMilli,
+                   .kind = CallKind::Sync,
+                   .thread = ThreadId(0),
+                   .name = trace.strings.intern("cudaStreamSynchronize"),
+                   .stream = stream});
+  trace.ops.add({2 * kMilli, 5 * kMilli, OpKind::Kernel, trace.strings.intern("early"), stream});
+  const Trace replay = replayed(replicaOf(trace));
+  EXPECT_PRED3(isNear, op(replay, "early").start, 2 * kMilli, 30 * kMicrosecond);
+  EXPECT_PRED3(isNear, extentOf(replay).duration(), 5 * kMilli, 30 * kMicrosecond);
+}
+
+TEST(Replica, AProgramsCopiesAreNamedByDirectionAndSize) {
+  Trace trace = simulated(R"(
+buffers: {p: {memory: pageable, size: 8MiB}, d: {memory: device, size: 8MiB}}
+steps: [copy: {from: p, to: d, label: upload (pageable)}]
+)");
+  trace.processes.add({});
+  EXPECT_EQ(op(replayed(replicaOf(trace)), "upload 8 MiB").from, Memory::Pageable);
+}
+
+TEST(Replica, ProcessesThatShareAGpuAreToldOf) {
+  TraceBuilder made;
+  Trace& trace = made.trace;
+  trace.processes.add({.process = 0});
+  trace.processes.add({.process = 1});
+  made.op(made.stream("A", StreamKind::Legacy), "first", {0, kMilli});
+  const StreamId other = trace.streams.add({.name = trace.strings.intern("B"),
+                                            .device = DeviceId(0),
+                                            .kind = StreamKind::Legacy,
+                                            .process = 1});
+  made.op(other, "second", {0, kMilli});
+  const Replica replica = replicate(trace);
+  EXPECT_THAT(replica.warnings, ElementsAre(HasSubstr("several processes took turns on one GPU")));
+  EXPECT_THAT(replica.text, HasSubstr("several processes took turns on one GPU"));
+  const Trace replay = replayed(replica.text);
+  EXPECT_TRUE(overlap(op(replay, "first"), op(replay, "second")));
+}
+
+TEST(Replica, AMissOfOverFivePercentIsToldOf) {
+  EXPECT_THAT(replicate(simulated(kTwoKernels)).warnings, IsEmpty());
+  // No trace gives this figure of its machine.
+  EXPECT_THAT(
+      replicate(simulated(kTwoKernels, {.residentKernels = 1})).warnings,
+      ElementsAre(AllOf(HasSubstr("in the simulator"), HasSubstr("% less than the trace"))));
+}
+
+TEST(Replica, ExportPrintsItsWarnings) {
+  const Folder folder;
+  saveTrace(simulated(kTwoKernels, {.residentKernels = 1}), folder / "in.sstrace");
+  const Outcome outcome = runProgram(installation::commandLine(),
+                                     {"export", folder / "in.sstrace", "-o", folder / "out.yaml"});
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.errors, HasSubstr("note: the replica takes"));
+}
+
+TEST(Replica, EveryLessonsRecordingReplaysWithinFivePercent) {
+  std::size_t recordings = 0;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(installation::data() / "lessons/recordings")) {
+    if (entry.path().extension() == ".sstrace") {
+      SCOPED_TRACE(entry.path().native());
+      const Trace original = openTrace(entry.path());
+      const Replica replica = replicate(original);
+      const Nanos total = extentOf(original).duration();
+      EXPECT_PRED3(isNear, extentOf(replayed(replica.text)).duration(), total, total / 20);
+      EXPECT_THAT(replica.warnings, IsEmpty());
+      ++recordings;
+    }
+  }
+  EXPECT_GT(recordings, 0);
 }
 
 TEST(Replica, TheHostFollowsWhatAnEditGainsBeforeASync) {
@@ -191,6 +333,22 @@ TEST(Machine, ReplacesItsFiguresUnlessAProfileIsAskedFor) {
   expected.uploadRate = 3;
   EXPECT_EQ(profileOf(scenario), expected);
   EXPECT_THAT(profileOf(steps + "machine: {copy_engines: 1}").name, HasSubstr("(adjusted)"));
+}
+
+TEST(Machine, TheCommandLineSaysWhenAProfileReplacesIt) {
+  const Folder folder;
+  const std::string plain = folder.with("plain.yaml", kTwoKernels);
+  const std::string own = folder.with("own.yaml", kTwoKernels + "machine: {copy_engines: 1}");
+  const auto errorsOf = [](const std::vector<std::string>& arguments) {
+    return runProgram(installation::commandLine(), arguments).errors;
+  };
+  const auto tells = HasSubstr("note: --profile replaces the scenario's 'machine'");
+  const std::string trace = folder / "own.sstrace";
+  EXPECT_THAT(errorsOf({"run", own, "--backend", "sim", "--profile", "h200", "-o", trace}), tells);
+  EXPECT_THAT(errorsOf({"check", own, "--profile", "h200"}), tells);
+  EXPECT_THAT(errorsOf({"explain", trace, "--profile", "h200"}), tells);
+  EXPECT_EQ(errorsOf({"run", own, "--backend", "sim"}), "");
+  EXPECT_EQ(errorsOf({"run", plain, "--backend", "sim", "--profile", "h200"}), "");
 }
 
 TEST(Machine, AWrongFigureIsNamed) {
