@@ -47,6 +47,7 @@ add_library(streamscope_core STATIC
   base/encoding.cpp
   base/files.cpp
   base/installation.cpp
+  base/plain_text.cpp
   base/text.cpp
   base/units.cpp
   check/access_log.cpp
@@ -90,9 +91,11 @@ add_library(streamscope_core STATIC
   profile/calibration_scenario.cpp
   profile/profile_fields.cpp
   profile/profile_file.cpp
+  record/command_name.cpp
   record/spool.cpp
   record/spool_folder.cpp
   record/watched_program.cpp
+  replica/fidelity.cpp
   replica/graph_steps.cpp
   replica/host_schedule.cpp
   replica/machine.cpp
@@ -154,6 +157,7 @@ add_library(streamscope_core STATIC
   sweep/chart.cpp
   sweep/figures.cpp
   sweep/sweep.cpp
+  trace/distinct_names.cpp
   trace/excerpt.cpp
   trace/labels.cpp
   trace/merge.cpp
