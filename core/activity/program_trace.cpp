@@ -11,6 +11,7 @@
 #include "core/activity/infer_links.h"
 #include "core/activity/tidy_records.h"
 #include "core/activity/unfinished.h"
+#include "core/base/plain_text.h"
 #include "core/base/text.h"
 #include "core/trace/merge.h"
 
@@ -129,6 +130,7 @@ Trace joined(ProcessRecords& process, std::uint32_t number, GpuNumbers& gpus) {
   for (activity::ApiCall& call : records.calls) {
     call.process = process.pid;
   }
+  makeNamesPlain(records);
   flattenCalls(records);
   attachOverheads(records);
   dropCaptured(records);
@@ -137,7 +139,7 @@ Trace joined(ProcessRecords& process, std::uint32_t number, GpuNumbers& gpus) {
   Trace trace;
   joinRecords(records, {.process = process.pid}, trace);
   gpus.describe(trace, records);
-  trace.processes.add({trace.strings.intern(process.name), number});
+  trace.processes.add({trace.strings.intern(plainText(process.name)), number});
   for (const ThreadId id : trace.threads.ids()) {
     trace.threads.set<&Thread::process>(id, number);
   }

@@ -5,9 +5,58 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/base/plain_text.h"
 #include "core/base/text.h"
 
 namespace streamscope::activity {
+namespace {
+
+StringId* nameIn(Work& work) {
+  return &work.op.label;
+}
+
+StringId* nameIn(Gpu& gpu) {
+  return &gpu.device.name;
+}
+
+StringId* nameIn(auto& record) {
+  if constexpr (requires { record.name; }) {
+    return &record.name;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void renumberNames(Records& records, std::span<const StringId> names) {
+  forEachList(
+      [&]<class Record>(std::vector<Record>& list) {
+        for (Record& record : list) {
+          if (StringId* name = nameIn(record)) {
+            *name = name->value() < names.size() ? names[name->value()] : StringId();
+          }
+        }
+      },
+      records);
+}
+
+void makeNamesPlain(Records& records) {
+  const Indices<std::string> ids(records.names.size());
+  bool arePlain = true;
+  for (const StringId id : ids) {
+    arePlain = arePlain && plainText(records.names[id]) == records.names[id];
+  }
+  if (arePlain) {
+    return;
+  }
+  StringPool plain;
+  std::vector<StringId> names;
+  for (const StringId id : ids) {
+    names.push_back(plain.intern(plainText(records.names[id])));
+  }
+  records.names = std::move(plain);
+  renumberNames(records, names);
+}
 
 void flattenCalls(Records& records) {
   std::ranges::stable_sort(records.calls, [](const ApiCall& a, const ApiCall& b) {

@@ -1,9 +1,17 @@
 #pragma once
 
+#include <span>
+
 #include "core/activity/records.h"
 
 // What a real program's records need before they can be joined, and a scenario's never do.
 namespace streamscope::activity {
+
+/// Gives each record the id that `names` has at the place of its own name's.
+void renumberNames(Records& records, std::span<const StringId> names);
+
+/// Takes colours and control characters out of names, so that no report or export has them.
+void makeNamesPlain(Records& records);
 
 /// Sorts the calls. One that lies within another on its thread, as the driver's do within the
 /// runtime's, gives way to that, and so does all that refers to it.

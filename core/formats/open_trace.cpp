@@ -31,9 +31,22 @@ std::string withoutZeros(std::string text) {
   return text;
 }
 
+constexpr std::string_view kSpaceAndByteOrderMarks = " \t\r\n\xEF\xBB\xBF\xFE\xFF";
+
+bool isBlank(std::string_view start) {
+  return start.size() < kSniffedBytes &&
+         start.find_first_not_of(kSpaceAndByteOrderMarks) == std::string_view::npos;
+}
+
+/// All that there is to tell an empty trace from an empty scenario.
+bool isNamedAsTrace(const fs::path& path) {
+  const std::string ending = lowerCase(path.extension().native());
+  return ending == ".sstrace" || ending == ".json" || ending == ".gz" || ending == ".sqlite";
+}
+
 bool isJson(const std::string& start) {
   const std::string text = withoutZeros(start);
-  const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFE\xFF");
+  const std::size_t first = text.find_first_not_of(kSpaceAndByteOrderMarks);
   return first != std::string::npos && (text[first] == '{' || text[first] == '[');
 }
 
@@ -72,6 +85,10 @@ Trace read(const fs::path& path, ReadMonitor& monitor) {
   }
   const bool isPacked = isGzip(start);
   start = isPacked ? unpackedStart(path) : start;
+  if (isBlank(start)) {
+    throw FormatError(isPacked ? "it is compressed with gzip, and is empty or cut short"
+                               : "it is empty");
+  }
   if (isJson(start)) {
     std::optional<Trace> imported = readKineto(path, monitor);
     return imported ? checked(std::move(*imported)) : readChromeJson(path, monitor);
@@ -92,7 +109,8 @@ bool looksLikeTrace(const fs::path& path) {
   }
   const std::string start = readFileStart(path, kSniffedBytes);
   return start.starts_with(kTraceMagic) || start.starts_with(kSqliteMagic) || isGzip(start) ||
-         (isJson(start) && hasKeysOfTrace(start)) || !describeForeignFormat(path, start).empty();
+         (isJson(start) && hasKeysOfTrace(start)) || (isBlank(start) && isNamedAsTrace(path)) ||
+         !describeForeignFormat(path, start).empty();
 }
 
 Trace openTrace(const fs::path& path, ReadMonitor monitor) {

@@ -75,7 +75,9 @@ class EventReader {
       }
       ++first_;
       depth_ += c == '{' ? 1 : 0;
-      outline.append(c > ' ' && c <= '~' ? 1 : 0, c);  // Neither space nor a byte order mark.
+      if (c > ' ' && c <= '~') {  // Neither space nor a byte order mark.
+        copyJsonPunctuation(c, outline);
+      }
       if (outline.size() > kLargestValue) {
         break;
       }

@@ -1,11 +1,11 @@
 #include "core/import/json_repair.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cctype>
 
 #include <fmt/core.h>
+
+#include "core/base/plain_text.h"
 
 namespace streamscope {
 namespace {
@@ -21,7 +21,7 @@ bool closes(std::string_view rest) {
     return rest.empty() || rest.find_first_of(":}]") == 0;
   }
   rest = afterSpace(rest.substr(1));
-  return rest.empty() || rest.find_first_of("\"{[-0123456789") == 0 || rest.starts_with("null") ||
+  return rest.empty() || rest.find_first_of("\"{}[]-0123456789") == 0 || rest.starts_with("null") ||
          rest.starts_with("true") || rest.starts_with("false");
 }
 
@@ -48,25 +48,6 @@ std::size_t escapeLength(std::string_view text) {
   return text.substr(1, 1).find_first_of("\\/bfnrt") == 0 ? 2 : 0;
 }
 
-/// Of the UTF-8 character with which `text` starts, which is not ASCII; 0 if it is not valid.
-std::size_t characterLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || text.size() < length) {
-    return 0;
-  }
-  char32_t code = lead & (0x7FU >> length);
-  for (const unsigned char byte : text.substr(1, length - 1)) {
-    if (std::countl_one(byte) != 1) {
-      return 0;
-    }
-    code = code << 6U | (byte & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
-  const bool isSurrogate = code >= 0xD800 && code < 0xE000;
-  return code >= kLeast.at(length) && code <= 0x10FFFF && !isSurrogate ? length : 0;
-}
-
 /// Of the character or the escape with which `text` starts. Returns its length.
 std::size_t copyCharacter(std::string_view text, std::string& out) {
   const auto byte = static_cast<unsigned char>(text[0]);
@@ -85,6 +66,14 @@ std::size_t copyCharacter(std::string_view text, std::string& out) {
 }
 
 }  // namespace
+
+void copyJsonPunctuation(char c, std::string& out) {
+  if (c == '}' || c == ']') {
+    const std::size_t last = out.find_last_not_of(kJsonSpace);
+    out.resize(last < out.size() && out[last] == ',' ? last : out.size());
+  }
+  out += c;
+}
 
 std::optional<std::size_t> copyJsonString(std::string_view text, std::string& out) {
   const std::size_t before = out.size();
@@ -108,7 +97,7 @@ std::optional<std::size_t> copyJsonCollection(std::string_view text, std::string
       at += copyJsonString(text.substr(at), out).value_or(text.size());
       continue;
     }
-    out += c;
+    copyJsonPunctuation(c, out);
     ++at;
     depth += c == '{' || c == '[' ? 1 : 0;
     if ((c == '}' || c == ']') && --depth == 0) {

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "core/activity/program_trace.h"
+#include "core/base/plain_text.h"
 #include "core/base/text.h"
 #include "core/formats/frames.h"
 #include "core/formats/json.h"
@@ -66,12 +67,12 @@ class Gatherer {
     if (event.kind == Kind::Name) {
       return addName(event);
     }
-    if (!event.start) {
-      records_.untimed.resize(records_.untimed.size() + (event.kind <= Kind::Memset ? 1 : 0));
+    hasEvents_ = true;
+    if (!event.start || !event.duration) {
+      ++untimed_;
       return;
     }
-    hasEvents_ = true;
-    const TimeRange time{*event.start, *event.start + std::max<Nanos>(event.duration, 0)};
+    const TimeRange time{*event.start, *event.start + std::max<Nanos>(*event.duration, 0)};
     if (event.kind <= Kind::Memset) {
       addWork(event, time);
     } else if (event.kind == Kind::Sync) {
@@ -84,6 +85,7 @@ class Gatherer {
   }
 
   [[nodiscard]] bool hasEvents() const { return hasEvents_; }
+  [[nodiscard]] std::size_t untimed() const { return untimed_; }
 
   ProcessRecords finish() {
     constexpr std::uint32_t kUsualLegacyStream = 7;
@@ -115,7 +117,7 @@ class Gatherer {
 
   void addName(const Event& event) {
     if (event.name == "process_name") {
-      processNames_[event.pid] = elided(event.givenName, 40);
+      processNames_[event.pid] = elided(plainText(event.givenName), 40);
     } else if (event.name == "thread_name") {
       threadNames_[{event.pid, event.tid}] = trimmed(event.givenName);
     }
@@ -187,6 +189,7 @@ class Gatherer {
 
   activity::Records records_;
   bool hasEvents_ = false;
+  std::size_t untimed_ = 0;  ///< Events that were left out.
   std::int64_t pid_ = -1;
   std::set<std::uint32_t> devices_;
   std::set<activity::StreamKey> streams_;
@@ -276,6 +279,15 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
   if (file.unreadable > 0) {
     info.warnings.push_back(fmt::format("{} not valid JSON, and left out",
                                         counted(file.unreadable, "event is", "events are")));
+  }
+  if (gatherer.untimed() > 0) {
+    info.warnings.push_back(fmt::format("{} left out, for want of a number in 'ts' or 'dur'",
+                                        counted(gatherer.untimed(), "event is", "events are")));
+  }
+  if (outline.is_discarded()) {
+    info.warnings.emplace_back(
+        "the JSON around the events is cut short or not valid, so the GPUs' names and properties "
+        "are not known");
   }
   return traceOfProgram(std::move(processes), std::move(info));
 }

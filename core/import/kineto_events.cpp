@@ -124,7 +124,7 @@ bool readEvent(json::object object, Event& event) {
     } else if (key == "ts") {
       event.start = nanosFromMicroseconds(tokenOf(value));
     } else if (key == "dur") {
-      event.duration = nanosFromMicroseconds(tokenOf(value)).value_or(0);
+      event.duration = nanosFromMicroseconds(tokenOf(value));
     } else if (key == "args" && event.kind != Kind::Operator &&
                value.type() == json::json_type::object) {
       readArguments(value.get_object(), event);
@@ -148,11 +148,15 @@ std::optional<Nanos> nanosFromMicroseconds(std::string_view number) {
       tenths += (*next - '0') * place;
     }
   }
-  if (next != number.end() && (*next == 'e' || *next == 'E')) {
+  const auto isEnd = [&](const char* at) {
+    return std::all_of(at, number.end(), [](unsigned char c) { return c <= ' '; });
+  };
+  if (!isEnd(next)) {       // An exponent, if it is a number at all.
     long double value = 0;  // Which holds 19 digits, on the machines that matter.
-    std::from_chars(number.begin(), number.end(), value);
-    return std::abs(value) < kMost ? std::optional<Nanos>(std::llround(value * kMicrosecond))
-                                   : std::nullopt;
+    const auto [end, fault] = std::from_chars(number.begin(), number.end(), value);
+    return fault == std::errc() && isEnd(end) && std::abs(value) < kMost
+               ? std::optional<Nanos>(std::llround(value * kMicrosecond))
+               : std::nullopt;
   }
   return whole * kMicrosecond + (number.starts_with('-') ? -1 : 1) * ((tenths + 5) / 10);
 }

@@ -29,7 +29,7 @@ struct Event {
   Kind kind = Kind::Unused;
   std::string_view name;
   std::optional<Nanos> start;
-  Nanos duration = 0;
+  std::optional<Nanos> duration;
   std::int64_t pid = -1;
   std::int64_t tid = -1;
   // From its `args`.
@@ -47,7 +47,8 @@ struct Event {
   std::int64_t awaitedEvent = -1;
 };
 
-/// Microseconds in decimal, exactly: they can have more digits than a double holds.
+/// Microseconds in decimal, exactly: they can have more digits than a double holds. Nothing
+/// if `number` is anything else.
 std::optional<Nanos> nanosFromMicroseconds(std::string_view number);
 
 /// Only its source includes simdjson's heavy header.

@@ -8,6 +8,7 @@
 #include <sys/file.h>
 
 #include "core/activity/program_trace.h"
+#include "core/activity/tidy_records.h"
 #include "core/base/descriptor.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
@@ -80,25 +81,12 @@ class SpoolReader {
     for (const StringId id : Indices<std::string>(batch.records.names.size())) {
       names.push_back(intern(batch.records.names[id]));
     }
+    renumberNames(batch.records, names);
     activity::forEachList(
         [&]<class Record>(std::vector<Record>& from, std::vector<Record>& to) {
-          for (Record& record : from) {
-            if (StringId* name = nameIn(record)) {
-              *name = name->value() < names.size() ? names[name->value()] : StringId();
-            }
-          }
           to.insert(to.end(), from.begin(), from.end());
         },
         batch.records, process.records);
-  }
-
-  static StringId* nameIn(activity::Work& work) { return &work.op.label; }
-  static StringId* nameIn(activity::Gpu& gpu) { return &gpu.device.name; }
-  static StringId* nameIn(auto& record) {
-    if constexpr (requires { record.name; }) {
-      return &record.name;
-    }
-    return nullptr;
   }
 
   StringId intern(std::string_view name) {

@@ -141,13 +141,14 @@ TEST_F(Import, TimesKeepMoreDigitsThanADoubleHolds) {
   EXPECT_EQ(nanosFromMicroseconds("0.0005"), 1);
   EXPECT_EQ(nanosFromMicroseconds("-0.25"), -250);
   EXPECT_EQ(nanosFromMicroseconds("1.5e3"), 1'500'000);
-  for (const char* bad : {"", "null", "1e30", "9223372036854775807"}) {
+  for (const char* bad :
+       {"", "null", "1e30", "9223372036854775807", "NaN", "12 ms", "1,5", "1e", "1e99999"}) {
     EXPECT_EQ(nanosFromMicroseconds(bad), std::nullopt) << bad;
   }
 }
 
 TEST_F(Import, NamesThatWereNotEscapedAreRepaired) {
-  for (const auto& [written, meant] : {std::pair("a\tb", "a\tb"),
+  for (const auto& [written, meant] : {std::pair("a\tb", "a b"),
                                        {R"(C:\work\)", R"(C:\work\)"},
                                        {R"(say "hi" twice)", R"(say "hi" twice)"},
                                        {"bad \xFF", "bad \uFFFD"}}) {
@@ -155,6 +156,76 @@ TEST_F(Import, NamesThatWereNotEscapedAreRepaired) {
     EXPECT_EQ(opsLabelled(trace, meant).size(), 1) << written;
     EXPECT_EQ(trace.ops.size(), 2) << written;
   }
+}
+
+TEST_F(Import, TrailingCommasLoseNothing) {
+  const Trace trace =
+      opened(R"({"deviceProperties": [{"id": 0, "name": "Made-up GPU", }, ], "traceEvents": [)" +
+             event("kernel", "a,]", 10, 5, inStream(7, 1) + R"(, "grid": [4, 2, 1,],)") +
+             R"(], "traceName": "mine",})");
+  EXPECT_EQ(deviceNames(trace), "Made-up GPU");
+  EXPECT_EQ(op(trace, "a,]").blocks, 8);
+  EXPECT_THAT(trace.info.warnings, Not(Contains(HasSubstr("valid"))));
+}
+
+TEST_F(Import, DamageAroundTheEventsIsReported) {
+  const std::string whole =
+      kinetoFile(manyLaunches(1), R"(, "deviceProperties": [{"id": 0, "name": "GPU"}])");
+  for (const std::string& text :
+       {kinetoFile(manyLaunches(1), R"(, "deviceProperties": [{"id" 0}])"),
+        whole.substr(0, whole.size() - 10)}) {
+    const Trace trace = opened(text);
+    EXPECT_EQ(trace.ops.size(), 1);
+    EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("the GPUs' names"))) << text;
+  }
+}
+
+TEST_F(Import, EventsWhoseTimesAreNotNumbersAreCountedAndLeftOut) {
+  const Trace sound = withEvents(manyLaunches(1));
+  for (const char* bad : {"NaN", "-Infinity", "null", R"("n/a")", R"("12 ms")", "[1]"}) {
+    std::string events = manyLaunches(1);
+    for (const char* category : {"kernel", "cuda_runtime", "cpu_op"}) {
+      events += fmt::format(R"({{"ph": "X", "cat": "{0}", "ts": {1}, "dur": 5}},
+                               {{"ph": "X", "cat": "{0}", "ts": 9000, "dur": {1}}},)",
+                            category, bad);
+    }
+    Trace trace = withEvents(events);
+    EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("6 events are left out"))) << bad;
+    trace.info = sound.info;
+    EXPECT_EQ(dump(trace), dump(sound)) << bad;
+  }
+}
+
+TEST_F(Import, PyTorchsNamesLoseTheirColoursAndControlCharacters) {
+  const auto coloured = [](std::string_view name) {
+    return fmt::format(
+        R"(\u001b]0;title\u0007\u001b[1;32m{}\u001b(B\u001b[m\u009b\u007f\u0000\r\n)", name);
+  };
+  const auto fileWith = [](const auto& spelt) {
+    std::string events = launch(spelt("gemm"), 7, 1, 10, 5) + launch("gemm", 7, 20, 30, 5) +
+                         event("user_annotation", spelt("step µ"), 0, 50, "");
+    for (const char* what : {"process_name", "thread_name"}) {
+      events += fmt::format(
+          R"({{"ph": "M", "name": "{}", "pid": 9, "tid": 4, "args": {{"name": "{}"}}}},)", what,
+          spelt("worker"));
+    }
+    events +=
+        R"({"ph": "X", "cat": "cpu_op", "name": "mm", "pid": 9, "tid": 4, "ts": 1, "dur": 1},)";
+    return kinetoFile(
+        events, fmt::format(R"(, "deviceProperties": [{{"id": 0, "name": "{}"}}])", spelt("GPU")));
+  };
+  EXPECT_EQ(dump(opened(fileWith(coloured))),
+            dump(opened(fileWith([](std::string_view name) { return name; }))));
+}
+
+TEST_F(Import, AnEmptyFileIsSaidToBeEmpty) {
+  for (const char* name : {"trace.json", "report.sqlite", "run.sstrace", "report.nsys-rep"}) {
+    EXPECT_THAT(refusalOf("", name), HasSubstr("it is empty")) << name;
+    EXPECT_TRUE(looksLikeTrace(folder / name)) << name;
+  }
+  EXPECT_THAT(refusalOf("\xEF\xBB\xBF\r\n"), HasSubstr("it is empty"));
+  EXPECT_THAT(refusalOf(gzipped("")), HasSubstr("is empty"));
+  EXPECT_FALSE(looksLikeTrace(folder.with("new.yaml", "")));
 }
 
 TEST_F(Import, AnEventBeyondRepairIsCountedAndLeftOut) {
@@ -331,6 +402,17 @@ INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (6, 3000, 4000, 6 << 24, 1, 13, 1,
   EXPECT_NE(op(trace, "step").stream, op(trace, "scale").stream);
   EXPECT_EQ(trace.calls[op(trace, "scale").call].start, 0);
   EXPECT_EQ(trace.calls[op(trace, "step").call].start, 500);
+}
+
+TEST_F(Import, NsightsNamesLoseTheirColoursAndControlCharacters) {
+  const Trace trace = opened(database(kNsight + R"(
+UPDATE StringIds SET value = char(27) || '[31mscale' || char(27) || '[0m' || CAST(x'9b' AS TEXT)
+  WHERE id = 2;
+CREATE TABLE NVTX_EVENTS(start, end, eventType, globalTid, text);
+INSERT INTO NVTX_EVENTS VALUES (1000, 5000, 59, (5 << 24) + 5, 'one' || char(13, 10, 7) || 'two'))"));
+  EXPECT_EQ(opsLabelled(trace, "scale\uFFFD").size(), 1);
+  ASSERT_EQ(trace.ranges.size(), 1);
+  EXPECT_EQ(trace.strings[trace.ranges[RangeId(0)].name], "one two");
 }
 
 TEST_F(Import, AnExportWithNoWorkOpensAndSaysSo) {
