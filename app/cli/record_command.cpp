@@ -10,6 +10,7 @@
 #include "core/base/files.h"
 #include "core/base/installation.h"
 #include "core/formats/sstrace.h"
+#include "core/record/command_name.h"
 #include "core/record/spool.h"
 #include "core/record/spool_folder.h"
 #include "core/record/watched_program.h"
@@ -35,20 +36,9 @@ void requireRecorder() {
   }
 }
 
-/// The program and its script: "python train.py". Other arguments can be secrets.
-std::string titleOf(const std::vector<std::string>& command) {
-  std::string title = fs::path(command.front()).filename();
-  for (const std::string& argument : std::span(command).subspan(1)) {
-    if (std::error_code error; fs::is_regular_file(argument, error)) {
-      return title + " " + fs::path(argument).filename().string();
-    }
-  }
-  return title;
-}
-
 /// Never one that is there already.
-fs::path defaultOutput(const std::string& title) {
-  const std::string stem = fs::path(title.substr(title.rfind(' ') + 1)).stem();
+fs::path defaultOutput(const CommandName& name) {
+  const std::string stem = fs::path(name.subject.empty() ? name.program : name.subject).stem();
   fs::path output = stem + ".sstrace";
   for (int number = 2; isPresent(output); ++number) {
     output = fmt::format("{}-{}.sstrace", stem, number);
@@ -120,8 +110,9 @@ bool save(const fs::path& folder, const fs::path& output) {
 int record(const RecordOptions& options) {
   using News = WatchedProgram::News;
   requireRecorder();
-  const std::string title = titleOf(options.command);
-  const fs::path output = options.output.empty() ? defaultOutput(title) : fs::path(options.output);
+  const CommandName name = nameOfCommand(options.command);
+  const std::string title = name.title();
+  const fs::path output = options.output.empty() ? defaultOutput(name) : fs::path(options.output);
   checkTraceName(output);
   checkWritable(output);
   const TimeRange window = windowOf(options);

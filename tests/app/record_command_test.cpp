@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/formats/open_trace.h"
+#include "core/record/command_name.h"
 #include "tests/app/command_line.h"
 
 namespace streamscope::test {
@@ -70,6 +71,45 @@ TEST_F(RecordCommand, AProgramWithNoCudaGivesAnEmptyTraceAndAHint) {
 TEST_F(RecordCommand, TheTraceNamesTheScriptAndNoOtherArgument) {
   streamscope({"record", "-o", output, "--", "sh", folder.with("train.sh", "true\n"), "secret"});
   EXPECT_EQ(openTrace(output).info.title, "sh train.sh");
+}
+
+TEST_F(RecordCommand, TheTraceIsNotNamedAfterAProgramsInput) {
+  streamscope({"record", "-o", output, "--", "cat", folder.with("input.dat", "")});
+  EXPECT_EQ(openTrace(output).info.title, "cat");
+}
+
+TEST(CommandName, IsTheProgramsWithWhatAnInterpreterOrALauncherRuns) {
+  const Folder folder;
+  const auto program = [&](std::string_view name) {
+    std::string path = folder.with(name, "");
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    return path;
+  };
+  const std::string solver = program("solver");
+  program("python3");
+  program("batch");
+  const ScopedVariable path("PATH", folder / "");
+  const std::string script = folder.with("train.py", "");
+  const std::string data = folder.with("input.dat", "");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{solver, data}, "solver"},
+      {{solver, script}, "solver"},
+      {{"./time2d", solver}, "time2d"},
+      {{"/usr/bin/python3.12", "-u", "-W", "ignore", script, data}, "python3.12 train.py"},
+      {{"python", "-m", "trainer", data}, "python trainer"},
+      {{"python", "-m", "torch.distributed.run", "--nnodes", "1", script}, "python train.py"},
+      {{"python", "-c", "secret", data}, "python"},
+      {{"bash", "-lc", "secret", data}, "bash"},
+      {{"bash", "-e", solver, data}, "bash solver"},
+      {{"torchrun", "--nproc-per-node", "2", script, data}, "torchrun train.py"},
+      {{"accelerate", "launch", "--config_file", data, script}, "accelerate train.py"},
+      {{"mpirun.openmpi", "--hostfile", data, solver, script}, "mpirun.openmpi solver"},
+      {{"srun", "-p", "batch", "-n", "2", "solver", data}, "srun solver"},
+      {{"env", "TOKEN=secret", "python3", script, data}, "env train.py"},
+      {{"mpirun", "--oversubscribe", "python3", "-c", "secret", script}, "mpirun python3"}};
+  for (const auto& [command, title] : cases) {
+    EXPECT_EQ(nameOfCommand(command).title(), title) << testing::PrintToString(command);
+  }
 }
 
 TEST_F(RecordCommand, AMissingProgramIsNamedAndLeavesNothing) {
