@@ -1,5 +1,7 @@
 #include "app/cli/text_report.h"
 
+#include <unordered_map>
+
 #include <fmt/core.h>
 
 #include "app/cli/text_analysis.h"
@@ -42,13 +44,23 @@ std::string opsTable(const Trace& trace, const Waits& waits) {
   return table;
 }
 
+/// A name is cut only where the rest is not needed to tell it from another.
 std::string kernelsTable(const Trace& trace) {
+  constexpr std::size_t kNameWidth = 48;
   constexpr std::string_view kRow = "{:>9}  {:>6}  {:>8}  {:>9}  {:>9}  {}\n";
   std::string table = fmt::format(kRow, "total", "share", "count", "mean", "longest", "name");
-  for (const KernelTotal& total : kernelTotals(trace)) {
+  const std::vector<KernelTotal> totals = kernelTotals(trace);
+  std::unordered_map<std::string, int> uses;
+  for (const KernelTotal& total : totals) {
+    ++uses[elided(total.nameIn(trace), kNameWidth)];
+  }
+  for (const KernelTotal& total : totals) {
+    const std::string_view name = total.nameIn(trace);
+    const std::string cut = elided(name, kNameWidth);
+    const bool mayCut = total.distinctName.empty() && uses[cut] == 1;
     table += fmt::format(kRow, formatDuration(total.total), fmt::format("{:.1f}%", total.percent),
                          total.count, formatDuration(total.mean()), formatDuration(total.most),
-                         elided(printable(shortLabelOf(trace, total.longest)), 48));
+                         printable(mayCut ? cut : name));
   }
   return table;
 }

@@ -1,8 +1,39 @@
 #include "core/analysis/kernel_totals.h"
 
 #include <algorithm>
+#include <unordered_map>
+
+#include "core/trace/distinct_names.h"
+#include "core/trace/names.h"
 
 namespace streamscope {
+namespace {
+
+void tellApart(std::vector<KernelTotal>& totals, const Trace& trace) {
+  std::unordered_map<std::string_view, std::vector<KernelTotal*>> byShortName;
+  for (KernelTotal& total : totals) {
+    byShortName[shortLabelOf(trace, total.longest)].push_back(&total);
+  }
+  for (const auto& [brief, namesakes] : byShortName) {
+    if (namesakes.size() == 1) {
+      continue;
+    }
+    std::vector<std::string_view> labels;
+    for (const KernelTotal* total : namesakes) {
+      labels.push_back(trace.strings[trace.ops[total->longest].label]);
+    }
+    std::vector<std::string> names = distinctNames(labels);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      namesakes[i]->distinctName = std::move(names[i]);
+    }
+  }
+}
+
+}  // namespace
+
+std::string_view KernelTotal::nameIn(const Trace& trace) const {
+  return distinctName.empty() ? shortLabelOf(trace, longest) : distinctName;
+}
 
 std::vector<KernelTotal> kernelTotals(const Trace& trace) {
   std::vector<KernelTotal> totals;
@@ -28,6 +59,9 @@ std::vector<KernelTotal> kernelTotals(const Trace& trace) {
     total.percent = percentOf(total.total, all);
   }
   std::ranges::stable_sort(totals, std::greater(), &KernelTotal::total);
+  if (trace.isOfProgram()) {  // Only its names are shortened.
+    tellApart(totals, trace);
+  }
   return totals;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/trace/trace.h"
@@ -14,8 +16,11 @@ struct KernelTotal {
   Nanos total = 0;
   Nanos least = 0;
   Nanos most = 0;
-  double percent = 0;  ///< Of the time of all operations.
+  double percent = 0;        ///< Of the time of all operations.
+  std::string distinctName;  ///< Only if other kernels have its short name.
 
+  /// Brief, and unlike that of any other total.
+  [[nodiscard]] std::string_view nameIn(const Trace& trace) const;
   [[nodiscard]] Nanos mean() const { return total / static_cast<Nanos>(count); }
 };
 

@@ -38,7 +38,7 @@ std::vector<DataTable::Column> kernelColumns(
   const auto of = [totals](std::size_t row) -> const KernelTotal& { return (*totals)[row]; };
   return {
       {.title = tr("Name"),
-       .text = [=](std::size_t row) { return shortLabelOf(*trace, of(row).longest); },
+       .text = [=](std::size_t row) { return of(row).nameIn(*trace); },
        .isWide = true},
       {tr("Kind"),
        [=](std::size_t row) { return nameOf(categoryOf(trace->ops[of(row).longest])); }},
