@@ -35,6 +35,7 @@ add_google_test(core-tests
   SOURCES
     app/analysis_commands_test.cpp
     app/command_line_test.cpp
+    app/kernel_names_test.cpp
     app/record_command_test.cpp
     app/scenario_commands_test.cpp
     core/accuracy_test.cpp
@@ -113,7 +114,7 @@ if(STREAMSCOPE_GUI)
   endfunction()
 
   add_qt_test(analysis-window-test ui/analysis_window_test.cpp ${no_gpu})
-  foreach(name code composer course desktop drag journey search window)
+  foreach(name code composer course desktop drag journey record search window)
     add_qt_test(${name}-test ui/${name}_test.cpp ${no_gpu})
   endforeach()
   add_qt_test(gpu-window-test gpu/window_test.cpp ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")

@@ -33,6 +33,7 @@ add_library(streamscope_ui STATIC
   lessons/quiz.cpp
   lessons/welcome_view.cpp
   picture_file.cpp
+  record/program_log.cpp
   record/record_dialog.cpp
   runs/history_panel.cpp
   runs/playback_panel.cpp

@@ -6,6 +6,7 @@
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "core/base/error.h"
 
@@ -76,8 +77,13 @@ WatchedProgram::News WatchedProgram::watch(std::chrono::milliseconds patience) {
     ending_ = ChildProcess::Ending::of(status);
     return News::Ended;
   }
-  // The terminal sends its signals to the program too.
-  if (signal > 0 && signal != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != pid_) {
+  if (signal > 0 && info.si_pid == ::getpid()) {
+    return News::None;  // Our own copy of the one below.
+  }
+  if (signal == SIGINT && info.si_code == SI_QUEUE && ::getpgrp() == ::getpid()) {
+    ::kill(0, signal);  // The Record dialog's Ctrl-C, for which no terminal does this.
+  } else if (signal > 0 && signal != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != pid_) {
+    // The terminal sends its signals to the program too.
     ::kill(pid_, signal);
   }
   return signal == SIGINT ? News::Interrupted : News::None;

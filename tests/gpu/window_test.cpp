@@ -5,8 +5,8 @@
 
 #include "core/base/environment.h"
 #include "core/formats/open_trace.h"
-#include "tests/support/support.h"
-#include "tests/support/window_driver.h"
+#include "core/trace/names.h"
+#include "tests/support/record_driver.h"
 #include "ui/qt_text.h"
 #include "ui/window/compare_commands.h"
 
@@ -70,6 +70,22 @@ class GpuWindowTest : public QObject {
     QVERIFY(changes.slowerByPercent() < -40);
     QCOMPARE(changes.findings.at(0).kind, FindingKind::PageableCopy);
     QCOMPARE(changes.findings.at(0).verdict(), "gone");
+  }
+
+  static void recordsAProgramThroughTheDialog() {
+    RecordDriver ui;
+    ui.record('"' + QCoreApplication::applicationDirPath() + "/cuda-program\" pipeline");
+    QVERIFY2(!ui.showsDialog(), qPrintable(ui.status() + '\n' + ui.log()));
+    const Trace& trace = ui.trace();
+    QCOMPARE(trace.info.source, SourceKind::Measured);
+    QCOMPARE(trace.info.title, "cuda-program");
+    int spins = 0;
+    for (const OpId id : trace.ops.ids()) {
+      const bool isShown = ui.timeline().scene().model->find(id).has_value();
+      spins += isShown && shortLabelOf(trace, id) == "spin" ? 1 : 0;
+    }
+    QCOMPARE(spins, 82);  // Two to warm up, and two in each of 40 turns.
+    QVERIFY(!ui.timeline().scene().drawList.bars.empty());
   }
 
   static void cancelsARealRun() {

@@ -191,6 +191,28 @@ class WindowTest : public QObject {
     QVERIFY(provenance(ui.trace()).ends_with("(not measured)"));
   }
 
+  static void anImportCanBeCancelledAndLeavesWhatWasShown() {
+    std::string events = "[";
+    for (int i = 0; i < 500'000; ++i) {  // Enough to outlast a click by far.
+      events += R"({"ph":"X","cat":"kernel","name":"k","pid":0,"tid":7,"dur":1,"ts":)" +
+                std::to_string(2 * i) + "},";
+    }
+    events.back() = ']';
+    const Folder folder;
+    const std::string file = folder.with("long.json", events);
+    WindowDriver ui;
+    ui.open(dataFile("every-step.sstrace"));
+    const std::string before = dump(ui.trace());
+
+    const auto* cancel = ui.window.findChild<QAbstractButton*>("cancel-job");
+    QVERIFY(!cancel->isVisible());
+    ui.window.workspace().open(file);
+    ui.clickButton("cancel-job");
+    QCOMPARE(ui.message(), "It was cancelled");
+    QVERIFY(!cancel->isVisible());
+    QVERIFY(dump(ui.trace()) == before);
+  }
+
   static void aRunShowsProgressAndCanBeCancelledWhileTheWindowGoesOn() {
     WithRecording ui;
     const FakeWorker worker("hang");

@@ -5,8 +5,8 @@
 #include <QDateTime>
 #include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QFontDatabase>
 #include <QFormLayout>
+#include <QRegularExpression>
 #include <unistd.h>
 
 #include "core/base/installation.h"
@@ -34,6 +34,32 @@ QDoubleSpinBox* makeSeconds(const QString& name, const QString& atZero) {
   return box;
 }
 
+QString withHome(const QString& path) {
+  return path == "~" || path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path;
+}
+
+struct Command {
+  QStringList words;
+  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+};
+
+/// Of what a shell would do, it knows only "~/", and "NAME=value" before the program.
+Command commandOf(const QString& text) {
+  static const QRegularExpression kAssignment("^([A-Za-z_]\\w*)=(.*)");
+  Command command;
+  if (!command.environment.contains("PYTHONUNBUFFERED")) {
+    command.environment.insert("PYTHONUNBUFFERED", "1");  // Or its output comes only at the end.
+  }
+  for (const QString& word : QProcess::splitCommand(text)) {
+    if (const auto match = kAssignment.match(word); match.hasMatch() && command.words.isEmpty()) {
+      command.environment.insert(match.captured(1), withHome(match.captured(2)));
+    } else {
+      command.words << withHome(word);
+    }
+  }
+  return command;
+}
+
 }  // namespace
 
 RecordDialog::RecordDialog(QWidget* parent)
@@ -41,21 +67,17 @@ RecordDialog::RecordDialog(QWidget* parent)
       command_(makeLine("record-command", {}, tr("python train.py --steps 20"))),
       folder_(makeLine("record-folder", preferences::kRecordFolder.get(QDir::currentPath()), {})),
       output_(makeLine("record-output", {}, tr("A new file in that folder"))),
-      delay_(makeSeconds("record-delay", tr("With the program"))),
+      delay_(makeSeconds("record-delay", tr("No delay"))),
       duration_(makeSeconds("record-duration", tr("Until it ends"))),
       gpuOnly_(
           new QCheckBox(tr("&GPU only: no calls or ranges, so it costs less and explains less"))),
       form_(addForm()),
-      log_(new QPlainTextEdit),
+      log_(new ProgramLog),
       status_(plainLabel({})) {
-  constexpr int kMostLines = 5000;
   setWindowTitle(tr("Record a program"));
   log_->setObjectName("record-log");
   log_->setAccessibleName(tr("The program's output"));
   log_->setPlaceholderText(tr("The program's output is shown here."));
-  log_->setReadOnly(true);
-  log_->setMaximumBlockCount(kMostLines);
-  log_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   status_->setObjectName("record-status");
   auto* buttons = new QDialogButtonBox;
   start_ = buttons->addButton(tr("&Record"), QDialogButtonBox::AcceptRole);
@@ -78,7 +100,8 @@ RecordDialog::RecordDialog(QWidget* parent)
   connect(buttons, &QDialogButtonBox::accepted, this, &RecordDialog::start);
   connect(buttons, &QDialogButtonBox::rejected, this, &RecordDialog::reject);
   connect(command_, &QLineEdit::textChanged, this, [this] { refresh(); });
-  connect(&process_, &QProcess::readyRead, this, &RecordDialog::showOutput);
+  connect(&process_, &QProcess::readyRead, this,
+          [this] { log_->add(process_.readAll().toStdString()); });
   connect(&process_, &QProcess::finished, this, &RecordDialog::conclude);
   refresh();
 }
@@ -96,8 +119,8 @@ QWidget* RecordDialog::addForm() {
   auto* folderRow = tightLayout<QHBoxLayout>();
   folderRow->addWidget(folder_);
   folderRow->addWidget(iconButton("open", tr("Choose the folder…"), [this] {
-    const QString chosen =
-        QFileDialog::getExistingDirectory(this, tr("Run the program in"), folder_->text());
+    const QString chosen = QFileDialog::getExistingDirectory(this, tr("Run the program in"),
+                                                             withHome(folder_->text()));
     folder_->setText(chosen.isEmpty() ? folder_->text() : chosen);
   }));
   folder_->setAccessibleName(tr("Folder"));
@@ -115,8 +138,8 @@ QWidget* RecordDialog::addForm() {
   return form;
 }
 
-QStringList RecordDialog::arguments() const {
-  QStringList list{"record", "--output=" + trace_};
+QStringList RecordDialog::options() const {
+  QStringList list{"--output=" + trace_};
   for (const auto& [option, box] :
        {std::pair("--delay", delay_), std::pair("--duration", duration_)}) {
     if (box->value() > 0) {
@@ -126,14 +149,14 @@ QStringList RecordDialog::arguments() const {
   if (gpuOnly_->isChecked()) {
     list << "--gpu-only";
   }
-  return list << "--" << QProcess::splitCommand(command_->text());
+  return list;
 }
 
 void RecordDialog::start() {
-  const QDir folder(folder_->text());
+  const QDir folder(withHome(folder_->text()));
   const QString fresh =
       QDateTime::currentDateTime().toString("'recording-'yyyyMMdd-HHmmss'.sstrace'");
-  trace_ = folder.absoluteFilePath(output_->text().isEmpty() ? fresh : output_->text());
+  trace_ = folder.absoluteFilePath(output_->text().isEmpty() ? fresh : withHome(output_->text()));
   if (!folder.exists()) {
     return refresh(tr("There is no folder %1.").arg(folder.path()));
   }
@@ -141,31 +164,29 @@ void RecordDialog::start() {
     return refresh(tr("%1 is there already. Choose another name.").arg(trace_));
   }
   preferences::kRecordFolder.set(folder.absolutePath());
-  log_->clear();
+  log_->startAfresh();
   isStopping_ = false;
   process_.setWorkingDirectory(folder.path());
-  process_.start(toQt(installation::commandLine().native()), arguments());
+  const Command command = commandOf(command_->text());
+  process_.setProcessEnvironment(command.environment);
+  process_.start(toQt(installation::commandLine().native()),
+                 QStringList("record") << options() << "--" << command.words);
   const bool started = process_.waitForStarted();
   group_ = process_.processId();
   refresh(started ? tr("Recording…")
                   : tr("Cannot start streamscope: %1").arg(process_.errorString()));
 }
 
-/// As Ctrl-C does in a terminal: once to ask, and again to insist.
+/// As Ctrl-C does in a terminal: once to ask, and again to insist. `record` passes a queued
+/// signal to all the program's processes, since a shell would not.
 void RecordDialog::stop() {
-  ::kill(static_cast<pid_t>(group_), SIGINT);
+  ::sigqueue(static_cast<pid_t>(group_), SIGINT, {});
   isStopping_ = true;
   refresh(tr("Stopping…"));
 }
 
 void RecordDialog::reject() {
   isRunning() ? stop() : QDialog::reject();
-}
-
-void RecordDialog::showOutput() {
-  log_->moveCursor(QTextCursor::End);
-  log_->insertPlainText(decoder_(process_.readAll()));
-  log_->ensureCursorVisible();
 }
 
 void RecordDialog::conclude(int exitCode, QProcess::ExitStatus status) {
@@ -188,7 +209,10 @@ void RecordDialog::conclude(int exitCode, QProcess::ExitStatus status) {
 void RecordDialog::refresh(const QString& status) {
   status_->setText(status);
   form_->setEnabled(!isRunning());
-  start_->setEnabled(!isRunning() && !command_->text().trimmed().isEmpty());
+  start_->setEnabled(!isRunning() && !commandOf(command_->text()).words.isEmpty());
+  if (!isRunning() && !form_->isAncestorOf(focusWidget())) {
+    command_->setFocus();  // The form lost it while it was disabled.
+  }
   const QString stopping = isStopping_ ? tr("&Kill") : tr("&Stop");
   close_->setText(isRunning() ? stopping : tr("&Close"));
 }

@@ -5,10 +5,10 @@
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QPlainTextEdit>
 #include <QProcess>
 #include <QPushButton>
-#include <QStringDecoder>
+
+#include "ui/record/program_log.h"
 
 namespace streamscope {
 
@@ -29,10 +29,9 @@ class RecordDialog : public QDialog {
  private:
   QWidget* addForm();
   [[nodiscard]] bool isRunning() const { return process_.state() != QProcess::NotRunning; }
-  [[nodiscard]] QStringList arguments() const;
+  [[nodiscard]] QStringList options() const;
   void start();
   void stop();
-  void showOutput();
   void conclude(int exitCode, QProcess::ExitStatus status);
   void refresh(const QString& status = {});
 
@@ -43,13 +42,12 @@ class RecordDialog : public QDialog {
   QDoubleSpinBox* duration_;
   QCheckBox* gpuOnly_;
   QWidget* form_;
-  QPlainTextEdit* log_;
+  ProgramLog* log_;
   QLabel* status_;
   QPushButton* start_;
   QPushButton* close_;
 
   QProcess process_;
-  QStringDecoder decoder_{QStringDecoder::Utf8};
   QString trace_;     ///< That is being recorded.
   qint64 group_ = 0;  ///< Of the program's processes.
   bool isStopping_ = false;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <QPlainTextEdit>
+
+namespace streamscope {
+
+/// Shows a program's output much as a terminal would, but without colours. A progress bar stays on
+/// one line, and the view follows the end only while it is there.
+class ProgramLog : public QPlainTextEdit {
+ public:
+  ProgramLog();
+
+  /// `bytes` can end anywhere, even within a character.
+  void add(std::string_view bytes);
+  void startAfresh();
+
+ private:
+  void follow();
+
+  std::string line_;  ///< The last, as it came, which has not ended yet.
+  bool follows_ = true;
+};
+
+}  // namespace streamscope
