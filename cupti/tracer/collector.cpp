@@ -8,6 +8,29 @@
 #include "cupti/tracer/record_decoder.h"
 
 namespace streamscope {
+namespace {
+
+/// How fast a thread fills its buffers.
+class Pace {
+ public:
+  [[nodiscard]] bool wouldSoonFill(std::size_t bytes) const {
+    constexpr std::chrono::milliseconds kSoon(400);
+    return lastBytes_ > 0 && (Clock::now() - lentAt_) * (bytes / lastBytes_) < kSoon;
+  }
+
+  void lent(std::size_t bytes) {
+    lastBytes_ = bytes;
+    lentAt_ = Clock::now();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::size_t lastBytes_ = 0;
+  Clock::time_point lentAt_;
+};
+
+}  // namespace
 
 Collector& Collector::instance() {
   static auto* const kInstance = new Collector();
@@ -25,27 +48,43 @@ CUptiResult Collector::start(Limits limits) {
 void Collector::reserve(std::size_t buffers) {
   const std::scoped_lock lock(poolMutex_);
   while (buffers_.size() < std::min(buffers, limits_.buffers)) {
-    addBuffer();
+    addBuffer(limits_.bufferBytes);
   }
 }
 
-void Collector::addBuffer() {
-  Buffer buffer{std::vector<std::uint8_t>(limits_.bufferBytes)};
+void Collector::reserveLarge(std::size_t buffers, std::size_t bytes) {
+  const std::scoped_lock lock(poolMutex_);
+  for (std::size_t i = 0; i < buffers; ++i) {
+    addBuffer(bytes);
+  }
+}
+
+void Collector::addBuffer(std::size_t bytes) {
+  Buffer buffer{std::vector<std::uint8_t>(bytes)};
   const std::uint8_t* const key = buffer.bytes.data();
-  idle_.push_back(&(buffers_[key] = std::move(buffer)));
+  idleOf(bytes).push_back(&(buffers_[key] = std::move(buffer)));
+}
+
+std::vector<Collector::Buffer*>& Collector::idleOf(std::size_t bytes) {
+  return bytes > limits_.bufferBytes ? idleLarge_ : idle_;
 }
 
 void CUPTIAPI Collector::lend(std::uint8_t** bytes, std::size_t* size, std::size_t* mostRecords) {
+  thread_local Pace pace;
   Collector& self = instance();
   const std::scoped_lock lock(self.poolMutex_);
-  if (self.idle_.empty() && self.buffers_.size() < self.limits_.buffers) {
-    self.addBuffer();
+  const bool large =
+      !self.idleLarge_.empty() && pace.wouldSoonFill(self.idleLarge_.back()->bytes.size());
+  std::vector<Buffer*>& idle = large ? self.idleLarge_ : self.idle_;
+  if (idle.empty() && self.buffers_.size() < self.limits_.buffers) {
+    self.addBuffer(self.limits_.bufferBytes);
   }
   *bytes = nullptr;  // CUPTI then drops records, and counts them.
   *size = *mostRecords = 0;
-  if (!self.idle_.empty()) {
-    Buffer& buffer = *self.idle_.back();
-    self.idle_.pop_back();
+  if (!idle.empty()) {
+    Buffer& buffer = *idle.back();
+    idle.pop_back();
+    pace.lent(buffer.bytes.size());
     buffer.isOut = true;
     *bytes = buffer.bytes.data();
     *size = buffer.bytes.size();
@@ -71,7 +110,7 @@ void CUPTIAPI Collector::takeBack(CUcontext context, std::uint32_t stream, std::
   buffer.decoded = 0;
   poolLock.lock();
   buffer.isOut = false;
-  self.idle_.push_back(&buffer);
+  self.idleOf(buffer.bytes.size()).push_back(&buffer);
 }
 
 void Collector::decode(Buffer& buffer, std::span<CUpti_Activity* const> records) {

@@ -30,6 +30,10 @@ class Collector {
   /// `limits` must be the same each time.
   CUptiResult start(Limits limits);
   void reserve(std::size_t buffers);
+  /// CUPTI's work on a full buffer slows the calls that are made meanwhile, so fewer and larger
+  /// buffers are cheaper. But more is hidden in them from `readAhead`. These go only to a thread
+  /// that will fill one in a moment, to judge by its last.
+  void reserveLarge(std::size_t buffers, std::size_t bytes);
 
   /// CUPTI keeps a buffer until every record in it is complete, which with a busy GPU can be for
   /// ever, and a forced flush would lose the times of what is still running. So this reads the
@@ -50,7 +54,8 @@ class Collector {
   static void CUPTIAPI lend(std::uint8_t** bytes, std::size_t* size, std::size_t* mostRecords);
   static void CUPTIAPI takeBack(CUcontext context, std::uint32_t stream, std::uint8_t* bytes,
                                 std::size_t size, std::size_t used);
-  void addBuffer();
+  void addBuffer(std::size_t bytes);
+  std::vector<Buffer*>& idleOf(std::size_t bytes);
   void decode(Buffer& buffer, std::span<CUpti_Activity* const> records);
 
   Limits limits_;
@@ -59,6 +64,7 @@ class Collector {
   std::mutex poolMutex_;
   std::map<const std::uint8_t*, Buffer> buffers_;
   std::vector<Buffer*> idle_;
+  std::vector<Buffer*> idleLarge_;
 };
 
 }  // namespace streamscope
