@@ -32,6 +32,7 @@ add_library(streamscope-recorder MODULE
   recorder/cuda_tracing.cpp
   recorder/entry_points.cpp
   recorder/fatal_signals.cpp
+  recorder/handles.cpp
   recorder/nvtx_hooks.cpp
   recorder/recording.cpp
   recorder/timed_callback.cpp)

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "cupti/recorder/cuda_tracing.h"
+#include "cupti/recorder/handles.h"
 #include "cupti/recorder/recording.h"
 #include "cupti/recorder/timed_callback.h"
 #include "cupti/tracer/record_decoder.h"
@@ -27,15 +28,9 @@ struct Entry {
     return *static_cast<Arguments*>(const_cast<void*>(call.functionParams));
   }
 
-  [[nodiscard]] activity::StreamKey keyOf(CUstream stream) const {
-    const bool perThread =
-        stream == CU_STREAM_PER_THREAD ||
-        (stream == nullptr && std::string_view(call.functionName).ends_with("_ptsz"));
-    const bool isDefault = perThread || stream == CU_STREAM_LEGACY;
-    activity::StreamKey key;
-    cuptiGetContextId(call.context, &key.context);
-    cuptiGetStreamIdEx(call.context, isDefault ? nullptr : stream, perThread ? 1 : 0, &key.stream);
-    return key;
+  [[nodiscard]] std::optional<activity::StreamKey> keyOf(CUstream stream) const {
+    return Handles::instance().keyOf(stream, std::string_view(call.functionName).ends_with("_ptsz"),
+                                     call.context);
   }
 
   void add(activity::CallDetail detail) const {
@@ -50,7 +45,9 @@ struct Entry {
   }
 
   [[nodiscard]] activity::Work callbackIn(CUstream stream) const {
-    return {{.kind = OpKind::Callback}, keyOf(stream), call.correlationId};
+    return {{.kind = OpKind::Callback},
+            keyOf(stream).value_or(activity::StreamKey()),
+            call.correlationId};
   }
 };
 
@@ -66,6 +63,12 @@ void copy3D(const Entry& entry) {
 void memset2D(const Entry& entry) {
   entry.addRows(entry.arguments<cuMemsetD2D8_v2_params>().Height);
 }
+
+#if CUPTI_API_VERSION >= 20  // CUDA 12.2
+using SecondPrefetch = cuMemPrefetchAsync_v2_params;
+#else
+using SecondPrefetch = cuMemPrefetchAsync_params;  // Its name never comes up.
+#endif
 
 template <class Arguments>
 void prefetch(const Entry& entry) {
@@ -91,37 +94,102 @@ void addStreamCallback(const Entry& entry) {
   TimedCallback::wrap(launch.callback, launch.userData, entry.callbackIn(launch.hStream));
 }
 
+// CUPTI has records of events and syncs, but to ask for either makes every launch dearer.
+
+/// Records count from before the delay, so that a wait for one does not seem to be for nothing.
+void useEvent(const Entry& entry, MarkKind kind, CUevent event,
+              std::optional<activity::StreamKey> stream) {
+  activity::EventUse use = Handles::instance().use(event, kind);
+  if (stream && entry.recording.isOn()) {
+    use.stream = *stream;
+    use.correlation = entry.call.correlationId;
+    entry.recording.note([&](Records& records) { records.eventUses.push_back(use); });
+  }
+}
+
+void recordEvent(const Entry& entry) {
+  const auto& record = entry.arguments<cuEventRecord_params>();
+  useEvent(entry, MarkKind::Record, record.hEvent, entry.keyOf(record.hStream));
+}
+
+void waitForEvent(const Entry& entry) {
+  const auto& wait = entry.arguments<cuStreamWaitEvent_params>();
+  useEvent(entry, MarkKind::Wait, wait.hEvent, entry.keyOf(wait.hStream));
+}
+
+void syncEvent(const Entry& entry) {
+  useEvent(entry, MarkKind::HostWait, entry.arguments<cuEventSynchronize_params>().hEvent,
+           activity::StreamKey());
+}
+
+void syncStream(const Entry& entry) {
+  const activity::HostSync sync{entry.keyOf(entry.arguments<cuStreamSynchronize_params>().hStream),
+                                entry.call.correlationId};
+  entry.recording.note([&](Records& records) { records.hostSyncs.push_back(sync); });
+}
+
+void eventMade(const Entry& entry) {
+  if (*static_cast<const CUresult*>(entry.call.functionReturnValue) == CUDA_SUCCESS) {
+    Handles::instance().eventMade(*entry.arguments<cuEventCreate_params>().phEvent);
+  }
+}
+
+void destroyEvent(const Entry& entry) {
+  Handles::instance().eventDestroyed(entry.arguments<cuEventDestroy_v2_params>().hEvent);
+}
+
 struct Hook {
-  void (*onEntry)(const Entry&) = nullptr;
+  enum class When : std::uint8_t { EntryIfOn, AnyEntry, AnyExit };
+
+  std::string_view name;
+  void (*run)(const Entry&) = nullptr;
+  When when = When::EntryIfOn;
   bool canBlock = false;
+
+  [[nodiscard]] bool isDue(CUpti_ApiCallbackSite site, bool isOn) const {
+    return run != nullptr && (site == CUPTI_API_EXIT) == (when == When::AnyExit) &&
+           (isOn || when != When::EntryIfOn);
+  }
 };
 
 /// A function's variants for per-thread default streams have the same arguments, as far as they are
-/// read here, and so have those with Async.
+/// read here, and so have those with Async or WithFlags.
+constexpr std::array kHooks{
+    Hook{"cuMemcpy2D_v2", copy2D},
+    Hook{"cuMemcpy2DUnaligned_v2", copy2D},
+    Hook{"cuMemcpy2DAsync_v2", copy2D},
+    Hook{"cuMemcpy3D_v2", copy3D},
+    Hook{"cuMemcpy3DAsync_v2", copy3D},
+    Hook{"cuMemsetD2D8_v2", memset2D},
+    Hook{"cuMemsetD2D8Async", memset2D},
+    Hook{"cuMemPrefetchAsync", prefetch<cuMemPrefetchAsync_params>},
+    Hook{"cuMemPrefetchAsync_v2", prefetch<SecondPrefetch>},
+    Hook{"cuGraphLaunch", launchGraph},
+    Hook{"cuLaunchHostFunc", launchHostFunction},
+    Hook{"cuStreamAddCallback", addStreamCallback},
+    Hook{"cuEventCreate", eventMade, Hook::When::AnyExit},
+    Hook{"cuEventDestroy_v2", destroyEvent, Hook::When::AnyEntry},
+    Hook{"cuEventRecord", recordEvent, Hook::When::AnyEntry},
+    Hook{"cuEventRecordWithFlags", recordEvent, Hook::When::AnyEntry},
+    Hook{"cuStreamWaitEvent", waitForEvent},
+    Hook{"cuEventSynchronize", syncEvent},
+    Hook{"cuStreamSynchronize", syncStream},
+};
+
 Hook hookFor(std::string_view name) {
-  using Named = std::pair<std::string_view, void (*)(const Entry&)>;
-  constexpr std::array kHooks {
-    Named{"cuMemcpy2D_v2", copy2D}, Named{"cuMemcpy2DUnaligned_v2", copy2D},
-        Named{"cuMemcpy2DAsync_v2", copy2D}, Named{"cuMemcpy3D_v2", copy3D},
-        Named{"cuMemcpy3DAsync_v2", copy3D}, Named{"cuMemsetD2D8_v2", memset2D},
-        Named{"cuMemsetD2D8Async", memset2D},
-        Named{"cuMemPrefetchAsync", prefetch<cuMemPrefetchAsync_params>},
-#if CUPTI_API_VERSION >= 20  // CUDA 12.2
-        Named{"cuMemPrefetchAsync_v2", prefetch<cuMemPrefetchAsync_v2_params>},
-#endif
-        Named{"cuGraphLaunch", launchGraph}, Named{"cuLaunchHostFunc", launchHostFunction}, Named {
-      "cuStreamAddCallback", addStreamCallback
-    }
-  };
-  const auto* found = std::ranges::find(kHooks, name.substr(0, name.find("_pt")), &Named::first);
-  return {found == kHooks.end() ? nullptr : found->second, contains(name, "Synchronize") ||
-                                                               contains(name, "Memcpy") ||
-                                                               name.starts_with("cuMemFree")};
+  const auto* found = std::ranges::find(kHooks, name.substr(0, name.find("_pt")), &Hook::name);
+  Hook hook = found == kHooks.end() ? Hook() : *found;
+  hook.canBlock =
+      contains(name, "Synchronize") || contains(name, "Memcpy") || name.starts_with("cuMemFree");
+  return hook;
 }
 
 std::array<Hook, CUPTI_DRIVER_TRACE_CBID_SIZE> hooks;
 
 void onCall(Recording& recording, const Hook& hook, const CUpti_CallbackData& call) {
+  if (hook.isDue(call.callbackSite, recording.isOn())) {
+    hook.run({recording, call});
+  }
   if (call.callbackSite == CUPTI_API_EXIT) {
     TimedCallback::endWrapping();
     if (hook.canBlock) {
@@ -129,9 +197,6 @@ void onCall(Recording& recording, const Hook& hook, const CUpti_CallbackData& ca
       recording.expectCall(recording.isOn() ? call.correlationId : 0);
     }
     return;
-  }
-  if (recording.isOn() && hook.onEntry != nullptr) {
-    hook.onEntry({recording, call});
   }
   if (recording.isOn() && hook.canBlock) {
     recording.begin(call.correlationData,
@@ -154,11 +219,7 @@ std::uint64_t idOf(CUgraphNode node) {
 }
 
 /// What is launched is a copy of the graph that was built, with ids of its own, and edges too.
-void onResource(Recording& recording, CUpti_CallbackId id, const CUpti_ResourceData& resource) {
-  if (id == CUPTI_CBID_RESOURCE_CU_INIT_FINISHED) {
-    return traceMigrations();
-  }
-  const auto& graph = *static_cast<const CUpti_GraphData*>(resource.resourceDescriptor);
+void onGraphNode(Recording& recording, CUpti_CallbackId id, const CUpti_GraphData& graph) {
   const std::uint64_t node = idOf(graph.node);
   if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED) {
     TimedCallback::nodeMade(node);
@@ -169,6 +230,20 @@ void onResource(Recording& recording, CUpti_CallbackId id, const CUpti_ResourceD
     recording.note([&](Records& records) {
       records.graphEdges.push_back({graphOfNode(node), numberOfNode(earlier), numberOfNode(node)});
     });
+  }
+}
+
+void onResource(Recording& recording, CUpti_CallbackId id, const CUpti_ResourceData& resource) {
+  switch (id) {
+    case CUPTI_CBID_RESOURCE_CU_INIT_FINISHED:
+      return traceMigrations();
+    case CUPTI_CBID_RESOURCE_STREAM_CREATED:
+      return Handles::instance().streamMade(resource.resourceHandle.stream, resource.context);
+    case CUPTI_CBID_RESOURCE_STREAM_DESTROY_STARTING:
+      return Handles::instance().streamDestroyed(resource.resourceHandle.stream);
+    default:
+      return onGraphNode(recording, id,
+                         *static_cast<const CUpti_GraphData*>(resource.resourceDescriptor));
   }
 }
 
@@ -192,12 +267,13 @@ CUptiResult hookCalls() {
   }
   for (CUpti_CallbackId id = 1; id < hooks.size(); ++id) {
     const Hook& hook = hooks.at(id) = hookFor(functionName(CUPTI_CB_DOMAIN_DRIVER_API, id));
-    if (hook.onEntry != nullptr || hook.canBlock) {
+    if (hook.run != nullptr || hook.canBlock) {
       cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
     }
   }
   for (const CUpti_CallbackId id :
-       {CUPTI_CBID_RESOURCE_CU_INIT_FINISHED, CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED,
+       {CUPTI_CBID_RESOURCE_CU_INIT_FINISHED, CUPTI_CBID_RESOURCE_STREAM_CREATED,
+        CUPTI_CBID_RESOURCE_STREAM_DESTROY_STARTING, CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED,
         CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED, CUPTI_CBID_RESOURCE_GRAPHNODE_DEPENDENCY_CREATED}) {
     cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include <cupti_driver_cbid.h>
 #include <cupti_runtime_cbid.h>
@@ -15,21 +16,20 @@
 namespace streamscope::recorder {
 namespace {
 
-/// Smaller buffers cost each launch more. In a larger one, more is hidden behind a kernel that is
-/// still running when the process is killed.
 constexpr Collector::Limits kLimits{
     .bufferBytes = std::size_t{256} << 10, .buffers = 1024, .waitingRecords = 1'000'000};
-constexpr std::size_t kReadyBuffers = 16;
+constexpr std::size_t kReadyBuffers = 8;
+constexpr std::size_t kLargeBuffers = 3;
+constexpr std::size_t kLargeBufferBytes = std::size_t{4} << 20;
 
 // KERNEL, unlike CONCURRENT_KERNEL, would make kernels take turns.
 constexpr std::array kWork{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
                            CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
-constexpr std::array kOfCalls{CUPTI_ACTIVITY_KIND_CUDA_EVENT, CUPTI_ACTIVITY_KIND_SYNCHRONIZATION,
-                              CUPTI_ACTIVITY_KIND_OVERHEAD, CUPTI_ACTIVITY_KIND_RUNTIME,
+constexpr std::array kOfCalls{CUPTI_ACTIVITY_KIND_OVERHEAD, CUPTI_ACTIVITY_KIND_RUNTIME,
                               CUPTI_ACTIVITY_KIND_DRIVER};
 
-void switchKind(CUpti_ActivityKind kind, bool on) {
-  (on ? cuptiActivityEnable : cuptiActivityDisable)(kind);
+void switchKinds(std::span<const CUpti_ActivityKind> kinds, bool on) {
+  std::ranges::for_each(kinds, on ? cuptiActivityEnable : cuptiActivityDisable);
 }
 
 #if CUPTI_API_VERSION >= 24  // CUDA 12.6
@@ -81,6 +81,7 @@ std::string startTracing(bool gpuOnly) {
   }
   if (result == CUPTI_SUCCESS) {
     Collector::instance().reserve(kReadyBuffers);
+    Collector::instance().reserveLarge(kLargeBuffers, kLargeBufferBytes);
     return {};
   }
   const char* name = "an unknown error";
@@ -90,17 +91,15 @@ std::string startTracing(bool gpuOnly) {
              : std::string("CUPTI cannot trace this GPU (") + name + ")";
 }
 
+// Calls come on first and go off last, so that no work is recorded without its call.
 void switchTracing(bool on, bool gpuOnly) {
-  for (const CUpti_ActivityKind kind : kWork) {
-    switchKind(kind, on);
-  }
-  if (!gpuOnly) {
-    for (const CUpti_ActivityKind kind : kOfCalls) {
-      switchKind(kind, on);
-    }
-  }
   if (on && !gpuOnly) {
+    switchKinds(kOfCalls, true);
     leaveOutQuestions();
+  }
+  switchKinds(kWork, on);
+  if (!on && !gpuOnly) {
+    switchKinds(kOfCalls, false);
   }
 }
 

@@ -51,6 +51,28 @@ TEST_F(Recording, HoldsEachKindOfWork) {
   EXPECT_THAT(labelsOf(trace, OpKind::Callback), SizeIs(1));
 }
 
+TEST_F(Recording, BindsEachWaitToItsRecord) {
+  const Trace trace = recorded("events");
+  std::vector<std::tuple<MarkKind, StreamId, MarkId>> marks;
+  for (const MarkId id : trace.marks.ids()) {
+    marks.emplace_back(trace.marks[id].kind, trace.marks[id].stream, trace.marks[id].record);
+    EXPECT_EQ(trace.marks[id].basis, Basis::Recorded);
+  }
+  ASSERT_EQ(trace.ops.size(), 5U);
+  const StreamId perThread = trace.ops[OpId(2)].stream;
+  const StreamId urgent = trace.ops[OpId(3)].stream;
+  const StreamId blocking = trace.ops[OpId(4)].stream;
+  EXPECT_THAT(marks, testing::ElementsAre(std::tuple(MarkKind::Wait, urgent, MarkId()),
+                                          std::tuple(MarkKind::Record, perThread, MarkId()),
+                                          std::tuple(MarkKind::Wait, urgent, MarkId(1)),
+                                          std::tuple(MarkKind::Record, urgent, MarkId()),
+                                          std::tuple(MarkKind::HostWait, StreamId(), MarkId(3)),
+                                          std::tuple(MarkKind::Record, blocking, MarkId())));
+  const Call sync = trace.calls[CallId(trace.marks[MarkId(5)].call.value() + 1)];
+  EXPECT_EQ(sync.kind, CallKind::Sync);
+  EXPECT_EQ(sync.stream, blocking);
+}
+
 TEST_F(Recording, OfTheGpuAloneHasTheSameKernelsAndNoCalls) {
   const Trace trace = recorded("tour", {"--gpu-only"});
   const std::vector<std::string> all = labelsOf(recorded("tour"), OpKind::Kernel);

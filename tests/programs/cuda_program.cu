@@ -14,6 +14,7 @@
 #include <cuda.h>
 #include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
+#include <sched.h>
 
 namespace work {
 
@@ -135,10 +136,29 @@ void managed() {
   work::touch<<<256, 256>>>(bytes, kSize);
 }
 
+#define CALL(function, name) \
+  reinterpret_cast<decltype(&function)>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), name))
+
+/// Each use of an event. The last record and the last sync are made from another context.
+void events() {
+  const Kit kit;
+  cudaStreamWaitEvent(kit.urgent, kit.event);  // Never recorded.
+  spin<0><<<1, 1, 0, cudaStreamPerThread>>>(2 * kMs);
+  kit.join(cudaStreamPerThread, kit.urgent);
+  spin<1><<<1, 1, 0, kit.urgent>>>(2 * kMs);
+  cudaEventRecordWithFlags(kit.event, kit.urgent);
+  cudaEventQuery(kit.event);
+  cudaEventSynchronize(kit.event);
+  spin<0><<<1, 1, 0, kit.blocking>>>(500 * kMs);
+  CUcontext other = nullptr;
+  reinterpret_cast<CUresult (*)(CUcontext*, unsigned, CUdevice)>(CALL(cuInit, "cuCtxCreate_v2"))(
+      &other, 0, 0);
+  cudaEventRecord(kit.event, kit.blocking);
+  cudaStreamSynchronize(kit.blocking);
+}
+
 /// As OpenACC's runtime does: with the driver alone.
 void driver() {
-  void* const library = dlopen("libcuda.so.1", RTLD_NOW);
-#define CALL(function, name) reinterpret_cast<decltype(&function)>(dlsym(library, name))
   CUcontext context = nullptr;
   CUmodule module = nullptr;
   CUfunction kernel = nullptr;
@@ -157,22 +177,38 @@ void driver() {
   std::exit(0);
 }
 
-/// Prints the mean time of a launch, in microseconds, over bursts too short to fill a queue.
-void launches() {
-  constexpr int kBursts = 200;
+/// The mean time of a launch, in microseconds, over bursts too short to fill a queue.
+double timeLaunches(cudaStream_t stream, int bursts) {
   constexpr int kLength = 500;
-  const Kit kit;
-  work::nothing<<<1, 1, 0, kit.urgent>>>();
   std::chrono::duration<double, std::micro> total{};
-  for (int burst = 0; burst < kBursts; ++burst) {
-    cudaDeviceSynchronize();
+  for (int burst = 0; burst < bursts; ++burst) {
     const Clock::time_point start = Clock::now();
     for (int i = 0; i < kLength; ++i) {
-      work::nothing<<<1, 1, 0, kit.urgent>>>();
+      work::nothing<<<1, 1, 0, stream>>>();
     }
     total += Clock::now() - start;
+    cudaDeviceSynchronize();
   }
-  std::printf("microseconds a launch: %.3f\n", total.count() / (kBursts * kLength));
+  return total.count() / (bursts * kLength);
+}
+
+void launches() {
+  timeLaunches(Kit().urgent, 200);
+}
+
+/// Times launches once to warm up, and then on each CPU whose number it reads.
+void launchInTurns() {
+  const Kit kit;
+  for (int cpu = 0;;) {
+    std::printf("microseconds a launch: %.3f\n", timeLaunches(kit.urgent, 100));
+    std::fflush(stdout);
+    if (std::scanf("%d", &cpu) != 1 || cpu < 0) {
+      return;
+    }
+    cpu_set_t only{};
+    CPU_SET(cpu, &only);
+    sched_setaffinity(0, sizeof only, &only);
+  }
 }
 
 /// Four seconds of kernels of 10 ms, all issued at once, so that the GPU is never idle.
@@ -216,8 +252,10 @@ int main(int argc, char** argv) {
                                                 {"graph", graph},
                                                 {"pipeline", pipeline},
                                                 {"managed", managed},
+                                                {"events", events},
                                                 {"driver", driver},
                                                 {"launches", launches},
+                                                {"launch-in-turns", launchInTurns},
                                                 {"hang", hang},
                                                 {"hang-deaf", hangDeaf},
                                                 {"steady", steady},
