@@ -2,7 +2,7 @@
 
 import argparse
 import json
-import re
+import os
 import shutil
 import sqlite3
 import statistics
@@ -26,11 +26,27 @@ def seconds_for(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def number_after(words: str, text: str) -> float:
-    found = re.search(words + r": ([\d.]+)", text)
-    if found is None:
-        sys.exit(f"the program did not print '{words}':\n{text}")
-    return float(found[1])
+class Launcher:
+    """`cuda-program launch-in-turns`, which stays alive between its turns."""
+
+    def __init__(self, command: Command) -> None:
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+        self.answer()
+
+    def answer(self) -> float:
+        for line in self.process.stdout or []:
+            words, _, number = line.partition(": ")
+            if words.endswith("microseconds a launch"):
+                return float(number)
+        sys.exit(f"{self.process.args!r} ended early")
+
+    def turn(self, cpu: int) -> float:
+        print(cpu, file=self.process.stdin, flush=True)
+        return self.answer()
+
+    def close(self) -> None:
+        self.process.communicate("-1\n")
 
 
 class Profilers:
@@ -42,17 +58,17 @@ class Profilers:
         self.trace = str(folder / "ours.sstrace")
         self.stem = str(folder / "theirs")
 
-    def ours(self, program: Command, *options: str) -> str:
-        return output_of(["streamscope", "record", "-o", self.trace, *options, "--", *program])
+    def ours(self, program: Command, *options: str) -> Command:
+        return ["streamscope", "record", "-o", self.trace, *options, "--", *program]
 
-    def theirs(self, program: Command) -> str:
+    def theirs(self, program: Command) -> Command:
         options = "-t cuda,nvtx --cuda-graph-trace=node -s none --cpuctxsw=none -f true".split()
-        return output_of([self.nsys, "profile", *options, "-o", self.stem, *program])
+        return [self.nsys, "profile", *options, "-o", self.stem, *program]
 
     def their_database(self, program: Command) -> str:
         """What `nsys stats` has to make before it can report."""
         Path(self.stem + ".nsys-rep").unlink(missing_ok=True)
-        self.theirs(program)
+        output_of(self.theirs(program))
         if self.importer:  # Its exit code can be an error's when it has written the report.
             subprocess.run([self.importer, "-i", self.stem + ".qdstrm"], capture_output=True)
         database = self.stem + ".sqlite"
@@ -67,17 +83,25 @@ def medians(rounds: int, ways: dict[str, Callable[[], float]]) -> dict[str, floa
     return {name: statistics.median(each[name] for each in samples) for name in ways}
 
 
-def launch_cost(profilers: Profilers, program: Command, rounds: int) -> dict[str, float]:
-    words = "microseconds a launch"
-    return medians(
-        rounds,
-        {
-            "alone": lambda: number_after(words, output_of(program)),
-            "record": lambda: number_after(words, profilers.ours(program)),
-            "gpu_only": lambda: number_after(words, profilers.ours(program, "--gpu-only")),
-            "nsys": lambda: number_after(words, profilers.theirs(program)),
-        },
-    )
+def launch_cost(commands: dict[str, Command], rounds: int) -> None:
+    """Within a round, all launch on one CPU, one after the other. Only rounds are compared."""
+    launchers = {name: Launcher(command) for name, command in commands.items()}
+    cpus = sorted(os.sched_getaffinity(0))
+    turns = [
+        {name: launcher.turn(cpus[i % len(cpus)]) for name, launcher in launchers.items()}
+        for i in range(rounds)
+    ]
+    for name, launcher in launchers.items():
+        launcher.close()
+        added = [turn[name] - turn["alone"] for turn in turns]
+        shares = [(turn[name] - turn["alone"]) / (turn["nsys"] - turn["alone"]) for turn in turns]
+        low, middle, high = statistics.quantiles(shares)
+        print(
+            f"{name}: {statistics.median(turn[name] for turn in turns):.2f} µs a launch,",
+            f"{statistics.median(added):.2f} added,",
+            f"{middle:.2f} of the peer's (quartiles {low:.2f} and {high:.2f})",
+            flush=True,
+        )
 
 
 def time_to_report(profilers: Profilers, program: Command, rounds: int) -> dict[str, float]:
@@ -85,7 +109,7 @@ def time_to_report(profilers: Profilers, program: Command, rounds: int) -> dict[
         rounds,
         {
             "alone": lambda: seconds_for(lambda: output_of(program)),
-            "record": lambda: seconds_for(lambda: profilers.ours(program)),
+            "record": lambda: seconds_for(lambda: output_of(profilers.ours(program))),
             "nsys": lambda: seconds_for(lambda: profilers.their_database(program)),
         },
     )
@@ -93,7 +117,7 @@ def time_to_report(profilers: Profilers, program: Command, rounds: int) -> dict[
 
 def counts(profilers: Profilers, program: Command) -> dict[str, list[int]]:
     """Kernels and copies. The peer's are counted in its own tables, not by our importer."""
-    profilers.ours(program)
+    output_of(profilers.ours(program))
     ours = json.loads(output_of(["streamscope", "explain", profilers.trace, "--json"]))["summary"]
     database = sqlite3.connect(profilers.their_database(program))
     present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
@@ -110,13 +134,20 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of cuda-program and frameworks.py")
     parser.add_argument("--nsys", default=shutil.which("nsys") or "nsys")
     parser.add_argument("--importer", help="QdstrmImporter, if nsys cannot run it by itself")
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=32)
     args = parser.parse_args()
     cuda = [str(args.programs.resolve() / "cuda-program")]
     python = [sys.executable, str(args.programs.resolve() / "frameworks.py")]
     with tempfile.TemporaryDirectory() as folder:
         profilers = Profilers(args.nsys, args.importer, Path(folder))
-        print("µs a launch", launch_cost(profilers, [*cuda, "launches"], args.rounds), flush=True)
+        turns = [*cuda, "launch-in-turns"]
+        ways = {
+            "alone": turns,
+            "nsys": profilers.theirs(turns),
+            "record": profilers.ours(turns),
+            "gpu_only": profilers.ours(turns, "--gpu-only"),
+        }
+        launch_cost(ways, args.rounds)
         for mode in ("pipeline", "launches"):
             print("s to report", mode, time_to_report(profilers, [*cuda, mode], 3), flush=True)
         for program in ([*cuda, "graph"], [*python, "training"], [*python, "with_cupy"]):
