@@ -24,7 +24,8 @@ target_link_libraries(streamscope-export-timing PRIVATE streamscope_accuracy)
 if(STREAMSCOPE_GUI)
   find_package(benchmark REQUIRED)
   add_executable(streamscope-bench
-    core_bench.cpp main.cpp scenario_bench.cpp synthetic.cpp timeline_bench.cpp window_bench.cpp)
+    core_bench.cpp main.cpp opening_bench.cpp scenario_bench.cpp synthetic.cpp timeline_bench.cpp
+    window_bench.cpp)
   target_link_libraries(streamscope-bench
     PRIVATE window_driver benchmark::benchmark QCustomPlotQt6::QCustomPlotQt6)
 endif()

@@ -1,8 +1,8 @@
 // From a key in the real window until the timeline that follows from it has been painted.
 
-#include <QAbstractEventDispatcher>
 #include <fmt/core.h>
 
+#include "bench/paint_watch.h"
 #include "bench/percentiles.h"
 #include "core/lessons/lessons.h"
 #include "core/scenario/expand.h"
@@ -40,35 +40,6 @@ std::string writtenOut() {
   }
   return text;
 }
-
-class PaintWatch : public QObject {
- public:
-  explicit PaintWatch(test::WindowDriver& ui) : workspace_(ui.window.workspace()) {
-    for (QWidget* part : ui.timeline().viewport()->findChildren<QWidget*>()) {
-      part->installEventFilter(this);
-    }
-  }
-
-  /// Does something that leads to another timeline, and returns once that has been painted.
-  void follow(const std::function<void()>& act) {
-    before_ = workspace_.timeline();
-    painted_ = false;
-    act();
-    while (!painted_) {
-      QAbstractEventDispatcher::instance()->processEvents(QEventLoop::WaitForMoreEvents);
-    }
-  }
-
- private:
-  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    painted_ = painted_ || (event->type() == QEvent::Paint && workspace_.timeline() != before_);
-    return false;
-  }
-
-  Workspace& workspace_;
-  std::shared_ptr<const TimelineModel> before_;
-  bool painted_ = false;
-};
 
 /// Types a kernel's duration anew, with the given panel open below the timeline.
 void edit(benchmark::State& state, std::string (*scenario)(), const char* panel) {

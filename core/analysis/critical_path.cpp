@@ -19,13 +19,11 @@ class Walker {
   CriticalPath run() {
     const TimeRange extent = extentOf(trace_);
     now_ = extent.end;
-    path_.pieces.reserve(2 * std::max(trace_.calls.size(), trace_.ops.size()));
     for (Place place = lastToEnd(); place.op || place.call;) {
       here_ = place;
       place = place.op ? throughOp(place.op) : throughCall(place.call, place.issuing);
     }
     cover(extent.start, false, Cause::Unknown);  // Before a thread's first call, or work with none.
-    std::ranges::reverse(path_.pieces);
     return std::move(path_);
   }
 
@@ -53,7 +51,7 @@ class Walker {
   /// Takes the path back to `time`, if that is earlier.
   void cover(Nanos time, bool running, Cause cause) {
     if (time < now_) {
-      path_.pieces.push_back({{time, now_}, here_.op, here_.call, cause, running});
+      path_.pieces.prepend({{time, now_}, here_.op, here_.call, cause, running});
       path_.byCause[cause] += now_ - time;
       now_ = time;
     }
@@ -138,9 +136,19 @@ class Walker {
 
 }  // namespace
 
+void CriticalPath::Pieces::prepend(const Piece& piece) {
+  end_ = empty() ? piece.time.end : end_;
+  starts_.add(piece.time.start);
+  ops_.add(piece.op);
+  calls_.add(piece.call);
+  causes_.add(piece.cause);
+  running_.add(piece.running ? 1 : 0);
+}
+
 std::vector<OpId> CriticalPath::operations() const {
   std::vector<OpId> ops;
-  for (const Piece& piece : pieces) {
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const Piece piece = pieces[i];
     if (piece.op && piece.running && (ops.empty() || ops.back() != piece.op)) {
       ops.push_back(piece.op);
     }

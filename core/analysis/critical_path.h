@@ -17,8 +17,33 @@ struct CriticalPath {
     bool running = false;         ///< Within the operation's or the call's own time.
   };
 
-  std::vector<Piece> pieces;  ///< In order, from the trace's start to its end with no gap.
-  ByCause<Nanos> byCause;     ///< These add up to the wall time.
+  /// Packed, since a path can have two for each call and operation.
+  class Pieces {
+   public:
+    [[nodiscard]] std::size_t size() const { return ops_.size(); }
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    [[gnu::always_inline]] Piece operator[](std::size_t position) const {
+      const std::size_t at = size() - 1 - position;
+      return {{starts_[at], at == 0 ? end_ : starts_[at - 1]},
+              ops_[at],
+              calls_[at],
+              causes_[at],
+              running_[at] != 0};
+    }
+    /// It must end where the first starts.
+    void prepend(const Piece& piece);
+
+   private:
+    Nanos end_ = 0;
+    PackedColumn<Nanos> starts_;  ///< These all have the last piece first.
+    PackedColumn<OpId> ops_;
+    PackedColumn<CallId> calls_;
+    PackedColumn<Cause> causes_;
+    PackedColumn<std::uint8_t> running_;
+  };
+
+  Pieces pieces;           ///< In order, from the trace's start to its end with no gap.
+  ByCause<Nanos> byCause;  ///< These add up to the wall time.
 
   /// Those that ran on it, in order.
   [[nodiscard]] std::vector<OpId> operations() const;

@@ -36,7 +36,7 @@ void letCriticalWorkGoFirst(const Evidence& seen, Cause cause, Cases& cases) {
   cases.mostSaving = seen.path.byCause[cause];
   OpId previous;
   for (std::size_t i = seen.path.pieces.size(); i-- > 0;) {
-    const CriticalPath::Piece& piece = seen.path.pieces[i];
+    const CriticalPath::Piece piece = seen.path.pieces[i];
     if (piece.cause != cause) {
       previous = piece.op;
     } else if (previous && piece.op != previous) {

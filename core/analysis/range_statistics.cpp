@@ -33,7 +33,8 @@ RangeStatistics statisticsOf(const AnalysedTrace& run, TimeRange range) {
   for (const Wait& wait : run.analysis.waits.ofOps) {
     statistics.waited[wait.cause] += isWithinStream(wait.cause) ? 0 : inside(wait.time);
   }
-  for (const CriticalPath::Piece& piece : run.analysis.path.pieces) {
+  for (std::size_t i = 0; i < run.analysis.path.pieces.size(); ++i) {
+    const CriticalPath::Piece piece = run.analysis.path.pieces[i];
     statistics.critical[piece.cause] += inside(piece.time);
   }
   return statistics;

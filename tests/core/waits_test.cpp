@@ -178,7 +178,8 @@ void expectAllTimeAccountedFor(const Trace& trace) {
     ASSERT_EQ(now, op.start);
   }
   Nanos now = extentOf(trace).start;
-  for (const CriticalPath::Piece& piece : analysis.path.pieces) {
+  for (std::size_t i = 0; i < analysis.path.pieces.size(); ++i) {
+    const CriticalPath::Piece piece = analysis.path.pieces[i];
     ASSERT_EQ(std::exchange(now, piece.time.end), piece.time.start);
   }
   Nanos total = 0;

@@ -84,8 +84,7 @@ class AnalysisWindowTest : public QObject {
   static void aWaitIsASpanWithAnArrowFromItsBlocker() {
     const Simulated ui(kTwoUploads);
     const DrawList& list = ui.scene().drawList;
-    const auto span = std::ranges::find(list.spans, Cause::CopyEngine,
-                                        [](const DrawList::Span& s) { return s.wait->cause; });
+    const auto span = std::ranges::find(list.spans, Cause::CopyEngine, &DrawList::Span::cause);
     QVERIFY(span != list.spans.end());
     QCOMPARE(span->rect.right(), ui.rectOf("second").left());
     QCOMPARE(list.ties.size(), 1);

@@ -19,7 +19,7 @@ SliceRow randomRow(std::size_t count, std::mt19937& random) {
   SliceRow row;
   for (std::uint32_t id = 0; id < count; ++id) {
     const Nanos start = row.end() + length();
-    row.add({start, start + length()}, id);
+    row.add({start, start + length()}, 3 * id, static_cast<SliceRow::Look>(id));
   }
   return row;
 }
@@ -36,7 +36,9 @@ void expectFaithful(const SliceRow& row, std::size_t first, const SliceRow::Run&
   ASSERT_EQ(run.busy, busy);
   ASSERT_TRUE(run.longest >= first && run.longest < first + run.count);
   ASSERT_EQ(row.time(run.longest).duration(), longest);
-  ASSERT_TRUE(run.count == 1 || longest < grain) << "a slice that can be seen was folded away";
+  ASSERT_EQ(std::pair(run.id, run.look), std::pair(row.id(run.longest), row.look(run.longest)));
+  ASSERT_TRUE(run.count == 1 || (longest < grain && run.time.duration() < 2 * grain))
+      << "a slice or a gap that can be seen was folded away";
 }
 
 TEST(SliceRow, RunsAccountForEverySliceInViewAtAnyZoom) {
@@ -62,6 +64,23 @@ TEST(SliceRow, TheNumberOfRunsFollowsThePixelsAndNotTheSlices) {
   std::mt19937 random(4);
   const SliceRow row = randomRow(300'000, random);
   EXPECT_LE(row.runs({0, row.end()}, row.end() / 640).size(), 2 * 641);
+}
+
+TEST(SliceRow, RunsHoldStillWhileTheViewPans) {
+  constexpr Nanos kGrain = 30'000;
+  std::mt19937 random(5);
+  const SliceRow row = randomRow(50'000, random);
+  const auto inTheMiddle = [&](Nanos pan) {
+    std::vector<TimeRange> times;
+    for (const SliceRow::Run& run : row.runs({pan, row.end() / 2 + pan}, kGrain)) {
+      if (run.time.start > 20 * kGrain && run.time.start < 60 * kGrain) {
+        times.push_back(run.time);
+      }
+    }
+    return times;
+  };
+  EXPECT_GE(inTheMiddle(0).size(), 30);
+  EXPECT_EQ(inTheMiddle(0), inTheMiddle(123'457));
 }
 
 TEST(TimelineModel, HasLanesForTheHostTheStreamsAndTheOverlap) {

@@ -119,10 +119,12 @@ QString WhyPanel::explainRun() {
                                                    : asHtml(titleOf(cause))));
   }
   QString html = tr("<b>The critical path</b>, by what held up the next step") + table(rows);
-  const auto last = std::find_if(path.pieces.rbegin(), path.pieces.rend(),
-                                 [](const CriticalPath::Piece& piece) { return bool(piece.op); });
-  if (last != path.pieces.rend()) {
-    const Item item = *model_->find(last->op);
+  OpId last;
+  for (std::size_t i = path.pieces.size(); !last && i-- > 0;) {
+    last = path.pieces[i].op;
+  }
+  if (last) {
+    const Item item = *model_->find(last);
     html += tr("<p>Select any operation, or walk back from %1.</p>")
                 .arg(link(item, model_->labelOf(item)));
   }

@@ -31,11 +31,12 @@ class Builder {
     const QRectF band = layout_.rowRect(lane, rowNumber);
     const auto grain = static_cast<Nanos>(kFoldBelow * viewport_.nanosPerPixel());
     for (const SliceRow::Run& run : row.slices.runs(viewport_.range(), grain)) {
-      const Item item{row.holds, row.slices.id(run.longest), lane, rowNumber, run.longest};
+      const Item item{row.holds, run.id, lane, rowNumber, run.longest};
       const double density =
           static_cast<double>(run.busy + 1) / static_cast<double>(run.time.duration() + 1);
-      list.bars.push_back({barRect(run.time, band, viewport_), item, model_.categoryOf(item),
-                           run.count > 1 || run.busy < grain, density});
+      list.bars.push_back({barRect(run.time, band, viewport_), item,
+                           static_cast<Category>(run.look), run.count > 1 || run.busy < grain,
+                           density});
     }
   }
 
@@ -89,25 +90,24 @@ class Builder {
 };
 
 /// A wait that lies within its own bar, as a call's does, keeps to the bar's foot.
-DrawList::Span spanOf(const SliceRow::Run& run, std::size_t lane, const TimelineModel& model,
-                      const Layout& layout, const Viewport& viewport) {
+DrawList::Span spanOf(const SliceRow::Run& run, std::size_t lane, QRectF band,
+                      const Viewport& viewport) {
   constexpr double kFoot = 6;
-  const Wait& wait = model.wait(lane, run.longest);
-  QRectF band = layout.rowRect(lane, 0);
-  if (model.lanes()[lane].kind == Lane::Kind::Host ||
-      wait.time.start >= model.trace().ops[OpId(wait.waiter)].start) {
+  const WaitLook look = WaitLook::of(run.look);
+  if (look.isWithinWaiter) {
     band.setTop(band.bottom() - std::min(kFoot, band.height() / 5));
   } else {
     band.adjust(0, 4, 0, -4);
   }
   const QRectF rect = barRect(run.time, band, viewport);
-  return {rect, lane, &wait, run.count > 1 || rect.width() < 2 * kFoldBelow};
+  return {rect, lane, run.longest, look.cause, run.count > 1 || rect.width() < 2 * kFoldBelow};
 }
 
 /// An event's arrow says as much already, and a sync's is seldom of interest.
 bool deservesTie(const DrawList::Span& span, const TimelineModel& model) {
-  return !span.folded && span.wait->blocker && model.lanes()[span.lane].kind != Lane::Kind::Host &&
-         (span.wait->cause != Cause::EventWait || model.grouping() != Grouping::Streams);
+  return !span.folded && model.lanes()[span.lane].kind != Lane::Kind::Host &&
+         (span.cause != Cause::EventWait || model.grouping() != Grouping::Streams) &&
+         model.wait(span.lane, span.position).blocker;
 }
 
 }  // namespace
@@ -118,8 +118,9 @@ void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
   const auto grain = static_cast<Nanos>(kFoldBelow * viewport.nanosPerPixel());
   for (std::size_t lane = 0; lane < model.lanes().size(); ++lane) {
     if (layout.isVisible(lane)) {
+      const QRectF band = layout.rowRect(lane, 0);
       for (const SliceRow::Run& run : model.lanes()[lane].waits.runs(viewport.range(), grain)) {
-        list.spans.push_back(spanOf(run, lane, model, layout, viewport));
+        list.spans.push_back(spanOf(run, lane, band, viewport));
       }
     }
   }
@@ -128,9 +129,11 @@ void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
     return;
   }
   for (const DrawList::Span& span : list.spans) {
-    if (const auto tie = tied(span) ? tieOf(*span.wait, *model.waiterIn(span.lane, *span.wait),
-                                            model, layout, viewport)
-                                    : std::nullopt) {
+    if (!tied(span)) {
+      continue;
+    }
+    const Wait& wait = model.wait(span.lane, span.position);
+    if (const auto tie = tieOf(wait, *model.waiterIn(span.lane, wait), model, layout, viewport)) {
       list.ties.push_back(*tie);
     }
   }
@@ -205,7 +208,8 @@ std::optional<Item> DrawList::itemAt(QPointF point) const {
 std::optional<Item> DrawList::waiterAt(QPointF point, const TimelineModel& model) const {
   const auto span =
       std::ranges::find_if(spans, [&](const Span& s) { return s.rect.contains(point); });
-  return span == spans.end() ? std::nullopt : model.waiterIn(span->lane, *span->wait);
+  return span == spans.end() ? std::nullopt
+                             : model.waiterIn(span->lane, model.wait(span->lane, span->position));
 }
 
 std::optional<Nanos> DrawList::edgeNear(QPointF point, const TimelineModel& model) const {

@@ -30,7 +30,8 @@ struct DrawList {
   struct Span {
     QRectF rect;
     std::size_t lane;
-    const Wait* wait;  ///< The longest, where several are folded together.
+    std::size_t position;  ///< Of the longest wait, where several are folded together.
+    Cause cause;
     bool folded;
   };
 

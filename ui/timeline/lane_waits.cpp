@@ -3,34 +3,34 @@
 #include <algorithm>
 
 #include "core/analysis/tolerances.h"
+#include "ui/timeline/by_start.h"
 #include "ui/timeline/lanes.h"
 
 namespace streamscope {
 namespace {
 
-void addWait(Lane& lane, TimeRange time, std::size_t position) {
+void addWait(Lane& lane, TimeRange time, std::size_t position, WaitLook look) {
   time.start = std::max(time.start, lane.waits.end());
   if (time.duration() > kClockSkew) {
-    lane.waits.add(time, static_cast<std::uint32_t>(position));
+    lane.waits.add(time, static_cast<std::uint32_t>(position), look.packed());
   }
 }
 
 /// An operation's waits show from when those before it in the lane have ended.
-void addWaitsOfOps(const Trace& trace, const Waits& waits, std::vector<OpId> ops, Lane& lane) {
-  const auto startOf = [&](OpId id) { return trace.ops[id].start; };
-  if (!std::ranges::is_sorted(ops, {}, startOf)) {
-    std::ranges::stable_sort(ops, {}, startOf);
-  }
-  Nanos idleFrom = 0;
-  for (const OpId id : ops) {
+void addWaitsOfOps(const Trace& trace, const Waits& waits, Lanes& lanes) {
+  std::vector<Nanos> idleFrom(lanes.all.size());
+  const auto laneOf = [&](OpId id) { return lanes.of(id); };
+  forEachByStart(trace.ops, lanes.all.size(), laneOf, [&](OpId id) {
+    const Op op = trace.ops[id];
+    Nanos& idle = idleFrom[laneOf(id)];
     for (const Wait& wait : waits.of(id)) {
       if (!isWithinStream(wait.cause) && wait.cause != Cause::Launch) {
-        addWait(lane, {std::max(wait.time.start, idleFrom), wait.time.end},
-                &wait - waits.ofOps.data());
+        addWait(lanes.all[laneOf(id)], {std::max(wait.time.start, idle), wait.time.end},
+                &wait - waits.ofOps.data(), {wait.cause, wait.time.start >= op.start});
       }
     }
-    idleFrom = std::max(idleFrom, trace.ops[id].end);
-  }
+    idle = std::max(idle, op.end);
+  });
 }
 
 }  // namespace
@@ -38,15 +38,10 @@ void addWaitsOfOps(const Trace& trace, const Waits& waits, std::vector<OpId> ops
 void addWaits(const Trace& trace, const Waits& waits, Lanes& lanes) {
   for (std::size_t i = 0; i < waits.ofCalls.size(); ++i) {
     const Wait& wait = waits.ofCalls[i];
-    addWait(lanes.all[trace.calls[CallId(wait.waiter)].thread.value()], wait.time, i);
+    addWait(lanes.all[trace.calls[CallId(wait.waiter)].thread.value()], wait.time, i,
+            {wait.cause, true});
   }
-  std::vector<std::vector<OpId>> ops(lanes.all.size());
-  for (const OpId id : trace.ops.ids()) {
-    ops[lanes.of(id)].push_back(id);
-  }
-  for (std::size_t lane = lanes.firstOfGpu; lane < ops.size(); ++lane) {
-    addWaitsOfOps(trace, waits, std::move(ops[lane]), lanes.all[lane]);
-  }
+  addWaitsOfOps(trace, waits, lanes);
 }
 
 void addMarks(const Trace& trace, std::span<const TimeRange> markTimes, Lanes& lanes) {

@@ -11,32 +11,57 @@
 #include "core/analysis/engines.h"
 #include "core/analysis/tolerances.h"
 #include "core/trace/names.h"
+#include "ui/timeline/by_start.h"
 
 namespace streamscope {
 namespace {
 
-/// Adds rows of `table`, each slice to the first row in which it fits but for the clocks' skew.
+constexpr Category categoryOf(const Overhead& /*any*/) {
+  return Category::Overhead;
+}
+
+constexpr SliceRow::Look lookOf(Category category) {
+  return static_cast<SliceRow::Look>(category);
+}
+
+/// Adds a slice to the first row from `firstRow` on in which it fits, but for the clocks' skew.
+/// Slices must come in the order of their starts.
+template <class Item>
+void place(const Table<Item>& table, Index<Item> id, Lane& lane, std::ptrdiff_t firstRow = 0) {
+  constexpr std::size_t kMostNested = 64;
+  const ItemKind kind = lane.rows[firstRow].holds;
+  const Item item = table[id];
+  const Nanos skew =
+      kind == ItemKind::Range ? 0 : std::min(kClockSkew, (item.end - item.start) / 2);
+  const auto free =
+      std::find_if(lane.rows.begin() + firstRow, lane.rows.end(),
+                   [&](const Row& row) { return row.slices.end() <= item.start + skew; });
+  if (free != lane.rows.end() || kind != ItemKind::Range || lane.rows.size() < kMostNested) {
+    SliceRow& slices = (free == lane.rows.end() ? lane.rows.emplace_back(Row{kind}) : *free).slices;
+    slices.add({std::max(item.start, slices.end()), item.end}, id.value(),
+               lookOf(categoryOf(item)));
+  }
+}
+
+/// Adds rows for some of `table`, below any that the lane has.
 template <class Item>
 void pack(const Table<Item>& table, std::vector<Index<Item>> ids, ItemKind kind, Lane& lane) {
-  constexpr std::size_t kMostNested = 64;
-  const auto startOf = [&](Index<Item> id) { return table[id].start; };
-  if (!std::ranges::is_sorted(ids, {}, startOf)) {
-    std::ranges::stable_sort(ids, {}, startOf);
-  }
+  std::ranges::stable_sort(ids, {}, [&](Index<Item> id) { return table[id].start; });
   const auto first = std::ssize(lane.rows);
   lane.rows.push_back({kind});
   for (const Index<Item> id : ids) {
-    const TimeRange time{table[id].start, table[id].end};
-    const Nanos skew = kind == ItemKind::Range ? 0 : std::min(kClockSkew, time.duration() / 2);
-    const auto free = std::find_if(lane.rows.begin() + first, lane.rows.end(), [&](const Row& row) {
-      return row.slices.end() <= time.start + skew;
-    });
-    if (free != lane.rows.end() || kind != ItemKind::Range || lane.rows.size() < kMostNested) {
-      SliceRow& slices =
-          (free == lane.rows.end() ? lane.rows.emplace_back(Row{kind}) : *free).slices;
-      slices.add({std::max(time.start, slices.end()), time.end}, id.value());
-    }
+    place(table, id, lane, first);
   }
+}
+
+/// Fills the empty `lanes` with all of `table`.
+template <class Item>
+void deal(const Table<Item>& table, ItemKind kind, std::span<Lane> lanes, const auto& laneOf) {
+  for (Lane& lane : lanes) {
+    lane.rows.push_back({kind});
+  }
+  forEachByStart(table, lanes.size(), laneOf,
+                 [&](Index<Item> id) { place(table, id, lanes[laneOf(id)]); });
 }
 
 template <class Item>
@@ -55,14 +80,14 @@ Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
   Row together{ItemKind::Overlap};
   const auto addAlone = [&](TimeRange time) {
     if (time.duration() > 0) {
-      alone.slices.add(time, 0);
+      alone.slices.add(time, 0, lookOf(Category::Alone));
     }
   };
   auto overlap = occupancy.overlap.begin();
   for (TimeRange rest : occupancy.busy) {
     for (; overlap != occupancy.overlap.end() && overlap->start < rest.end; ++overlap) {
       addAlone({rest.start, overlap->start});
-      together.slices.add(*overlap, 0);
+      together.slices.add(*overlap, 0, lookOf(Category::Overlap));
       rest.start = overlap->end;
     }
     addAlone(rest);
@@ -78,15 +103,12 @@ class Builder {
   explicit Builder(const Trace& trace) : trace_(trace), ofDevices_(trace.devices.size()) {}
 
   void addHostLanes() {
-    std::vector<std::vector<CallId>> calls(trace_.threads.size());
-    for (const CallId id : trace_.calls.ids()) {
-      calls[trace_.calls[id].thread.value()].push_back(id);
-    }
     for (const ThreadId id : trace_.threads.ids()) {
-      Lane& lane = add({Lane::Kind::Host, nameOf(id), trace_.isOfProgram() ? "CUDA calls" : "host"},
-                       ofThreads_[id]);
-      pack(trace_.calls, std::move(calls[id.value()]), ItemKind::Call, lane);
+      add({Lane::Kind::Host, nameOf(id), trace_.isOfProgram() ? "CUDA calls" : "host"},
+          ofThreads_[id]);
     }
+    deal(trace_.calls, ItemKind::Call, lanes_.all,
+         [&](CallId id) { return trace_.calls[id].thread.value(); });
     if (auto callbacks =
             idsWhere(trace_.ops, [](const Op& op) { return op.kind == OpKind::Callback; });
         !callbacks.empty()) {
@@ -135,13 +157,8 @@ class Builder {
   }
 
   void fillGpuLanes() {
-    std::vector<std::vector<OpId>> ops(lanes_.all.size());
-    for (const OpId id : trace_.ops.ids()) {
-      ops[lanes_.of(id)].push_back(id);
-    }
-    for (std::size_t lane = lanes_.firstOfGpu; lane < ops.size(); ++lane) {
-      pack(trace_.ops, std::move(ops[lane]), ItemKind::Op, lanes_.all[lane]);
-    }
+    deal(trace_.ops, ItemKind::Op, std::span(lanes_.all).subspan(lanes_.firstOfGpu),
+         [&](OpId id) { return lanes_.ofOps[id.value()]; });
   }
 
   /// Those of a thread go above its calls, and whole graphs into their streams.

@@ -7,6 +7,7 @@
 
 #include "core/analysis/occupancy.h"
 #include "core/analysis/waits.h"
+#include "core/trace/category.h"
 #include "ui/timeline/slice_row.h"
 
 namespace streamscope {
@@ -17,8 +18,19 @@ enum class ItemKind : std::uint8_t { Op, Call, Mark, Overhead, Range, Alone, Ove
 enum class Grouping : std::uint8_t { Streams, Engines };
 
 struct Row {
-  ItemKind holds;  ///< The table that its slices' ids refer to.
-  SliceRow slices;
+  ItemKind holds;   ///< The table that its slices' ids refer to.
+  SliceRow slices;  ///< Their looks are categories.
+};
+
+/// The look of a slice of `Lane::waits`.
+struct WaitLook {
+  Cause cause = Cause::Unknown;
+  bool isWithinWaiter = false;  ///< It lies within the waiter's own bar, as a call's does.
+
+  static WaitLook of(SliceRow::Look look) { return {static_cast<Cause>(look / 2), look % 2 != 0}; }
+  [[nodiscard]] SliceRow::Look packed() const {
+    return static_cast<SliceRow::Look>(static_cast<int>(cause) * 2 + (isWithinWaiter ? 1 : 0));
+  }
 };
 
 struct Lane {
@@ -54,8 +66,8 @@ struct Lanes {
   /// From top to bottom. A program's leave out the threads and streams that did nothing.
   std::vector<LaneGroup> groups;
   std::size_t firstOfGpu = 0;
-  PackedColumn<std::uint32_t>
-      ofOps;  ///< The lane that each operation is in, from the first of those.
+  /// The lane that each operation is in, from the first of those.
+  PackedColumn<std::uint32_t> ofOps;
 
   [[nodiscard]] std::size_t of(OpId id) const { return firstOfGpu + ofOps[id.value()]; }
   /// Where lanes are by stream.

@@ -24,7 +24,7 @@ void paintLane(QPainter& painter, const QRectF& band, const Viewport& view,
       const double left = view.xOf(run.time.start);
       const double width = view.xOf(run.time.end) - left;
       const double radius = width > 6 ? 2 : 0;
-      painter.setBrush(theme.fill(model.categoryOf(model.slice(lane, row, run.longest))));
+      painter.setBrush(theme.fill(static_cast<Category>(run.look)));
       painter.drawRoundedRect(QRectF(left, band.top() + height * static_cast<double>(row),
                                      width > 4 ? width - 1 : std::max(width, 1.0), height),
                               radius, radius);

@@ -166,7 +166,7 @@ void paintSpans(QPainter& painter, const Scene& scene) {
   const std::vector<DrawList::Span>& spans = scene.drawList.spans;
   const bool crowded = std::ranges::count(spans, false, &DrawList::Span::folded) > kMostHatched;
   for (const DrawList::Span& span : spans) {
-    const QColor colour = theme.colourOf(span.wait->cause);
+    const QColor colour = theme.colourOf(span.cause);
     if (span.folded || crowded) {
       painter.fillRect(span.rect, theme.faded(colour, 0.35F));
     } else {

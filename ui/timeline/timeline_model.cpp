@@ -36,17 +36,20 @@ TimelineModel::TimelineModel(std::shared_ptr<const Trace> trace, Grouping groupi
   findCategories();
 }
 
-TimelineModel::TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping grouping)
-    : TimelineModel(run->shared, grouping) {
+TimelineModel::TimelineModel(const std::shared_ptr<const AnalysedTrace>& run, Grouping grouping)
+    : TimelineModel(TimelineModel(run->shared, grouping), run) {}
+
+TimelineModel::TimelineModel(TimelineModel first, std::shared_ptr<const AnalysedTrace> run)
+    : TimelineModel(std::move(first)) {
   run_ = std::move(run);
   addWaits(trace_, analysis().waits, lanes_);
-  for (std::size_t lane = 0; lane < lanes().size(); ++lane) {
-    for (std::size_t position = 0; position < lanes()[lane].waits.size(); ++position) {
-      causes_.insert(wait(lane, position).cause);
+  for (const Lane& lane : lanes()) {
+    for (std::size_t position = 0; position < lane.waits.size(); ++position) {
+      causes_.insert(WaitLook::of(lane.waits.look(position)).cause);
     }
   }
   markTimes_ = markTimes(trace_);
-  if (grouping == Grouping::Streams) {
+  if (grouping_ == Grouping::Streams) {
     addMarks(trace_, markTimes_, lanes_);
   }
   firstWaits_.resize(trace_.marks.size());
@@ -59,24 +62,16 @@ TimelineModel::TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping 
 
 void TimelineModel::findCategories() {
   std::array<bool, kEnumNames<Category>.size()> seen{};
-  const auto lookIn = [&](const auto& table) {
-    for (const auto id : table.ids()) {
-      seen[static_cast<std::size_t>(streamscope::categoryOf(table[id]))] = true;
+  for (const Lane& lane : lanes()) {
+    for (const Row& row : lane.rows) {
+      for (std::size_t position = 0; position < row.slices.size(); ++position) {
+        seen.at(row.slices.look(position)) = true;
+      }
     }
-  };
-  lookIn(trace_.ops);
-  lookIn(trace_.calls);
-  lookIn(trace_.ranges);
+  }
   for (std::size_t i = 0; i < seen.size(); ++i) {
     if (seen.at(i)) {
       categories_.insert(static_cast<Category>(i));
-    }
-  }
-  for (std::size_t lane = 0; lane < lanes().size(); ++lane) {  // For the rows of just one.
-    for (std::size_t row = 0; row < lanes()[lane].rows.size(); ++row) {
-      if (lanes()[lane].rows[row].slices.size() > 0) {
-        categories_.insert(categoryOf(slice(lane, row, 0)));
-      }
     }
   }
 }
@@ -315,7 +310,8 @@ std::vector<Lane> TimelineModel::lanesOf(std::span<const OpId> ops,
 
 std::vector<Lane> TimelineModel::criticalLanes() const {
   std::vector<CallId> calls;
-  for (const CriticalPath::Piece& piece : analysis().path.pieces) {
+  for (std::size_t i = 0; i < analysis().path.pieces.size(); ++i) {
+    const CriticalPath::Piece piece = analysis().path.pieces[i];
     if (piece.call && piece.running && piece.cause != Cause::Finish) {
       calls.push_back(piece.call);
     }
@@ -333,7 +329,7 @@ std::vector<Lane> TimelineModel::lanesWith(const std::function<bool(const Item&)
       SliceRow& kept = part.rows.emplace_back(Row{whole.rows[row].holds}).slices;
       for (std::size_t position = 0; position < all.size(); ++position) {
         if (wanted(slice(lane, row, position))) {
-          kept.add(all.time(position), all.id(position));
+          kept.add(all.time(position), all.id(position), all.look(position));
         }
       }
     }

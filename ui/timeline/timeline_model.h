@@ -31,12 +31,14 @@ struct Item {
 class TimelineModel {
  public:
   explicit TimelineModel(Trace trace, Grouping grouping = Grouping::Streams);
-  TimelineModel(std::shared_ptr<const AnalysedTrace> run, Grouping grouping);
+  TimelineModel(const std::shared_ptr<const AnalysedTrace>& run, Grouping grouping);
   /// For a first picture of a large trace: with no marks, and an empty analysis. Its items are
   /// those of the model that will follow it.
   TimelineModel(std::shared_ptr<const Trace> trace, Grouping grouping);
+  /// The one that follows, once the trace of `first` has been analysed.
+  TimelineModel(TimelineModel first, std::shared_ptr<const AnalysedTrace> run);
 
-  /// Null for such a model.
+  /// Null for a first picture.
   [[nodiscard]] const std::shared_ptr<const AnalysedTrace>& run() const { return run_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const std::shared_ptr<const Trace>& sharedTrace() const { return sharedTrace_; }

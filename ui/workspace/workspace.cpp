@@ -159,11 +159,10 @@ void Workspace::openTraceFile(const fs::path& file) {
 }
 
 void Workspace::analyseShown() {
-  analysis_.submit([this, trace = timeline()->sharedTrace(),
-                    grouping = timeline()->grouping()](const std::stop_token& stop) {
-    const auto run = std::make_shared<const AnalysedTrace>(trace, stop);
+  analysis_.submit([this, first = shown_.timeline](const std::stop_token& stop) {
+    const auto run = std::make_shared<const AnalysedTrace>(first->sharedTrace(), stop);
     throwIfStopped(stop);
-    return Finish([this, analysed = std::make_shared<const TimelineModel>(run, grouping)] {
+    return Finish([this, analysed = std::make_shared<const TimelineModel>(*first, run)] {
       ShownRun whole = shown_;
       whole.timeline = analysed;
       show(std::move(whole));
