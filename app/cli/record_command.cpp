@@ -73,9 +73,6 @@ std::vector<std::string> variablesFor(const fs::path& folder, TimeRange window, 
 
 /// Standard output is the program's, so all this goes with the messages.
 void report(Trace trace, const fs::path& output) {
-  for (const std::string& warning : trace.info.warnings) {
-    tell("note: " + warning);
-  }
   if (trace.ops.empty()) {
     return tell(
         fmt::format("Wrote {}. Did the program use a GPU while it was recorded?", output.native()));
@@ -88,15 +85,23 @@ void report(Trace trace, const fs::path& output) {
                    output.native()));
 }
 
-/// Returns whether it did. If not, the folder stays, as all that there is of the recording.
+/// Returns whether all went well. If not, the folder stays, as all that there is of the recording.
 bool save(const fs::path& folder, const fs::path& output) {
   try {
     stopRecorders(folder);
     Trace trace = readSpoolFolder(folder);
-    saveTrace(trace, output);
+    const bool keepsOld =
+        trace.calls.empty() && trace.ops.empty() && trace.ranges.empty() && isPresent(output);
+    if (!keepsOld) {
+      saveTrace(trace, output);
+    }
     std::error_code ignored;
     fs::remove_all(folder, ignored);
-    report(std::move(trace), output);
+    for (const std::string& warning : trace.info.warnings) {
+      tell("note: " + warning);
+    }
+    keepsOld ? tell(fmt::format("Nothing was recorded, so {} is left as it was.", output.native()))
+             : report(std::move(trace), output);
     return true;
   } catch (const std::exception& error) {
     tell(fmt::format("error: {}. The recording is in {}, which opens as a trace", error.what(),
@@ -133,7 +138,9 @@ int record(const RecordOptions& options) {
     if (news == News::Interrupted && interruptedAt == 0) {
       interruptedAt = spool::now();
       interruptRecorders(folder);
-      tell("Interrupted. If the program does not end, Ctrl-C again saves the trace and kills it.");
+      tell(
+          "Interrupted. If the program does not end, a second Ctrl-C, or Kill in the window, saves "
+          "the trace and ends it.");
     } else if (news == News::Interrupted && spool::now() - interruptedAt > 200 * kMillisecond) {
       stopRecorders(folder);
       program->kill();

@@ -47,7 +47,7 @@ std::string pathLines(const AnalysedTrace& run, Nanos wall) {
   std::string text = "\ncritical path, by what held up the next step\n";
   for (const auto& [cause, time] : longestFirst(run.analysis.path.byCause)) {
     text += fmt::format("  {:>9}  {:>3.0f}%  {}\n", formatDuration(time), percentOf(time, wall),
-                        titleOf(cause));
+                        cause == Cause::Launch ? "host work and launches" : titleOf(cause));
   }
   return text;
 }

@@ -39,7 +39,8 @@ std::string opsTable(const Trace& trace, const Waits& waits) {
     table += row(id.value(), shortLabelOf(trace, id), nameOf(categoryOf(op)),
                  trace.streamName(op.stream), op.call ? instant(trace.calls[op.call].start) : "",
                  instant(op.start), formatDuration(op.end - op.start),
-                 std::string(nameOf(release.cause)) + blocker);
+                 std::string(nameOf(release.cause)) + blocker +
+                     (op.ending == Ending::Unfinished ? "; still running" : ""));
   }
   return table;
 }
@@ -63,6 +64,23 @@ std::string kernelsTable(const Trace& trace) {
                          printable(mayCut ? cut : name));
   }
   return table;
+}
+
+std::string unfinishedLines(const Trace& trace) {
+  constexpr std::size_t kMostShown = 5;
+  std::string text;
+  std::size_t count = 0;
+  for (const OpId id : trace.ops.ids()) {
+    if (const Op op = trace.ops[id]; op.ending == Ending::Unfinished && ++count <= kMostShown) {
+      text +=
+          fmt::format("  {} on {}, after {}\n", printable(shortLabelOf(trace, id)),
+                      printable(trace.streamName(op.stream)), formatDuration(op.end - op.start));
+    }
+  }
+  text += count > kMostShown ? fmt::format("  and {} more\n", count - kMostShown) : "";
+  return count == 0
+             ? ""
+             : "\nstill running when the recording stopped, and counted only until then\n" + text;
 }
 
 std::string briefFindings(const AnalysedTrace& run) {
@@ -100,6 +118,7 @@ std::string textReport(const Report& report, bool ops, const Terminal& terminal)
       fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)), printable(provenance(trace)),
                   runs.empty() ? "" : " · " + runs, describeWork(summary), describeTimes(summary),
                   textTimeline(trace, terminal));
+  text += unfinishedLines(trace);
   text += trace.timers.empty() ? "" : "\n";
   for (const TimerTotal& timer : timerTotals(trace)) {
     text += fmt::format("timer   {}: {}\n", printable(timer.name), describeTimer(timer));

@@ -151,7 +151,9 @@ std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos len
     text += fmt::format("… and {} more; the window shows them all\n", hidden);
   }
 
-  for (const Occupancy& device : occupancyByDevice(trace)) {
+  const std::vector<Occupancy> occupancy = occupancyByDevice(trace);
+  for (const DeviceId id : trace.devices.ids()) {
+    const Occupancy& device = occupancy[id.value()];
     Strip strip = blank;
     for (const TimeRange time : device.busy) {
       strip.add(time, Category::Alone);
@@ -159,6 +161,9 @@ std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos len
     for (const TimeRange time : device.overlap) {
       strip.add(time, Category::Alone, -1);
       strip.add(time, Category::Overlap);
+    }
+    if (trace.devices.size() > 1 || !isOne) {
+      text += fmt::format("GPU {}\n", trace.devices[id].ordinal);
     }
     text += strip.draw("overlap", terminal, used);
   }

@@ -1,8 +1,10 @@
 // What the command line says of why work waited: explain, compare, and a run's expectations.
 
 #include "core/formats/json.h"
+#include "core/formats/sstrace.h"
 #include "core/lessons/lessons.h"
 #include "tests/app/command_line.h"
+#include "tests/support/trace_builder.h"
 
 namespace streamscope::test {
 namespace {
@@ -241,6 +243,25 @@ TEST_F(AnalysisCommands, OnlyPicturesTakeWaitsAndTheCriticalPath) {
     }
   }
   EXPECT_EQ(folder.list(), before);
+}
+
+TEST_F(CommandLine, ExplainNamesUnfinishedWorkHostTimeAndEachGpu) {
+  TraceBuilder b;
+  const DeviceId second =
+      b.trace.devices.add({.name = b.trace.strings.intern("another"), .ordinal = 1});
+  b.op(b.stream("A"), "brief", {kMillisecond, 2 * kMillisecond});
+  b.trace.ops.add({.start = kMillisecond,
+                   .end = 4 * kMillisecond,
+                   .label = b.trace.strings.intern("spin"),
+                   .stream = b.trace.streams.add({b.trace.strings.intern("B"), second}),
+                   .ending = Ending::Unfinished});
+  saveTrace(b.trace, folder / "hang.sstrace");
+  EXPECT_THAT(streamscope({"explain", folder / "hang.sstrace"}).out,
+              AllOf(HasSubstr("still running when the recording stopped"),
+                    HasSubstr("  spin on B, after 3 ms\n"), HasSubstr("GPU 0\noverlap"),
+                    HasSubstr("GPU 1\noverlap")));
+  EXPECT_THAT(streamscope({"explain", recording}).out,
+              AllOf(HasSubstr("%  host work and launches\n"), Not(HasSubstr("still running"))));
 }
 
 }  // namespace

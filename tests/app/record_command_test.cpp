@@ -68,6 +68,16 @@ TEST_F(RecordCommand, AProgramWithNoCudaGivesAnEmptyTraceAndAHint) {
   EXPECT_THAT(results.list(), UnorderedElementsAre("run.sstrace"));
 }
 
+TEST_F(RecordCommand, AnEmptyRecordingReplacesNoFile) {
+  std::ignore = results.with("run.sstrace", "kept");
+  const Outcome result = recordShell("exit 1");
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.errors,
+              AllOf(HasSubstr(output + " is left as it was"), Not(HasSubstr("Wrote"))));
+  EXPECT_EQ(contentsOf(output), "kept");
+  EXPECT_THAT(results.list(), UnorderedElementsAre("run.sstrace"));
+}
+
 TEST_F(RecordCommand, TheTraceNamesTheScriptAndNoOtherArgument) {
   streamscope({"record", "-o", output, "--", "sh", folder.with("train.sh", "true\n"), "secret"});
   EXPECT_EQ(openTrace(output).info.title, "sh train.sh");
