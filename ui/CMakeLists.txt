@@ -41,6 +41,7 @@ add_library(streamscope_ui STATIC
   runs/snapshot_board.cpp
   runs/tile_row.cpp
   runs/variants_panel.cpp
+  style.cpp
   sweep/chart_plot.cpp
   sweep/sweep_panel.cpp
   theme.cpp
@@ -79,6 +80,7 @@ add_library(streamscope_ui STATIC
   workspace/fix_search.cpp
   workspace/latest_job.cpp
   workspace/recovery.cpp
+  workspace/replica_request.cpp
   workspace/runner.cpp
   workspace/shown_run.cpp
   workspace/workspace.cpp

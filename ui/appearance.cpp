@@ -2,7 +2,6 @@
 
 #include <QApplication>
 #include <QFontDatabase>
-#include <QStyle>
 #include <QToolTip>
 
 #include "core/base/files.h"
@@ -10,6 +9,7 @@
 #include "ui/icons.h"
 #include "ui/preferences.h"
 #include "ui/qt_text.h"
+#include "ui/style.h"
 #include "ui/theme.h"
 
 namespace streamscope {
@@ -50,19 +50,18 @@ void applyAppearance() {
   if (const QString family = QStringLiteral("Inter"); QFontDatabase::hasFamily(family)) {
     QFont font = QApplication::font();
     font.setFamily(family);
+    font.setStyleStrategy(kLiteralText);
     QApplication::setFont(font);
   }
   applyLook(static_cast<Look>(preferences::kLook.get()));
 }
 
 void applyLook(Look look) {
-  // The desktop says only whether it is light or dark. Fusion is the style that heeds a palette.
+  // The desktop says only whether it is light or dark.
   static const Theme& system = Theme::matching(QApplication::palette());
   const Theme& chosen = look == Look::Dark ? Theme::dark() : Theme::light();
   const QPalette palette = paletteOf(look == Look::System ? system : chosen);
-  if (QApplication::style()->name() != "fusion") {
-    QApplication::setStyle("fusion");
-  }
+  useOwnStyle();
   QApplication::setPalette(palette);
   QToolTip::setPalette(palette);
 }

@@ -84,7 +84,7 @@ QColor Theme::faded(const QColor& colour, float opacity) const {
 
 QFont timelineFont(int pixels, QFont::Weight weight) {
   QFont font(QStringLiteral("Inter"));
-  font.setStyleHint(QFont::SansSerif);
+  font.setStyleHint(QFont::SansSerif, kLiteralText);
   font.setPixelSize(pixels);
   font.setWeight(weight);
   return font;

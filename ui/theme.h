@@ -38,6 +38,9 @@ struct Theme {
   [[nodiscard]] QColor faded(const QColor& colour, float opacity) const;
 };
 
+/// Inter would otherwise draw the x of a kernel's "64x64" as a times sign.
+inline constexpr QFont::StyleStrategy kLiteralText = QFont::PreferNoShaping;
+
 /// Sized in pixels, so that the window and every kind of export lay text out alike.
 QFont timelineFont(int pixels, QFont::Weight weight = QFont::Normal);
 

@@ -123,12 +123,13 @@ void FindingsPanel::showAdvice() {
     }
   }
   if (finding != nullptr && run_->trace.isOfProgram()) {
-    auto* button = new QPushButton(tr("Try the Fix in a Scenario"));
-    button->setObjectName("try-fix");
-    button->setToolTip(
-        tr("Make a scenario of what is measured or in view, and simulate edits of it"));
-    connect(button, &QPushButton::clicked, this, &FindingsPanel::replicaRequested);
-    layout->addWidget(button, 0, Qt::AlignLeft);
+    if (finding->kind == FindingKind::PageFaults) {
+      layout->addWidget(paragraph(faint(tr("A scenario made of the trace cannot repeat page "
+                                           "faults, so try this fix in the program.")),
+                                  "no-replica"));
+    } else {
+      layout->addWidget(offerOfReplica(), 0, Qt::AlignLeft);
+    }
   }
   layout->addWidget(paragraph(faint(remark_.toHtmlEscaped()), "remark"));
   layout->addStretch();
@@ -150,6 +151,19 @@ QWidget* FindingsPanel::offerOf(const Fix& fix) {
                               "fix"),
                     1);
   return offer;
+}
+
+QWidget* FindingsPanel::offerOfReplica() {
+  auto* button = new QPushButton(tr("Try the Fix in a Scenario"));
+  button->setObjectName("try-fix");
+  button->setToolTip(
+      tr("Make a scenario of this finding's cases, or of what you have measured or zoomed to, and "
+         "simulate edits of it"));
+  connect(button, &QPushButton::clicked, this,
+          [this, finding = std::shared_ptr<const Finding>(run_, currentFinding())] {
+            emit replicaRequested(*finding);
+          });
+  return button;
 }
 
 void FindingsPanel::announce() {

@@ -27,7 +27,7 @@ class FindingsPanel : public QSplitter {
   void problemChosen(const Problem& problem);
   void fixChosen(const Fix& fix);
   /// A program cannot be edited here, but a scenario made of its trace can.
-  void replicaRequested();
+  void replicaRequested(const Finding& finding);
 
  private:
   /// The list has the problems first, and then the findings. Each is null for a row of the other.
@@ -39,6 +39,7 @@ class FindingsPanel : public QSplitter {
   void showAdvice();
   void announce();
   [[nodiscard]] QWidget* offerOf(const Fix& fix);
+  [[nodiscard]] QWidget* offerOfReplica();
 
   std::shared_ptr<const AnalysedTrace> run_;
   std::shared_ptr<const Fixes> fixes_;

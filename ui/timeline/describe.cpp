@@ -60,6 +60,9 @@ QString describeOp(const TimelineModel& model, OpId id) {
   Sheet sheet(shortLabelOf(trace, id),
               fmt::format("{} on {}", nameOf(categoryOf(op)), trace.streamName(op.stream)));
   addTimes(sheet, {op.start, op.end}, op.ending == Ending::Unfinished);
+  sheet.add("process", trace.processes.size() > 1
+                           ? processTitle(trace, trace.streams[op.stream].process)
+                           : "");
   if (op.call) {
     const Call call = trace.calls[op.call];
     sheet.add("issued",
@@ -193,9 +196,13 @@ QString describeRun(const TimelineModel& model) {
   sheet.add("traced by", trace.info.source == SourceKind::Imported ? trace.info.producer : "");
   sheet.add("recorded", trace.info.recordedAt);
   for (const std::string& warning : trace.info.warnings) {
-    sheet.add("warning", warning);
+    sheet.add(isRoutineNote(warning) ? "note" : "warning", warning);
   }
   return sheet.html();
+}
+
+bool isRoutineNote(std::string_view warning) {
+  return warning.starts_with("the trace does not say ");
 }
 
 }  // namespace streamscope

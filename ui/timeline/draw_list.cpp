@@ -40,19 +40,25 @@ class Builder {
     }
   }
 
-  /// Where marks crowd, only the first few of each stretch of the lane are drawn.
+  /// Where marks crowd, only the first of each stretch of the lane is drawn, out of the bars' way.
   void addSymbols(const std::vector<MarkId>& marks, std::size_t lane) {
     constexpr int kMostInOnePlace = 3;
+    constexpr int kMostInThreePlaces = 6;
     const auto passed = [&](MarkId id) { return model_.timeOf(id).end; };
     const Nanos spacing = std::llround(kSymbolSpacing * viewport_.nanosPerPixel()) + 1;
     auto mark = std::ranges::lower_bound(marks, viewport_.range().start, {}, passed);
     while (mark != marks.end() && model_.timeOf(*mark).start <= viewport_.range().end) {
       const Nanos placeEnd = (passed(*mark) / spacing + 1) * spacing;
       const auto next = std::ranges::lower_bound(mark, marks.end(), placeEnd, {}, passed);
-      const bool crowded = next - mark > kMostInOnePlace;
-      for (const auto last = crowded ? mark + 1 : next; mark != last; ++mark) {
-        addSymbol(*mark, {ItemKind::Mark, mark->value(), lane, 0,
-                          static_cast<std::size_t>(mark - marks.begin())});
+      const auto around =
+          std::ranges::lower_bound(next, marks.end(), placeEnd + spacing, {}, passed) -
+          std::ranges::lower_bound(marks.begin(), mark, placeEnd - 2 * spacing, {}, passed);
+      const bool crowded = around > kMostInThreePlaces;
+      for (const auto last = crowded || next - mark > kMostInOnePlace ? mark + 1 : next;
+           mark != last; ++mark) {
+        const Item item{ItemKind::Mark, mark->value(), lane, 0,
+                        static_cast<std::size_t>(mark - marks.begin())};
+        crowded ? addCrowdedSymbol(*mark, item) : addSymbol(*mark, item);
       }
       mark = next;
     }
@@ -64,6 +70,11 @@ class Builder {
   [[nodiscard]] QPointF centreOf(MarkId id) const {
     return {clippedX(model_.timeOf(id).end, viewport_, viewport_.width),
             layout_.rowRect(model_.laneOf(id), 0).center().y()};
+  }
+
+  void addCrowdedSymbol(MarkId id, const Item& item) {
+    const QPointF centre(centreOf(id).x(), layout_.rowRect(item.lane, 0).top() - kSymbolRadius / 2);
+    list.symbols.push_back({centre, centre.x(), item, model_.trace().marks[id].kind, true});
   }
 
   void addSymbol(MarkId id, const Item& item) {
@@ -181,7 +192,8 @@ QRectF rectOf(const Item& item, const TimelineModel& model, const Layout& layout
 
 std::optional<Item> DrawList::itemAt(QPointF point) const {
   for (const Symbol& symbol : symbols) {
-    if ((symbol.centre - point).manhattanLength() <= kSymbolRadius + 2) {
+    if ((symbol.centre - point).manhattanLength() <=
+        (symbol.crowded ? kReach : kSymbolRadius + 2)) {
       return symbol.item;
     }
   }

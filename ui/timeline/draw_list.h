@@ -26,6 +26,7 @@ struct DrawList {
     double waitingFrom;  ///< Left of the centre if the stream had to wait here.
     Item item;
     MarkKind kind;
+    bool crowded = false;  ///< It is small and above the bars, with no name or arrow.
   };
   struct Span {
     QRectF rect;

@@ -98,14 +98,29 @@ Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
   return lane;
 }
 
+/// The recorder and the importers end a process's name with its rank.
+std::map<std::uint32_t, std::string> ranksOf(const Trace& trace) {
+  std::map<std::uint32_t, std::string> ranks;
+  for (const ProcessId id : trace.processes.ids()) {
+    const std::string_view name = trace.strings[trace.processes[id].name];
+    const std::string_view rank = name.substr(std::min(name.rfind("rank "), name.size()));
+    if (!rank.empty() && rank.find_last_not_of("0123456789") == rank.find(' ')) {
+      ranks[trace.processes[id].process] = rank;
+    }
+  }
+  return ranks;
+}
+
 class Builder {
  public:
-  explicit Builder(const Trace& trace) : trace_(trace), ofDevices_(trace.devices.size()) {}
+  explicit Builder(const Trace& trace)
+      : trace_(trace), ranks_(ranksOf(trace)), ofDevices_(trace.devices.size()) {}
 
   void addHostLanes() {
     for (const ThreadId id : trace_.threads.ids()) {
       add({Lane::Kind::Host, nameOf(id), trace_.isOfProgram() ? "CUDA calls" : "host"},
-          ofThreads_[id]);
+          ofThreads_[id])
+          .owner = ownerName(trace_.threads[id].process);
     }
     deal(trace_.calls, ItemKind::Call, lanes_.all,
          [&](CallId id) { return trace_.calls[id].thread.value(); });
@@ -130,7 +145,8 @@ class Builder {
     }
     for (const StreamId id : trace_.streams.ids()) {
       add({Lane::Kind::Stream, std::string(trace_.streamName(id)), describe(trace_.streams[id])},
-          ofDevices_[trace_.streams[id].device.value()]);
+          ofDevices_[trace_.streams[id].device.value()])
+          .owner = ownerName(trace_.streams[id].process);
     }
   }
 
@@ -176,6 +192,7 @@ class Builder {
       Lane& lane = add({Lane::Kind::Ranges, nameOf(key.first),
                         key.second == RangeKind::Operator ? "operators" : "annotations"},
                        own);
+      lane.owner = ownerName(trace_.threads[key.first].process);
       pack(trace_.ranges, std::move(ids), ItemKind::Range, lane);
       std::swap(own.back(), own[own.size() - 2]);
     }
@@ -211,6 +228,13 @@ class Builder {
     return std::string(trace_.strings[trace_.threads[id].name]);
   }
 
+  [[nodiscard]] std::string ownerName(std::uint32_t process) const {
+    if (const auto rank = ranks_.find(process); rank != ranks_.end()) {
+      return rank->second;
+    }
+    return trace_.isOfProgram() ? fmt::format("process {}", process) : "";
+  }
+
   /// A program's groups say so already.
   [[nodiscard]] std::string whichGpu(DeviceId id) const {
     return trace_.devices.size() > 1 && !trace_.isOfProgram()
@@ -222,9 +246,6 @@ class Builder {
     constexpr auto kKinds =
         makeNames("stream", "legacy stream", "per-thread stream", "stream", "non-blocking");
     std::string text(kKinds.at(static_cast<std::size_t>(stream.kind)));
-    if (trace_.processes.size() > 1) {
-      text = fmt::format("of {}, {}", stream.process, text);
-    }
     if (stream.priority != 0) {
       text += fmt::format(", priority {}", stream.priority);
     }
@@ -238,7 +259,12 @@ class Builder {
     }
   }
 
+  /// The GPUs come first, since a framework's threads can fill the view.
   void groupByOwner() {
+    for (const DeviceId id : trace_.devices.ids()) {
+      addGroup(fmt::format("GPU {}", trace_.devices[id].ordinal),
+               trace_.strings[trace_.devices[id].name], ofDevices_[id.value()]);
+    }
     std::map<std::uint32_t, std::vector<std::size_t>> ofProcesses;
     for (const auto& [thread, lanes] : ofThreads_) {
       std::ranges::copy(lanes, std::back_inserter(ofProcesses[trace_.threads[thread].process]));
@@ -251,13 +277,10 @@ class Builder {
       addGroup(processTitle(trace_, process), "", lanes);
     }
     addGroup("Driver", "of all processes", ofDriver_);
-    for (const DeviceId id : trace_.devices.ids()) {
-      addGroup(fmt::format("GPU {}", trace_.devices[id].ordinal),
-               trace_.strings[trace_.devices[id].name], ofDevices_[id.value()]);
-    }
   }
 
   const Trace& trace_;
+  std::map<std::uint32_t, std::string> ranks_;
   Lanes lanes_;
   std::map<ThreadId, std::vector<std::size_t>> ofThreads_;
   std::vector<std::size_t> ofDriver_;

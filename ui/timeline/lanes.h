@@ -47,6 +47,8 @@ struct Lane {
   /// Why its next operation had not started, or its call not returned. The ids are positions in
   /// `Waits::ofCalls` for a host's lane, and else in `Waits::ofOps`.
   SliceRow waits;
+  /// In a program's trace, "rank 1" or else "process 4021"; empty if processes share the lane.
+  std::string owner;
 
   [[nodiscard]] bool hasSlices() const;
 };
@@ -63,7 +65,8 @@ struct Lanes {
   /// for each stream, in order, or for each engine's hardware queue; the threads' ranges; and an
   /// overlap strip for each device.
   std::vector<Lane> all;
-  /// From top to bottom. A program's leave out the threads and streams that did nothing.
+  /// From top to bottom. A program's have the GPUs first, and leave out the threads and streams
+  /// that did nothing.
   std::vector<LaneGroup> groups;
   std::size_t firstOfGpu = 0;
   /// The lane that each operation is in, from the first of those.

@@ -45,8 +45,11 @@ int namesWidth(const TimelineModel& model) {
   const QFontMetricsF detail(timelineFont(11));
   double width = 0;
   for (std::size_t i = 0; i < std::min(model.lanes().size(), kLanesMeasured); ++i) {
-    width = std::max({width, name.horizontalAdvance(toQt(model.lanes()[i].name)),
-                      detail.horizontalAdvance(toQt(model.lanes()[i].detail))});
+    const Lane& lane = model.lanes()[i];
+    const std::string_view tag = tagOf(model, lane, false);
+    const double beside = tag.empty() ? 0 : Layout::kTagGap + detail.horizontalAdvance(toQt(tag));
+    width = std::max({width, name.horizontalAdvance(toQt(lane.name)) + beside,
+                      detail.horizontalAdvance(toQt(lane.detail))});
   }
   return std::clamp(static_cast<int>(std::ceil(width)), 80, 170) + 2 * Layout::kMargin;
 }
@@ -58,6 +61,13 @@ int footerHeight(const TimelineModel& model, ViewOptions options, int width) {
 }
 
 }  // namespace
+
+std::string_view tagOf(const TimelineModel& model, const Lane& lane, bool hasTwoLines) {
+  if (lane.kind == Lane::Kind::Ranges && !hasTwoLines) {
+    return lane.detail;
+  }
+  return model.trace().processes.size() > 1 ? lane.owner : std::string_view();
+}
 
 Layout::Layout(const TimelineModel& model, ViewOptions options, const LaneChoice& choice,
                QSize size, int scroll)

@@ -19,6 +19,7 @@ class Layout {
   static constexpr int kHeadingHeight = 56;
   static constexpr int kAxisHeight = 24;
   static constexpr int kLegendLineHeight = 20;
+  static constexpr int kTagGap = 6;  ///< After a lane's name.
 
   Layout() = default;
   /// Lanes grow or shrink a little to fill `size`. If they still do not fit, they are moved up by
@@ -64,5 +65,9 @@ class Layout {
   std::vector<Place> lanes_;
   std::vector<Place> headings_;
 };
+
+/// What stands beside a lane's name: its owner if there are several, or what a thread's ranges are
+/// if there is no second line to say so.
+std::string_view tagOf(const TimelineModel& model, const Lane& lane, bool hasTwoLines);
 
 }  // namespace streamscope

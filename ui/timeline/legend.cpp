@@ -89,12 +89,13 @@ void paintLegend(QPainter& painter, const TimelineModel& model, ViewOptions opti
   }
 }
 
-void paintMarkSymbol(QPainter& painter, QPointF centre, MarkKind kind, const Theme& theme) {
+void paintMarkSymbol(QPainter& painter, QPointF centre, MarkKind kind, const Theme& theme,
+                     double scale) {
   const bool solid = kind == MarkKind::Record;
-  const double radius = solid ? 6.5 : 4.5;
+  const double radius = (solid ? 6.5 : 4.5) * scale;
   const std::array corners{centre + QPointF(0, -radius), centre + QPointF(radius, 0),
                            centre + QPointF(0, radius), centre + QPointF(-radius, 0)};
-  painter.setPen(QPen(solid ? theme.background : theme.text, 1.3));
+  painter.setPen(QPen(solid ? theme.background : theme.text, 1.3 * scale));
   painter.setBrush(solid ? theme.text : theme.background);
   painter.drawConvexPolygon(corners.data(), corners.size());
 }

@@ -15,7 +15,8 @@ void paintLegend(QPainter& painter, const TimelineModel& model, ViewOptions opti
                  const Theme& theme, int top, int width);
 
 /// A record is a solid diamond, and a wait a hollow one.
-void paintMarkSymbol(QPainter& painter, QPointF centre, MarkKind kind, const Theme& theme);
+void paintMarkSymbol(QPainter& painter, QPointF centre, MarkKind kind, const Theme& theme,
+                     double scale = 1);
 
 /// Stripes on a tint. They are lines, since Qt's SVG writer drops a pattern brush.
 void paintHatched(QPainter& painter, const QRectF& rect, const QColor& colour, const Theme& theme);

@@ -44,15 +44,49 @@ std::optional<Item> nearestBeyond(const TimelineModel& model, const Matches& mat
   return best;
 }
 
-}  // namespace
-
-Matches findMatches(const TimelineModel& model, std::string_view words) {
+std::vector<std::string_view> splitWords(std::string_view words) {
   std::vector<std::string_view> list;
   for (const auto word : std::views::split(words, ' ')) {
     if (!word.empty() && list.size() + 1 < std::numeric_limits<Found>::digits) {
       list.emplace_back(word.begin(), word.end());
     }
   }
+  return list;
+}
+
+/// Takes out the two words that name a lane's owner, and returns them. Taken one by one, those of
+/// "rank 1" would find stream 13 of rank 0 too.
+std::string takeOwner(const TimelineModel& model, std::vector<std::string_view>& words) {
+  for (auto word = words.begin(); words.end() - word >= 2; ++word) {
+    std::string owner = lowerCase(word[0]) + ' ' + lowerCase(word[1]);
+    if (std::ranges::count(model.lanes(), owner, &Lane::owner) > 0) {
+      words.erase(word, word + 2);
+      return owner;
+    }
+  }
+  return {};
+}
+
+/// `wanted` is given each item that has a name, with the name.
+Matches collect(const TimelineModel& model, const auto& wanted) {
+  Matches matches;
+  matches.lanes = model.lanesWith([&](const Item& item) {
+    // A callback is in its stream's lane too.
+    const bool isEcho =
+        item.kind == ItemKind::Op && model.lanes()[item.lane].kind == Lane::Kind::Host;
+    const StringId name = item.kind == ItemKind::Mark || isEcho ? StringId() : model.nameOf(item);
+    const bool isMatch = name && wanted(item, name);
+    matches.count += isMatch ? 1 : 0;
+    return isMatch;
+  });
+  return matches;
+}
+
+}  // namespace
+
+Matches findMatches(const TimelineModel& model, std::string_view words) {
+  std::vector<std::string_view> list = splitWords(words);
+  const std::string owner = takeOwner(model, list);
   const auto foundIn = [&](std::string_view name) {
     Found found = 0;
     for (std::size_t i = 0; i < list.size(); ++i) {
@@ -65,22 +99,20 @@ Matches findMatches(const TimelineModel& model, std::string_view words) {
   for (const StringId id : Indices<std::string>(strings.size())) {
     inNames.push_back(foundIn(strings[id]));
   }
+  constexpr Found kNever = ~Found{0};  // It has more bits than there are words.
   std::vector<Found> inLanes;
   for (const Lane& lane : model.lanes()) {
-    inLanes.push_back(foundIn(lane.name));
+    inLanes.push_back(owner.empty() || lane.owner == owner ? foundIn(lane.name) : kNever);
   }
-
-  Matches matches;
-  matches.lanes = model.lanesWith([&, all = (1U << list.size()) - 1](const Item& item) {
-    // A callback is in its stream's lane too.
-    const bool isEcho =
-        item.kind == ItemKind::Op && model.lanes()[item.lane].kind == Lane::Kind::Host;
-    const StringId name = item.kind == ItemKind::Mark || isEcho ? StringId() : model.nameOf(item);
-    const bool isMatch = name && (inNames[name.value()] | inLanes[item.lane]) == all;
-    matches.count += isMatch ? 1 : 0;
-    return isMatch;
+  return collect(model, [&, all = (1U << list.size()) - 1](const Item& item, StringId name) {
+    return (inNames[name.value()] | inLanes[item.lane]) == all;
   });
-  return matches;
+}
+
+Matches findOperations(const TimelineModel& model, std::string_view name) {
+  return collect(model, [&](const Item& item, StringId own) {
+    return item.kind == ItemKind::Op && model.trace().strings[own] == name;
+  });
 }
 
 std::optional<Item> nextMatch(const TimelineModel& model, const Matches& matches,

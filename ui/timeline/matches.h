@@ -15,8 +15,11 @@ struct Matches {
 };
 
 /// The operations, calls and ranges that have each of the words in their own name or in their
-/// lane's, in any letter case. O(n).
+/// lane's, in any letter case. Words such as "rank 1" keep it to that process's lanes. O(n).
 Matches findMatches(const TimelineModel& model, std::string_view words);
+
+/// The operations with just that full name. O(n).
+Matches findOperations(const TimelineModel& model, std::string_view name);
 
 /// The first match after (+1) or before (-1) `from`, in order of time, round and round. With no
 /// `from`, it goes from `time`.

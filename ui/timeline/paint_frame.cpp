@@ -1,4 +1,5 @@
 #include "ui/qt_text.h"
+#include "ui/timeline/describe.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/scene.h"
 
@@ -44,7 +45,9 @@ void paintHeading(QPainter& painter, const Scene& scene) {
       toQt(describeTimes(scene.model->summary()) + (runs.empty() ? "" : " · " + runs));
   QStringList warnings;
   for (const std::string& warning : trace.info.warnings) {
-    warnings << asSentence(oneLine(warning));
+    if (!isRoutineNote(warning)) {
+      warnings << asSentence(oneLine(warning));
+    }
   }
   QRectF rest = line.translated(0, line.height());
   if (!warnings.empty()) {
@@ -89,6 +92,18 @@ void paintBackground(QPainter& painter, const Scene& scene, std::size_t lane, do
   painter.fillRect(rect, theme.rule);
 }
 
+/// At the right of `line`, in at most half of it. Returns the width that it takes.
+double paintTag(QPainter& painter, const QRectF& line, const QString& tag, const Theme& theme) {
+  if (tag.isEmpty()) {
+    return 0;
+  }
+  const QFont font = timelineFont(11);
+  const QFontMetricsF metrics(font);
+  const QString text = metrics.elidedText(tag, Qt::ElideLeft, line.width() / 2);
+  paintText(painter, line, text, font, theme.faintText, Qt::AlignRight);
+  return metrics.horizontalAdvance(text) + Layout::kTagGap;
+}
+
 void paintName(QPainter& painter, const Scene& scene, std::size_t number) {
   const Theme& theme = *scene.theme;
   const Lane& lane = scene.model->lanes()[number];
@@ -100,13 +115,11 @@ void paintName(QPainter& painter, const Scene& scene, std::size_t number) {
     room.setHeight(kTallest);
   }
   const bool twoLines = room.height() >= 34;
-  const bool goesByDetail = lane.kind == Lane::Kind::Ranges && !twoLines;  // Its thread's is below.
   const QRectF name(Layout::kMargin, std::round(room.center().y()) - (twoLines ? 16 : 9),
                     scene.layout.plotArea().left() - Layout::kMargin - 8, 17);
-  if (goesByDetail) {
-    return paintText(painter, name, toQt(lane.detail), timelineFont(11), theme.faintText);
-  }
-  paintText(painter, name, oneLine(lane.name), timelineFont(13, QFont::DemiBold), theme.text);
+  const double taken = paintTag(painter, name, toQt(tagOf(*scene.model, lane, twoLines)), theme);
+  paintText(painter, name.adjusted(0, 0, -taken, 0), oneLine(lane.name),
+            timelineFont(13, QFont::DemiBold), theme.text);
   if (twoLines) {
     paintText(painter, name.translated(0, 15), toQt(lane.detail), timelineFont(11),
               theme.faintText);

@@ -136,8 +136,8 @@ void paintMarks(QPainter& painter, const Scene& scene) {
   const QFontMetricsF metrics(timelineFont(10));
   QRectF lastName;
   for (const DrawList::Symbol& symbol : scene.drawList.symbols) {
-    paintMarkSymbol(painter, symbol.centre, symbol.kind, theme);
-    if (symbol.kind != MarkKind::Record) {
+    paintMarkSymbol(painter, symbol.centre, symbol.kind, theme, symbol.crowded ? 0.5 : 1);
+    if (symbol.kind != MarkKind::Record || symbol.crowded) {
       continue;
     }
     const QString text = oneLine(scene.model->labelOf(symbol.item));

@@ -30,7 +30,10 @@ SearchBar::SearchBar(TimelineView& timeline)
   layout->addWidget(only_);
   hide();
 
-  connect(words_, &QLineEdit::textChanged, this, &SearchBar::search);
+  connect(words_, &QLineEdit::textChanged, this, [this] {
+    exactName_.reset();
+    search();
+  });
   connect(only_, &QCheckBox::toggled, this, [this] { present(timeline_.scene().choice.matches); });
   connect(&timeline, &TimelineView::searchRequested, this, &SearchBar::begin);
 }
@@ -41,9 +44,11 @@ void SearchBar::begin() {
   words_->selectAll();
 }
 
-void SearchBar::searchFor(const QString& words) {
+void SearchBar::searchForOperations(std::string_view name, const QString& caption) {
   show();
-  words_->setText(words);
+  words_->setText(caption);
+  exactName_ = name;
+  search();
 }
 
 bool SearchBar::showsProgram() const {
@@ -67,14 +72,15 @@ void SearchBar::search() {
     job_.cancel();
     return present(nullptr);
   }
-  job_.submit([this, model, words](const std::stop_token& /*stop*/) {
-    return BackgroundJob::Finish(
-        [this, model, matches = std::make_shared<const Matches>(findMatches(*model, words))] {
-          if (model == timeline_.scene().model) {
-            present(matches);
-            step(std::exchange(stepDue_, 0));
-          }
-        });
+  job_.submit([this, model, words, name = exactName_](const std::stop_token& /*stop*/) {
+    const auto matches = std::make_shared<const Matches>(name ? findOperations(*model, *name)
+                                                              : findMatches(*model, words));
+    return BackgroundJob::Finish([this, model, matches] {
+      if (model == timeline_.scene().model) {
+        present(matches);
+        step(std::exchange(stepDue_, 0));
+      }
+    });
   });
 }
 

@@ -19,7 +19,8 @@ class SearchBar : public QWidget {
 
   /// Shows it, and gives it the keyboard.
   void begin();
-  void searchFor(const QString& words);
+  /// Finds just the operations whose full name is `name`, until the user edits `caption`.
+  void searchForOperations(std::string_view name, const QString& caption);
   /// For when the timeline has another model. A program's always has the bar.
   void followModel();
 
@@ -37,6 +38,7 @@ class SearchBar : public QWidget {
   QLineEdit* words_;
   QLabel* count_;
   QCheckBox* only_;
+  std::optional<std::string> exactName_;
   int stepDue_ = 0;  ///< It was asked for while the search was still going on.
   LatestJob job_;
 };

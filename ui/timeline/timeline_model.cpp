@@ -20,6 +20,13 @@ Index<Row> firstOfCall(const Table<Row>& table, CallId call) {
   return {};
 }
 
+std::string_view titleOf(OverheadKind kind) {
+  constexpr auto kTitles = makeNames("other overhead", "tracer", "compiling", "loading code",
+                                     "full launch queue", "page faults");
+  static_assert(kTitles.size() == kEnumNames<OverheadKind>.size());
+  return kTitles.at(static_cast<std::size_t>(kind));
+}
+
 }  // namespace
 
 TimelineModel::TimelineModel(Trace trace, Grouping grouping)
@@ -147,7 +154,7 @@ std::string_view TimelineModel::labelOf(const Item& item) const {
     case ItemKind::Op:
       return shortLabelOf(trace_, OpId(item.id));
     case ItemKind::Overhead:
-      return streamscope::nameOf(trace_.overheads[OverheadId(item.id)].kind);
+      return titleOf(trace_.overheads[OverheadId(item.id)].kind);
     case ItemKind::Alone:
     case ItemKind::Overlap:
       return streamscope::nameOf(categoryOf(item));

@@ -74,13 +74,15 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
   connect(findings, &FindingsPanel::problemChosen, this, [this](const Problem& problem) {
     workspace_.document().setCurrent(problem.parties.back().step);
   });
+  connect(findings, &FindingsPanel::replicaRequested, this, &AnalysisPanels::requestReplica);
   connect(findings, &FindingsPanel::fixChosen, fixes_, &FixSearch::apply);
   connect(operations, &DataTable::rowChosen, this,
           [this](std::size_t row) { timeline_.goTo(timeline_.scene().model->find(OpId(row))); });
   connect(kernels, &DataTable::rowChosen, this, [this](std::size_t row) {
     const TimelineModel& model = *timeline_.scene().model;
     const std::optional<Item> longest = model.find((*totals_)[row].longest);
-    search->searchFor(oneLine(model.labelOf(*longest)));
+    search->searchForOperations(model.trace().strings[model.nameOf(*longest)],
+                                oneLine((*totals_)[row].nameIn(model.trace())));
     timeline_.goTo(longest);
   });
   connect(comparison, &ComparisonPanel::operationChosen, this, [this](OpId before, OpId after) {
@@ -130,6 +132,13 @@ void AnalysisPanels::goToFinding(const Finding& finding) {
   timeline_.focusOn(finding.place);
   timeline_.goTo(finding.worstOp ? model.find(finding.worstOp) : model.find(finding.worstCall));
   timeline_.highlight(finding.ops, finding.calls);
+  viewOfFinding_ = timeline_.scene().measured ? std::nullopt : timeline_.chosenRange();
+}
+
+void AnalysisPanels::requestReplica(const Finding& finding) {
+  const std::optional<TimeRange> range = timeline_.chosenRange();
+  emit replicaRequested(
+      {.range = range, .finding = finding, .isByHand = range && range != viewOfFinding_});
 }
 
 }  // namespace streamscope

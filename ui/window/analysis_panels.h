@@ -32,6 +32,7 @@ class AnalysisPanels : public QObject {
  signals:
   /// How many findings matter, with the scenario's problems.
   void findingsCounted(std::size_t count);
+  void replicaRequested(const streamscope::ReplicaRequest& request);
 
  private:
   void followFixes();
@@ -39,11 +40,13 @@ class AnalysisPanels : public QObject {
   void listKernels();
   void setLayers();
   void goToFinding(const Finding& finding);
+  void requestReplica(const Finding& finding);
 
   Workspace& workspace_;
   TimelineView& timeline_;
   FixSearch* fixes_;
   std::shared_ptr<const std::vector<KernelTotal>> totals_;
+  std::optional<TimeRange> viewOfFinding_;  ///< What choosing the last one zoomed to.
 };
 
 }  // namespace streamscope

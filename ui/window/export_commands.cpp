@@ -99,6 +99,9 @@ void ExportCommands::exportTrace(ExportFormat format, const QString& description
 
 void ExportCommands::exportSource() {
   finishPendingInput();
+  if (!workspace_.requireScenario(tr("This trace has no scenario to write as a CUDA program."))) {
+    return;
+  }
   const fs::path path =
       askWhereToWrite(window_, workspace_.document(), tr("Export"), tr("CUDA source (*.cu)"), "cu");
   writeInBackground(path, [path, source = workspace_.document().source()] {

@@ -131,9 +131,9 @@ bool FileCommands::openLesson(const Lesson& lesson) {
   return may;
 }
 
-void FileCommands::openReplica(std::optional<TimeRange> range) {
+void FileCommands::openReplica(const ReplicaRequest& request) {
   if (workspace_.timeline() && mayDiscard()) {
-    workspace_.openReplica(range);
+    workspace_.openReplica(request);
   }
 }
 
@@ -169,6 +169,10 @@ fs::path askWhereToWrite(QWidget& window, const Document& document, const QStrin
 /// With no file, asks for one.
 bool FileCommands::saveTo(fs::path file) {
   finishPendingInput();
+  if (!workspace_.requireScenario(tr("This trace is already in its file, and has no scenario to "
+                                     "save. Export writes it in other formats."))) {
+    return false;
+  }
   if (!file.empty() && workspace_.document().fileHasChanged()) {
     const Answer answer =
         askBeforeLoss(window_, QMessageBox::Warning, tr("The file has changed"),

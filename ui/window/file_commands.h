@@ -23,7 +23,7 @@ class FileCommands : public QObject {
   /// Each asks `mayDiscard` first. The second returns what it said.
   void openFile(const QString& file);
   bool openLesson(const Lesson& lesson);
-  void openReplica(std::optional<TimeRange> range);
+  void openReplica(const ReplicaRequest& request);
 
   QAction* const create;
   QAction* const open;

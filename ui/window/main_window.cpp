@@ -124,9 +124,12 @@ void MainWindow::connectViews() {
   connect(&workbench_->lesson(), &LessonPanel::lessonRequested, files_, &FileCommands::openLesson);
   replicate_->setObjectName("replicate");
   connect(replicate_, &QAction::triggered, this,
-          [this] { files_->openReplica(workbench_->timeline().chosenRange()); });
-  connect(workbench_->analysis().findings, &FindingsPanel::replicaRequested, replicate_,
-          &QAction::trigger);
+          [this] { files_->openReplica({workbench_->timeline().chosenRange()}); });
+  connect(&workbench_->analysis(), &AnalysisPanels::replicaRequested, files_,
+          &FileCommands::openReplica);
+  connect(&workspace_, &Workspace::scenarioMissed, this, [this, banner] {
+    banner().offer(tr("Make a Scenario of the Trace"), [this] { replicate_->trigger(); });
+  });
   connect(&workspace_, &Workspace::timelineChanged, this,
           [this] { replicate_->setEnabled(workspace_.timeline() != nullptr); });
   connect(&workbench_->sweep(), &SweepPanel::exportRequested, exports_,

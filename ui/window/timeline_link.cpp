@@ -61,7 +61,7 @@ void TimelineLink::followFreshness() {
   if (workspace_.timeline() && !workspace_.analysed()) {
     remarks << tr("analysing…");
   }
-  if (workspace_.isStale() && !workspace_.isCatchingUp()) {
+  if (workspace_.isOfOtherScenario()) {
     remarks << (workspace_.shown().documentSerial == document.serial() ? tr("before your changes")
                                                                        : tr("of another scenario"));
   }

@@ -23,9 +23,8 @@ QString FixSearch::remark() const {
   if (workspace_.timeline() && !workspace_.analysed()) {
     return tr("The trace is still being analysed…");
   }
-  return workspace_.isStale() && !workspace_.isCatchingUp()
-             ? tr("The scenario has changed. Run it to get fixes.")
-             : remark_;
+  return workspace_.isOfOtherScenario() ? tr("The scenario has changed. Run it to get fixes.")
+                                        : remark_;
 }
 
 void FixSearch::follow() {

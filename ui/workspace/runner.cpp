@@ -59,6 +59,11 @@ bool Runner::isReady() {
     emit workspace_.failed(tr("The scenario cannot run yet: %1").arg(toQt(problem->cause())));
     return false;
   }
+  if (!workspace_.requireScenario(
+          tr("This trace has no scenario to run. Make one of it to simulate, or use File › Record "
+             "a Program to run the program again."))) {
+    return false;
+  }
   emit workspace_.noticed({});
   return true;
 }

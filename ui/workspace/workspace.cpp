@@ -7,7 +7,6 @@
 #include "core/base/files.h"
 #include "core/check/check.h"
 #include "core/formats/open_trace.h"
-#include "core/replica/replica.h"
 #include "core/scenario/edit.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/limits.h"
@@ -37,6 +36,14 @@ Trace devicesOf(const Trace& trace) {
     devices.devices.add({devices.strings.intern(trace.strings[trace.devices[id].name])});
   }
   return devices;
+}
+
+std::shared_ptr<const AnalysedTrace> simulationFor(const ScenarioSource& source,
+                                                   const RunTarget& target, const Trace& gpu,
+                                                   const std::stop_token& stop) {
+  RunResult result = *simulateScenario(parseScenario(source.text, source.name), source, target, gpu,
+                                       limits::kExpandedSteps, stop);
+  return std::make_shared<const AnalysedTrace>(wholeTrace(std::move(result.outcome)));
 }
 
 }  // namespace
@@ -170,14 +177,33 @@ void Workspace::analyseShown() {
   });
 }
 
-void Workspace::openReplica(std::optional<TimeRange> range) {
-  job_.start(tr("making a scenario"), [this, range, trace = timeline()->sharedTrace()](
-                                          const auto& /*stop*/, const auto& /*progress*/) {
-    return Finish([this, text = replicaOf(*trace, range)] {
-      openText({"replica", text}, {});
-      emit noticed(tr("This is a scenario made from the trace, which is still in History."));
+void Workspace::openReplica(const ReplicaRequest& request) {
+  job_.start(tr("making a scenario"), [this, request, trace = timeline()->sharedTrace(),
+                                       target = target(), gpu = lastGpu_](
+                                          const std::stop_token& stop, const auto& /*progress*/) {
+    MadeReplica replica = makeReplica(*trace, request);
+    const ScenarioSource source{"replica", std::move(replica.text)};
+    if (request.finding && findingOf(simulationFor(source, target, gpu, stop)->analysis.findings,
+                                     request.finding->kind) == nullptr) {
+      replica.notice +=
+          '\n' + tr("The scenario does not show the finding “%1”, so it has no fix to try for it.")
+                     .arg(toQt(titleOf(request.finding->kind)));
+    }
+    return Finish([this, source, notice = replica.notice] {
+      openText(source, {});
+      emit noticed(notice);
     });
   });
+}
+
+bool Workspace::requireScenario(const QString& refusal) {
+  if (!timeline() || !timeline()->trace().info.scenario.text.empty() ||
+      !document_.scenario().steps.empty() || document_.isUnsaved()) {
+    return true;
+  }
+  emit noticed(refusal);
+  emit scenarioMissed();
+  return false;
 }
 
 bool Workspace::save(const fs::path& file) {
@@ -237,11 +263,7 @@ Workspace::Obtain Workspace::fileAt(const fs::path& file) {
 
 Workspace::Obtain Workspace::simulationOf(const ScenarioSource& source) const {
   return [source, target = target(), gpu = timeline() ? devicesOf(timeline()->trace()) : lastGpu_](
-             const std::stop_token& stop) {
-    RunResult result = *simulateScenario(parseScenario(source.text, source.name), source, target,
-                                         gpu, limits::kExpandedSteps, stop);
-    return std::make_shared<const AnalysedTrace>(wholeTrace(std::move(result.outcome)));
-  };
+             const std::stop_token& stop) { return simulationFor(source, target, gpu, stop); };
 }
 
 void Workspace::followDocument() {

@@ -9,6 +9,7 @@
 #include "core/lessons/lessons.h"
 #include "ui/workspace/document.h"
 #include "ui/workspace/latest_job.h"
+#include "ui/workspace/replica_request.h"
 #include "ui/workspace/shown_run.h"
 
 namespace streamscope {
@@ -36,7 +37,10 @@ class Workspace : public QObject {
   /// As a copy, which saving does not write back.
   void openLesson(const Lesson& lesson);
   /// A scenario made of the trace that is shown, or of a part of it.
-  void openReplica(std::optional<TimeRange> range);
+  void openReplica(const ReplicaRequest& request);
+  /// False if a trace with no scenario is all that is open. Then it says `refusal`, and how to get
+  /// one.
+  bool requireScenario(const QString& refusal);
   /// Even if it cannot be read.
   void openText(const ScenarioSource& source, const std::filesystem::path& file);
   bool save(const std::filesystem::path& file);
@@ -84,6 +88,10 @@ class Workspace : public QObject {
   }
   /// Whether the scenario or its variant has changed since the trace was made.
   [[nodiscard]] bool isStale() const { return shown_.timeline && !document_.says(shown_.source); }
+  /// Whether to tell the user so: no newer timeline is on its way, and this one is of a scenario.
+  [[nodiscard]] bool isOfOtherScenario() const {
+    return isStale() && !isCatchingUp() && !timeline()->trace().isOfProgram();
+  }
 
  signals:
   /// A scenario or a trace, and its file unless it is a copy.
@@ -95,6 +103,8 @@ class Workspace : public QObject {
   /// `isStale` or `isCatchingUp` may have changed, although the timeline has not.
   void freshnessChanged();
   void revealed();
+  /// `requireScenario` has just said that there is none.
+  void scenarioMissed();
   /// Empty when there is nothing more to say.
   void noticed(const QString& message);
   void failed(const QString& message);

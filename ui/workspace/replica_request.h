@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <QString>
+
+#include "core/analysis/finding.h"
+
+namespace streamscope {
+
+/// Which part of a trace to make a scenario of, and why.
+struct ReplicaRequest {
+  std::optional<TimeRange> range;  ///< With none, all of it.
+  std::optional<Finding> finding;  ///< Whose fix is to be tried.
+  /// Whether the user chose `range`. If not, it grows to hold all the finding's cases if they fit.
+  bool isByHand = true;
+};
+
+struct MadeReplica {
+  std::string text;
+  QString notice;  ///< What part it is of, and where it is unlike the trace.
+};
+
+/// Slow. Throws `Error`.
+MadeReplica makeReplica(const Trace& trace, const ReplicaRequest& request);
+
+}  // namespace streamscope
