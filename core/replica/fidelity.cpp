@@ -66,6 +66,15 @@ std::string likelyReason(const AnalysedTrace& run, Nanos error) {
                            nameOf(longest));
 }
 
+Nanos unexplainedTimeOf(const AnalysedTrace& run) {
+  Nanos total = 0;
+  for (const Wait& wait : run.analysis.waits.ofOps) {
+    total +=
+        wait.cause == Cause::Unknown && wait.time.duration() > kResume ? wait.time.duration() : 0;
+  }
+  return total;
+}
+
 /// Empty if it is close enough. A long start-up on the host would hide an error from the wall time.
 std::string missOf(const Trace& replay, const AnalysedTrace& run) {
   const TimeRange work = workSpanOf(run.trace);
@@ -92,6 +101,14 @@ std::vector<std::string> shortcomingsOf(const Program& replica, const AnalysedTr
     warnings.emplace_back(
         "several processes took turns on one GPU, which a scenario cannot repeat; in the replica, "
         "their work runs side by side");
+  }
+  if (const Nanos gaps = unexplainedTimeOf(run);
+      static_cast<double>(gaps) >
+      kTolerance * static_cast<double>(workSpanOf(run.trace).duration())) {
+    warnings.push_back(
+        fmt::format("the trace has {} of waits with no known cause; in the replica "
+                    "they are kernels, so its GPU seems busier",
+                    formatDuration(gaps)));
   }
   try {
     const Profile profile = adjusted(loadProfile(std::string(kDefaultProfile)), replica.machine);

@@ -299,6 +299,21 @@ class Replicator {
   std::size_t nextMark_ = 0;
 };
 
+/// A host that is far ahead of its GPU issued the work of a range long before it. Those calls are
+/// moved up to the range, or the replica would begin with an idle GPU.
+Trace partOf(const Trace& trace, TimeRange range) {
+  Trace part = excerpt(trace, range);
+  for (const OpId id : part.ops.ids()) {
+    range = {std::min(range.start, part.ops[id].start - kRuleLead),
+             std::max(range.end, part.ops[id].end)};
+  }
+  for (const CallId id : part.calls.ids()) {
+    part.calls.set<&Call::start>(id, std::max(part.calls[id].start, range.start));
+    part.calls.set<&Call::end>(id, std::clamp(part.calls[id].end, range.start, range.end));
+  }
+  return part;
+}
+
 void requireFit(const Trace& trace) {
   if (trace.ops.empty()) {
     throw Error(Fault::BadInput, "there is no kernel, copy or memset to make a scenario of");
@@ -327,7 +342,7 @@ Program programOf(const std::string& text) {
 }  // namespace
 
 Replica replicate(const Trace& trace, std::optional<TimeRange> range) {
-  Trace part = range ? excerpt(trace, *range) : Trace();
+  Trace part = range ? partOf(trace, *range) : Trace();
   requireFit(range ? part : trace);
   const AnalysedTrace run(range ? std::move(part) : Trace(trace));
   Scenario scenario = Replicator(run).run();

@@ -288,6 +288,14 @@ steps:
               HasSubstr("there is no kernel, copy or memset"));
 }
 
+TEST(Replica, OfARangeBeginsThereThoughTheHostWasFarAhead) {
+  const Trace original =
+      simulated("steps: [repeat: {times: 100, steps: [kernel: {duration: 1ms}]}]");
+  const Trace replay = replayed(replicaOf(original, TimeRange{60 * kMilli, 80 * kMilli}));
+  EXPECT_EQ(replay.ops.size(), 21);
+  EXPECT_PRED3(isNear, extentOf(replay).duration(), 21 * kMilli, kMilli / 5);
+}
+
 TEST(Replica, TooMuchIsRefusedWithARangeToTry) {
   TraceBuilder made;
   const StreamId stream = made.stream("A");
