@@ -58,6 +58,7 @@ add_google_test(core-tests
     core/parameters_test.cpp
     core/parse_test.cpp
     core/profile_test.cpp
+    core/program_analysis_test.cpp
     core/replica_test.cpp
     core/simulator_test.cpp
     core/snapshot_test.cpp
@@ -114,7 +115,7 @@ if(STREAMSCOPE_GUI)
   endfunction()
 
   add_qt_test(analysis-window-test ui/analysis_window_test.cpp ${no_gpu})
-  foreach(name code composer course desktop drag journey record search window)
+  foreach(name code composer course desktop drag journey program record search window)
     add_qt_test(${name}-test ui/${name}_test.cpp ${no_gpu})
   endforeach()
   add_qt_test(gpu-window-test gpu/window_test.cpp ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")

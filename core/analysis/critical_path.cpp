@@ -1,6 +1,7 @@
 #include "core/analysis/critical_path.h"
 
 #include <algorithm>
+#include <limits>
 #include <ranges>
 
 namespace streamscope {
@@ -23,7 +24,8 @@ class Walker {
       here_ = place;
       place = place.op ? throughOp(place.op) : throughCall(place.call, place.issuing);
     }
-    cover(extent.start, false, Cause::Unknown);  // Before a thread's first call, or work with none.
+    // Before a thread's first call, in which a program starts up, or before work with no call.
+    cover(extent.start, false, here_.call && trace_.isOfProgram() ? Cause::Launch : Cause::Unknown);
     return std::move(path_);
   }
 
@@ -34,18 +36,24 @@ class Walker {
     bool issuing = false;  ///< Come to from the call's own work, which it cannot have waited for.
   };
 
+  /// Of those that end together, a call, and the one that was made last.
   [[nodiscard]] Place lastToEnd() const {
-    for (std::size_t i = trace_.calls.size(); i-- > 0;) {
-      if (trace_.calls[CallId(i)].end == now_) {
-        return {.call = CallId(i)};
+    Place last;
+    Nanos latest = std::numeric_limits<Nanos>::min();
+    for (const OpId id : trace_.ops.ids()) {
+      if (trace_.ops[id].end >= latest) {
+        latest = trace_.ops[id].end;
+        last = {.op = id};
       }
     }
-    for (std::size_t i = trace_.ops.size(); i-- > 0;) {
-      if (trace_.ops[OpId(i)].end == now_) {
-        return {.op = OpId(i)};
+    for (const CallId id : trace_.calls.ids()) {
+      if (const Call call = trace_.calls[id];
+          call.end >= latest && !graph_.isBystander(call.thread)) {
+        latest = call.end;
+        last = {.call = id};
       }
     }
-    return {};
+    return last;
   }
 
   /// Takes the path back to `time`, if that is earlier.
@@ -103,6 +111,9 @@ class Walker {
     visitedCalls_[id.value()] = true;
     const Call call = trace_.calls[id];
     cover(call.end, false, charge_);
+    if (charge_ == Cause::Finish && call.kind == CallKind::Issue && trace_.isOfProgram()) {
+      charge_ = Cause::Launch;  // The host came last, but this much was on the way to a launch.
+    }
     const bool mayHaveWaited = call.end - call.start > kMicrosecond;
     const std::span<const Wait> waits = mayHaveWaited ? waits_.of(id) : std::span<const Wait>();
     for (const Wait& wait : std::views::reverse(waits)) {

@@ -9,6 +9,21 @@
 #include "core/semantics/stream_order.h"
 
 namespace streamscope {
+namespace {
+
+std::vector<bool> bystandersIn(const Trace& trace) {
+  const bool canHaveAny = trace.isOfProgram() && !trace.ops.empty();
+  std::vector<bool> bystanders(trace.threads.size(), canHaveAny);
+  CallRoles roles(trace);
+  for (const CallId id : Indices<Call>(canHaveAny ? trace.calls.size() : 0)) {
+    if (trace.calls[id].kind != CallKind::Other || roles[id] != CallRole::Other) {
+      bystanders[trace.calls[id].thread.value()] = false;
+    }
+  }
+  return bystanders;
+}
+
+}  // namespace
 
 /// Goes through the calls in order. A node's links are added first, and then the node.
 class Dependencies::Builder {
@@ -240,7 +255,7 @@ class Dependencies::Builder {
   NodeId predecessorOf(CallId id) {
     const Call call = trace_.calls[id];
     const NodeId own = threads_[call.thread.value()].last;
-    if (!trace_.isOfProgram()) {
+    if (!trace_.isOfProgram() || graph_.isBystander(call.thread)) {
       return own;
     }
     const CallId other = std::exchange(latestCalls_[trace_.threads[call.thread].process], id);
@@ -427,7 +442,7 @@ class Dependencies::Builder {
   std::size_t nextWithCall_ = 0;
 };
 
-Dependencies::Dependencies(const Trace& trace) {
+Dependencies::Dependencies(const Trace& trace) : bystanders_(bystandersIn(trace)) {
   const std::size_t rows = trace.calls.size() + trace.ops.size() + trace.marks.size();
   const std::size_t mostLikely = rows + rows / 4;
   nodes_.reserve(mostLikely);

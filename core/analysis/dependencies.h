@@ -60,6 +60,9 @@ class Dependencies {
   }
   /// The one before it on its thread, or else the one that started the thread.
   [[nodiscard]] CallId callBefore(CallId call) const;
+  /// A program's thread that issues nothing and waits for nothing, such as a watchdog that polls
+  /// events. Nothing follows its calls, and they do not decide when the program ends.
+  [[nodiscard]] bool isBystander(ThreadId thread) const { return bystanders_[thread.value()]; }
 
  private:
   class Builder;
@@ -70,6 +73,7 @@ class Dependencies {
   std::vector<NodeId> ops_;
   std::vector<NodeId> marks_;
   std::vector<NodeId> calls_;
+  std::vector<bool> bystanders_;
 };
 
 }  // namespace streamscope

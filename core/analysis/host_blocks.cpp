@@ -17,7 +17,11 @@ class Finder {
     const Call call = trace_.calls[overhead.call];
     const TimeRange time{std::max(overhead.start, call.start), std::min(overhead.end, call.end)};
     if (overhead.kind == OverheadKind::ModuleLoad) {
-      add(overhead.call, {.time = time, .cause = Cause::ModuleLoad});
+      // A library's kernel comes after its whole module, whose far longer load has no record.
+      const bool loadsModule =
+          trace_.isOfProgram() && call.kind == CallKind::Issue && graph_.callBefore(overhead.call);
+      add(overhead.call,
+          {.time = {loadsModule ? call.start : time.start, time.end}, .cause = Cause::ModuleLoad});
     } else if (overhead.kind == OverheadKind::LaunchQueueFull) {
       const OpId makingRoom =
           call.stream ? contention_.lastEnded(trace_.streams[call.stream].device, Engine::Sms,

@@ -133,9 +133,14 @@ Cases falseDependencies(const Evidence& seen) {
 Cases copyEngineWaits(const Evidence& seen) {
   Cases cases = waitsFor(seen, Cause::CopyEngine);
   letCriticalWorkGoFirst(seen, Cause::CopyEngine, cases);
-  cases.finding.message =
-      whoWaited(cases, "copy", "copies") +
-      " for a copy engine. Copies in one direction take turns, whatever their streams.";
+  const Trace& trace = seen.trace;
+  const OpId worst = cases.finding.worstOp;
+  const bool hasOneEngine =
+      worst && trace.devices[trace.streams[trace.ops[worst].stream].device].copyEngines == 1;
+  cases.finding.message = fmt::format(
+      "{} for a copy engine. {} take turns, whatever their streams.",
+      whoWaited(cases, "copy", "copies"),
+      hasOneEngine ? "This GPU has only one, so all copies" : "Copies in one direction");
   cases.finding.advice =
       "Issue first the copy that has the most work behind it, or move less. More streams cannot "
       "help.";

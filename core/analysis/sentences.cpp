@@ -73,7 +73,10 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
     case Cause::GraphEdge:
       return "for @, which is before it in the graph.";
     case Cause::CopyEngine:
-      return fmt::format("for {} copy engine, which was running @.", whichEngine(engineOf(op)));
+      return fmt::format("for {} copy engine, which was running @.",
+                         !wait.blocker || engineOf(trace.ops[wait.blocker]) == engineOf(op)
+                             ? whichEngine(engineOf(op))
+                             : "a");
     case Cause::SmResources:
       return "for room on the SMs, which @ had taken.";
     case Cause::KernelLimit:

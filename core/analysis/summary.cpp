@@ -44,6 +44,7 @@ Summary summarise(const Trace& trace, std::span<const Occupancy> occupancy) {
   summary.streams = std::count(used.begin(), used.end(), true);
   summary.span = std::max<Nanos>(span.duration(), 0);
   for (const Occupancy& device : occupancy) {
+    summary.devices += device.busy.empty() ? 0 : 1;
     summary.busy += totalOf(device.busy);
     summary.overlap += totalOf(device.overlap);
   }
@@ -74,8 +75,9 @@ std::string describeWork(const Summary& summary) {
 }
 
 std::string describeTimes(const Summary& summary) {
-  return fmt::format("wall {} · GPU busy {} · overlapped {} ({:.0f}%)",
+  return fmt::format("wall {} · GPU busy {}{} · overlapped {} ({:.0f}%)",
                      formatDuration(summary.wall), formatDuration(summary.busy),
+                     summary.devices > 1 ? fmt::format(" over {} GPUs", summary.devices) : "",
                      formatDuration(summary.overlap), percent(summary.overlap, summary.busy));
 }
 

@@ -16,10 +16,11 @@ struct Summary {
   std::size_t memsets = 0;
   std::size_t callbacks = 0;
   std::size_t streams = 0;
-  Nanos wall = 0;     ///< From the first host call to the end of everything.
-  Nanos span = 0;     ///< From the first start to the last end.
-  Nanos busy = 0;     ///< With anything running on a device, summed over the devices.
-  Nanos overlap = 0;  ///< With two things or more, likewise.
+  std::size_t devices = 0;  ///< That were busy at all.
+  Nanos wall = 0;           ///< From the first host call to the end of everything.
+  Nanos span = 0;           ///< From the first start to the last end.
+  Nanos busy = 0;           ///< With anything running on a device, summed over the devices.
+  Nanos overlap = 0;        ///< With two things or more, likewise.
 };
 
 Summary summarise(const Trace& trace);

@@ -76,7 +76,9 @@ void WhatIf::prepare() {
     // A migration follows nothing, and its time is within that of the work that it served.
     const bool isMigration =
         node.kind == Dependencies::Kind::Op && trace_.ops[node.holder].migration != Migration::None;
-    own_.push_back(takesTime && !isMigration ? node.done - graph_.readyTime(id) : 0);
+    const bool isAside = node.kind == Dependencies::Kind::Call &&
+                         graph_.isBystander(trace_.calls[CallId(node.row)].thread);
+    own_.push_back(takesTime && !isMigration && !isAside ? node.done - graph_.readyTime(id) : 0);
   }
   for (const Wait& wait : waits_.ofOps) {
     const Dependencies::NodeId node = graph_.nodeOf(OpId(wait.waiter));
