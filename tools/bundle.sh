@@ -53,9 +53,11 @@ if [[ -e $stage/bin/streamscope-gui ]]; then
   add_qt
 fi
 if [[ ${1:-} == --tests ]]; then
-  install -D -t "$stage/tests" "$build"/tests/{gpu-tests,gpu-window-test,cuda-program,frameworks.py}
-  install -D -t "$stage/bench" bench/peers/recording.py
+  install -D -t "$stage/tests" "$build"/tests/{gpu-tests,gpu-window-test,cuda-program}
   install -D -t "$stage/bench" "$build"/bench/streamscope-{accuracy,bench,causes,export-timing,fixes}
+  # Not executable, or add_libraries would take them for binaries.
+  install -m644 tests/programs/frameworks.py "$stage/tests/"
+  install -m644 bench/peers/recording.py "$stage/bench/"
   cp -r tests/data "$stage/tests/"
   cp "$stage/bin/qt.conf" "$stage/tests/"
   cp "$stage/bin/qt.conf" "$stage/bench/"
