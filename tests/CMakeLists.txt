@@ -43,6 +43,7 @@ add_google_test(core-tests
     core/assemble_test.cpp
     core/base_test.cpp
     core/check_test.cpp
+    core/corpus_test.cpp
     core/cuda_source_test.cpp
     core/edit_test.cpp
     core/expand_test.cpp
