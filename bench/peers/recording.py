@@ -150,7 +150,8 @@ def main() -> None:
         launch_cost(ways, args.rounds)
         for mode in ("pipeline", "launches"):
             print("s to report", mode, time_to_report(profilers, [*cuda, mode], 3), flush=True)
-        for program in ([*cuda, "graph"], [*python, "training"], [*python, "with_cupy"]):
+        frameworks = [[*python, name] for name in ("training", "with_cupy", "with_jax")]
+        for program in ([*cuda, "graph"], *frameworks):
             print("kernels, copies", program[-1], counts(profilers, program), flush=True)
 
 

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/sentences.h"
 #include "core/analysis/tolerances.h"
 #include "core/base/error.h"
 #include "core/profile/profile_file.h"
@@ -62,8 +63,8 @@ std::string likelyReason(const AnalysedTrace& run, Nanos error) {
                        {}, [&](Cause cause) { return totals[cause]; });
   return totals[longest] < error / 2
              ? ""
-             : fmt::format("; the trace has {} waits, which a replica repeats only roughly",
-                           nameOf(longest));
+             : fmt::format("; a replica repeats the trace's waits for '{}' only roughly",
+                           titleOf(longest));
 }
 
 Nanos unexplainedTimeOf(const AnalysedTrace& run) {

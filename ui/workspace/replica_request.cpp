@@ -52,9 +52,8 @@ QString describePart(const Trace& trace, TimeRange range) {
   const auto instant = [&](Nanos time) {
     return toQt(formatInstant(time, std::max<Nanos>(range.duration() / 100, 1), range.end));
   };
-  return tr("This scenario repeats the trace from %1 to %2, which is %3 of its %4. Percentages "
-            "here "
-            "are of that part.")
+  return tr("This scenario repeats the trace from %1 to %2, which is %3 of its %4. "
+            "Percentages here are of that part.")
       .arg(instant(range.start), instant(range.end), toQt(formatDuration(range.duration())),
            toQt(formatDuration(extentOf(trace).duration())));
 }
