@@ -38,7 +38,7 @@ add_libraries() {
     strip --strip-unneeded "$path"
     patchelf --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to="${path%/*}" "$stage/lib")" "$path"
   done
-  for path in "$stage"/lib/*; do
+  for path in "$stage"/lib/*.so*; do
     if [[ -n $(patchelf --print-rpath "$path") ]]; then
       patchelf --remove-rpath "$path"
     fi
