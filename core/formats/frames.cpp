@@ -79,6 +79,15 @@ bool FrameReader::readHeader() {
 }
 
 std::optional<std::string_view> FrameReader::next() {
+  const std::optional<std::string_view> frame = nextFrame();
+  if (!frame) {
+    return std::nullopt;
+  }
+  message_ = unpackFrame(*frame);
+  return message_;
+}
+
+std::optional<std::string_view> FrameReader::nextFrame() {
   headerRead_ = headerRead_ || readHeader();
   if (!headerRead_ || unread().size() < kWord) {
     return std::nullopt;
@@ -92,16 +101,19 @@ std::optional<std::string_view> FrameReader::next() {
   }
   const std::string_view frame = unread().substr(kWord, length);
   used_ += kWord + length;
+  return frame;
+}
 
+std::string unpackFrame(std::string_view frame) {
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > kLargestMessage) {  // zstd's error values are the largest numbers.
     throw FormatError("a frame is damaged");
   }
-  message_.resize(size);
-  if (ZSTD_decompress(message_.data(), size, frame.data(), frame.size()) != size) {
+  std::string message(size, '\0');
+  if (ZSTD_decompress(message.data(), size, frame.data(), frame.size()) != size) {
     throw FormatError("a frame fails its checksum");
   }
-  return message_;
+  return message;
 }
 
 }  // namespace streamscope

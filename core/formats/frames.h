@@ -47,6 +47,9 @@ class FrameReader {
   /// Throws `FormatError`.
   std::optional<std::string_view> next();
 
+  /// As `next`, but the message is left in its frame, for `unpackFrame`.
+  std::optional<std::string_view> nextFrame();
+
  private:
   [[nodiscard]] std::string_view unread() const { return std::string_view(input_).substr(used_); }
   bool readHeader();
@@ -56,5 +59,8 @@ class FrameReader {
   bool headerRead_ = false;
   std::string message_;
 };
+
+/// The message that a frame holds. Throws `FormatError`.
+std::string unpackFrame(std::string_view frame);
 
 }  // namespace streamscope

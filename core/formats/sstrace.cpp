@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
+#include <future>
 
 #include <fmt/core.h>
 
@@ -112,6 +114,48 @@ void decodeRows(const wire::Rows& rows, Table<Row>& table) {
       [&](auto /*column*/, auto& values) { values.addMany(*source++, rows.count()); });
 }
 
+/// Unpacking is most of the work of reading, so large frames are unpacked ahead on other threads.
+/// The decoder gets the messages in order, and all of those that come before any damage.
+class ReadAhead {
+ public:
+  explicit ReadAhead(TraceDecoder& decoder) : decoder_(decoder) {}
+
+  void feed(std::string_view bytes) {
+    frames_.feed(bytes);
+    while (const auto frame = nextFrame()) {
+      const auto where = frame->size() < kWorthAThread ? std::launch::deferred : std::launch::async;
+      ahead_.push_back(std::async(where, unpackFrame, std::string(*frame)));
+      decodeAllBut(kFramesAhead);
+    }
+  }
+
+  void finish() { decodeAllBut(0); }
+
+ private:
+  static constexpr std::size_t kFramesAhead = 3;
+  static constexpr std::size_t kWorthAThread = 65'536;
+
+  std::optional<std::string_view> nextFrame() {
+    try {
+      return frames_.nextFrame();
+    } catch (const FormatError&) {
+      finish();
+      throw;
+    }
+  }
+
+  void decodeAllBut(std::size_t count) {
+    for (; ahead_.size() > count; ahead_.pop_front()) {
+      const std::string message = ahead_.front().get();
+      decoder_.add(wire::verified(message));
+    }
+  }
+
+  TraceDecoder& decoder_;
+  FrameReader frames_;
+  std::deque<std::future<std::string>> ahead_;
+};
+
 }  // namespace
 
 void encodeTrace(const Trace& trace, FrameWriter& frames) {
@@ -158,17 +202,15 @@ Trace readSstrace(const std::filesystem::path& path, ReadMonitor monitor) {
   std::error_code unknown;
   const std::uint64_t size = std::filesystem::file_size(path, unknown);
   std::uint64_t done = 0;
-  FrameReader frames;
   TraceDecoder decoder;
   std::string damage = "it is cut short";
   try {
+    ReadAhead reader(decoder);
     readInPieces(path, [&](std::string_view piece) {
       monitor.reached(done += piece.size(), size);
-      frames.feed(piece);
-      while (const auto frame = frames.next()) {
-        decoder.add(wire::verified(*frame));
-      }
+      reader.feed(piece);
     });
+    reader.finish();
   } catch (const FormatError& error) {
     damage = error.what();
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <random>
 
 #include <gmock/gmock.h>
 
@@ -86,6 +87,33 @@ TEST_F(Formats, ALongTraceSpansMessages) {
   ASSERT_EQ(whole.ops.size(), 70'000);
   EXPECT_EQ(whole.ops[OpId(69'999)].start, 69'999);
   EXPECT_EQ(opened(bytes.substr(0, bytes.size() - 200)).ops.size(), 65'536);
+}
+
+TEST_F(Formats, LargeFramesAreKeptInOrderUpToAnyDamage) {
+  TraceBuilder b;
+  const StreamId stream = b.stream("A");
+  Nanos now = 0;
+  for (std::minstd_rand noise; b.trace.ops.size() < 300'000;) {  // Times that do not compress.
+    const Nanos start = std::exchange(now, now + static_cast<Nanos>(noise()));
+    b.op(stream, "k", {start, now});
+  }
+  const std::string bytes = exported(b.trace, "t.sstrace");
+  EXPECT_EQ(opened(bytes).ops[OpId(299'999)].end, now);
+
+  FrameReader frames;
+  frames.feed(bytes);
+  std::size_t lastLarge = 0;
+  for (std::size_t at = kTraceMagic.size() + 4; const auto frame = frames.nextFrame();) {
+    lastLarge = frame->size() > 100'000 ? at : lastLarge;
+    at += 4 + frame->size();
+  }
+  for (const auto& [offset, damage] : {std::pair(3U, "impossible length"), {5000U, "checksum"}}) {
+    std::string damaged = bytes;
+    damaged[lastLarge + offset] ^= 0x5A;
+    const Trace part = opened(damaged);
+    EXPECT_EQ(part.ops.size(), 4 * 65'536) << damage;
+    EXPECT_THAT(part.info.warnings, Contains(HasSubstr(damage)));
+  }
 }
 
 TEST_F(Formats, ACutOrDamagedFileGivesItsIntactPartOrAClearError) {
