@@ -61,14 +61,14 @@ class Profilers:
     def ours(self, program: Command, *options: str) -> Command:
         return ["streamscope", "record", "-o", self.trace, *options, "--", *program]
 
-    def theirs(self, program: Command) -> Command:
-        options = "-t cuda,nvtx --cuda-graph-trace=node -s none --cpuctxsw=none -f true".split()
-        return [self.nsys, "profile", *options, "-o", self.stem, *program]
+    def theirs(self, program: Command, apis: str = "cuda,nvtx") -> Command:
+        options = "--cuda-graph-trace=node -s none --cpuctxsw=none -f true".split()
+        return [self.nsys, "profile", "-t", apis, *options, "-o", self.stem, *program]
 
-    def their_database(self, program: Command) -> str:
+    def their_database(self, program: Command, apis: str = "cuda,nvtx") -> str:
         """What `nsys stats` has to make before it can report."""
         Path(self.stem + ".nsys-rep").unlink(missing_ok=True)
-        output_of(self.theirs(program))
+        output_of(self.theirs(program, apis))
         if self.importer:  # Its exit code can be an error's when it has written the report.
             subprocess.run([self.importer, "-i", self.stem + ".qdstrm"], capture_output=True)
         database = self.stem + ".sqlite"
@@ -119,7 +119,8 @@ def counts(profilers: Profilers, program: Command) -> dict[str, list[int]]:
     """Kernels and copies. The peer's are counted in its own tables, not by our importer."""
     output_of(profilers.ours(program))
     ours = json.loads(output_of(["streamscope", "explain", profilers.trace, "--json"]))["summary"]
-    database = sqlite3.connect(profilers.their_database(program))
+    # With NVTX traced too, the peer's importer stops at JAX's ranges and keeps no kernels.
+    database = sqlite3.connect(profilers.their_database(program, apis="cuda"))
     present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
     theirs = [
         database.execute(f"SELECT COUNT(*) FROM {table}").fetchone()[0] if table in present else 0
