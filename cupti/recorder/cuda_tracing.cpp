@@ -91,16 +91,15 @@ std::string startTracing(bool gpuOnly) {
              : std::string("CUPTI cannot trace this GPU (") + name + ")";
 }
 
-// Calls come on first and go off last, so that no work is recorded without its call.
-void switchTracing(bool on, bool gpuOnly) {
-  if (on && !gpuOnly) {
-    switchKinds(kOfCalls, true);
+void switchCalls(bool on) {
+  switchKinds(kOfCalls, on);
+  if (on) {
     leaveOutQuestions();
   }
+}
+
+void switchWork(bool on) {
   switchKinds(kWork, on);
-  if (!on && !gpuOnly) {
-    switchKinds(kOfCalls, false);
-  }
 }
 
 void traceMigrations() {

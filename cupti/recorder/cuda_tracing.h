@@ -14,8 +14,10 @@ inline constexpr const char* kOtherProfiler =
 /// nothing can be traced, or else nothing.
 std::string startTracing(bool gpuOnly);
 
-/// Of work, calls and events.
-void switchTracing(bool on, bool gpuOnly);
+/// Of the runtime's and the driver's calls, and the overheads within them.
+void switchCalls(bool on);
+/// Of kernels, copies and memsets.
+void switchWork(bool on);
 
 /// It can be asked for only once CUDA has started, and before there is a context.
 void traceMigrations();

@@ -114,7 +114,7 @@ void Recording::attachToCuda() {
   write({.facts = {.cuptiVersion = cuptiVersion()}, .warning = refusal});
   hasCuda_ = refusal.empty();
   if (hasCuda_ && isOn_) {
-    switchTracing(true, gpuOnly_);
+    switchTracing(true);
   }
   // Again, so that it comes before what was registered since, such as CUPTI's own shutdown.
   finishAtExit();
@@ -200,8 +200,18 @@ bool Recording::tick() {
 void Recording::followWindow(Nanos time) {
   const bool wanted = time >= window_.start && (window_.end == 0 || time < window_.end);
   if (isOn_.exchange(wanted) != wanted && hasCuda_) {
-    switchTracing(wanted, gpuOnly_);
+    switchTracing(wanted);
   }
+}
+
+// So that no work is recorded without its call, calls come on first, and stay on until `finish`:
+// one may be under way as work goes off. `writeRecords` leaves out those that begin later.
+void Recording::switchTracing(bool on) {
+  if (on && !gpuOnly_) {
+    switchCalls(true);
+  }
+  switchWork(on);
+  offSince_ = on ? std::nullopt : std::optional(now());
 }
 
 bool Recording::writeRecords() {
@@ -209,11 +219,16 @@ bool Recording::writeRecords() {
   if (hasCuda_) {
     cuptiActivityFlushAll(0);
     isHolding = Collector::instance().readAhead();
-    const spool::Batch batch{.records = Collector::instance().take()};
+    spool::Batch batch{.records = Collector::instance().take()};
     lastProgress_ = batch.records.work.empty() && isHolding ? lastProgress_ : spool::now();
     dropped_ += batch.records.dropped;
     for (const activity::ApiCall& call : batch.records.calls) {
       lastCall_ = std::max(lastCall_, call.correlation);
+    }
+    if (offSince_) {
+      const auto isLate = [off = *offSince_](const auto& each) { return each.time.start > off; };
+      std::erase_if(batch.records.calls, isLate);
+      std::erase_if(batch.records.overheads, isLate);
     }
     write(batch);
   }
@@ -237,9 +252,10 @@ void Recording::finish() {
   }
   const std::uint32_t expected = expectedCall_;
   if (isOn_.exchange(false) && hasCuda_) {
-    switchTracing(false, gpuOnly_);
+    switchTracing(false);
   }
   if (hasCuda_) {
+    switchCalls(false);
     cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   }
   writeRecords();

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include <semaphore.h>
@@ -68,6 +69,7 @@ class Recording {
   /// Returns whether there is more to record.
   bool tick();
   void followWindow(Nanos time);
+  void switchTracing(bool on);
   /// Returns whether CUPTI is holding back records.
   bool writeRecords();
   [[nodiscard]] bool isAsked(std::string_view file) const;
@@ -85,6 +87,7 @@ class Recording {
 
   std::mutex spoolMutex_;  ///< Is locked first, and guards these.
   Descriptor spool_;
+  std::optional<Nanos> offSince_;  ///< On the records' clock.
   Nanos lastProgress_ = 0;
   Nanos interruptedAt_ = 0;
   bool isStuck_ = false;

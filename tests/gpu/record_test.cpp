@@ -90,14 +90,25 @@ TEST_F(Recording, OutlivesAKillAndSaysThatItsEndIsMissing) {
   EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("the last moments are missing")));
 }
 
+void expectEachKernelsLaunch(const Trace& trace) {
+  for (const OpId id : trace.ops.ids()) {
+    const CallId call = trace.ops[id].call;
+    ASSERT_TRUE(call) << "kernel " << id.value() << " of " << trace.ops.size() << " has no call";
+    ASSERT_THAT(std::string(trace.strings[trace.calls[call].name]), StartsWith("cudaLaunchKernel"));
+  }
+}
+
 TEST_F(Recording, OfAWindowHoldsItsKernelsWithTheirCalls) {
   const Trace trace = recorded("steady", {"--delay", "1s", "--duration", "1s"});
   EXPECT_THAT(labelsOf(trace, OpKind::Kernel).size(), AllOf(Ge(80U), Le(120U)));
-  for (const OpId id : trace.ops.ids()) {
-    const CallId call = trace.ops[id].call;
-    ASSERT_TRUE(call) << "kernel " << id.value() << " has no call";
-    EXPECT_THAT(std::string(trace.strings[trace.calls[call].name]), StartsWith("cudaLaunchKernel"));
-  }
+  expectEachKernelsLaunch(trace);
+}
+
+TEST_F(Recording, OfAWindowInAFloodOfLaunchesHoldsItsCallsAndNoLaterOnes) {
+  const Trace trace = recorded("flood", {"--delay", "1500ms", "--duration", "200ms"});
+  EXPECT_GT(trace.ops.size(), 1000U);
+  EXPECT_LT(trace.calls.size(), trace.ops.size() + trace.ops.size() / 10);
+  expectEachKernelsLaunch(trace);
 }
 
 }  // namespace

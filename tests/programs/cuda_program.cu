@@ -245,6 +245,14 @@ void steady() {
   }
 }
 
+/// Launches without a pause, for two seconds.
+void flood() {
+  const Kit kit;
+  for (const Clock::time_point end = Clock::now() + 2s; Clock::now() < end;) {
+    timeLaunches(kit.urgent, 1);
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -259,6 +267,7 @@ int main(int argc, char** argv) {
                                                 {"hang", hang},
                                                 {"hang-deaf", hangDeaf},
                                                 {"steady", steady},
+                                                {"flood", flood},
                                                 {"crash", [] { busyThen(SIGSEGV); }},
                                                 {"kill", [] { busyThen(SIGKILL); }}};
   if (argc != 2 || modes.count(argv[1]) == 0) {
