@@ -88,6 +88,17 @@ class Strip {
   std::vector<std::array<double, kCategories>> cells_;
 };
 
+Strip withOverlap(Strip strip, const Occupancy& device) {
+  for (const TimeRange time : device.busy) {
+    strip.add(time, Category::Alone);
+  }
+  for (const TimeRange time : device.overlap) {
+    strip.add(time, Category::Alone, -1);
+    strip.add(time, Category::Overlap);
+  }
+  return strip;
+}
+
 std::string legend(const std::set<Category>& used, const Terminal& terminal) {
   std::string text;
   std::size_t column = 0;
@@ -153,19 +164,10 @@ std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos len
 
   const std::vector<Occupancy> occupancy = occupancyByDevice(trace);
   for (const DeviceId id : trace.devices.ids()) {
-    const Occupancy& device = occupancy[id.value()];
-    Strip strip = blank;
-    for (const TimeRange time : device.busy) {
-      strip.add(time, Category::Alone);
-    }
-    for (const TimeRange time : device.overlap) {
-      strip.add(time, Category::Alone, -1);
-      strip.add(time, Category::Overlap);
-    }
     if (trace.devices.size() > 1 || !isOne) {
       text += fmt::format("GPU {}\n", trace.devices[id].ordinal);
     }
-    text += strip.draw("overlap", terminal, used);
+    text += withOverlap(blank, occupancy[id.value()]).draw("overlap", terminal, used);
   }
 
   const std::string start = extent.start == 0 ? "0" : formatDuration(extent.start);

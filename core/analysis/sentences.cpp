@@ -46,11 +46,15 @@ std::string_view whichEngine(Engine engine) {
   return engine == Engine::Download ? "the device-to-host" : "a";
 }
 
+std::string patternOfMigration(Migration migration) {
+  return migration == Migration::Prefetch
+             ? "or more: the driver made this copy for a prefetch."
+             : "or more: the driver made this copy when managed memory was touched.";
+}
+
 std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
   if (op.migration != Migration::None) {
-    return op.migration == Migration::Prefetch
-               ? "or more: the driver made this copy for a prefetch."
-               : "or more: the driver made this copy when managed memory was touched.";
+    return patternOfMigration(op.migration);
   }
   switch (wait.cause) {
     case Cause::Launch:
