@@ -83,7 +83,7 @@ std::optional<std::string_view> FrameReader::next() {
   if (!frame) {
     return std::nullopt;
   }
-  message_ = unpackFrame(*frame);
+  message_ = unpackFrame(*frame, std::move(message_));
   return message_;
 }
 
@@ -104,12 +104,12 @@ std::optional<std::string_view> FrameReader::nextFrame() {
   return frame;
 }
 
-std::string unpackFrame(std::string_view frame) {
+std::string unpackFrame(std::string_view frame, std::string message) {
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > kLargestMessage) {  // zstd's error values are the largest numbers.
     throw FormatError("a frame is damaged");
   }
-  std::string message(size, '\0');
+  message.resize(size);
   if (ZSTD_decompress(message.data(), size, frame.data(), frame.size()) != size) {
     throw FormatError("a frame fails its checksum");
   }

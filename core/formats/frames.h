@@ -60,7 +60,8 @@ class FrameReader {
   std::string message_;
 };
 
-/// The message that a frame holds. Throws `FormatError`.
-std::string unpackFrame(std::string_view frame);
+/// The message that a frame holds. `message` can be an earlier one, whose memory it then takes
+/// over. Throws `FormatError`.
+std::string unpackFrame(std::string_view frame, std::string message = {});
 
 }  // namespace streamscope

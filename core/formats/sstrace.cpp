@@ -124,7 +124,7 @@ class ReadAhead {
     frames_.feed(bytes);
     while (const auto frame = nextFrame()) {
       const auto where = frame->size() < kWorthAThread ? std::launch::deferred : std::launch::async;
-      ahead_.push_back(std::async(where, unpackFrame, std::string(*frame)));
+      ahead_.push_back(std::async(where, unpackFrame, std::string(*frame), std::move(decoded_)));
       decodeAllBut(kFramesAhead);
     }
   }
@@ -146,14 +146,15 @@ class ReadAhead {
 
   void decodeAllBut(std::size_t count) {
     for (; ahead_.size() > count; ahead_.pop_front()) {
-      const std::string message = ahead_.front().get();
-      decoder_.add(wire::verified(message));
+      decoded_ = ahead_.front().get();
+      decoder_.add(wire::verified(decoded_));
     }
   }
 
   TraceDecoder& decoder_;
   FrameReader frames_;
   std::deque<std::future<std::string>> ahead_;
+  std::string decoded_;  ///< Kept for its memory, which is slow to map afresh.
 };
 
 }  // namespace
