@@ -30,10 +30,10 @@ double startCountingMemory() {
   return bytesOf("VmRSS:");
 }
 
-void openTraceFile(benchmark::State& state) {
+void openTraceFile(benchmark::State& state, Trace (*make)(std::size_t ops)) {
   const test::Folder folder;
   const std::filesystem::path file = folder / "large.sstrace";
-  saveTrace(syntheticTrace(state.range()), file);
+  saveTrace(make(state.range()), file);
   const auto ops = static_cast<double>(state.range());
   while (state.KeepRunning()) {
     const double before = startCountingMemory();
@@ -54,9 +54,15 @@ void openTraceFile(benchmark::State& state) {
   }
   state.counters["file_bytes_per_op"] = static_cast<double>(std::filesystem::file_size(file)) / ops;
 }
-BENCHMARK(openTraceFile)
+BENCHMARK_CAPTURE(openTraceFile, synthetic, syntheticTrace)
     ->Arg(1'000'000)
     ->Arg(10'000'000)
+    ->Iterations(1)
+    ->Unit(benchmark::kMillisecond);
+// As large as a scenario can be.
+BENCHMARK_CAPTURE(openTraceFile, pipeline,
+                  [](std::size_t ops) { return simulatedPipeline(ops, 4); })
+    ->Arg(2'000'000)
     ->Iterations(1)
     ->Unit(benchmark::kMillisecond);
 

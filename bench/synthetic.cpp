@@ -74,7 +74,8 @@ Op asKernel(Op op, std::mt19937_64& random) {
 Trace syntheticTrace(std::size_t ops) {
   constexpr Nanos kCallInterval = 6 * kMicrosecond;
   Trace trace{.info = {.source = SourceKind::Simulated, .title = "Synthetic"}};
-  const DeviceId device = trace.devices.add({});
+  const DeviceId device =
+      trace.devices.add({.multiprocessors = 132, .threadsPerMultiprocessor = 2048});
   const ThreadId thread = trace.threads.add({trace.strings.intern("main thread")});
   for (std::size_t i = 0; i < kStreams; ++i) {
     trace.streams.add({trace.strings.intern("s" + std::to_string(i)), device});
