@@ -47,6 +47,7 @@ add_library(streamscope_core STATIC
   base/encoding.cpp
   base/files.cpp
   base/installation.cpp
+  base/packed_list.cpp
   base/plain_text.cpp
   base/text.cpp
   base/units.cpp

@@ -55,7 +55,9 @@ add_google_test(core-tests
     core/language_test.cpp
     core/lessons_test.cpp
     core/link_test.cpp
+    core/occupancy_test.cpp
     core/packed_column_test.cpp
+    core/packed_list_test.cpp
     core/parameters_test.cpp
     core/parse_test.cpp
     core/profile_test.cpp

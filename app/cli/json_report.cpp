@@ -34,7 +34,7 @@ Json opsToJson(const Trace& trace, const Waits& waits) {
   Json ops = Json::array();
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    const Wait& release = waits.releaseOf(id);
+    const Wait release = waits.releaseOf(id);
     Json inTurn = Json::array();
     std::ranges::transform(waits.of(id), std::back_inserter(inTurn), waitToJson);
     ops.push_back({{"id", id.value()},
@@ -72,7 +72,7 @@ Json kernelsToJson(const Trace& trace) {
 
 Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
   Json list = Json::array();
-  for (const Wait& wait : waits.ofCalls) {
+  for (const Wait wait : waits.ofCalls) {
     const Call call = trace.calls[CallId(wait.waiter)];
     Json& entry =
         list.emplace_back(Json{{"call", trace.strings[call.name]},

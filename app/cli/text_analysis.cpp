@@ -53,24 +53,23 @@ std::string pathLines(const AnalysedTrace& run, Nanos wall) {
 }
 
 std::string longestWaits(const AnalysedTrace& run, const Terminal& terminal) {
-  std::vector<const Wait*> waits;
-  for (const Wait& wait : run.analysis.waits.ofOps) {
+  std::vector<Wait> longest;  // Of equals, the earlier comes first.
+  const auto durationOf = [](const Wait& wait) { return wait.time.duration(); };
+  for (const Wait wait : run.analysis.waits.ofOps) {
     if (!isWithinStream(wait.cause) && wait.cause != Cause::Launch &&
         wait.time.duration() > kNoticeable) {
-      waits.push_back(&wait);
+      longest.insert(
+          std::ranges::upper_bound(longest, durationOf(wait), std::greater(), durationOf), wait);
+      longest.resize(std::min(longest.size(), kMostListed));
     }
   }
-  const auto shown =
-      waits.begin() + static_cast<std::ptrdiff_t>(std::min(waits.size(), kMostListed));
-  std::ranges::partial_sort(
-      waits, shown, {}, [](const Wait* wait) { return std::pair(-wait->time.duration(), wait); });
-  std::string text = waits.empty() ? "" : "\nlongest waits, other than behind the same stream\n";
-  for (auto wait = waits.begin(); wait != shown; ++wait) {
-    const Op op = run.trace.ops[OpId((*wait)->waiter)];
+  std::string text = longest.empty() ? "" : "\nlongest waits, other than behind the same stream\n";
+  for (const Wait& wait : longest) {
+    const Op op = run.trace.ops[OpId(wait.waiter)];
     text += wrapped(
-        fmt::format("{} on {} waited {} [{}]", shortLabelOf(run.trace, OpId((*wait)->waiter)),
-                    run.trace.streamName(op.stream), describeWaitOfOp(run.trace, **wait).text(),
-                    (*wait)->evidence == Evidence::None ? "unknown" : nameOf((*wait)->evidence)),
+        fmt::format("{} on {} waited {} [{}]", shortLabelOf(run.trace, OpId(wait.waiter)),
+                    run.trace.streamName(op.stream), describeWaitOfOp(run.trace, wait).text(),
+                    wait.evidence == Evidence::None ? "unknown" : nameOf(wait.evidence)),
         2, terminal);
   }
   return text;

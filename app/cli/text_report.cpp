@@ -33,7 +33,7 @@ std::string opsTable(const Trace& trace, const Waits& waits) {
   std::string table = row("id", "label", "kind", "stream", "issued", "start", "duration", "cause");
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    const Wait& release = waits.releaseOf(id);
+    const Wait release = waits.releaseOf(id);
     const std::string blocker =
         release.blocker ? fmt::format(" ({})", release.blocker.value()) : "";
     table += row(id.value(), shortLabelOf(trace, id), nameOf(categoryOf(op)),

@@ -74,13 +74,13 @@ void CauseScore::add(const ScenarioSource& scenario, const Profile& profile, boo
 
 void UnknownTime::add(const Trace& trace) {
   const Waits waits = findWaits(trace, Dependencies(trace));
-  for (const Wait& wait : waits.ofOps) {
+  for (const Wait wait : waits.ofOps) {
     const Nanos time = wait.time.duration();
     waited += time;
     waitedAtHead += isWithinStream(wait.cause) ? 0 : time;
     unknown += wait.cause == Cause::Unknown ? time : 0;
   }
-  for (const Wait& wait : waits.ofCalls) {
+  for (const Wait wait : waits.ofCalls) {
     hostWaited += wait.time.duration();
     hostUnknown += wait.cause == Cause::Unknown ? wait.time.duration() : 0;
   }

@@ -119,7 +119,7 @@ std::optional<Wait> Contention::atKernelLimit(OpId id, TimeRange idle) {
 std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
   const DeviceId device = trace_.streams[trace_.ops[id].stream].device;
   // Just before the ends and starts that come with its own.
-  const SmLoad::Moment& moment = loadOf(device).at(idle.end - kRuleLead);
+  const SmLoad::Moment moment = loadOf(device).at(idle.end - kRuleLead);
   if (!moment.crowded || !moment.heaviest || idle.duration() <= kRuleLead + kClockSkew) {
     return std::nullopt;
   }

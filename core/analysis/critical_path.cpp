@@ -82,8 +82,8 @@ class Walker {
     visitedOps_[id.value()] = true;
     const Op op = trace_.ops[id];
     cover(op.end, false, charge_);
-    const std::span<const Wait> waits = waits_.of(id);
-    for (const Wait& wait : std::views::reverse(waits)) {
+    const WaitSpan waits = waits_.of(id);
+    for (const Wait wait : std::views::reverse(waits)) {
       if (wait.cause == Cause::PageFault && wait.time.start >= op.start) {
         cover(wait.time.end, true, charge_);
         cover(wait.time.start, true, Cause::PageFault);
@@ -115,8 +115,8 @@ class Walker {
       charge_ = Cause::Launch;  // The host came last, but this much was on the way to a launch.
     }
     const bool mayHaveWaited = call.end - call.start > kMicrosecond;
-    const std::span<const Wait> waits = mayHaveWaited ? waits_.of(id) : std::span<const Wait>();
-    for (const Wait& wait : std::views::reverse(waits)) {
+    const WaitSpan waits = mayHaveWaited ? waits_.of(id) : WaitSpan();
+    for (const Wait wait : std::views::reverse(waits)) {
       if (wait.time.start >= now_) {
         continue;
       }
@@ -149,11 +149,7 @@ class Walker {
 
 void CriticalPath::Pieces::prepend(const Piece& piece) {
   end_ = empty() ? piece.time.end : end_;
-  starts_.add(piece.time.start);
-  ops_.add(piece.op);
-  calls_.add(piece.call);
-  causes_.add(piece.cause);
-  running_.add(piece.running ? 1 : 0);
+  links_.add({piece.time.start, piece.op, piece.call, piece.cause, piece.running});
 }
 
 std::vector<OpId> CriticalPath::operations() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "core/analysis/waits.h"
@@ -20,26 +21,36 @@ struct CriticalPath {
   /// Packed, since a path can have two for each call and operation.
   class Pieces {
    public:
-    [[nodiscard]] std::size_t size() const { return ops_.size(); }
+    [[nodiscard]] std::size_t size() const { return links_.size(); }
     [[nodiscard]] bool empty() const { return size() == 0; }
     [[gnu::always_inline]] Piece operator[](std::size_t position) const {
       const std::size_t at = size() - 1 - position;
-      return {{starts_[at], at == 0 ? end_ : starts_[at - 1]},
-              ops_[at],
-              calls_[at],
-              causes_[at],
-              running_[at] != 0};
+      const Link link = links_[at];
+      return {{link.start, at == 0 ? end_ : links_[at - 1].start},
+              link.op,
+              link.call,
+              link.cause,
+              link.running};
     }
     /// It must end where the first starts.
     void prepend(const Piece& piece);
 
    private:
+    /// A piece, but for its end.
+    struct Link {
+      Nanos start = 0;
+      OpId op;
+      CallId call;
+      Cause cause = Cause::Finish;
+      bool running = false;
+
+      static auto fields(auto& link) {
+        return std::tie(link.start, link.op, link.call, link.cause, link.running);
+      }
+    };
+
     Nanos end_ = 0;
-    PackedColumn<Nanos> starts_;  ///< These all have the last piece first.
-    PackedColumn<OpId> ops_;
-    PackedColumn<CallId> calls_;
-    PackedColumn<Cause> causes_;
-    PackedColumn<std::uint8_t> running_;
+    PackedList<Link> links_;  ///< The last comes first.
   };
 
   Pieces pieces;           ///< In order, from the trace's start to its end with no gap.

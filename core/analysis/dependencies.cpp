@@ -102,7 +102,7 @@ class Dependencies::Builder {
 
   void link(NodeId from, Cause cause) {
     if (from) {
-      graph_.links_.push_back({from, cause});
+      graph_.links_.add({from, cause});
     }
   }
   /// For what CUDA may or may not have waited for.
@@ -111,16 +111,16 @@ class Dependencies::Builder {
   }
 
   NodeId add(const Node& node) {
-    graph_.nodes_.push_back(node);
-    graph_.firstLinks_.push_back(static_cast<std::uint32_t>(graph_.links_.size()));
+    graph_.nodes_.add(node);
+    graph_.firstLinks_.add(static_cast<std::uint32_t>(graph_.links_.size()));
     return NodeId(graph_.size() - 1);
   }
 
   /// A node that takes no time, and so is done when the last that it follows is.
   NodeId addPassing(Node node) {
-    for (std::size_t i = graph_.firstLinks_.back(); i < graph_.links_.size(); ++i) {
-      const auto [from, cause] = graph_.links_[i];
-      const Node& earlier = graph_[from];
+    for (const auto [from, cause] :
+         graph_.links_.span(graph_.firstLinks_[graph_.size()], graph_.links_.size())) {
+      const Node earlier = graph_[from];
       const Nanos done =
           cause == Cause::Launch ? trace_.calls[CallId(earlier.row)].start : earlier.done;
       if (done > node.done) {
@@ -443,11 +443,7 @@ class Dependencies::Builder {
 };
 
 Dependencies::Dependencies(const Trace& trace) : bystanders_(bystandersIn(trace)) {
-  const std::size_t rows = trace.calls.size() + trace.ops.size() + trace.marks.size();
-  const std::size_t mostLikely = rows + rows / 4;
-  nodes_.reserve(mostLikely);
-  firstLinks_.reserve(mostLikely);
-  links_.reserve(2 * mostLikely);
+  firstLinks_.add(0);
   ops_.reserve(trace.ops.size());
   calls_.reserve(trace.calls.size());
   marks_.reserve(trace.marks.size());
@@ -456,7 +452,7 @@ Dependencies::Dependencies(const Trace& trace) : bystanders_(bystandersIn(trace)
 
 Nanos Dependencies::readyTime(NodeId id) const {
   Nanos ready = 0;
-  for (const Link& link : linksOf(id)) {
+  for (const Link link : linksOf(id)) {
     ready = std::max(ready, (*this)[link.from].done);
   }
   return ready;

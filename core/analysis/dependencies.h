@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <tuple>
 #include <vector>
 
+#include "core/base/packed_list.h"
 #include "core/trace/cause.h"
 #include "core/trace/trace.h"
 
@@ -31,6 +32,9 @@ class Dependencies {
     Kind kind = Kind::Call;
 
     [[nodiscard]] bool isWholeGraph() const { return kind == Kind::WholeGraph; }
+    static auto fields(auto& node) {
+      return std::tie(node.done, node.row, node.holder, node.prefetch, node.kind);
+    }
   };
   using NodeId = Index<Node>;
 
@@ -38,15 +42,17 @@ class Dependencies {
   struct Link {
     NodeId from;
     Cause cause = Cause::Launch;
+
+    static auto fields(auto& link) { return std::tie(link.from, link.cause); }
   };
 
   explicit Dependencies(const Trace& trace);
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
   [[nodiscard]] Indices<Node> ids() const { return Indices<Node>(size()); }
-  const Node& operator[](NodeId id) const { return nodes_[id.value()]; }
-  [[nodiscard]] std::span<const Link> linksOf(NodeId id) const {
-    return {links_.data() + firstLinks_[id.value()], links_.data() + firstLinks_[id.value() + 1]};
+  [[gnu::always_inline]] Node operator[](NodeId id) const { return nodes_[id.value()]; }
+  [[nodiscard]] PackedList<Link>::Span linksOf(NodeId id) const {
+    return links_.span(firstLinks_[id.value()], firstLinks_[id.value() + 1]);
   }
   /// When all that a node follows was done.
   [[nodiscard]] Nanos readyTime(NodeId id) const;
@@ -67,9 +73,9 @@ class Dependencies {
  private:
   class Builder;
 
-  std::vector<Node> nodes_;
-  std::vector<Link> links_;
-  std::vector<std::uint32_t> firstLinks_{0};
+  PackedList<Node> nodes_;
+  PackedList<Link> links_;
+  PackedList<std::uint32_t> firstLinks_;  ///< Of each node, and then the number of links.
   std::vector<NodeId> ops_;
   std::vector<NodeId> marks_;
   std::vector<NodeId> calls_;

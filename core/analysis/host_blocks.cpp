@@ -36,7 +36,7 @@ class Finder {
     Wait wait{.time = {call.start, call.start}};
     CallId prefetch;
     for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id))) {
-      const Dependencies::Node& awaited = graph_[from];
+      const Dependencies::Node awaited = graph_[from];
       prefetch = awaited.prefetch ? awaited.prefetch : prefetch;
       if (cause != Cause::Launch && awaited.done > wait.time.end) {
         wait = {.time = {call.start, std::min(awaited.done, call.end)},
@@ -75,7 +75,7 @@ class Finder {
  private:
   /// A call's own work comes just before its return.
   [[nodiscard]] bool isStaging(CallId id) const {
-    const Dependencies::Node& own = graph_[Dependencies::NodeId(graph_.nodeOf(id).value() - 1)];
+    const Dependencies::Node own = graph_[Dependencies::NodeId(graph_.nodeOf(id).value() - 1)];
     return own.kind == Dependencies::Kind::Op && isPageableTransfer(trace_.ops[OpId(own.row)]);
   }
 

@@ -18,7 +18,7 @@ constexpr Nanos kQuickCall = 5 * kMicrosecond;
 /// A case for each wait of the host with that cause, and the operation that it waited for.
 Cases hostWaits(const Evidence& seen, Cause cause, Nanos longerThan) {
   Cases cases;
-  for (const Wait& wait : seen.waits.ofCalls) {
+  for (const Wait wait : seen.waits.ofCalls) {
     if (wait.cause == cause && wait.time.duration() > longerThan) {
       cases.add(wait.blocker, CallId(wait.waiter), wait.time);
     }
@@ -29,7 +29,7 @@ Cases hostWaits(const Evidence& seen, Cause cause, Nanos longerThan) {
 /// Likewise, for time that the driver spent within a call, all of which a fix would take off it.
 Cases driverStalls(const Evidence& seen, Cause cause) {
   Cases cases = hostWaits(seen, cause, 0);
-  for (const Wait& wait : seen.waits.ofCalls) {
+  for (const Wait wait : seen.waits.ofCalls) {
     if (wait.cause == cause) {
       cases.relief.calls.emplace_back(CallId(wait.waiter), wait.time.duration());
     }
@@ -65,7 +65,7 @@ Cases pageableCopies(const Evidence& seen) {
     link = link ? link : LinkSpeed(trace);
     cases.add(id, {}, {op.start, op.end});
     bytes += op.bytes;
-    const Wait& last = seen.waits.of(id).back();
+    const Wait last = seen.waits.of(id).back();
     const Nanos staging = last.cause == Cause::Launch ? last.time.duration() - 2 * kQuickCall : 0;
     cases.relief.ops.emplace_back(id,
                                   std::max<Nanos>(op.end - op.start - link->timeFor(op.bytes), 0) +
@@ -107,25 +107,26 @@ Cases implicitSyncs(const Evidence& seen) {
 Cases earlySyncs(const Evidence& seen) {
   const Trace& trace = seen.trace;
   Cases cases;
-  std::vector<const Wait*> lastSync(trace.threads.size());
+  std::vector<std::optional<Wait>> lastSync(trace.threads.size());
   auto next = seen.waits.ofCalls.begin();
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    for (; op.call && next != seen.waits.ofCalls.end() && next->waiter < op.call.value(); ++next) {
-      if (next->blocker && next->time.duration() > kNoticeable) {
-        lastSync[trace.calls[CallId(next->waiter)].thread.value()] =
-            isRule(next->cause) ? &*next : nullptr;
+    for (; op.call && next != seen.waits.ofCalls.end() && (*next).waiter < op.call.value();
+         ++next) {
+      if (const Wait wait = *next; wait.blocker && wait.time.duration() > kNoticeable) {
+        lastSync[trace.calls[CallId(wait.waiter)].thread.value()] =
+            isRule(wait.cause) ? std::optional(wait) : std::nullopt;
       }
     }
     if (!op.call) {
       continue;
     }
-    const Wait*& sync = lastSync[trace.calls[op.call].thread.value()];
-    if (sync != nullptr && seen.waits.releaseOf(id).cause == Cause::Launch &&
+    std::optional<Wait>& sync = lastSync[trace.calls[op.call].thread.value()];
+    if (sync && seen.waits.releaseOf(id).cause == Cause::Launch &&
         trace.ops[sync->blocker].stream != op.stream) {
       cases.add(id, CallId(sync->waiter), sync->time);
       cases.relief.freedCalls.emplace_back(sync->waiter);
-      sync = nullptr;
+      sync.reset();
     }
   }
   if (cases.count == 0) {
@@ -214,7 +215,7 @@ Cases lazyLoads(const Evidence& seen) {
   }
   cases.relief.links = Cause::ModuleLoad;
   std::size_t held = 0;
-  for (const Wait& wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.waits.ofOps) {
     if (wait.cause == Cause::ModuleLoad) {
       cases.add(wait);
       held += wait.blocker ? 1 : 0;

@@ -14,7 +14,7 @@ namespace {
 
 Cases waitsFor(const Evidence& seen, Cause cause) {
   Cases cases;
-  for (const Wait& wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.waits.ofOps) {
     if (wait.cause == cause && wait.time.duration() > kNoticeable) {
       cases.add(wait);
     }
@@ -163,12 +163,12 @@ Cases callbackStalls(const Evidence& seen) {
   const Trace& trace = seen.trace;
   Cases cases;
   std::vector<bool> relieved(trace.ops.size());
-  for (const Wait& wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.waits.ofOps) {
     if (!wait.blocker || trace.ops[wait.blocker].kind != OpKind::Callback) {
       continue;
     }
     const Op callback = trace.ops[wait.blocker];
-    const Wait& last = seen.waits.of(wait.blocker).back();
+    const Wait last = seen.waits.of(wait.blocker).back();
     const Nanos from = last.isWakeUp() ? last.time.start : callback.start;
     if (const TimeRange stall{std::max(from, wait.time.start), wait.time.end};
         stall.duration() > kNoticeable) {

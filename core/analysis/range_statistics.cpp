@@ -30,7 +30,7 @@ RangeStatistics statisticsOf(const AnalysedTrace& run, TimeRange range) {
       statistics.overlap += inside(time);
     }
   }
-  for (const Wait& wait : run.analysis.waits.ofOps) {
+  for (const Wait wait : run.analysis.waits.ofOps) {
     statistics.waited[wait.cause] += isWithinStream(wait.cause) ? 0 : inside(wait.time);
   }
   for (std::size_t i = 0; i < run.analysis.path.pieces.size(); ++i) {

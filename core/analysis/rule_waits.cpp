@@ -42,7 +42,7 @@ void RuleWaits::follow(Dependencies::NodeId id, CallId call, Cause inferred,
 }
 
 void RuleWaits::pass(Dependencies::NodeId id) {
-  const Dependencies::Node& node = graph_[id];
+  const Dependencies::Node node = graph_[id];
   if (node.kind == Kind::Mark) {
     if (const Mark mark = trace_.marks[MarkId(node.row)]; mark.stream) {
       follow(id, mark.call, mark.basis == Basis::Inferred ? Cause::EventWait : Cause::Unknown,

@@ -143,14 +143,14 @@ SmLoad::SmLoad(const Trace& trace, DeviceId device, const EngineLog& log)
   Nanos crowdedSince = 0;
   Nanos crowdedUntil = -2 * kHandOver;
   Moment last;
-  moments_.reserve(2 * starts.size());
   const auto note = [&](Nanos now) {
     crowdedUntil = last.crowded ? now : crowdedUntil;
     Moment moment = residents.describe(now, kMixed);
     crowdedSince = moment.crowded && now - crowdedUntil > kHandOver ? now : crowdedSince;
     moment.crowdedSince = crowdedSince;
     if (moment.crowded || last.crowded || std::max(moment.kernels, last.kernels) >= kernelLimit_) {
-      last = moments_.emplace_back(moment);
+      moments_.add(moment);
+      last = moment;
     }
   };
   auto start = starts.begin();
@@ -165,10 +165,9 @@ SmLoad::SmLoad(const Trace& trace, DeviceId device, const EngineLog& log)
   index_ = decltype(index_)(moments_);
 }
 
-const SmLoad::Moment& SmLoad::at(Nanos time) const {
-  static constexpr Moment kIdle;
+SmLoad::Moment SmLoad::at(Nanos time) const {
   const auto next = index_.firstAfter(moments_, time);
-  return next == moments_.begin() ? kIdle : *std::prev(next);
+  return next == moments_.begin() ? Moment() : next[-1];
 }
 
 SmLoad::Room SmLoad::roomFor(const SmDemand& demand, const Moment& moment) {

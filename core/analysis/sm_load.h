@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <tuple>
 
 #include "core/analysis/engines.h"
+#include "core/base/packed_list.h"
 
 namespace streamscope {
 
@@ -39,13 +40,18 @@ class SmLoad {
     std::uint32_t kernels = 0;
     std::uint32_t sharedMemory = 0;  ///< What each of them asks of an SM; `kMixed` if they differ.
     bool crowded = false;
+
+    static auto fields(auto& moment) {
+      return std::tie(moment.time, moment.crowdedSince, moment.heaviest, moment.share,
+                      moment.kernels, moment.sharedMemory, moment.crowded);
+    }
   };
 
   /// O(n log n).
   SmLoad(const Trace& trace, DeviceId device, const EngineLog& log);
 
   /// O(log n).
-  [[nodiscard]] const Moment& at(Nanos time) const;
+  [[nodiscard]] Moment at(Nanos time) const;
   static Room roomFor(const SmDemand& demand, const Moment& moment);
 
   /// The most kernels that the GPU runs at once.
@@ -54,7 +60,7 @@ class SmLoad {
  private:
   static constexpr std::uint32_t kMixed = ~0U;
 
-  std::vector<Moment> moments_;
+  PackedList<Moment> moments_;
   TimeIndex<Moment, &Moment::time> index_;
   std::uint32_t kernelLimit_;
 };

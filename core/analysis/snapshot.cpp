@@ -12,11 +12,11 @@ bool isForEngine(Cause cause) {
 
 }  // namespace
 
-const Wait* waitAt(const Waits& waits, OpId op, Nanos time) {
-  const std::span<const Wait> all = waits.of(op);
+std::optional<Wait> waitAt(const Waits& waits, OpId op, Nanos time) {
+  const WaitSpan all = waits.of(op);
   const auto found = std::ranges::find_if(
       all, [&](const Wait& wait) { return wait.time.start <= time && time < wait.time.end; });
-  return found == all.end() ? nullptr : &*found;
+  return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
 Snapshot snapshotAt(const AnalysedTrace& run, Nanos time) {
@@ -42,8 +42,8 @@ Snapshot snapshotAt(const AnalysedTrace& run, Nanos time) {
       engine->holds.running.push_back(id);
     } else if (time < op.start && op.call && trace.calls[op.call].start <= time) {
       stream.queued.push_back(id);
-      if (const Wait* wait = waitAt(run.analysis.waits, id, time);
-          wait != nullptr && isForEngine(wait->cause)) {
+      if (const auto wait = waitAt(run.analysis.waits, id, time);
+          wait && isForEngine(wait->cause)) {
         engine->holds.queued.push_back(id);
       }
     }

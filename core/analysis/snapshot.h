@@ -36,8 +36,8 @@ struct Snapshot {
 /// Work runs from its start up to, but not at, its end. O(n).
 Snapshot snapshotAt(const AnalysedTrace& run, Nanos time);
 
-/// What holds an operation at that instant; null if nothing does.
-const Wait* waitAt(const Waits& waits, OpId op, Nanos time);
+/// What holds an operation at that instant; none if nothing does.
+std::optional<Wait> waitAt(const Waits& waits, OpId op, Nanos time);
 
 /// The nearest instant after `time` (+1) or before it (-1) at which an operation starts or ends, or
 /// else the end or the start of the run. A start that closely follows an end makes one instant with

@@ -16,13 +16,13 @@ class TimeIndex {
   TimeIndex() = default;
 
   /// O(n).
-  explicit TimeIndex(const std::vector<Row>& rows) {
+  explicit TimeIndex(const auto& rows) {
     constexpr std::size_t kRowsPerSlice = 8;
     if (rows.empty()) {
       return;
     }
-    origin_ = rows.front().*Time;
-    const auto span = static_cast<std::uint64_t>(rows.back().*Time - origin_);
+    origin_ = rows[0].*Time;
+    const auto span = static_cast<std::uint64_t>(rows[rows.size() - 1].*Time - origin_);
     shift_ = std::bit_width(span / (rows.size() / kRowsPerSlice + 1));
     for (std::size_t i = 0; i < rows.size(); ++i) {
       while (firstRows_.size() <= sliceOf(rows[i].*Time)) {
@@ -33,7 +33,7 @@ class TimeIndex {
   }
 
   /// The first of the same `rows` that is later than `time`. O(log n), and O(1) if they are even.
-  [[nodiscard]] auto firstAfter(const std::vector<Row>& rows, Nanos time) const {
+  [[nodiscard]] auto firstAfter(const auto& rows, Nanos time) const {
     if (time < origin_) {
       return rows.begin();
     }

@@ -67,7 +67,7 @@ Cases stridedCopies(const Evidence& seen) {
     // The host's share of a small pageable copy comes before or after the engine's.
     const bool staged = op.call && isPageableTransfer(op) && seen.graph.canBlock(op.call);
     const Nanos hostPart = staged ? std::max<Nanos>(trace.calls[op.call].end - op.end, 0) : 0;
-    const Wait& last = seen.waits.of(id).back();
+    const Wait last = seen.waits.of(id).back();
     const Nanos start = staged && last.cause == Cause::Launch ? last.time.start : op.start;
     if (const Nanos took = op.end + hostPart - start;
         took > 2 * packed && took - packed > kNoticeable) {
@@ -136,7 +136,7 @@ Cases pageFaults(const Evidence& seen) {
   }
   const Nanos serving = cases.total;
   Nanos longest = 0;
-  for (const Wait& wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.waits.ofOps) {
     if (wait.cause == Cause::PageFault) {
       cases.finding.ops.emplace_back(wait.waiter);
       cases.finding.worstOp =

@@ -32,9 +32,11 @@ class Accountant {
   }
 
   Waits run() {
-    result_.ofCalls = findHostBlocks(trace_, graph_, contention_);
-    result_.ofOps.reserve(trace_.ops.size() * 5 / 2);
-    result_.firstOfOp.reserve(trace_.ops.size() + 1);
+    for (const Wait& wait : findHostBlocks(trace_, graph_, contention_)) {
+      result_.ofCalls.add(wait);
+      loadsCode_ |= wait.cause == Cause::ModuleLoad;
+    }
+    result_.firstOfOp.add(0);
     const std::vector<Wait> stalls = faults_.stalls(contention_);
     auto stall = stalls.begin();
     for (const Dependencies::NodeId node : graph_.ids()) {
@@ -44,9 +46,12 @@ class Accountant {
       }
       account(OpId(graph_[node].row));
       for (; stall != stalls.end() && stall->waiter == id_.value(); ++stall) {
-        result_.ofOps.push_back(*stall);
+        own_.push_back(*stall);
       }
-      result_.firstOfOp.push_back(static_cast<std::uint32_t>(result_.ofOps.size()));
+      for (const Wait& wait : own_) {
+        result_.ofOps.add(wait);
+      }
+      result_.firstOfOp.add(static_cast<std::uint32_t>(result_.ofOps.size()));
     }
     return std::move(result_);
   }
@@ -55,6 +60,7 @@ class Accountant {
   void account(OpId id) {
     id_ = id;
     op_ = trace_.ops[id];
+    own_.clear();
     if (op_.migration != Migration::None) {
       now_ = op_.start;
       return add({.cause = op_.migration == Migration::Prefetch ? Cause::Launch : Cause::PageFault,
@@ -97,13 +103,12 @@ class Accountant {
     wait.time = {now_, std::clamp(wait.time.end, now_, op_.start)};
     wait.waiter = id_.value();
     now_ = wait.time.end;
-    const bool continues = result_.ofOps.size() > result_.firstOfOp.back() &&
-                           result_.ofOps.back().cause == wait.cause && !wait.isWakeUp();
+    const bool continues = !own_.empty() && own_.back().cause == wait.cause && !wait.isWakeUp();
     if (continues) {
-      wait.time.start = result_.ofOps.back().time.start;
-      result_.ofOps.pop_back();
+      wait.time.start = own_.back().time.start;
+      own_.pop_back();
     }
-    result_.ofOps.push_back(wait);
+    own_.push_back(wait);
   }
 
   void addLaunch(Nanos until) {
@@ -115,17 +120,17 @@ class Accountant {
     const Call call = trace_.calls[op_.call];
     Nanos issued =
         graph_.canBlock(op_.call) ? std::min(call.start + kRuleLead, call.end) : call.end;
-    const Wait* load = nullptr;
-    if (call.end - call.start > kRuleLead) {
-      for (const Wait& block : result_.of(op_.call)) {
-        load = block.cause == Cause::ModuleLoad ? &block : load;
+    std::optional<Wait> load;
+    if (loadsCode_ && call.end - call.start > kRuleLead) {
+      for (const Wait block : result_.of(op_.call)) {
+        load = block.cause == Cause::ModuleLoad ? block : load;
       }
     }
-    issued = load != nullptr ? std::max(issued, load->time.end + kClockSkew) : issued;
+    issued = load ? std::max(issued, load->time.end + kClockSkew) : issued;
     const Nanos released = byRule_.empty() ? 0 : byRule_.back().time.end;
     const bool startedWithinCall = op_.start < issued - kClockSkew;
     if (released <= std::max(now_, startedWithinCall ? op_.start - kRuleLead : issued)) {
-      if (load != nullptr) {
+      if (load) {
         add(*load);
       }
       addLaunch(issued);
@@ -190,10 +195,10 @@ class Accountant {
       }
     }
     if (gap.duration() > kHandOver) {
-      const auto wait = delays_ ? delays_->explain(id_, gap, result_.ofOps.back()) : std::nullopt;
+      const auto wait = delays_ ? delays_->explain(id_, gap, own_.back()) : std::nullopt;
       add(wait.value_or(Wait{.time = gap}));
     } else {
-      now_ = result_.ofOps.back().time.end = end;
+      now_ = own_.back().time.end = end;
     }
   }
 
@@ -277,24 +282,25 @@ class Accountant {
   PageFaults faults_;
   std::optional<ProgramDelays> delays_;
   Waits result_;
+  bool loadsCode_ = false;  ///< Whether any call waited for that.
 
   // The operation in hand, which is accounted for up to `now_`.
   OpId id_;
   Op op_;
   Nanos now_ = 0;
   std::vector<Wait> byRule_;
+  std::vector<Wait> own_;  ///< So far.
 };
 
 }  // namespace
 
-std::span<const Wait> Waits::of(CallId call) const {
-  const auto found = std::ranges::equal_range(ofCalls, call.value(), {}, &Wait::waiter);
-  return {found.begin(), found.end()};
+WaitSpan Waits::of(CallId call) const {
+  return std::ranges::equal_range(ofCalls, call.value(), {}, &Wait::waiter);
 }
 
 Nanos Waits::totalOf(OpId op) const {
   Nanos total = 0;
-  for (const Wait& wait : of(op)) {
+  for (const Wait wait : of(op)) {
     total += wait.time.duration();
   }
   return total;

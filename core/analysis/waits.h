@@ -1,8 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <vector>
+#include <tuple>
 
 #include "core/analysis/dependencies.h"
 
@@ -30,26 +29,31 @@ struct Wait {
 
   /// The callback thread's time to wake is a callback's usual delay, and not why it came late.
   [[nodiscard]] bool isWakeUp() const { return cause == Cause::CallbackThread && !blocker; }
+  static auto fields(auto& wait) {
+    return std::tie(wait.time.start, wait.time.end, wait.waiter, wait.blocker, wait.through,
+                    wait.cause, wait.evidence);
+  }
 };
+using WaitSpan = PackedList<Wait>::Span;
 
 /// Why each operation started when it did, and what each call that blocked waited for.
 struct Waits {
   /// Of each operation in turn, in order of time. They cover all from its call's start to its own,
   /// and there is always one. After those come its stalls on page faults.
-  std::vector<Wait> ofOps;
-  std::vector<std::uint32_t> firstOfOp{0};
-  std::vector<Wait> ofCalls;  ///< In the order of the calls.
+  PackedList<Wait> ofOps;
+  PackedList<std::uint32_t> firstOfOp;  ///< And then the number of them all.
+  PackedList<Wait> ofCalls;             ///< In the order of the calls.
 
-  [[nodiscard]] std::span<const Wait> of(OpId op) const {
-    return {ofOps.data() + firstOfOp[op.value()], ofOps.data() + firstOfOp[op.value() + 1]};
+  [[nodiscard]] WaitSpan of(OpId op) const {
+    return ofOps.span(firstOfOp[op.value()], firstOfOp[op.value() + 1]);
   }
   /// O(log n).
-  [[nodiscard]] std::span<const Wait> of(CallId call) const;
+  [[nodiscard]] WaitSpan of(CallId call) const;
 
   /// The last thing that released it: its cause.
-  [[nodiscard]] const Wait& releaseOf(OpId op) const {
-    const std::span<const Wait> all = of(op);
-    return all[all.size() - (all.back().isWakeUp() ? 2 : 1)];
+  [[nodiscard]] Wait releaseOf(OpId op) const {
+    const WaitSpan all = of(op);
+    return all.end()[all.back().isWakeUp() ? -2 : -1];
   }
   [[nodiscard]] Nanos totalOf(OpId op) const;
 };

@@ -1,7 +1,6 @@
 #include "core/analysis/what_if.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "core/analysis/sm_load.h"
 #include "core/analysis/tolerances.h"
@@ -68,66 +67,64 @@ WhatIf::WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits
     : trace_(trace), graph_(graph), waits_(waits) {}
 
 void WhatIf::prepare() {
-  weighWork();
-  own_.reserve(graph_.size());
+  uses_.resize(engineCount(trace_));
   for (const Dependencies::NodeId id : graph_.ids()) {
-    const Dependencies::Node& node = graph_[id];
+    const Dependencies::Node node = graph_[id];
+    const bool isOp = node.kind == Dependencies::Kind::Op;
     const bool takesTime = node.kind <= Dependencies::Kind::WholeGraph;
     // A migration follows nothing, and its time is within that of the work that it served.
-    const bool isMigration =
-        node.kind == Dependencies::Kind::Op && trace_.ops[node.holder].migration != Migration::None;
+    const bool isMigration = isOp && trace_.ops[node.holder].migration != Migration::None;
     const bool isAside = node.kind == Dependencies::Kind::Call &&
                          graph_.isBystander(trace_.calls[CallId(node.row)].thread);
-    own_.push_back(takesTime && !isMigration && !isAside ? node.done - graph_.readyTime(id) : 0);
+    const Nanos took = takesTime && !isMigration && !isAside ? node.done - graph_.readyTime(id) : 0;
+    own_.add(took - (isOp ? addWork(node.holder) : 0));
   }
-  for (const Wait& wait : waits_.ofOps) {
-    const Dependencies::NodeId node = graph_.nodeOf(OpId(wait.waiter));
-    const bool queued = wait.cause == Cause::HardwareQueue && wait.blocker < OpId(wait.waiter);
-    if (queued) {
-      queued_.push_back(
-          {node, graph_.nodeOf(wait.blocker), wait.time.end - trace_.ops[wait.blocker].end});
-    }
-    if (queued || isContention(wait)) {
-      own_[node.value()] -= wait.time.duration();
-      work_[wait.waiter].contended = !queued;
+  for (Use& use : uses_) {
+    if (const auto had = static_cast<double>(use.span.duration()); use.booked > had) {
+      use.scale = static_cast<float>(had / use.booked);
     }
   }
   unchanged_ = replay({});
 }
 
-/// Kernels that share the SMs take longer, so their shares can add up to more than the engine had.
-void WhatIf::weighWork() {
-  struct Use {
-    double booked = 0;
-    TimeRange span{std::numeric_limits<Nanos>::max(), 0};
-  };
-  std::vector<Use> uses(engineCount(trace_));
-  work_.reserve(trace_.ops.size());
-  for (const OpId id : trace_.ops.ids()) {
-    const Op op = trace_.ops[id];
-    const Engine engine = engineOf(op);
-    const double share =
-        engine == Engine::Sms
-            ? smDemandOf(op, trace_.devices[trace_.streams[op.stream].device]).share
-            : 1;
-    const Work& work = work_.emplace_back(Work{
-        op.end - op.start,
-        engine == Engine::Host || op.migration != Migration::None ? 0 : static_cast<float>(share),
-        static_cast<std::uint32_t>(engineNumber(trace_, op))});
-    Use& use = uses[work.engine];
-    use.booked += share * static_cast<double>(work.duration);
-    use.span = {std::min(use.span.start, op.start), std::max(use.span.end, op.end)};
-  }
-  for (Work& work : work_) {
-    const Use& use = uses[work.engine];
-    if (const auto had = static_cast<double>(use.span.duration()); use.booked > had) {
-      work.share *= static_cast<float>(had / use.booked);
+Nanos WhatIf::addWork(OpId id) {
+  const Op op = trace_.ops[id];
+  const Engine engine = engineOf(op);
+  const double share = engine == Engine::Sms
+                           ? smDemandOf(op, trace_.devices[trace_.streams[op.stream].device]).share
+                           : 1;
+  Work work{
+      op.end - op.start,
+      engine == Engine::Host || op.migration != Migration::None ? 0 : static_cast<float>(share),
+      static_cast<std::uint32_t>(engineNumber(trace_, op))};
+  Use& use = uses_[work.engine];
+  use.booked += share * static_cast<double>(work.duration);
+  use.span = {std::min(use.span.start, op.start), std::max(use.span.end, op.end)};
+
+  Nanos held = 0;
+  for (const Wait wait : waits_.of(id)) {
+    const bool queued = wait.cause == Cause::HardwareQueue && wait.blocker < id;
+    if (queued) {
+      queued_.add({graph_.nodeOf(id), graph_.nodeOf(wait.blocker),
+                   wait.time.end - trace_.ops[wait.blocker].end});
+    }
+    if (queued || isContention(wait)) {
+      held += wait.time.duration();
+      work.contended = !queued;
     }
   }
+  work_.add(work);
+  return held;
+}
+
+WhatIf::Work WhatIf::workOf(std::size_t op) const {
+  Work work = work_[op];
+  work.share *= uses_[work.engine].scale;
+  return work;
 }
 
 Nanos WhatIf::replay(const Relief& relief) {
-  times_ = own_;  // Each turns into the time at which its node is done.
+  times_.assign(own_.begin(), own_.end());  // Each turns into the time at which its node is done.
   std::vector<bool> freed(graph_.size());
 
   for (const CallId call : relief.freedCalls) {
@@ -142,7 +139,8 @@ Nanos WhatIf::replay(const Relief& relief) {
   // An operation that goes first uses the engine in the turn of the one that it passes.
   std::vector<Nanos> lent(relief.swaps.empty() ? 0 : work_.size());
   for (const auto& [first, second] : relief.swaps) {
-    const Nanos amount = work_[first.value()].amountIn(work_[first.value()].duration);
+    const Work work = workOf(first.value());
+    const Nanos amount = work.amountIn(work.duration);
     lent[first.value()] -= amount;
     lent[second.value()] += amount;
   }
@@ -158,15 +156,16 @@ Nanos WhatIf::replay(const Relief& relief) {
         ready = std::max(ready, times_[from.value()]);
       }
     }
-    for (; queued != queued_.end() && queued->node == id; ++queued) {
+    for (; queued != queued_.end() && (*queued).node == id; ++queued) {
       if (relief.links != Cause::HardwareQueue) {
-        ready = std::max(ready, times_[queued->ahead.value()] + queued->offset);
+        const Queued entry = *queued;
+        ready = std::max(ready, times_[entry.ahead.value()] + entry.offset);
       }
     }
     Nanos& done = times_[id.value()];
     done += ready;
     if (op < work_.size() && graph_.nodeOf(OpId(op)) == id) {
-      const Work& work = work_[op];
+      const Work work = workOf(op);
       done = finish(work, {ready, done}, lent.empty() ? 0 : lent[op], engines[work.engine]);
       ++op;
     }

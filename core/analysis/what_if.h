@@ -1,6 +1,8 @@
 #pragma once
 
+#include <limits>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -38,6 +40,17 @@ class WhatIf {
     [[nodiscard]] Nanos amountIn(Nanos time) const {
       return static_cast<Nanos>(double{share} * static_cast<double>(time));
     }
+    static auto fields(auto& work) {
+      return std::tie(work.duration, work.share, work.engine, work.contended);
+    }
+  };
+
+  /// Kernels that share the SMs take longer, so their shares can add up to more than the engine
+  /// had.
+  struct Use {
+    double booked = 0;
+    TimeRange span{std::numeric_limits<Nanos>::max(), 0};
+    float scale = 1;  ///< Makes the shares fit.
   };
 
   /// An operation left its hardware queue `offset` from the end of another.
@@ -45,19 +58,24 @@ class WhatIf {
     Dependencies::NodeId node;
     Dependencies::NodeId ahead;
     Nanos offset = 0;
+
+    static auto fields(auto& queued) { return std::tie(queued.node, queued.ahead, queued.offset); }
   };
 
   void prepare();
-  void weighWork();
+  /// Returns how long others held it, which a replay works out afresh.
+  Nanos addWork(OpId id);
+  [[nodiscard]] Work workOf(std::size_t op) const;
   Nanos replay(const Relief& relief);
 
   const Trace& trace_;
   const Dependencies& graph_;
   const Waits& waits_;
-  std::vector<Nanos>
-      own_;  ///< By node: from when it was ready to when it was done, less contention.
-  std::vector<Work> work_;  ///< By operation.
-  std::vector<Queued> queued_;
+  /// By node: from when it was ready to when it was done, less contention.
+  PackedList<Nanos> own_;
+  PackedList<Work> work_;  ///< By operation.
+  std::vector<Use> uses_;  ///< By engine.
+  PackedList<Queued> queued_;
   std::vector<Nanos> times_;
   std::optional<Nanos> unchanged_;
 };

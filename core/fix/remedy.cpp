@@ -93,7 +93,7 @@ Remedy unblocking(const Subject& subject, const Finding& finding) {
   const Trace& trace = subject.run.trace;
   std::set<std::string> streams;
   for (const OpId id : finding.ops) {
-    for (const Wait& wait : subject.run.analysis.waits.of(id)) {
+    for (const Wait wait : subject.run.analysis.waits.of(id)) {
       for (const OpId party : {id, wait.cause == Cause::DefaultStream ? wait.blocker : id}) {
         if (party && trace.streams[trace.ops[party].stream].kind == StreamKind::Blocking) {
           streams.emplace(trace.streamName(trace.ops[party].stream));

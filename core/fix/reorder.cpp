@@ -182,7 +182,7 @@ std::vector<Remedy> reorderings(const Subject& subject, const Finding& finding) 
   add("Swap the loops, to issue to the streams in turn", "",
       [=](Scenario& s) { return swapLoops(s, step); });
   add("Issue to the streams in turn", "", [=](Scenario& s) { return takeTurns(s, step); });
-  for (const Wait& wait : subject.run.analysis.waits.of(finding.worstOp)) {
+  for (const Wait wait : subject.run.analysis.waits.of(finding.worstOp)) {
     const program::Call* const blocker =
         wait.blocker && !isRule(wait.cause) ? subject.callOf(wait.blocker) : nullptr;
     if (blocker != nullptr) {

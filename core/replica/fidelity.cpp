@@ -54,7 +54,7 @@ bool processesShareAGpu(const Trace& trace) {
 /// Of the waits that the simulator must find again by itself, those that took longest.
 std::string likelyReason(const AnalysedTrace& run, Nanos error) {
   ByCause<Nanos> totals;
-  for (const Wait& wait : run.analysis.waits.ofOps) {
+  for (const Wait wait : run.analysis.waits.ofOps) {
     totals[wait.cause] += wait.time.duration();
   }
   const Cause longest =
@@ -69,7 +69,7 @@ std::string likelyReason(const AnalysedTrace& run, Nanos error) {
 
 Nanos unexplainedTimeOf(const AnalysedTrace& run) {
   Nanos total = 0;
-  for (const Wait& wait : run.analysis.waits.ofOps) {
+  for (const Wait wait : run.analysis.waits.ofOps) {
     total +=
         wait.cause == Cause::Unknown && wait.time.duration() > kResume ? wait.time.duration() : 0;
   }

@@ -15,7 +15,7 @@ std::set<OpId> WorkSteps::predecessorsInGraph(OpId id) const {
       earlier.insert(graph_[from].holder);
     }
   }
-  if (const Wait& release = run_.analysis.waits.releaseOf(id);
+  if (const Wait release = run_.analysis.waits.releaseOf(id);
       release.cause == Cause::GraphEdge && release.blocker < id) {
     earlier.insert(release.blocker);
   }

@@ -136,7 +136,7 @@ void sampleCall(const Op& op, const Call& call, Samples& samples) {
 
 void sampleCallbacks(const AnalysedTrace& run, const Dependencies& graph, OpId id,
                      Samples& samples) {
-  if (const Wait& last = run.analysis.waits.of(id).back(); last.isWakeUp()) {
+  if (const Wait last = run.analysis.waits.of(id).back(); last.isWakeUp()) {
     samples.add("callback_wake", static_cast<double>(last.time.duration()));
   }
   const std::optional<UnseenWork> unseen = unseenWorkBefore(run, graph, id);
@@ -179,7 +179,7 @@ Machine machineOf(const AnalysedTrace& run, const Dependencies& graph) {
   samples.add("devices", static_cast<double>(trace.devices.size()));
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    const Wait& release = run.analysis.waits.releaseOf(id);
+    const Wait release = run.analysis.waits.releaseOf(id);
     sampleTransfer(op, usual, samples);
     sampleCallbacks(run, graph, id, samples);
     sampleStart(trace, op, release, samples);
@@ -190,7 +190,7 @@ Machine machineOf(const AnalysedTrace& run, const Dependencies& graph) {
       samplePageable(op, trace.calls[op.call], release, usual, samples);
     }
   }
-  for (const Wait& wait : run.analysis.waits.ofCalls) {
+  for (const Wait wait : run.analysis.waits.ofCalls) {
     if (wait.cause == Cause::Sync && wait.blocker) {
       samples.addTime("sync_latency", wait.time.end - trace.ops[wait.blocker].end, kResume);
     }

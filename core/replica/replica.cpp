@@ -98,7 +98,7 @@ class Replicator {
 
   /// Whether its steps will hold the host until the GPU gets to them.
   [[nodiscard]] bool blocks(CallId id) {
-    const std::span<const Wait> waits = run_.analysis.waits.of(id);
+    const WaitSpan waits = run_.analysis.waits.of(id);
     if (roles_[id] == CallRole::Release) {
       return std::ranges::count(waits, Cause::ImplicitSync, &Wait::cause) > 0;
     }

@@ -27,7 +27,7 @@ Device completed(Device gpu) {
 /// From when the operation that held it had ended, if it started before that.
 TimeRange ownTimeOf(const AnalysedTrace& run, OpId id) {
   const Op op = run.trace.ops[id];
-  const Wait& release = run.analysis.waits.releaseOf(id);
+  const Wait release = run.analysis.waits.releaseOf(id);
   const bool follows =
       release.blocker && (isRule(release.cause) || release.cause == Cause::SmResources);
   const Nanos freed = follows ? run.trace.ops[release.blocker].end : op.start;
@@ -108,7 +108,7 @@ bool opensTrace(const Trace& trace, OpId id) {
 std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, const Dependencies& graph,
                                            OpId id) {
   const Op op = run.trace.ops[id];
-  for (const Wait& wait : run.analysis.waits.of(id)) {
+  for (const Wait wait : run.analysis.waits.of(id)) {
     if (const auto kind = unseenKindOf(run.trace, op, wait)) {
       // The wait may take in that for the stream's earlier work.
       const Nanos gap =

@@ -42,7 +42,7 @@ std::set<CallId> coldLaunchesOf(const AnalysedTrace& run) {
   std::set<CallId> cold;
   for (const OpId id : run.trace.ops.ids()) {
     const Op op = run.trace.ops[id];
-    const Wait& release = run.analysis.waits.releaseOf(id);
+    const Wait release = run.analysis.waits.releaseOf(id);
     if (op.kind == OpKind::Kernel && op.graphNode == 0 && op.call && loading.contains(op.call) &&
         release.cause == Cause::ModuleLoad && release.blocker &&
         cold.size() < limits::kColdKernels) {

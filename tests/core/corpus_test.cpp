@@ -69,7 +69,7 @@ bool follows(const Trace& trace, std::uint32_t later, std::uint32_t earlier) {
   while (!open.empty()) {
     const Dependencies::NodeId node = open.back();
     open.pop_back();
-    for (const Dependencies::Link& link : graph.linksOf(node)) {
+    for (const Dependencies::Link link : graph.linksOf(node)) {
       if (link.cause != Cause::Launch && reached.insert(link.from).second) {
         open.push_back(link.from);
       }

@@ -141,7 +141,7 @@ TEST(Merge, KeepsEachTracesCausesApart) {
     const Waits alone = analyse(part).waits;
     const Waits together = analyse(whole).waits;
     for (const OpId id : part.ops.ids()) {
-      const Wait& second = together.releaseOf(OpId(id.value() + part.ops.size()));
+      const Wait second = together.releaseOf(OpId(id.value() + part.ops.size()));
       EXPECT_EQ(second.cause, alone.releaseOf(id).cause) << each.name;
       EXPECT_GE(second.blocker.value(), part.ops.size()) << each.name;
     }

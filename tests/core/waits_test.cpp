@@ -21,7 +21,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// "cause blocker" for each wait in turn.
-std::vector<std::string> spelt(const Trace& trace, std::span<const Wait> waits) {
+std::vector<std::string> spelt(const Trace& trace, WaitSpan waits) {
   std::vector<std::string> list;
   for (const Wait& wait : waits) {
     list.emplace_back(nameOf(wait.cause));
@@ -135,7 +135,7 @@ TEST(Waits, InfersTheLinksThatATraceLacks) {
 buffers: {m: {memory: managed, size: 32MiB}}
 steps: [{kernel: {duration: 1ms}}, {prefetch: {region: m}}, {kernel: {name: user, reads: [m]}}]
 )"));
-  const Wait& prefetch = run.analysis.waits.releaseOf(OpId(1));
+  const Wait prefetch = run.analysis.waits.releaseOf(OpId(1));
   EXPECT_EQ(prefetch.evidence, Evidence::Inferred);
   EXPECT_THAT(describeWaitOfOp(run.trace, prefetch).text(), HasSubstr("cudaMemPrefetchAsync"));
 }
@@ -170,7 +170,7 @@ void expectAllTimeAccountedFor(const Trace& trace) {
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     Nanos now = std::min(trace.calls[op.call].start, op.start);
-    for (const Wait& wait : analysis.waits.of(id)) {
+    for (const Wait wait : analysis.waits.of(id)) {
       if (wait.cause != Cause::PageFault || wait.time.start < op.start) {
         ASSERT_EQ(std::exchange(now, wait.time.end), wait.time.start);
       }

@@ -275,7 +275,7 @@ OpId idOf(const Trace& trace, std::string_view label) {
 std::string whyNotRemoved(const WaitCase& each, const AnalysedTrace& on, const AnalysedTrace& off) {
   const OpId held = idOf(on.trace, "victim");
   const OpId free = idOf(off.trace, "victim");
-  const Wait& release = on.analysis.waits.releaseOf(held);
+  const Wait release = on.analysis.waits.releaseOf(held);
   if (nameOf(release.cause) != each.name) {
     return fmt::format("its cause is {}", nameOf(release.cause));
   }
@@ -288,7 +288,7 @@ std::string whyNotRemoved(const WaitCase& each, const AnalysedTrace& on, const A
   if (blocker != (hasHolder ? "holder" : "")) {
     return fmt::format("its blocker is '{}'", blocker);
   }
-  for (const Wait& wait : off.analysis.waits.of(free)) {
+  for (const Wait wait : off.analysis.waits.of(free)) {
     if (wait.cause == release.cause && !wait.isWakeUp() &&
         wait.time.duration() > 200 * kMicrosecond) {
       return "it still waits without the cause";

@@ -73,9 +73,9 @@ QString WhyPanel::link(const std::optional<Item>& item, std::string_view text) {
 
 QString WhyPanel::listWaits(const Item& item) {
   constexpr std::size_t kMostShown = 50;
-  const std::span<const Wait> waits = model_->waitsOf(item);
+  const WaitSpan waits = model_->waitsOf(item);
   QString rows;
-  for (const Wait& wait : waits.first(std::min(waits.size(), kMostShown))) {
+  for (const Wait wait : waits | std::views::take(kMostShown)) {
     const Sentence sentence =
         (item.kind == ItemKind::Op ? describeWaitOfOp : describeWaitOfCall)(model_->trace(), wait);
     rows +=
@@ -88,7 +88,7 @@ QString WhyPanel::listWaits(const Item& item) {
 }
 
 QString WhyPanel::explain(const Item& item) {
-  const std::span<const Wait> waits = model_->waitsOf(item);
+  const WaitSpan waits = model_->waitsOf(item);
   const QString name = "<b>" + asHtml(model_->labelOf(item)) + "</b>";
   if (waits.empty()) {
     return tr("%1 did not wait for anything.").arg(name);

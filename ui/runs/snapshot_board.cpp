@@ -83,17 +83,19 @@ class Board {
     }
     for (const StreamId id : trace_.streams.ids()) {
       const Snapshot::Holder& stream = now_.streams[id.value()];
-      const Wait* wait = stream.running.empty() && !stream.queued.empty()
-                             ? waitAt(waits_, stream.queued.front(), time_)
-                             : nullptr;
-      rows << row(named(trace_.streamName(id)),
-                  wait == nullptr
-                      ? held(stream)
-                      : QObject::tr("<span style='color:%1'>■</span> waits: %2")
-                            .arg(theme_.colourOf(wait->cause).name(), asHtml(titleOf(wait->cause))),
-                  chips(stream.queued, false));
+      rows << row(named(trace_.streamName(id)), heldOrWaiting(stream), chips(stream.queued, false));
     }
     return rows;
+  }
+
+  [[nodiscard]] QString heldOrWaiting(const Snapshot::Holder& stream) const {
+    if (stream.running.empty() && !stream.queued.empty()) {
+      if (const auto wait = waitAt(waits_, stream.queued.front(), time_)) {
+        return QObject::tr("<span style='color:%1'>■</span> waits: %2")
+            .arg(theme_.colourOf(wait->cause).name(), asHtml(titleOf(wait->cause)));
+      }
+    }
+    return held(stream);
   }
 
   [[nodiscard]] QStringList engineRows() const {

@@ -143,7 +143,7 @@ void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
     if (!tied(span)) {
       continue;
     }
-    const Wait& wait = model.wait(span.lane, span.position);
+    const Wait wait = model.wait(span.lane, span.position);
     if (const auto tie = tieOf(wait, *model.waiterIn(span.lane, wait), model, layout, viewport)) {
       list.ties.push_back(*tie);
     }

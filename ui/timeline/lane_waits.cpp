@@ -23,10 +23,12 @@ void addWaitsOfOps(const Trace& trace, const Waits& waits, Lanes& lanes) {
   forEachByStart(trace.ops, lanes.all.size(), laneOf, [&](OpId id) {
     const Op op = trace.ops[id];
     Nanos& idle = idleFrom[laneOf(id)];
-    for (const Wait& wait : waits.of(id)) {
+    const WaitSpan own = waits.of(id);
+    for (auto at = own.begin(); at != own.end(); ++at) {
+      const Wait wait = *at;
       if (!isWithinStream(wait.cause) && wait.cause != Cause::Launch) {
         addWait(lanes.all[laneOf(id)], {std::max(wait.time.start, idle), wait.time.end},
-                &wait - waits.ofOps.data(), {wait.cause, wait.time.start >= op.start});
+                at - waits.ofOps.begin(), {wait.cause, wait.time.start >= op.start});
       }
     }
     idle = std::max(idle, op.end);
@@ -37,7 +39,7 @@ void addWaitsOfOps(const Trace& trace, const Waits& waits, Lanes& lanes) {
 
 void addWaits(const Trace& trace, const Waits& waits, Lanes& lanes) {
   for (std::size_t i = 0; i < waits.ofCalls.size(); ++i) {
-    const Wait& wait = waits.ofCalls[i];
+    const Wait wait = waits.ofCalls[i];
     addWait(lanes.all[trace.calls[CallId(wait.waiter)].thread.value()], wait.time, i,
             {wait.cause, true});
   }

@@ -236,7 +236,7 @@ std::optional<Item> TimelineModel::locate(const Item& ofPart) const {
              : findSlice(ofPart.lane, ofPart.kind, ofPart.id, timeOf(ofPart).end);
 }
 
-const Wait& TimelineModel::wait(std::size_t lane, std::size_t position) const {
+Wait TimelineModel::wait(std::size_t lane, std::size_t position) const {
   const Waits& waits = analysis().waits;
   return (lane < lanes_.firstOfGpu ? waits.ofCalls : waits.ofOps)[lanes()[lane].waits.id(position)];
 }
@@ -245,12 +245,11 @@ std::optional<Item> TimelineModel::waiterIn(std::size_t lane, const Wait& wait) 
   return lane < lanes_.firstOfGpu ? find(CallId(wait.waiter)) : find(OpId(wait.waiter));
 }
 
-std::span<const Wait> TimelineModel::waitsOf(const Item& item) const {
+WaitSpan TimelineModel::waitsOf(const Item& item) const {
   if (item.kind == ItemKind::Op && run_) {
     return analysis().waits.of(OpId(item.id));
   }
-  return item.kind == ItemKind::Call ? analysis().waits.of(CallId(item.id))
-                                     : std::span<const Wait>();
+  return item.kind == ItemKind::Call ? analysis().waits.of(CallId(item.id)) : WaitSpan();
 }
 
 std::optional<Item> TimelineModel::blockerOf(const Wait& wait) const {
@@ -258,10 +257,12 @@ std::optional<Item> TimelineModel::blockerOf(const Wait& wait) const {
 }
 
 std::optional<Item> TimelineModel::blockerOf(const Item& item) const {
-  const std::span<const Wait> waits = waitsOf(item);
-  const auto held = std::find_if(waits.rbegin(), waits.rend(),
-                                 [](const Wait& wait) { return wait.blocker || wait.through; });
-  return held == waits.rend() ? upstream(item) : blockerOf(*held);
+  for (const Wait wait : std::views::reverse(waitsOf(item))) {
+    if (wait.blocker || wait.through) {
+      return blockerOf(wait);
+    }
+  }
+  return upstream(item);
 }
 
 std::optional<Item> TimelineModel::neighbour(const Item& item, int direction) const {

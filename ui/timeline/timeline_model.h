@@ -73,10 +73,10 @@ class TimelineModel {
   [[nodiscard]] std::optional<Item> locate(const Item& ofPart) const;
 
   /// The wait at that position among those that a lane shows, and what did the waiting.
-  [[nodiscard]] const Wait& wait(std::size_t lane, std::size_t position) const;
+  [[nodiscard]] Wait wait(std::size_t lane, std::size_t position) const;
   [[nodiscard]] std::optional<Item> waiterIn(std::size_t lane, const Wait& wait) const;
   /// All of an operation's or a call's; others have none.
-  [[nodiscard]] std::span<const Wait> waitsOf(const Item& item) const;
+  [[nodiscard]] WaitSpan waitsOf(const Item& item) const;
   /// The operation that held it, or else the call.
   [[nodiscard]] std::optional<Item> blockerOf(const Wait& wait) const;
   /// What it waited for last, or else `upstream`.
