@@ -16,6 +16,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/packed_value.h"
+
 namespace streamscope {
 
 /// How one field is kept in the rows of a block: zero as zero, and any other number as its distance
@@ -128,23 +130,8 @@ class PackedList {
   };
 
   template <class T>
-  static std::uint64_t numberOf(T value) {
-    if constexpr (std::is_class_v<T>) {
-      return static_cast<std::uint32_t>(value.value() + 1);  // None wraps round to zero.
-    } else if constexpr (std::is_floating_point_v<T>) {
-      return std::bit_cast<std::uint32_t>(value);
-    } else {
-      return static_cast<std::uint64_t>(value);
-    }
-  }
-
-  template <class T>
   [[gnu::always_inline]] static void assign(T& value, std::uint64_t number) {
-    if constexpr (std::is_floating_point_v<T>) {
-      value = std::bit_cast<T>(static_cast<std::uint32_t>(number));
-    } else {
-      value = static_cast<T>(std::is_class_v<T> ? number - 1 : number);
-    }
+    value = fromPacked<T>(number);
   }
 
   template <std::size_t... I>
@@ -159,7 +146,7 @@ class PackedList {
     std::array<std::uint64_t, kRowsInABlock * kFields> numbers;
     auto next = numbers.begin();
     for (Row& row : loose_) {
-      std::apply([&](auto... field) { ((*next++ = numberOf(field)), ...); }, fieldsOf(row));
+      std::apply([&](auto... field) { ((*next++ = toPacked(field)), ...); }, fieldsOf(row));
     }
     if (!memory_) {
       memory_ = std::make_unique<std::pmr::monotonic_buffer_resource>();

@@ -6,7 +6,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
-#include <type_traits>
+
+#include "core/base/packed_value.h"
 
 namespace streamscope {
 
@@ -97,13 +98,13 @@ template <class T>
 class PackedColumn {
  public:
   [[nodiscard]] std::size_t size() const { return numbers_.size(); }
-  [[gnu::always_inline]] T operator[](std::size_t at) const { return valueOf(numbers_[at]); }
+  [[gnu::always_inline]] T operator[](std::size_t at) const { return fromPacked<T>(numbers_[at]); }
   [[nodiscard]] T back() const { return (*this)[size() - 1]; }
   /// Whether none has ever been anything but the default.
   [[nodiscard]] bool isBlank() const { return numbers_.bound() == 0; }
 
-  void set(std::size_t at, T value) { numbers_.set(at, numberOf(value)); }
-  void add(T value) { numbers_.add(numberOf(value)); }
+  void set(std::size_t at, T value) { numbers_.set(at, toPacked(value)); }
+  void add(T value) { numbers_.add(toPacked(value)); }
   void reserve(std::size_t count) { numbers_.makeRoom(count, 0); }
 
   /// From an array of `T` at any alignment; defaults if that is null.
@@ -114,25 +115,11 @@ class PackedColumn {
     numbers_.addMany(count, [bytes = static_cast<const std::byte*>(values)](std::size_t at) {
       T value{};
       std::memcpy(static_cast<void*>(&value), bytes + at * sizeof(T), sizeof(T));
-      return numberOf(value);
+      return toPacked(value);
     });
   }
 
  private:
-  static constexpr bool kIsIndex = std::is_class_v<T>;
-
-  static constexpr std::uint64_t numberOf(T value) {
-    if constexpr (kIsIndex) {
-      return static_cast<std::uint32_t>(value.value() + 1);  // None wraps round to zero.
-    } else {
-      return static_cast<std::make_unsigned_t<T>>(value);
-    }
-  }
-
-  [[gnu::always_inline]] static constexpr T valueOf(std::uint64_t number) {
-    return static_cast<T>(kIsIndex ? number - 1 : number);
-  }
-
   PackedNumbers numbers_;
 };
 
