@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Streamscope VERSION 0.1.0 LANGUAGES CXX)
+project(Streamscope VERSION 0.2.0 LANGUAGES CXX)
 
 option(STREAMSCOPE_GUI "Build the desktop program, which also draws exported pictures" ON)
 option(STREAMSCOPE_CUDA "Build the GPU worker if a CUDA toolkit with CUPTI is found" ON)
 option(STREAMSCOPE_TESTS "Build the tests and benchmarks" ON)
+option(STREAMSCOPE_SANITIZE "Build with ASan and UBSan, and build the fuzzers. Needs Clang" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
@@ -18,6 +19,7 @@ endif()
 add_subdirectory(app)
 add_subdirectory(scenarios)
 add_subdirectory(resources/profiles)
+include(cmake/Packaging.cmake)
 
 if(STREAMSCOPE_TESTS)
   enable_testing()

@@ -3,20 +3,26 @@
 add_executable(streamscope
   cli/check_command.cpp
   cli/compare_command.cpp
+  cli/completions.cpp
+  cli/deploy_command.cpp
   cli/doctor_command.cpp
   cli/explain_command.cpp
   cli/export_command.cpp
   cli/json_report.cpp
   cli/lessons_command.cpp
   cli/main.cpp
+  cli/manual_page.cpp
   cli/painter.cpp
   cli/profile_commands.cpp
   cli/record_command.cpp
+  cli/recording_output.cpp
+  cli/remote_record_command.cpp
   cli/run_command.cpp
   cli/scenario_input.cpp
   cli/sweep_command.cpp
   cli/terminal.cpp
   cli/text_analysis.cpp
+  cli/text_comparison.cpp
   cli/text_report.cpp
   cli/text_timeline.cpp
   cli/window_command.cpp)

@@ -1,4 +1,4 @@
-// streamscope-worker: the only process that touches CUDA. See core/run/protocol.h.
+// streamscope-worker: the only process that runs a scenario's CUDA. See core/run/protocol.h.
 
 #include <array>
 #include <condition_variable>

@@ -28,6 +28,7 @@ add_library(streamscope_core STATIC
   analysis/host_blocks.cpp
   analysis/host_detectors.cpp
   analysis/kernel_totals.cpp
+  analysis/link_speed.cpp
   analysis/mark_times.cpp
   analysis/occupancy.cpp
   analysis/order_detectors.cpp
@@ -96,17 +97,26 @@ add_library(streamscope_core STATIC
   record/spool.cpp
   record/spool_folder.cpp
   record/watched_program.cpp
+  remote/bundle.cpp
+  remote/descendants.cpp
+  remote/link.cpp
+  remote/remote_program.cpp
+  remote/serve.cpp
+  remote/ssh.cpp
+  remote/ssh_config.cpp
   replica/fidelity.cpp
   replica/graph_steps.cpp
   replica/host_schedule.cpp
   replica/machine.cpp
   replica/replica.cpp
+  replica/replicator.cpp
   replica/stand_ins.cpp
   replica/work_steps.cpp
   run/backend.cpp
   run/calibrate.cpp
   run/child_process.cpp
   run/protocol.cpp
+  run/running_program.cpp
   run/warm_worker.cpp
   run/worker_client.cpp
   scenario/arithmetic.cpp
@@ -116,6 +126,7 @@ add_library(streamscope_core STATIC
   scenario/expression.cpp
   scenario/field_reader.cpp
   scenario/graph_capture.cpp
+  scenario/json_schema.cpp
   scenario/link.cpp
   scenario/node.cpp
   scenario/parameters.cpp
@@ -173,6 +184,9 @@ target_include_directories(streamscope_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(streamscope_core SYSTEM PRIVATE ${generated})
 # Position-independent code is otherwise never inlined, even within one file.
 target_compile_options(streamscope_core PRIVATE -fno-semantic-interposition)
+if(STREAMSCOPE_SANITIZE)
+  target_compile_options(streamscope_core PRIVATE -fsanitize=fuzzer-no-link)
+endif()
 target_link_libraries(streamscope_core
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::YamlCpp PkgConfig::Zstd nlohmann_json::nlohmann_json simdjson::simdjson

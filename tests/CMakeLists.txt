@@ -12,11 +12,14 @@ target_link_libraries(fake-worker PRIVATE streamscope_core)
 
 add_library(test_support STATIC
   support/course.cpp
+  support/packing.cpp
   support/simulation.cpp
+  support/ssh_server.cpp
   support/support.cpp
   support/trace_builder.cpp
   support/wait_cases.cpp)
-target_link_libraries(test_support PUBLIC streamscope_core)
+target_link_libraries(test_support PUBLIC streamscope_core PRIVATE SQLite::SQLite3 ZLIB::ZLIB)
+add_dependencies(test_support fake-worker)
 target_compile_definitions(test_support PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
 
@@ -36,7 +39,11 @@ add_google_test(core-tests
     app/analysis_commands_test.cpp
     app/command_line_test.cpp
     app/kernel_names_test.cpp
+    app/nothing_lost_test.cpp
     app/record_command_test.cpp
+    app/remote_record_test.cpp
+    app/remote_run_test.cpp
+    app/saved_files_test.cpp
     app/scenario_commands_test.cpp
     core/accuracy_test.cpp
     core/analysis_test.cpp
@@ -54,6 +61,7 @@ add_google_test(core-tests
     core/import_test.cpp
     core/language_test.cpp
     core/lessons_test.cpp
+    core/limits_test.cpp
     core/link_test.cpp
     core/occupancy_test.cpp
     core/packed_column_test.cpp
@@ -62,12 +70,13 @@ add_google_test(core-tests
     core/parse_test.cpp
     core/profile_test.cpp
     core/program_analysis_test.cpp
+    core/released_files_test.cpp
     core/replica_test.cpp
     core/simulator_test.cpp
     core/snapshot_test.cpp
     core/waits_test.cpp
     core/worker_test.cpp
-  LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json SQLite::SQLite3 ZLIB::ZLIB
+  LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json
   PROPERTIES ${no_gpu})
 
 # The same cases every time. Run by hand, it takes a new seed, or what $RC_PARAMS says.
@@ -77,6 +86,17 @@ add_google_test(property-tests
   LIBRARIES streamscope_accuracy rapidcheck
   PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=5000")
 set_source_files_properties(property/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+add_subdirectory(fuzz)
+
+if(NOT STREAMSCOPE_SANITIZE)
+  # The distribution's Python, as that is the one which has its libraries.
+  find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
+  foreach(name Bundle Debian Installed Schema)
+    add_test(NAME Package.${name}
+      COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.py ${PROJECT_BINARY_DIR} ${name})
+  endforeach()
+endif()
 
 if(STREAMSCOPE_HAS_CUDA)
   set_source_files_properties(core/cuda_source_test.cpp PROPERTIES
@@ -93,6 +113,7 @@ if(STREAMSCOPE_HAS_CUDA)
       gpu/causes_test.cpp
       gpu/course_test.cpp
       gpu/failures_test.cpp
+      gpu/kills_test.cpp
       gpu/language_test.cpp
       gpu/memory_test.cpp
       gpu/record_test.cpp
@@ -118,7 +139,7 @@ if(STREAMSCOPE_GUI)
   endfunction()
 
   add_qt_test(analysis-window-test ui/analysis_window_test.cpp ${no_gpu})
-  foreach(name code composer course desktop drag journey program record search window)
+  foreach(name code composer course desktop drag journey opening program record remote search window)
     add_qt_test(${name}-test ui/${name}_test.cpp ${no_gpu})
   endforeach()
   add_qt_test(gpu-window-test gpu/window_test.cpp ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")

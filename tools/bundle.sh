@@ -1,13 +1,25 @@
 #!/usr/bin/env bash
 # Packs the built programs with their libraries, Qt's plugins and a font into an archive that runs
-# wherever it is unpacked. With --tests it carries the GPU tests and benchmarks too.
+# wherever it is unpacked. With --tests it carries the GPU tests and benchmarks too. --from
+# names another build than build/release, and --into another folder than build.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-build=build/release
+build=$PWD/build/release
+into=$PWD/build
+with_tests=false
+while (($# > 0)); do
+  case $1 in
+    --tests) with_tests=true ;;
+    --from) build=$2 && shift ;;
+    --into) into=$2 && shift ;;
+    *) echo "bundle: there is no option '$1'" >&2 && exit 2 ;;
+  esac
+  shift
+done
 version=$("$build/bin/streamscope" --version)
 name=streamscope-${version##* }-linux-$(uname -m)
-stage=$PWD/build/bundle/$name
+stage=$into/bundle/$name
 
 # The target machine's own: a C library cannot be swapped, and the driver must match its kernel.
 system='^(ld-linux.*|lib(c|m|dl|rt|pthread|util|resolv|stdc\+\+|gcc_s|cuda))\.so'
@@ -47,12 +59,13 @@ add_libraries() {
 
 rm -rf "$stage"
 cmake --install "$build" --prefix "$stage" >/dev/null
-install -m644 LICENSE README.md "$stage"
-cp -r docs "$stage"
+mv "$stage"/share/doc/streamscope/* "$stage"
+rm -r "$stage/share/doc"
+touch "$stage/share/streamscope/bundled" # By which it knows that it can copy itself to another machine.
 if [[ -e $stage/bin/streamscope-gui ]]; then
   add_qt
 fi
-if [[ ${1:-} == --tests ]]; then
+if $with_tests; then
   install -D -t "$stage/tests" "$build"/tests/{gpu-tests,gpu-window-test,cuda-program}
   install -D -t "$stage/bench" "$build"/bench/streamscope-{accuracy,bench,causes,export-timing,fixes}
   # Not executable, or add_libraries would take them for binaries.
@@ -66,5 +79,5 @@ add_libraries
 
 [[ -e $stage/bin/streamscope-worker ]] ||
   echo "This build has no CUDA, so the bundle cannot run scenarios." >&2
-XZ_OPT='-T0 -3' tar -C "$stage/.." --owner=0 --group=0 -cJf "build/$name.tar.xz" "$name"
-echo "$PWD/build/$name.tar.xz"
+XZ_OPT='-T0 -3' tar -C "$stage/.." --owner=0 --group=0 -cJf "$into/$name.tar.xz" "$name"
+echo "$into/$name.tar.xz"

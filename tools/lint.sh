@@ -8,6 +8,9 @@ root=$PWD
 build=build/release
 passed=${XDG_CACHE_HOME:-$HOME/.cache}/streamscope/clang-tidy
 
+# The later one skips the system's headers, and so takes well under half the time.
+clang_tidy=$(command -v clang-tidy-22 || command -v clang-tidy-16)
+
 python_tools=build/python-tools
 [[ -x $python_tools/bin/pip ]] || python3 -m venv "$python_tools"
 "$python_tools/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0
@@ -18,7 +21,7 @@ if [[ ${1:-} == --fix ]]; then
   "$python_tools/bin/ruff" format --quiet bench tests
 fi
 clang-format-16 --dry-run --Werror "${sources[@]}"
-shellcheck dev .ci/run tools/*.sh
+shellcheck dev .ci/run tools/*.sh resources/completion/*.bash
 "$python_tools/bin/ruff" format --quiet --check bench tests
 "$python_tools/bin/ruff" check --quiet bench tests
 "$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/peers
@@ -45,16 +48,16 @@ tidy() {
   key=$(cat "$@" | sha256sum | cut -c1-32)-$settings
   [[ -e $passed/$key ]] && return 0
   echo "clang-tidy $1"
-  clang-tidy-16 -p "$build" --quiet "$1" 2> >(grep -v ' generated\.$' >&2) && touch "$passed/$key"
+  "$clang_tidy" -p "$build" --quiet "$1" 2> >(grep -v ' generated\.$' >&2) && touch "$passed/$key"
 }
 
 settings=$({
-  clang-tidy-16 --version
+  "$clang_tidy" --version
   cat .clang-tidy tests/.clang-tidy cmake/Toolchain.cmake core/formats/messages.fbs
 } | sha256sum | cut -c1-16)
 mkdir -p "$passed"
 export -f tidy
-export build passed settings
+export build clang_tidy passed settings
 
 units=$(translation_units)
 [[ -n $units ]] || { echo "lint: found nothing compiled in $build" >&2; exit 1; }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs whichever packages of the named groups (build, lint, bundle) are missing.
+# Installs whichever packages of the named groups are missing. Of "a|b", either will do.
 set -euo pipefail
 
 declare -A groups=(
@@ -8,8 +8,12 @@ declare -A groups=(
     nlohmann-json3-dev libcli11-dev libsimdjson-dev libsqlite3-dev zlib1g-dev
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev fonts-inter
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev"
-  [lint]="git clang-format-16 clang-tidy-16 shellcheck python3-venv"
+  [test]="openssh-client libwrap0 bsdutils locales man-db desktop-file-utils shared-mime-info
+    python3-jsonschema python3-yaml"
+  [sanitize]="clang-16 libclang-rt-16-dev llvm-16"
+  [lint]="git clang-format-16 clang-tidy-22|clang-tidy-16 shellcheck python3-venv"
   [bundle]="patchelf xz-utils"
+  [package]="dpkg-dev file"
 )
 
 wanted=()
@@ -23,25 +27,57 @@ if ! command -v apt-get >/dev/null; then
   exit 0
 fi
 
-missing=()
-for package in "${wanted[@]}"; do
-  if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
-    missing+=("$package")
-  fi
-done
-((${#missing[@]} > 0)) || exit 0
+is_installed() {
+  local name
+  for name in ${1//|/ }; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$name" 2>/dev/null) != installed* ]] || return 0
+  done
+  return 1
+}
 
-as_root=()
-if ((EUID != 0)); then
-  if ! command -v sudo >/dev/null; then
-    echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
-    exit 3
+install_missing() {
+  local package missing=() as_root=()
+  for package in "${wanted[@]}"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing. As root, run: apt-get satisfy ${missing[*]@Q}" >&2
+      exit 3
+    fi
+    as_root=(sudo)
   fi
-  as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  # One broken third-party source fails the update, but need not stop the installation.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get satisfy -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# The tests start OpenSSH's server on loopback. Installing its package would open the machine to the
+# network, so it is only unpacked, into build/sshd.
+unpack_ssh_server() {
+  local folder
+  folder=$(dirname "${BASH_SOURCE[0]}")/../build/sshd
+  [[ ! -x /usr/sbin/sshd ]] || return 0
+  if [[ ! -x $folder/usr/sbin/sshd ]]; then
+    mkdir -p "$folder"
+    (
+      cd "$folder"
+      fetch=(apt-get -qq -o APT::Sandbox::User="$(id -un)" download openssh-server)
+      "${fetch[@]}" 2>/dev/null || { apt-get update -qq && "${fetch[@]}"; }
+      dpkg-deb --extract openssh-server_*.deb .
+      rm openssh-server_*.deb
+    ) >&2
+  fi
+  if ((EUID == 0)) && ! id sshd &>/dev/null; then # When root starts it, it needs this user.
+    useradd --system --home-dir /run/sshd --shell /usr/sbin/nologin sshd
+  fi
+}
+
+install_missing
+if [[ " $* " == *" test "* ]]; then
+  unpack_ssh_server
 fi
-
-echo "Installing ${missing[*]}" >&2
-# One broken third-party source fails the update, but need not stop the installation.
-"${as_root[@]}" apt-get update -qq >&2 || true
-"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-  apt-get install -qq --no-install-recommends "${missing[@]}" >&2

@@ -13,6 +13,7 @@ add_library(streamscope_ui STATIC
   code/highlighter.cpp
   code/yaml_panel.cpp
   composer/composer.cpp
+  composer/drop_edits.cpp
   composer/entries_page.cpp
   composer/expectation_editor.cpp
   composer/field_editor.cpp
@@ -35,6 +36,9 @@ add_library(streamscope_ui STATIC
   picture_file.cpp
   record/program_log.cpp
   record/record_dialog.cpp
+  remote/bundle_offer.cpp
+  remote/machines.cpp
+  remote/target_menu.cpp
   runs/history_panel.cpp
   runs/playback_panel.cpp
   runs/run_tile.cpp
@@ -84,6 +88,7 @@ add_library(streamscope_ui STATIC
   workspace/runner.cpp
   workspace/shown_run.cpp
   workspace/workspace.cpp
+  workspace/workspace_opening.cpp
 )
 set_target_properties(streamscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(streamscope_ui

@@ -46,6 +46,7 @@ void applyAppearance() {
   QApplication::setOrganizationName(QStringLiteral("streamscope"));
   QApplication::setWindowIcon(icon("streamscope"));
   QApplication::setApplicationName(QStringLiteral("Streamscope"));
+  QApplication::setDesktopFileName(QStringLiteral("streamscope"));
   QApplication::setApplicationVersion(toQt(installation::version()));
   if (const QString family = QStringLiteral("Inter"); QFontDatabase::hasFamily(family)) {
     QFont font = QApplication::font();

@@ -22,6 +22,7 @@ inline constexpr Preference<QByteArray> kGeometry{"window/geometry"};
 inline constexpr Preference<QVariantMap> kLayout{"window/layout"};
 inline constexpr Preference<int> kLook{"window/look"};
 inline constexpr Preference<bool> kLive{"run/simulate-edits"};
+inline constexpr Preference<QStringList> kHosts{"run/hosts"};
 inline constexpr Preference<QStringList> kRecentFiles{"files/recent"};
 inline constexpr Preference<QString> kRecordFolder{"record/folder"};
 inline constexpr Preference<QStringList> kLessonsDone{"lessons/done"};

@@ -16,8 +16,12 @@ class TextPanel : public QTextBrowser {
     document()->setDocumentMargin(10);
   }
 
-  /// Not a null variant, on which the document would go on to read the file itself.
-  QVariant loadResource(int /*type*/, const QUrl& /*name*/) override { return QByteArray(""); }
+  /// A real picture, since with anything less Qt would go on to read the file itself.
+  QVariant loadResource(int /*type*/, const QUrl& /*name*/) override {
+    QImage blank(1, 1, QImage::Format_ARGB32);
+    blank.fill(Qt::transparent);
+    return blank;
+  }
 };
 
 }  // namespace streamscope

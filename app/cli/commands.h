@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct RunOptions : ScenarioOptions {
   std::string timeout;
   bool force = false;
   bool ops = false;
+  std::string remote;
 };
 int run(const RunOptions& options);
 
@@ -40,9 +42,13 @@ struct RecordOptions {
   std::string delay;
   std::string duration;
   bool gpuOnly = false;
+  std::string folder;  ///< In which the program runs.
+  std::string remote;
+  bool served = false;  ///< By `serve`, whose near side does the reporting.
 };
 /// Ends as the program did, by its signal too.
 int record(const RecordOptions& options);
+int recordRemotely(const RecordOptions& options);
 
 struct ExplainOptions {
   std::vector<std::string> traces;
@@ -76,14 +82,21 @@ struct ExportOptions {
 };
 int exportTrace(const ExportOptions& options);
 
-int calibrate(const std::string& output);
+int calibrate(const std::string& output, const std::string& remote = {});
 
 int profiles(bool json);
 
 /// Of `folder`; if that is empty, those that come with Streamscope.
 int lessons(bool json, const std::string& folder);
 
-int doctor();
+int doctor(const std::string& remote = {});
+
+/// With no `bundle`, it takes the one that `findBundle` gives.
+int deploy(const std::string& host, const std::string& bundle);
+
+/// Runs `command`. If `host` turns out to lack Streamscope, it offers to copy the bundle there, and
+/// then runs it again.
+int offeringBundle(const std::string& host, const std::function<int()>& command);
 
 /// Becomes the desktop program, with `file` open unless it is empty.
 int openWindow(const std::string& file);

@@ -5,7 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/json_report.h"
-#include "app/cli/text_analysis.h"
+#include "app/cli/text_comparison.h"
 #include "core/base/text.h"
 
 namespace streamscope::cli {

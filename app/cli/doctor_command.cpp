@@ -22,9 +22,10 @@ void lacks(std::string_view part, std::string_view detail, std::string_view reme
 }
 
 /// Traces a real kernel, since a GPU that is listed can still refuse CUPTI.
-void checkTracing(std::uint32_t cuptiVersion) {
+void checkTracing(std::uint32_t cuptiVersion, const Remote& remote) {
   const RunOutcome outcome =
-      runOnGpu({.scenario = {.name = "doctor", .text = "steps: [kernel: {duration: 100us}]"}});
+      runOnGpu({.scenario = {.name = "doctor", .text = "steps: [kernel: {duration: 100us}]"}},
+               {.remote = remote});
   if (!outcome.failure && outcome.trace && outcome.trace->ops.size() == 1) {
     works("CUPTI", fmt::format("version {} traced a test kernel", cuptiVersion));
   } else {
@@ -33,13 +34,24 @@ void checkTracing(std::uint32_t cuptiVersion) {
   }
 }
 
-void checkGpu() {
-  if (!isPresent(installation::worker())) {
+void checkGpu(const Remote& remote) {
+  if (!remote && !isPresent(installation::worker())) {
     lacks("CUDA", "this Streamscope was built without CUDA, so it has no GPU worker",
           "Install the CUDA Toolkit (12 or 13) with CUPTI, and run ./dev build again.");
     return;
   }
-  const auto [probe, failure] = runOnGpu({});
+  const auto [probe, failure] = runOnGpu({}, {.remote = remote});
+  if (remote && failure && failure->fault() == Fault::NotInstalled) {
+    return lacks("remote", failure->what(),
+                 fmt::format("Run 'streamscope deploy {}'.", remote.host));
+  }
+  if (remote && failure && failure->fault() != Fault::NoGpu) {
+    return lacks("remote", failure->what(),
+                 fmt::format("See that 'ssh {} true' works.", remote.host));
+  }
+  if (remote) {
+    works("remote", fmt::format("{} has this version of Streamscope", remote.host));
+  }
   if (!probe || probe->devices.empty()) {
     lacks("GPU", failure ? failure->what() : "the worker described no GPU",
           "Install or update NVIDIA's driver until nvidia-smi lists a GPU; start a container with "
@@ -53,7 +65,7 @@ void checkGpu() {
   works("driver", fmt::format("supports CUDA {}; Streamscope was built with {}",
                               formatCudaVersion(probe->info.driverVersion),
                               formatCudaVersion(probe->info.runtimeVersion)));
-  checkTracing(probe->info.cuptiVersion);
+  checkTracing(probe->info.cuptiVersion, remote);
 }
 
 void checkRecorder() {
@@ -100,9 +112,12 @@ void checkProfiles() {
 
 }  // namespace
 
-int doctor() {
-  print(fmt::format("Streamscope {}\n", installation::version()));
-  checkGpu();
+int doctor(const std::string& remote) {
+  print(installation::producer() + "\n");
+  checkGpu({remote});
+  if (!remote.empty()) {
+    return 0;
+  }
   checkRecorder();
   checkProfiles();
   checkDesktop();

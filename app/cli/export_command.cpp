@@ -13,7 +13,6 @@
 #include "core/formats/export.h"
 #include "core/formats/open_trace.h"
 #include "core/lessons/lessons.h"
-#include "core/replica/replica.h"
 
 namespace streamscope::cli {
 namespace {
@@ -122,14 +121,10 @@ int exportTrace(const ExportOptions& options) {
   const std::optional<TimeRange> range = rangeOf(options, trace);
   if (isPicture(format)) {
     exportPicture(options, range);
-  } else if (format == ExportFormat::Yaml) {
-    const Replica replica = replicate(trace, range);
-    writeAtomically(options.output, replica.text);
-    for (const std::string& warning : replica.warnings) {
+  } else {
+    for (const std::string& warning : exportData(trace, range, options.output)) {
       tell("note: " + warning);
     }
-  } else {
-    exportData(trace, range, options.output);
   }
   return 0;
 }

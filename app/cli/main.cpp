@@ -8,10 +8,14 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "app/cli/usage.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
 #include "core/base/text.h"
 #include "core/lessons/lessons.h"
+#include "core/remote/serve.h"
+#include "core/remote/ssh.h"
+#include "core/scenario/json_schema.h"
 
 namespace streamscope::cli {
 namespace {
@@ -34,6 +38,12 @@ void addScenarioOptions(CLI::App& command, ScenarioOptions& options) {
   command.add_flag("--json", options.json, "Print the result as JSON");
 }
 
+void addRemote(CLI::App& command, std::string& host) {
+  command.add_option("--remote", host, "Use another machine's GPU, over ssh")
+      ->type_name("HOST")
+      ->each(checkHost);
+}
+
 void addRunOptions(CLI::App& command, RunOptions& options) {
   addScenarioOptions(command, options);
   command.add_option("--backend", options.backend, "With no GPU, auto simulates and gpu fails")
@@ -43,6 +53,7 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
       ->check(CLI::Range(1U, kMostRuns));
   command.add_option("--timeout", options.timeout, "Stop a run on a GPU that takes longer (30s)")
       ->type_name("TIME");
+  addRemote(command, options.remote);
 }
 
 void addTheme(CLI::App& command, std::string& theme) {
@@ -90,6 +101,10 @@ CLI::App* addRecord(CLI::App& app, RecordOptions& options) {
       ->type_name("TIME");
   command->add_flag("--gpu-only", options.gpuOnly,
                     "Record no calls or ranges: it costs less, and explains less");
+  command->add_option("--cwd", options.folder, "Run the program in this folder")
+      ->type_name("FOLDER");
+  addRemote(*command, options.remote);
+  command->add_flag("--served", options.served)->group("");
   return command->positionals_at_end();
 }
 
@@ -148,6 +163,54 @@ CLI::App* addExport(CLI::App& app, ExportOptions& options) {
   return command;
 }
 
+Usage::Option usageOf(const CLI::Option& option) {
+  Usage::Option usage{.help = option.get_description(), .required = option.get_required()};
+  for (const std::string& name : option.get_snames()) {
+    usage.names.push_back("-" + name);
+  }
+  for (const std::string& name : option.get_lnames()) {
+    usage.names.push_back("--" + name);
+  }
+  const std::string type = option.get_type_name();  // "TEXT:{a,b}", or "N:UINT in [1 - 9]".
+  usage.value = usage.names.empty() ? option.get_name() : type.substr(0, type.find(':'));
+  if (const std::size_t brace = type.find('{'); brace != std::string::npos) {
+    usage.choices = CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',');
+  }
+  return usage;
+}
+
+Usage usageOf(const CLI::App& app) {
+  Usage usage;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    usage.commands.push_back({command->get_name(), command->get_description()});
+    for (const CLI::Option* option : command->get_options()) {
+      if (option != command->get_help_ptr() && !option->get_group().empty()) {
+        usage.commands.back().options.push_back(usageOf(*option));
+      }
+    }
+  }
+  return usage;
+}
+
+/// What ssh, the build and the shells' completion ask of this program. None if `words` are not
+/// that.
+std::optional<int> serveAnotherProgram(std::span<const std::string> words, const CLI::App& app) {
+  const std::string first = words.empty() ? "" : words.front();
+  if (first == "--serve") {
+    return serve();
+  }
+  if (first == "--manual-page") {
+    print(manualPage(usageOf(app)));
+  } else if (first == "--json-schema") {
+    print(scenarioJsonSchema());
+  } else if (first == "--complete") {
+    print(completions(usageOf(app), words.subspan(1)));
+  } else {
+    return std::nullopt;
+  }
+  return 0;
+}
+
 /// A bare word that is neither a file nor a lesson is most likely a mistyped command.
 void rejectMistypedCommand(const std::string& word, CLI::App& app) {
   if (word.empty() || word.find_first_of("./") != std::string::npos || isPresent(word)) {
@@ -167,7 +230,7 @@ void rejectMistypedCommand(const std::string& word, CLI::App& app) {
 
 int dispatch(int argc, char** argv) {
   CLI::App app("Streamscope shows what your CUDA streams really did.", "streamscope");
-  app.set_version_flag("--version", fmt::format("Streamscope {}", installation::version()));
+  app.set_version_flag("--version", installation::producer());
   app.require_subcommand(0, 1);
   std::string file;
   app.add_option(
@@ -187,7 +250,14 @@ int dispatch(int argc, char** argv) {
   SweepOptions sweepOptions;
   when(addSweep(app, sweepOptions), [&] { return sweep(sweepOptions); });
   RecordOptions recordOptions;
-  when(addRecord(app, recordOptions), [&] { return record(recordOptions); });
+  CLI::App* const recording = addRecord(app, recordOptions);
+  when(recording, [&] {
+    // As they were given, since CLI11 takes an argument such as "[1,2]" for a list.
+    const auto count =
+        std::ranges::count(recording->parse_order(), recording->get_option("PROGRAM"));
+    recordOptions.command.assign(argv + argc - count, argv + argc);
+    return recordOptions.remote.empty() ? record(recordOptions) : recordRemotely(recordOptions);
+  });
   ExplainOptions explainOptions;
   when(addExplain(app, explainOptions), [&] { return explain(explainOptions); });
   CompareOptions compareOptions;
@@ -195,11 +265,22 @@ int dispatch(int argc, char** argv) {
   ExportOptions exportOptions;
   when(addExport(app, exportOptions), [&] { return exportTrace(exportOptions); });
   std::string output;
-  when(app.add_subcommand("calibrate", "Measure this machine's GPU for the simulator"),
-       [&] { return calibrate(output); })
-      ->add_option("-o,--output", output, "The profile to write")
+  std::string host;
+  CLI::App* const calibration =
+      when(app.add_subcommand("calibrate", "Measure a GPU for the simulator"),
+           [&] { return calibrate(output, host); });
+  calibration->add_option("-o,--output", output, "The profile to write")
       ->type_name("FILE.yaml")
       ->required();
+  addRemote(*calibration, host);
+  std::string bundle;
+  CLI::App* const deployment =
+      when(app.add_subcommand("deploy", "Copy Streamscope to another machine, for --remote"),
+           [&] { return deploy(host, bundle); });
+  deployment->add_option("HOST", host, "The machine, as ssh takes it")->required()->each(checkHost);
+  deployment
+      ->add_option("--bundle", bundle, "The archive to copy; by default, this Streamscope's own")
+      ->type_name("FILE");
   bool json = false;
   when(app.add_subcommand("profiles", "List the GPUs that can be simulated"), [&] {
     return profiles(json);
@@ -209,9 +290,15 @@ int dispatch(int argc, char** argv) {
                                  [&] { return lessons(json, folder); });
   listing->add_flag("--json", json, "Print the list as JSON");
   listing->add_option("FOLDER", folder, "Your own lessons, in place of the course");
-  when(app.add_subcommand("doctor", "Say what works on this machine, and how to mend the rest"),
-       doctor);
+  addRemote(*when(app.add_subcommand("doctor",
+                                     "Say what works on this machine, and how to mend the rest"),
+                  [&] { return doctor(host); }),
+            host);
 
+  if (const std::optional<int> code =
+          serveAnotherProgram(std::vector<std::string>(argv + 1, argv + argc), app)) {
+    return *code;
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& helpOrVersion) {
@@ -224,7 +311,9 @@ int dispatch(int argc, char** argv) {
     throw Error(Fault::BadInput, fmt::format("the command must come before '{}'", file));
   }
   if (chosen) {
-    return chosen();
+    const CLI::Option* remote = app.get_subcommands().front()->get_option_no_throw("--remote");
+    return remote == nullptr || remote->empty() ? chosen()
+                                                : offeringBundle(remote->as<std::string>(), chosen);
   }
   rejectMistypedCommand(file, app);
   return openWindow(file);

@@ -25,18 +25,18 @@ void refuseToReplaceAnythingElse(const std::filesystem::path& output) {
   }
 }
 
-Profile calibrateWithProgress() {
+Profile calibrateWithProgress(const Remote& remote) {
   ProgressLine line(true);
   return streamscope::calibrate(
-      {.onProgress = [&](const Progress& progress) { line.show(progress); }});
+      {.onProgress = [&](const Progress& progress) { line.show(progress); }, .remote = remote});
 }
 
 }  // namespace
 
-int calibrate(const std::string& output) {
+int calibrate(const std::string& output, const std::string& remote) {
   refuseToReplaceAnythingElse(output);
   checkWritable(output);
-  const Profile profile = calibrateWithProgress();
+  const Profile profile = calibrateWithProgress({remote});
   writeAtomically(output, printProfile(profile));
   print(fmt::format("{}: {} SMs, {} up, {} down, {} a launch\nSimulate it with --profile {}\n",
                     printable(profile.name), profile.multiprocessors,

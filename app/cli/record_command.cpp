@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/recording_output.h"
 #include "app/cli/scenario_input.h"
-#include "app/cli/text_analysis.h"
-#include "core/analysis/summary.h"
+#include "app/cli/terminal.h"
 #include "core/base/environment.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
-#include "core/formats/sstrace.h"
 #include "core/record/command_name.h"
 #include "core/record/spool.h"
 #include "core/record/spool_folder.h"
@@ -36,14 +35,21 @@ void requireRecorder() {
   }
 }
 
-/// Never one that is there already.
-fs::path defaultOutput(const CommandName& name) {
-  const std::string stem = fs::path(name.subject.empty() ? name.program : name.subject).stem();
-  fs::path output = stem + ".sstrace";
-  for (int number = 2; isPresent(output); ++number) {
-    output = fmt::format("{}-{}.sstrace", stem, number);
+/// Returns the folder that it has left, or nothing if `folder` is empty.
+fs::path enter(const std::string& folder) {
+  if (folder.empty()) {
+    return {};
   }
-  return output;
+  fs::path before = fs::current_path();
+  const bool inHome = folder == "~" || folder.starts_with("~/");  // No shell has seen a remote one.
+  std::error_code error;
+  fs::current_path(inHome ? std::string(environmentVariable("HOME")) + folder.substr(1) : folder,
+                   error);
+  if (error) {
+    throw Error(Fault::BadInput, fmt::format("cannot run in {}: {}", folder, error.message()));
+  }
+  ::setenv("PWD", fs::current_path().c_str(), 1);
+  return before;
 }
 
 /// When the recording is to begin and to end; 0 for with the program.
@@ -71,37 +77,17 @@ std::vector<std::string> variablesFor(const fs::path& folder, TimeRange window, 
   return variables;
 }
 
-/// Standard output is the program's, so all this goes with the messages.
-void report(Trace trace, const fs::path& output) {
-  if (trace.ops.empty()) {
-    return tell(
-        fmt::format("Wrote {}. Did the program use a GPU while it was recorded?", output.native()));
-  }
-  const Summary summary = summarise(trace);
-  tell(fmt::format("Recorded {}, {}", describeWork(summary), provenance(trace)));
-  tell(describeTimes(summary));
-  std::ranges::for_each(findingLines(AnalysedTrace(std::move(trace))), tell);
-  tell(fmt::format("Wrote {0}; 'streamscope explain {0}' says why its work waited.",
-                   output.native()));
-}
-
 /// Returns whether all went well. If not, the folder stays, as all that there is of the recording.
-bool save(const fs::path& folder, const fs::path& output) {
+bool save(const fs::path& folder, const fs::path& output, bool isServed) {
   try {
     stopRecorders(folder);
     Trace trace = readSpoolFolder(folder);
-    const bool keepsOld =
-        trace.calls.empty() && trace.ops.empty() && trace.ranges.empty() && isPresent(output);
-    if (!keepsOld) {
-      saveTrace(trace, output);
-    }
+    const bool isSaved = saveRecording(trace, output);
     std::error_code ignored;
     fs::remove_all(folder, ignored);
-    for (const std::string& warning : trace.info.warnings) {
-      tell("note: " + warning);
+    if (!isServed) {
+      reportRecording(std::move(trace), output, isSaved);
     }
-    keepsOld ? tell(fmt::format("Nothing was recorded, so {} is left as it was.", output.native()))
-             : report(std::move(trace), output);
     return true;
   } catch (const std::exception& error) {
     tell(fmt::format("error: {}. The recording is in {}, which opens as a trace", error.what(),
@@ -115,9 +101,14 @@ bool save(const fs::path& folder, const fs::path& output) {
 int record(const RecordOptions& options) {
   using News = WatchedProgram::News;
   requireRecorder();
+  const fs::path before = enter(options.folder);
   const CommandName name = nameOfCommand(options.command);
   const std::string title = name.title();
-  const fs::path output = options.output.empty() ? defaultOutput(name) : fs::path(options.output);
+  const fs::path output =
+      options.output.empty()
+          ? defaultOutput(before /
+                          fs::path(name.subject.empty() ? name.program : name.subject).stem())
+          : before / options.output;
   checkTraceName(output);
   checkWritable(output);
   const TimeRange window = windowOf(options);
@@ -145,7 +136,7 @@ int record(const RecordOptions& options) {
       stopRecorders(folder);
       program->kill();
     } else if (!saved && window.end != 0 && spool::now() > window.end + spool::kGrace) {
-      saved = save(folder, output);
+      saved = save(folder, output, options.served);
     }
   }
   const ChildProcess::Ending ending = program->ending();
@@ -153,7 +144,7 @@ int record(const RecordOptions& options) {
     tell(fmt::format("note: {} {}", title, ending.describe()));
   }
   if (!saved) {
-    saved = save(folder, output);
+    saved = save(folder, output, options.served);
   }
   program.reset();
   return !*saved && ending.succeeded() ? exitCode(Fault::Machine) : endLikewise(ending);

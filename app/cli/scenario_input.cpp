@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 ScenarioInput readScenario(const std::string& name, const Choices& choices) {
   const fs::path file = findScenarioFile(name);
-  if (std::error_code error; fs::is_regular_file(file, error) && looksLikeTrace(file)) {
+  if (std::error_code error;
+      fs::is_regular_file(file, error) && !fs::is_empty(file, error) && looksLikeTrace(file)) {
     throw Error(
         Fault::BadInput,
         fmt::format("{0} is a trace, not a scenario; open it with 'streamscope {0}', or use "
@@ -50,9 +51,15 @@ void tellIfMachineIsIgnored(const ScenarioSource& source, const std::string& pro
 }
 
 RunTarget targetFor(const ScenarioInput& input, const RunOptions& options) {
+  if (!options.remote.empty() && options.backend == "sim") {
+    throw Error(Fault::BadInput, "--remote names a GPU to run on; leave it out, or --backend sim");
+  }
   tellIfMachineIsIgnored(input.source, options.profile);
-  return {enumFromName<Backend>(options.backend).value_or(Backend::Auto), options.profile,
-          input.file.parent_path(), options.force};
+  return {enumFromName<Backend>(options.backend).value_or(Backend::Auto),
+          options.profile,
+          input.file.parent_path(),
+          options.force,
+          {options.remote}};
 }
 
 Error withAdvice(const Error& failure) {

@@ -4,9 +4,8 @@
 
 #include "app/cli/report.h"
 #include "app/cli/terminal.h"
-#include "core/analysis/comparison.h"
 
-// Causes, findings and comparisons as text.
+// Causes and findings as text.
 namespace streamscope::cli {
 
 /// A line for each finding that matters.
@@ -14,8 +13,5 @@ std::vector<std::string> findingLines(const AnalysedTrace& run);
 
 /// The critical path, the longest waits, and every finding and problem with its fixes.
 std::string explanation(const Report& report, const Terminal& terminal);
-
-std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& after,
-                           const Comparison& comparison, const Terminal& terminal);
 
 }  // namespace streamscope::cli

@@ -11,7 +11,9 @@
 #include "core/activity/op_order.h"
 #include "core/analysis/call_roles.h"
 #include "core/analysis/mark_times.h"
+#include "core/base/format_error.h"
 #include "core/base/text.h"
+#include "core/trace/validate.h"
 
 namespace streamscope {
 namespace {
@@ -383,8 +385,14 @@ class Assembler {
   }
 
   DeviceId device(std::uint32_t ordinal) {
-    const DeviceId known = findDevice(trace_, ordinal);
-    return known ? known : trace_.devices.add({.ordinal = ordinal});
+    if (const DeviceId known = findDevice(trace_, ordinal)) {
+      return known;
+    }
+    // At once, as each one more makes the search longer.
+    if (const std::string excess = findExcess(trace_); !excess.empty()) {
+      throw LimitError(excess);
+    }
+    return trace_.devices.add({.ordinal = ordinal});
   }
 
   ThreadId thread(std::uint32_t process, std::uint32_t number) {

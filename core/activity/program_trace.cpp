@@ -14,6 +14,7 @@
 #include "core/base/plain_text.h"
 #include "core/base/text.h"
 #include "core/trace/merge.h"
+#include "core/trace/names.h"
 
 namespace streamscope {
 namespace {
@@ -179,7 +180,7 @@ void warnOfGaps(Trace& trace, LinkCounts links) {
   }
   if (!gaps.empty()) {
     trace.info.warnings.push_back(
-        "the trace does not say " +
+        std::string(kRoutineNote) +
         listOfChoices(std::vector<std::string_view>(gaps.begin(), gaps.end())));
   }
 }

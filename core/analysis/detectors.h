@@ -54,25 +54,4 @@ Cases stridedCopies(const Evidence& seen);
 Cases smallCopies(const Evidence& seen);
 Cases pageFaults(const Evidence& seen);
 
-/// How long one contiguous copy of pinned memory would take: at the best rate that the trace shows,
-/// or else at that of the PCIe of its GPU's generation.
-class LinkSpeed {
- public:
-  explicit LinkSpeed(const Trace& trace);
-  [[nodiscard]] Nanos timeFor(Bytes bytes) const;
-  [[nodiscard]] double gbPerSecond() const { return rate_; }
-
- private:
-  double rate_ = 0;
-};
-
-/// Migrations do too, but the program has no say in their sizes.
-constexpr bool crossesLink(const Op& op) {
-  return op.migration == Migration::None && (op.direction == CopyDirection::HostToDevice ||
-                                             op.direction == CopyDirection::DeviceToHost);
-}
-
-/// "12.1 GB/s".
-std::string rateOf(Bytes bytes, Nanos time);
-
 }  // namespace streamscope::detect

@@ -6,6 +6,7 @@
 
 #include "core/analysis/call_roles.h"
 #include "core/analysis/detectors.h"
+#include "core/analysis/link_speed.h"
 #include "core/analysis/tolerances.h"
 #include "core/base/text.h"
 

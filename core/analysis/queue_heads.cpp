@@ -73,13 +73,12 @@ std::optional<Wait> QueueHeads::behindKnown(OpId id, TimeRange idle) const {
 }
 
 bool QueueHeads::areShared(DeviceId device) {
-  constexpr std::size_t kUsualQueues = 8;
   if (shared_.empty()) {
     shared_.resize(trace_.devices.size());
     std::vector<std::size_t> streams(trace_.devices.size());
     for (const StreamId id : trace_.streams.ids()) {
       const std::uint32_t owner = trace_.streams[id].device.value();
-      shared_[owner] = ++streams[owner] > kUsualQueues;
+      shared_[owner] = ++streams[owner] > kUsualConnections;
     }
     std::unordered_map<std::uint64_t, StreamId> users;
     for (const OpId id : trace_.ops.ids()) {

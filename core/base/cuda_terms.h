@@ -17,6 +17,10 @@ constexpr bool isHostMemory(Memory memory) {
   return memory == Memory::Pageable || memory == Memory::Pinned || memory == Memory::Mapped;
 }
 
+/// Of hardware queues, as CUDA_DEVICE_MAX_CONNECTIONS sets them.
+inline constexpr std::uint32_t kUsualConnections = 8;
+inline constexpr std::uint32_t kMostConnections = 32;
+
 enum class StreamKind : std::uint8_t { Unknown, Legacy, PerThread, Blocking, NonBlocking };
 constexpr auto enumNames(StreamKind /*tag*/) {
   return makeNames("unknown", "legacy", "per_thread", "blocking", "non_blocking");

@@ -143,6 +143,16 @@ void writeAtomically(const fs::path& path, std::string_view contents) {
   writeAtomically(path, [&](const ByteSink& sink) { sink(contents); });
 }
 
+fs::path makeUniqueFolder(const fs::path& stem) {
+  std::string name = stem.native() + "XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) {
+    throw Error(Fault::Machine,
+                fmt::format("cannot make a folder in {}: {}", stem.parent_path().native(),
+                            std::generic_category().message(errno)));
+  }
+  return name;
+}
+
 void writeAll(int descriptor, std::string_view bytes, std::string_view name) {
   while (!bytes.empty()) {
     const ssize_t count = TEMP_FAILURE_RETRY(::write(descriptor, bytes.data(), bytes.size()));

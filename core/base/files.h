@@ -33,6 +33,9 @@ void writeAtomically(const std::filesystem::path& path, std::string_view content
 /// mistyped path does not cost a long run.
 void checkWritable(const std::filesystem::path& path);
 
+/// Makes a private folder whose name is `stem` and six random characters.
+std::filesystem::path makeUniqueFolder(const std::filesystem::path& stem);
+
 /// Writes all of `bytes` to a descriptor. Errors name it as `name`.
 void writeAll(int descriptor, std::string_view bytes, std::string_view name);
 

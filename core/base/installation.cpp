@@ -3,21 +3,22 @@
 #include "core/base/environment.h"
 
 namespace streamscope::installation {
-namespace {
 
 std::filesystem::path root() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
-}  // namespace
-
 std::string_view version() {
   return STREAMSCOPE_VERSION;
 }
 
+std::string producer() {
+  return "Streamscope " STREAMSCOPE_VERSION;
+}
+
 std::filesystem::path worker() {
   const std::string_view chosen = environmentVariable("STREAMSCOPE_WORKER");
-  return chosen.empty() ? root() / "bin/streamscope-worker" : chosen;
+  return chosen.empty() ? root() / "bin/streamscope-worker" : std::filesystem::absolute(chosen);
 }
 
 std::filesystem::path recorder() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 /// Where Streamscope's parts are. All are found from the running program's own place, so a build
@@ -8,6 +9,11 @@
 namespace streamscope::installation {
 
 std::string_view version();
+/// "Streamscope 1.2.3".
+std::string producer();
+
+/// The folder that holds `bin` and `share`.
+std::filesystem::path root();
 
 /// `streamscope-worker`, or what $STREAMSCOPE_WORKER names. A build without CUDA has none.
 std::filesystem::path worker();

@@ -40,6 +40,27 @@ std::size_t characterLength(std::string_view text) {
   return code >= kLeast.at(length) && code <= 0x10FFFF && !isSurrogate ? length : 0;
 }
 
+bool isControl(std::string_view character) {
+  const auto isIn = [&](std::string_view first, std::string_view last) {
+    return character >= first && character <= last;
+  };
+  // NOLINTBEGIN(misc-misleading-bidirectional): those are what it looks for.
+  return character < " " || isIn("\x7F", "\u009F") || isIn("\u2028", "\xE2\x80\xAE") ||
+         isIn("\xE2\x81\xA6", "\xE2\x81\xA9") || isIn("\xEF\xBF\xBE", "\xEF\xBF\xBF");
+  // NOLINTEND(misc-misleading-bidirectional)
+}
+
+bool hasUpperControl(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const std::size_t length = byte > 0x7F ? characterLength(text.substr(at)) : 0;
+    if (byte == 0x7F || (length > 0 && isControl(text.substr(at, length)))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::string plainText(std::string_view text) {
   const auto isOrdinary = [](char c) { return c >= ' ' && c <= '~'; };
   std::string plain;
@@ -55,8 +76,7 @@ std::string plainText(std::string_view text) {
       plain += plain.empty() || length == text.size() ? "" : " ";
     } else if (const std::size_t valid = characterLength(text); valid > 0) {
       length = valid;
-      const bool isControl = text[0] == '\xC2' && static_cast<unsigned char>(text[1]) < 0xA0;
-      plain += text.substr(0, isControl ? 0 : length);
+      plain += text.substr(0, isControl(text.substr(0, length)) ? 0 : length);
     } else if (static_cast<unsigned char>(text[0]) >= 0x80) {
       plain += "\uFFFD";
     }

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "core/base/plain_text.h"
+
 namespace streamscope {
 namespace {
 
@@ -84,12 +86,12 @@ std::string elided(std::string_view text, std::size_t characters) {
 
 std::string printable(std::string_view text) {
   std::string safe;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool upperControl =  // U+0080 to U+009F
-        byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
-    i += upperControl ? 1 : 0;
-    safe += byte < 0x20 || byte == 0x7F || upperControl ? '?' : text[i];
+  while (!text.empty()) {
+    const std::size_t length =
+        static_cast<unsigned char>(text[0]) < 0x80 ? 1 : characterLength(text);
+    const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
+    safe += length == 0 || isControl(character) ? "?" : character;
+    text.remove_prefix(character.size());
   }
   return safe;
 }

@@ -26,7 +26,8 @@ std::size_t characterCount(std::string_view text);
 /// `text` cut to `characters`, ending in "…" if anything was cut.
 std::string elided(std::string_view text, std::size_t characters);
 
-/// `text` with control characters replaced, so that a name from a file cannot steer a terminal.
+/// `text` with a "?" for each control character and bad byte, so that a name from a file cannot
+/// steer a terminal.
 std::string printable(std::string_view text);
 
 /// "1 kernel", "2 kernels"; pass `plural` where adding an "s" is wrong.

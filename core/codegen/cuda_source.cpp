@@ -151,8 +151,8 @@ CudaSource cudaSourceOf(const ScenarioSource& source) {
   if (!program.graphs.empty()) {
     functions = code("\nvoid captureGraphs() {\n$}\n", captureGraphs(program, statements));
   }
-  functions += code("\nvoid setUp() {\n$}\n\nvoid run() {\n$}\n",
-                    setUp(program, names, statements, kernels), run);
+  functions += code("\nvoid setUp() {\n$}\n$\n$}\n", setUp(program, names, statements, kernels),
+                    std::string(kRunFunction), run);
   if (!undo.empty()) {
     functions += code("\n// Undoes what a run did.\nvoid reset() {\n$}\n", undo);
   }

@@ -10,6 +10,9 @@
 
 namespace streamscope {
 
+/// What the function that makes the steps' calls starts with.
+inline constexpr std::string_view kRunFunction = "\nvoid run() {";
+
 struct CudaSource {
   std::string text;
   std::vector<Problem> problems;  ///< The program has them too, and its first comment lists them.

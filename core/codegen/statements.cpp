@@ -159,7 +159,9 @@ Code Statements::action(const Call& call, const Code& stream) {
           [&](const LaunchGraph& launch) {
             return checked("$(graphs[$], $)", api, plain(launch.graph.value()), stream);
           },
-          [](const auto& /*handledByBlock*/) { return Code(); }},
+          [](const OneOf<Fork, Join, StartTimer, StopTimer> auto& /*handledByBlock*/) {
+            return Code();
+          }},
       call.action);
 }
 

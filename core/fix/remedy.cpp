@@ -42,7 +42,7 @@ Remedy declare(const Subject& subject, std::string title, std::string_view secti
   return remedy;
 }
 
-Remedy setting(std::string title, std::string_view name, std::string_view value) {
+Remedy setting(std::string title, std::string_view name, const std::string& value) {
   return {std::move(title), {{"", {[=](Scenario& scenario) {
                                 Node& settings = section(scenario, "settings");
                                 settings.shape = Node::Shape::Map;
@@ -204,7 +204,8 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
     case FindingKind::LazyLoading:
       return {{warming(subject)}};
     case FindingKind::FalseDependency:
-      return {{setting("Raise the connections to 32", "connections", "32")},
+      return {{setting(fmt::format("Raise the connections to {}", kMostConnections), "connections",
+                       std::to_string(kMostConnections))},
               reorderings(subject, finding)};
     case FindingKind::CopyEngine:
     case FindingKind::GpuFull:
@@ -217,8 +218,15 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
 Remedy missingEvent(const Subject& subject, const Problem& race) {
   const Problem::Party& earlier = race.parties.front();
   const Problem::Party& later = race.parties.back();
-  const Step* const first = findStep(subject.scenario, earlier.step);
-  const Step* const second = findStep(subject.scenario, later.step);
+  // An event cannot cross a graph's edge, so it goes beside the launch, unless both are nodes of
+  // it.
+  const auto stepOf = [&](const Problem::Party& party) {
+    return findStep(subject.scenario, earlier.position == later.position
+                                          ? party.step
+                                          : subject.program[party.position].step);
+  };
+  const Step* const first = stepOf(earlier);
+  const Step* const second = stepOf(later);
   if (first == nullptr || second == nullptr || !subject.program[earlier.position].stream) {
     return {};
   }
@@ -231,9 +239,10 @@ Remedy missingEvent(const Subject& subject, const Problem& race) {
       *first, StepKind::Record,
       {{"event", event}, {"stream", first->fields["stream"].text}, {"timing", "false"}});
   const auto before = [&](const Step& wait) -> Edit {
-    return [=, from = earlier.step, to = later.step](Scenario& scenario) {
-      insertStep(scenario, record, from, false);
-      return moveStep(scenario, insertStep(scenario, wait, to, false), Direction::Earlier);
+    return [=, from = first->id, to = second->id](Scenario& scenario) {
+      insertSteps(scenario, {record}, placeBeside(scenario, from, Direction::Later));
+      insertSteps(scenario, {wait}, placeBeside(scenario, to, Direction::Earlier));
+      return true;
     };
   };
   const Edit hostWaits = before(companionOf(*second, StepKind::Sync, {{"event", event}}));

@@ -31,9 +31,8 @@ std::vector<Place> pathTo(std::vector<Step>& steps, StepId id) {
 }
 
 bool onlyIssues(const Step& step) {
-  return step.kind == StepKind::Repeat
-             ? std::ranges::all_of(step.body, onlyIssues)
-             : step.kind <= StepKind::Wait || step.kind == StepKind::Graph;
+  return step.kind == StepKind::Repeat ? std::ranges::all_of(step.body, onlyIssues)
+                                       : onlyEnqueues(step.kind) || step.kind == StepKind::Graph;
 }
 
 /// As written, and for a loop that of its first step.
@@ -88,10 +87,10 @@ bool takeTurns(Scenario& scenario, StepId among) {
     return false;
   }
   const Place place = path.back();
-  const auto isOperation = [](const Step& step) { return step.kind <= StepKind::Callback; };
-  const auto end = std::find_if_not(place.position(), place.list->end(), isOperation);
+  const auto makesOperation = [](const Step& step) { return isOperation(step.kind); };
+  const auto end = std::find_if_not(place.position(), place.list->end(), makesOperation);
   const auto first =
-      std::find_if_not(std::reverse_iterator(place.position()), place.list->rend(), isOperation)
+      std::find_if_not(std::reverse_iterator(place.position()), place.list->rend(), makesOperation)
           .base();
   std::map<std::string, int> issued;
   std::map<StepId, int> rounds;

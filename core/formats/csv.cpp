@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/base/text.h"
+
 namespace streamscope {
 namespace {
 
@@ -17,7 +19,8 @@ std::string_view nameIfKnown(Enum value) {
 }  // namespace
 
 std::string csvCell(std::string_view text) {
-  const bool formula = text.find_first_of("=+-@\t\r") == 0;
+  // Spreadsheets can be set to trim a cell before they read it.
+  const bool formula = text.find_first_of("\t\r") == 0 || trimmed(text).find_first_of("=+-@") == 0;
   std::string escaped = formula ? "'" : "";
   for (const char c : text) {
     escaped.append(c == '"' ? 2 : 1, c);

@@ -23,13 +23,15 @@ ExportFormat exportFormatOf(const std::filesystem::path& path) {
                           path.native(), listOfChoices(kEnumNames<ExportFormat>)));
 }
 
-void exportData(const Trace& trace, std::optional<TimeRange> range,
-                const std::filesystem::path& path) {
+std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange> range,
+                                    const std::filesystem::path& path) {
   const ExportFormat format = exportFormatOf(path);
   if (format == ExportFormat::Csv) {
     writeAtomically(path, [&](const ByteSink& sink) { writeCsv(trace, range, sink); });
   } else if (format == ExportFormat::Yaml) {
-    writeAtomically(path, replicaOf(trace, range));
+    Replica replica = replicate(trace, range);
+    writeAtomically(path, replica.text);
+    return std::move(replica.warnings);
   } else if (range) {
     exportData(excerpt(trace, *range), std::nullopt, path);
   } else if (format == ExportFormat::Json) {
@@ -39,6 +41,7 @@ void exportData(const Trace& trace, std::optional<TimeRange> range,
   } else {
     throw std::logic_error("pictures are drawn by the desktop program");
   }
+  return {};
 }
 
 }  // namespace streamscope

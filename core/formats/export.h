@@ -23,8 +23,8 @@ constexpr bool isPicture(ExportFormat format) {
 ExportFormat exportFormatOf(const std::filesystem::path& path);
 
 /// Writes the trace, or the part that touches `range`, in the data format that `path` names; all
-/// or nothing.
-void exportData(const Trace& trace, std::optional<TimeRange> range,
-                const std::filesystem::path& path);
+/// or nothing. Returns what the user should know of the result.
+std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange> range,
+                                    const std::filesystem::path& path);
 
 }  // namespace streamscope

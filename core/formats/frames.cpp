@@ -8,6 +8,9 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
+#include "core/base/units.h"
+#include "core/trace/limits.h"
+
 namespace streamscope {
 namespace {
 
@@ -104,11 +107,27 @@ std::optional<std::string_view> FrameReader::nextFrame() {
   return frame;
 }
 
-std::string unpackFrame(std::string_view frame, std::string message) {
+void checkUnpacked(std::uint64_t read, std::uint64_t unpacked, std::uint64_t ratio) {
+  if (unpacked > limits::kTraceBytes) {
+    throw LimitError(
+        fmt::format("it holds more than the limit of {}", formatBytes(limits::kTraceBytes)));
+  }
+  if (unpacked > limits::kFreelyUnpacked + read * ratio) {
+    throw LimitError(
+        fmt::format("it unpacks to over {} times its size, which is the limit", ratio));
+  }
+}
+
+std::size_t unpackedSize(std::string_view frame) {
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > kLargestMessage) {  // zstd's error values are the largest numbers.
     throw FormatError("a frame is damaged");
   }
+  return size;
+}
+
+std::string unpackFrame(std::string_view frame, std::string message) {
+  const std::size_t size = unpackedSize(frame);
   message.resize(size);
   if (ZSTD_decompress(message.data(), size, frame.data(), frame.size()) != size) {
     throw FormatError("a frame fails its checksum");

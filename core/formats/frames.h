@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "core/base/byte_sink.h"
+#include "core/base/format_error.h"
 
 // The container of trace files and of the worker's input and output: a header, and then
 // length-prefixed zstd frames with checksums, each of which holds one message.
@@ -16,12 +16,6 @@ inline constexpr std::string_view kTraceMagic{"SSTRACE\0", 8};
 
 /// Rises only when an older reader would misread a newer file; new columns and tables need no rise.
 inline constexpr std::uint32_t kTraceVersion = 1;
-
-/// Bytes that are not what their format promises. Whoever knows their origin names it.
-class FormatError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// Refuses a version of the trace format that this release cannot read.
 void checkTraceVersion(std::uint64_t version);
@@ -59,6 +53,12 @@ class FrameReader {
   bool headerRead_ = false;
   std::string message_;
 };
+
+/// The length of the message that a frame holds. Throws `FormatError`.
+std::size_t unpackedSize(std::string_view frame);
+
+/// Throws `LimitError` if a file has unpacked to more than `ratio` lets it.
+void checkUnpacked(std::uint64_t read, std::uint64_t unpacked, std::uint64_t ratio);
 
 /// The message that a frame holds. `message` can be an earlier one, whose memory it then takes
 /// over. Throws `FormatError`.

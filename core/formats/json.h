@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/plain_text.h"
+
 namespace streamscope {
 
 /// Keeps its keys in the order in which they were written.
@@ -11,7 +13,10 @@ using Json = nlohmann::ordered_json;
 
 /// On one line unless `indent` is given, and with bad UTF-8 replaced rather than refused.
 inline std::string serialised(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // JSON lets some control characters stand as they are, and a terminal would obey them.
+  return hasUpperControl(text) ? json.dump(indent, ' ', true, Json::error_handler_t::replace)
+                               : text;
 }
 
 }  // namespace streamscope

@@ -1,5 +1,8 @@
 #include "core/formats/open_trace.h"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 
 #include "core/base/files.h"
@@ -19,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kSniffedBytes = 65'536;
-constexpr std::string_view kSqliteMagic = "SQLite format 3";
 
 bool isGzip(std::string_view start) {
   return start.starts_with("\x1F\x8B");
@@ -72,17 +74,8 @@ Trace checked(Trace trace) {
   return trace;
 }
 
-Trace read(const fs::path& path, ReadMonitor& monitor) {
-  if (isSpoolFolder(path)) {
-    return checked(readSpoolFolder(path, monitor));
-  }
-  std::string start = readFileStart(path, kSniffedBytes);
-  if (start.starts_with(kTraceMagic)) {
-    return readSstrace(path, monitor);
-  }
-  if (start.starts_with(kSqliteMagic)) {
-    return checked(readNsight(path, monitor));
-  }
+/// JSON, plain or compressed. It also says what anything else is.
+Trace readText(const fs::path& path, std::string start, ReadMonitor& monitor) {
   const bool isPacked = isGzip(start);
   start = isPacked ? unpackedStart(path) : start;
   if (isBlank(start)) {
@@ -101,6 +94,38 @@ Trace read(const fs::path& path, ReadMonitor& monitor) {
                                "TRACE' or 'streamscope record -- PROGRAM'");
 }
 
+/// The formats that are known by their first bytes.
+struct Reader {
+  std::string_view magic;
+  Trace (*read)(const fs::path&, ReadMonitor&);
+};
+
+const Reader* readerOf(std::string_view start) {
+  static constexpr std::array kReaders{
+      Reader{kTraceMagic,
+             [](const fs::path& path, ReadMonitor& monitor) { return readSstrace(path, monitor); }},
+      Reader{"SQLite format 3", [](const fs::path& path, ReadMonitor& monitor) {
+               return checked(readNsight(path, monitor));
+             }}};
+  const auto* found = std::ranges::find_if(
+      kReaders, [&](const Reader& each) { return start.starts_with(each.magic); });
+  return found == kReaders.end() ? nullptr : found;
+}
+
+Trace read(const fs::path& path, ReadMonitor& monitor) {
+  if (isSpoolFolder(path)) {
+    return checked(readSpoolFolder(path, monitor));
+  }
+  std::string start = readFileStart(path, kSniffedBytes);
+  if (std::error_code error; fs::is_regular_file(path, error)) {
+    const std::uint64_t size = fs::file_size(path, error);
+    checkUnpacked(size, size, 1);
+  }
+  const Reader* reader = readerOf(start);
+  return reader != nullptr ? reader->read(path, monitor)
+                           : readText(path, std::move(start), monitor);
+}
+
 }  // namespace
 
 bool looksLikeTrace(const fs::path& path) {
@@ -108,9 +133,8 @@ bool looksLikeTrace(const fs::path& path) {
     return isSpoolFolder(path);
   }
   const std::string start = readFileStart(path, kSniffedBytes);
-  return start.starts_with(kTraceMagic) || start.starts_with(kSqliteMagic) || isGzip(start) ||
-         (isJson(start) && hasKeysOfTrace(start)) || (isBlank(start) && isNamedAsTrace(path)) ||
-         !describeForeignFormat(path, start).empty();
+  return readerOf(start) != nullptr || isGzip(start) || (isJson(start) && hasKeysOfTrace(start)) ||
+         (isBlank(start) && isNamedAsTrace(path)) || !describeForeignFormat(path, start).empty();
 }
 
 Trace openTrace(const fs::path& path, ReadMonitor monitor) {

@@ -4,11 +4,13 @@
 #include <cstring>
 #include <deque>
 #include <future>
+#include <map>
 
 #include <fmt/core.h>
 
 #include "core/base/files.h"
 #include "core/formats/wire.h"
+#include "core/trace/limits.h"
 #include "core/trace/validate.h"
 
 namespace streamscope {
@@ -66,9 +68,10 @@ void decodeStrings(const wire::Strings& message, StringPool& strings) {
 }
 
 template <class Row>
-void encodeRows(std::string_view name, const Table<Row>& table, FrameWriter& frames) {
-  for (std::size_t first = 0; first < table.size(); first += kRowsPerMessage) {
-    const std::size_t count = std::min(kRowsPerMessage, table.size() - first);
+void encodeRows(std::string_view name, const Table<Row>& table, std::size_t begin, std::size_t end,
+                FrameWriter& frames) {
+  for (std::size_t first = begin; first < end; first += kRowsPerMessage) {
+    const std::size_t count = std::min(kRowsPerMessage, end - first);
     FlatBufferBuilder builder;
     std::vector<flatbuffers::Offset<wire::Column>> columns;
     table.forEachColumn([&]<class T>(auto column, const PackedColumn<T>& packed) {
@@ -85,6 +88,39 @@ void encodeRows(std::string_view name, const Table<Row>& table, FrameWriter& fra
                wire::CreateRows(builder, builder.CreateString(name.data(), name.size()),
                                 static_cast<std::uint32_t>(count), builder.CreateVector(columns)));
   }
+}
+
+/// Where the rows from `begin` on end that need no call from `calls` on.
+template <class Row>
+std::size_t endWithin(const Table<Row>& table, std::size_t begin, std::size_t calls) {
+  if constexpr (requires { Row::call; }) {
+    while (begin < table.size() &&
+           (!table[Index<Row>(begin)].call || table[Index<Row>(begin)].call.value() < calls)) {
+      ++begin;
+    }
+    return begin;
+  }
+  return table.size();
+}
+
+/// In rounds, each with some calls and all that came of them. So what comes before a cut in the
+/// file is the first part of the run, and not merely the first few tables.
+void encodeTables(const Trace& trace, FrameWriter& frames) {
+  constexpr std::size_t kFewestCalls = 256;
+  constexpr std::size_t kRounds = 16;
+  const std::size_t step = std::clamp(trace.calls.size() / kRounds, kFewestCalls, kRowsPerMessage);
+  std::map<std::string_view, std::size_t> written;
+  std::size_t calls = 0;
+  do {
+    calls = std::min(calls + step, trace.calls.size());
+    // The last round takes all that is left.
+    const std::size_t known = calls < trace.calls.size() ? calls : SIZE_MAX;
+    forEachTable(trace, [&]<class Row>(std::string_view name, const Table<Row>& table) {
+      const std::size_t end =
+          std::is_same_v<Row, Call> ? calls : endWithin(table, written[name], known);
+      encodeRows(name, table, std::exchange(written[name], end), end, frames);
+    });
+  } while (calls < trace.calls.size());
 }
 
 /// The bytes of the column `name`, or null if the writer did not know it.
@@ -123,6 +159,7 @@ class ReadAhead {
   void feed(std::string_view bytes) {
     frames_.feed(bytes);
     while (const auto frame = nextFrame()) {
+      checkUnpacked(read_, unpacked_, limits::kSstraceRatio);
       const auto where = frame->size() < kWorthAThread ? std::launch::deferred : std::launch::async;
       ahead_.push_back(std::async(where, unpackFrame, std::string(*frame), std::move(decoded_)));
       decodeAllBut(kFramesAhead);
@@ -137,7 +174,10 @@ class ReadAhead {
 
   std::optional<std::string_view> nextFrame() {
     try {
-      return frames_.nextFrame();
+      const std::optional<std::string_view> frame = frames_.nextFrame();
+      read_ += frame ? frame->size() : 0;
+      unpacked_ += frame ? unpackedSize(*frame) : 0;
+      return frame;
     } catch (const FormatError&) {
       finish();
       throw;
@@ -147,12 +187,20 @@ class ReadAhead {
   void decodeAllBut(std::size_t count) {
     for (; ahead_.size() > count; ahead_.pop_front()) {
       decoded_ = ahead_.front().get();
-      decoder_.add(wire::verified(decoded_));
+      const wire::Message& message = wire::verified(decoded_);
+      if (const wire::Rows* rows = message.body_as_Rows();
+          rows != nullptr && rows->count() > decoded_.size()) {
+        // Columns can be left out, and rows then take no room until they are used.
+        checkUnpacked(read_, unpacked_ += rows->count() * sizeof(Op), limits::kSstraceRatio);
+      }
+      decoder_.add(message);
     }
   }
 
   TraceDecoder& decoder_;
   FrameReader frames_;
+  std::uint64_t read_ = 0;
+  std::uint64_t unpacked_ = 0;
   std::deque<std::future<std::string>> ahead_;
   std::string decoded_;  ///< Kept for its memory, which is slow to map afresh.
 };
@@ -162,8 +210,7 @@ class ReadAhead {
 void encodeTrace(const Trace& trace, FrameWriter& frames) {
   encodeInfo(trace.info, frames);
   encodeStrings(trace.strings, frames);
-  forEachTable(trace,
-               [&](std::string_view name, const auto& table) { encodeRows(name, table, frames); });
+  encodeTables(trace, frames);
   FlatBufferBuilder builder;
   wire::send(frames, builder, wire::CreateEnd(builder));
 }
@@ -212,6 +259,8 @@ Trace readSstrace(const std::filesystem::path& path, ReadMonitor monitor) {
       reader.feed(piece);
     });
     reader.finish();
+  } catch (const LimitError&) {
+    throw;
   } catch (const FormatError& error) {
     damage = error.what();
   }

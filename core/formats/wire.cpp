@@ -1,5 +1,7 @@
 #include "core/formats/wire.h"
 
+#include "core/trace/limits.h"
+
 namespace streamscope::wire {
 
 const Message& verified(std::string_view frame) {
@@ -13,10 +15,19 @@ const Message& verified(std::string_view frame) {
 std::vector<std::string> textsOf(
     const flatbuffers::Vector<flatbuffers::Offset<flatbuffers::String>>* strings) {
   std::vector<std::string> texts;
-  if (strings != nullptr) {
-    for (const flatbuffers::String* string : *strings) {
-      texts.push_back(string->str());
-    }
+  if (strings == nullptr) {
+    return texts;
+  }
+  // Many entries can point at one string, so a small message can stand for any amount of text.
+  std::size_t bytes = 0;
+  for (const flatbuffers::String* string : *strings) {
+    bytes += string->size() + sizeof(std::string);
+  }
+  if (bytes > 2 * limits::kTraceValueBytes) {
+    throw LimitError("a message holds more text than is the limit");
+  }
+  for (const flatbuffers::String* string : *strings) {
+    texts.push_back(string->str());
   }
   return texts;
 }

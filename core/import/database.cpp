@@ -7,6 +7,7 @@
 
 #include "core/base/files.h"
 #include "core/formats/frames.h"
+#include "core/trace/limits.h"
 
 namespace streamscope {
 namespace {
@@ -67,12 +68,14 @@ void Database::Close::operator()(sqlite3_stmt* statement) const {
   sqlite3_finalize(statement);
 }
 
-Database::Database(const std::filesystem::path& path) : isDamaged_(isShorterThanItSays(path)) {
+Database::Database(const std::filesystem::path& path)
+    : isDamaged_(isShorterThanItSays(path)), mostRows_(std::filesystem::file_size(path) / 4) {
   sqlite3* opened = nullptr;
   sqlite3_open_v2(uriOf(path).c_str(), &opened,
                   SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   database_.reset(opened);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+  sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, limits::kTraceValueBytes);
   // Otherwise SQLite refuses all of a file that is cut short.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
   const Statement names =
@@ -111,7 +114,8 @@ void Database::forEachRow(std::string_view table, const std::vector<std::string_
   }
   const Statement rows = prepare(fmt::format("SELECT {} FROM {}", list, table));
   int status = SQLITE_CORRUPT;
-  while (rows && (status = sqlite3_step(rows.get())) == SQLITE_ROW) {
+  for (std::uint64_t left = mostRows_;
+       rows && (status = sqlite3_step(rows.get())) == SQLITE_ROW && left > 0; --left) {
     visit(Row(rows.get(), columns));
   }
   isDamaged_ = isDamaged_ || status != SQLITE_DONE;

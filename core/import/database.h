@@ -64,6 +64,8 @@ class Database {
   std::unique_ptr<sqlite3, Close> database_;
   std::set<std::string, std::less<>> tables_;
   bool isDamaged_ = false;
+  /// That fit in the file. Pages that are linked more than once could give any number.
+  std::uint64_t mostRows_;
 };
 
 }  // namespace streamscope

@@ -4,6 +4,8 @@
 #include <zlib.h>
 
 #include "core/base/encoding.h"
+#include "core/formats/frames.h"
+#include "core/trace/limits.h"
 
 namespace streamscope {
 namespace {
@@ -54,7 +56,9 @@ std::size_t InputStream::readRaw(char* to, std::size_t count) {
     cannotRead(path_);
   }
   isDamaged_ = isDamaged_ || (got < count && status != Z_OK);
-  monitor_.reached(gzoffset(file_.get()), size_);
+  const std::uint64_t read = gzoffset(file_.get());
+  checkUnpacked(read, unpacked_ += got, limits::kGzipRatio);
+  monitor_.reached(read, size_);
   return got;
 }
 

@@ -15,7 +15,7 @@ namespace streamscope {
 /// A text file's bytes in UTF-8, unpacked as they are read if it is compressed with gzip.
 class InputStream {
  public:
-  /// Throws `Error`, as does reading.
+  /// Throws `Error` or `LimitError`, as does reading.
   InputStream(const std::filesystem::path& path, ReadMonitor& monitor);
 
   /// Fewer than `count` only at the end.
@@ -34,6 +34,7 @@ class InputStream {
   ReadMonitor& monitor_;
   std::unique_ptr<gzFile_s, Close> file_;
   std::uint64_t size_ = 0;
+  std::uint64_t unpacked_ = 0;
   std::string ahead_;  ///< Read already. UTF-16, which PowerShell's ">" makes, is converted whole.
   std::size_t aheadUsed_ = 0;
   bool isDamaged_ = false;

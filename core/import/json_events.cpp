@@ -8,13 +8,13 @@
 #include "core/base/units.h"
 #include "core/formats/frames.h"
 #include "core/import/json_repair.h"
+#include "core/trace/limits.h"
 
 namespace streamscope {
 namespace {
 
 /// A batch and the parser's index of it fit in a core's own cache.
 constexpr std::size_t kBatchBytes = std::size_t{192} << 10;
-constexpr std::size_t kLargestValue = std::size_t{64} << 20;
 
 class EventReader {
  public:
@@ -39,8 +39,9 @@ class EventReader {
   /// Reads more, and at least as much again as is waiting. False at the end.
   bool refill() {
     const std::size_t waiting = end_ - first_;
-    if (waiting > kLargestValue) {
-      throw FormatError(fmt::format("it has a value of over {}", formatBytes(kLargestValue)));
+    if (waiting > limits::kTraceValueBytes) {
+      throw LimitError(fmt::format("it has a value of over {}, which is the limit",
+                                   formatBytes(limits::kTraceValueBytes)));
     }
     const std::size_t wanted = std::max(kBatchBytes, waiting);
     buffer_.resize(std::max(buffer_.size(), 1 + waiting + wanted + kJsonPadding));
@@ -78,7 +79,7 @@ class EventReader {
       if (c > ' ' && c <= '~') {  // Neither space nor a byte order mark.
         copyJsonPunctuation(c, outline);
       }
-      if (outline.size() > kLargestValue) {
+      if (outline.size() > limits::kTraceValueBytes) {
         break;
       }
     }

@@ -18,6 +18,9 @@ namespace streamscope {
 namespace fs = std::filesystem;
 
 fs::path Lesson::recording(std::string_view variant) const {
+  if (contains(variant, "/")) {  // It could name any file.
+    return {};
+  }
   return file.parent_path() / "recordings" / name / fmt::format("{}.sstrace", variant);
 }
 
@@ -43,10 +46,11 @@ Lesson lessonOf(const Scenario& scenario, const fs::path& file) {
 
 Course readCourse(const fs::path& folder) {
   std::error_code failure;
+  std::error_code unknown;
   std::set<fs::path> files;
   for (const auto& entry : fs::directory_iterator(folder, failure)) {
     if (const std::string type = lowerCase(entry.path().extension().native());
-        type == ".yaml" || type == ".yml") {
+        (type == ".yaml" || type == ".yml") && !entry.is_other(unknown)) {
       files.insert(entry.path());
     }
   }

@@ -186,6 +186,11 @@ Profile loadProfile(const std::string& nameOrFile, const fs::path& folder) {
   if (!isPresent(file) && nameOrFile.find_first_of("./") == std::string::npos) {
     throw Error(Fault::BadInput, noSuchProfile(nameOrFile));
   }
+  // A stranger's scenario can name it, and reading a pipe or a terminal would never end.
+  if (std::error_code error; isPresent(file) && !fs::is_regular_file(file, error)) {
+    throw Error(Fault::BadInput,
+                fmt::format("cannot read {}: it is not a plain file", file.native()));
+  }
   return parseProfile(readScenarioText(file), file.native());
 }
 

@@ -111,15 +111,11 @@ class SpoolReader {
 fs::path makeSpoolFolder(const fs::path& output, std::string_view title) {
   std::error_code error;
   const bool isDevice = fs::exists(output, error) && !fs::is_regular_file(output, error);
-  std::string name =
-      (isDevice ? fs::temp_directory_path() / "streamscope" : fs::absolute(output)).string() +
-      ".parts-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) {
-    throw Error(Fault::Machine, fmt::format("cannot make a folder beside {}: {}", output.native(),
-                                            std::generic_category().message(errno)));
-  }
-  writeAtomically(fs::path(name) / spool::kTitleFile, title);
-  return name;
+  fs::path folder = makeUniqueFolder(
+      (isDevice ? fs::temp_directory_path() / "streamscope" : fs::absolute(output)).native() +
+      ".parts-");
+  writeAtomically(folder / spool::kTitleFile, title);
+  return folder;
 }
 
 bool isSpoolFolder(const fs::path& path) {
@@ -143,7 +139,7 @@ void stopRecorders(const fs::path& folder) {
 Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
   constexpr Bytes kLongestTitle = 4096;
   TraceInfo info{.title = readFileStart(folder / spool::kTitleFile, kLongestTitle),
-                 .producer = fmt::format("Streamscope {}", installation::version())};
+                 .producer = installation::producer()};
   const std::vector<fs::path> files = spoolsIn(folder);
   std::uint64_t total = 0;
   for (const fs::path& file : files) {

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/analysis/call_roles.h"
-#include "core/analysis/detectors.h"
 #include "core/analysis/engines.h"
+#include "core/analysis/link_speed.h"
 #include "core/analysis/tolerances.h"
 #include "core/profile/profile_fields.h"
 #include "core/profile/profile_file.h"
@@ -100,11 +100,11 @@ void sampleTransfer(const Op& op, const Profile& usual, Samples& samples) {
   const Nanos moving = op.end - op.start - usual.copyOverhead;
   const bool isBoundByRows =
       op.rows / usual.rowRate > static_cast<double>(op.bytes) / usual.uploadRate;
-  if (detect::crossesLink(op) && op.rows > 1 && isBoundByRows) {
+  if (crossesLink(op) && op.rows > 1 && isBoundByRows) {
     samples.addRate("rows_per_us", Bytes{op.rows} * kMicrosecond, moving);
   } else if (op.bytes < kLarge) {
     return;
-  } else if (detect::crossesLink(op)) {
+  } else if (crossesLink(op)) {
     samples.addRate(
         op.direction == CopyDirection::HostToDevice ? "upload_gb_per_s" : "download_gb_per_s",
         op.bytes, moving);
@@ -129,7 +129,7 @@ void sampleStart(const Trace& trace, const Op& op, const Wait& release, Samples&
 /// A replica's host steps hold the schedule, so calls need only be no slower than they were.
 void sampleCall(const Op& op, const Call& call, Samples& samples) {
   if (op.graphNode == 0 && op.kind != OpKind::Callback) {
-    samples.addTime(isRepeatable(op) && detect::crossesLink(op) ? "copy_call" : "launch_call",
+    samples.addTime(isRepeatable(op) && crossesLink(op) ? "copy_call" : "launch_call",
                     call.end - call.start);
   }
 }
@@ -148,8 +148,8 @@ void sampleCallbacks(const AnalysedTrace& run, const Dependencies& graph, OpId i
 /// The driver uses all its queues before it shares any. So it has at least those that one process
 /// used on one GPU, and no more if work waited for a shared one.
 std::uint32_t connectionsOf(const AnalysedTrace& run) {
-  constexpr std::size_t kUsual = 8;
-  constexpr std::size_t kMost = 32;
+  constexpr std::size_t kUsual = kUsualConnections;
+  constexpr std::size_t kMost = kMostConnections;
   std::map<std::pair<std::uint32_t, DeviceId>, std::set<std::uint32_t>> queues;
   std::size_t used = 0;
   for (const OpId id : run.trace.ops.ids()) {
@@ -200,7 +200,7 @@ Machine machineOf(const AnalysedTrace& run, const Dependencies& graph) {
     if (samples.has(rate)) {
       samples.add(share, 1);  // The rate is as it was, with whatever went the other way.
     } else {
-      samples.add(rate, detect::LinkSpeed(trace).gbPerSecond());
+      samples.add(rate, LinkSpeed(trace).gbPerSecond());
     }
   }
   samples.add("call_gap", 100);

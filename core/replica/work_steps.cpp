@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/analysis/call_roles.h"
-#include "core/analysis/detectors.h"
+#include "core/analysis/link_speed.h"
 #include "core/base/text.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/value.h"
@@ -119,7 +119,7 @@ std::string WorkSteps::stream(StreamId id) {
 bool WorkSteps::isPlainCopy(OpId id) const {
   const Op op = trace_.ops[id];
   return op.call && op.stream == legacy_ && op.graphNode == 0 && isRepeatable(op) &&
-         detect::crossesLink(op) &&
+         crossesLink(op) &&
          roleOf(trace_.strings[trace_.calls[op.call].name]) == CallRole::PlainCopy;
 }
 

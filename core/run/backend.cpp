@@ -50,7 +50,7 @@ Trace predict(const ScenarioSource& source, const Scenario& scenario, const Prog
   }
   Trace trace = simulate(program, profile, controls.stop).trace;
   setScenario(trace, scenario, source);
-  trace.info.producer = fmt::format("Streamscope {}", installation::version());
+  trace.info.producer = installation::producer();
   trace.info.runWallTimes = {extentOf(trace).duration()};
   return trace;
 }
@@ -80,8 +80,10 @@ void run(const RunRequest& request, const RunTarget& target, const RunControls& 
   if (target.backend == Backend::Auto && keptFromGpu) {
     result.notice = "This is simulated, as the scenario would deadlock.";
   } else if (target.backend != Backend::Sim) {
-    RunOutcome outcome = measure(request, program, controls);
-    if (target.backend == Backend::Gpu || !outcome.failure ||
+    RunControls there = controls;
+    there.remote = target.remote;
+    RunOutcome outcome = measure(request, program, there);
+    if (target.backend == Backend::Gpu || target.remote || !outcome.failure ||
         outcome.failure->fault() != Fault::NoGpu) {
       result.outcome = std::move(outcome);
       return;

@@ -29,6 +29,7 @@ struct RunTarget {
   std::string profile;           ///< A name or a file. It wins over the scenario's own.
   std::filesystem::path folder;  ///< The scenario's, from which its own profile's path starts.
   bool force = false;            ///< Lets a scenario that would deadlock go to the GPU.
+  Remote remote;  ///< Whose GPU is meant. The simulator never stands in for that one.
 };
 
 /// The target's profile, or else the scenario's, or else the default. Throws `Error`.

@@ -4,7 +4,6 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <system_error>
 
 #include <fmt/core.h>
@@ -14,12 +13,9 @@
 #include <sys/wait.h>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 
 namespace streamscope {
 namespace {
-
-constexpr std::size_t kErrorBytesKept = 2000;
 
 [[noreturn]] void cannotStart(const std::filesystem::path& program, int code) {
   throw Error(Fault::Machine, fmt::format("cannot start {}: {}", program.native(),
@@ -39,18 +35,8 @@ void drain(Descriptor& from, const ByteSink& sink) {
 
 }  // namespace
 
-ChildProcess::Ending ChildProcess::Ending::of(int status) {
-  return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
-                             : Ending{.exitCode = WEXITSTATUS(status)};
-}
-
-std::string ChildProcess::Ending::describe() const {
-  return signal != 0 ? fmt::format("was killed by signal {} ({})", signal, ::strsignal(signal))
-                     : fmt::format("ended with exit code {}", exitCode);
-}
-
 ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
-                           std::string input)
+                           std::string input, Session session)
     : unsent_(std::move(input)) {
   // Sockets rather than pipes, because a write to one can be told not to raise SIGPIPE.
   std::vector<Descriptor> childEnds;
@@ -72,7 +58,12 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     ::posix_spawn_file_actions_adddup2(&actions, childEnds[standard].get(), standard);
   }
-  const int code = ::posix_spawn(&pid_, program.c_str(), &actions, nullptr, argv.data(), environ);
+  posix_spawnattr_t attributes{};
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, session == Session::Own ? POSIX_SPAWN_SETSID : 0);
+  const int code =
+      ::posix_spawnp(&pid_, program.c_str(), &actions, &attributes, argv.data(), environ);
+  ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   if (code != 0) {
     cannotStart(program, code);
@@ -87,10 +78,16 @@ ChildProcess::~ChildProcess() {
 }
 
 bool ChildProcess::exchange(std::chrono::milliseconds patience, const ByteSink& onOutput) {
-  std::array<pollfd, 3> streams{{{unsent_.empty() ? -1 : input_.get(), POLLOUT, 0},
+  // What it has left running can hold its streams open. So, once it has ended, silence is the end.
+  const bool hadEnded = hasEnded();
+  std::array<pollfd, 4> streams{{{unsent_.empty() ? -1 : input_.get(), POLLOUT, 0},
                                  {output_.get(), POLLIN, 0},
-                                 {errorOutput_.get(), POLLIN, 0}}};
-  ::poll(streams.data(), streams.size(), static_cast<int>(patience.count()));
+                                 {errorOutput_.get(), POLLIN, 0},
+                                 {waker_, POLLIN, 0}}};
+  const int timeout = hadEnded ? 0 : static_cast<int>(patience.count());
+  if (::poll(streams.data(), streams.size(), timeout) == 0 && hadEnded) {
+    return false;
+  }
   if (streams[STDIN_FILENO].revents != 0) {
     const ssize_t sent =
         ::send(input_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -104,10 +101,7 @@ bool ChildProcess::exchange(std::chrono::milliseconds patience, const ByteSink& 
     drain(output_, onOutput);
   }
   if (streams[STDERR_FILENO].revents != 0) {
-    drain(errorOutput_, [&](std::string_view text) {
-      errors_ += text;
-      errors_.erase(0, errors_.size() - std::min(errors_.size(), kErrorBytesKept));
-    });
+    drain(errorOutput_, [this](std::string_view text) { addErrors(text); });
   }
   return output_ || errorOutput_;
 }
@@ -117,9 +111,20 @@ bool ChildProcess::hasStirred() const {
   return !output_ || ::poll(&output, 1, 0) != 0;
 }
 
-std::string_view ChildProcess::lastError() const {
-  const std::string_view text = trimmed(errors_);
-  return text.substr(text.rfind('\n') + 1);
+bool ChildProcess::hasEnded() const {
+  siginfo_t info{};
+  return pid_ == 0 ||
+         (::waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
+}
+
+void ChildProcess::askToEnd(int signal, std::chrono::milliseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  if (!hasEnded()) {
+    ::kill(pid_, signal);
+  }
+  while (!hasEnded() && std::chrono::steady_clock::now() < deadline) {
+    exchange(std::chrono::milliseconds(5), [](std::string_view /*output*/) {});
+  }
 }
 
 ChildProcess::Ending ChildProcess::wait() {

@@ -1,64 +1,54 @@
 #pragma once
 
-#include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include <sys/types.h>
 
-#include "core/base/byte_sink.h"
 #include "core/base/descriptor.h"
+#include "core/run/running_program.h"
 
 namespace streamscope {
 
-/// A program started with its three standard streams connected to us. No shell is involved.
-/// Destroying it kills the program, if that is still running.
-class ChildProcess {
+/// A program started here, with its three standard streams connected to us. No shell is involved.
+class ChildProcess final : public RunningProgram {
  public:
-  struct Ending {
-    int exitCode = 0;
-    int signal = 0;  ///< That killed it, if one did.
-
-    /// From what `waitpid` gives.
-    static Ending of(int status);
-
-    [[nodiscard]] bool succeeded() const { return exitCode == 0 && signal == 0; }
-    /// "was killed by signal 9 (Killed)" or "ended with exit code 1".
-    [[nodiscard]] std::string describe() const;
+  enum class Session : std::uint8_t {
+    Ours,
+    Own,  ///< It has no terminal, and leads a process group.
   };
 
-  /// `input` is what the program will read. Its input stays open after that. Throws `Error`.
+  /// A `program` with no folder is looked for on the PATH. `input` is what it will read, and its
+  /// input stays open after that. Throws `Error`.
   ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
-               std::string input);
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
-  ~ChildProcess();
+               std::string input, Session session = Session::Ours);
+  ~ChildProcess() override;
 
-  /// More for it to read.
-  void send(std::string_view input) { unsent_ += input; }
+  void send(std::string_view input) override { unsent_ += input; }
+  bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput) override;
+  [[nodiscard]] bool hasStirred() const override;
+  Ending wait() override;
 
-  /// Waits up to `patience` for a chance to pass on input or collect output, and takes it.
-  /// Returns false once the program has closed its output and its error stream.
-  bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput);
-
-  /// The end of what it has written to its error stream, and the last line of that.
-  [[nodiscard]] const std::string& errors() const { return errors_; }
-  [[nodiscard]] std::string_view lastError() const;
-
-  /// Whether it has ended, or has written something, since the last exchange.
-  [[nodiscard]] bool hasStirred() const;
-
+  /// Makes `exchange` return early whenever `descriptor` can be read.
+  void wakeOn(int descriptor) { waker_ = descriptor; }
+  [[nodiscard]] std::size_t unsentBytes() const { return unsent_.size(); }
   void closeInput() { input_.close(); }
-  Ending wait();
+
+  /// 0 after `wait`.
+  [[nodiscard]] pid_t pid() const { return pid_; }
+  [[nodiscard]] bool hasEnded() const;
+  /// Sends it `signal`, and gives it up to `patience` to end. Its output is dropped.
+  void askToEnd(int signal, std::chrono::milliseconds patience);
 
  private:
   pid_t pid_ = 0;
   Descriptor input_;
   Descriptor output_;
   Descriptor errorOutput_;
+  int waker_ = -1;
   std::string unsent_;
-  std::string errors_;
 };
 
 }  // namespace streamscope

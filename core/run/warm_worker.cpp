@@ -7,6 +7,7 @@ namespace streamscope {
 RunOutcome WarmWorker::run(RunRequest request, const Program& program,
                            const RunControls& controls) {
   const Setup needed{
+      controls.remote,
       controls.worker,
       program.settings,
       request.traced,

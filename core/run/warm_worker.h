@@ -3,7 +3,7 @@
 #include <memory>
 #include <thread>
 
-#include "core/run/child_process.h"
+#include "core/run/running_program.h"
 #include "core/run/worker_client.h"
 #include "core/scenario/program.h"
 
@@ -23,6 +23,7 @@ class WarmWorker {
  private:
   /// All that a process can choose only once.
   struct Setup {
+    Remote remote;
     std::filesystem::path worker;
     program::Settings settings;
     bool traced = false;
@@ -35,7 +36,7 @@ class WarmWorker {
 
   Setup setup_;
   std::size_t coldKernelsLeft_ = 0;
-  std::unique_ptr<ChildProcess> worker_;
+  std::unique_ptr<RunningProgram> worker_;
   std::jthread releasing_;
 };
 

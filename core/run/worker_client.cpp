@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/base/files.h"
+#include "core/remote/remote_program.h"
 #include "core/run/child_process.h"
 #include "core/run/protocol.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-Error deathOf(const ChildProcess::Ending& ending, std::string_view lastWords) {
+Error deathOf(const RunningProgram::Ending& ending, std::string_view lastWords) {
   constexpr int kLoaderFailed = 127;
   if (ending.exitCode == kLoaderFailed) {
     return {Fault::NoGpu, fmt::format("the GPU worker cannot load a library ({})", lastWords)};
@@ -28,14 +29,23 @@ Error deathOf(const ChildProcess::Ending& ending, std::string_view lastWords) {
   return {Fault::Machine, message};
 }
 
-RunOutcome converse(const RunRequest& request, const RunControls& controls,
-                    std::unique_ptr<ChildProcess>& kept) {
+std::unique_ptr<RunningProgram> startWorker(const RunControls& controls) {
+  if (controls.remote) {
+    // ssh may be about to ask something on the terminal's current line.
+    if (controls.onProgress && !controls.remote.usesTerminal) {
+      controls.onProgress({.activity = "connecting to " + controls.remote.host});
+    }
+    return std::make_unique<RemoteProgram>(controls.remote, Packet{Packet::Kind::StartWorker});
+  }
   if (!isPresent(controls.worker)) {
     throw Error(Fault::NoGpu, "this Streamscope was built without CUDA, so it has no GPU worker");
   }
-  std::unique_ptr<ChildProcess> worker =
-      kept ? std::move(kept)
-           : std::make_unique<ChildProcess>(controls.worker, std::vector<std::string>(), "");
+  return std::make_unique<ChildProcess>(controls.worker, std::vector<std::string>(), "");
+}
+
+RunOutcome converse(const RunRequest& request, const RunControls& controls,
+                    std::unique_ptr<RunningProgram>& kept) {
+  std::unique_ptr<RunningProgram> worker = kept ? std::move(kept) : startWorker(controls);
   worker->send(encodeRequest(request));
   ReplyReader reply(controls.onProgress);
   const std::chrono::nanoseconds patience(request.timeout + controls.grace);
@@ -60,10 +70,10 @@ RunOutcome converse(const RunRequest& request, const RunControls& controls,
     }
   }
 
-  const ChildProcess::Ending ending = worker->wait();
+  const RunningProgram::Ending ending = worker->wait();
   RunOutcome outcome = reply.finish();
-  if (!outcome.trace && !outcome.failure) {
-    throw deathOf(ending, worker->lastError());
+  if (!outcome.trace) {
+    throw onRemote(controls.remote, outcome.failure.value_or(deathOf(ending, worker->lastError())));
   }
   return outcome;
 }
@@ -71,12 +81,12 @@ RunOutcome converse(const RunRequest& request, const RunControls& controls,
 }  // namespace
 
 RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls) {
-  std::unique_ptr<ChildProcess> worker;
+  std::unique_ptr<RunningProgram> worker;
   return runOnGpu(request, controls, worker);
 }
 
 RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls,
-                    std::unique_ptr<ChildProcess>& worker) {
+                    std::unique_ptr<RunningProgram>& worker) {
   try {
     return converse(request, controls, worker);
   } catch (const Error& error) {

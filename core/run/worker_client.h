@@ -5,11 +5,12 @@
 #include <stop_token>
 
 #include "core/base/installation.h"
+#include "core/remote/remote.h"
 #include "core/run/job.h"
 
 namespace streamscope {
 
-class ChildProcess;
+class RunningProgram;
 class WarmWorker;
 
 struct RunControls {
@@ -20,9 +21,12 @@ struct RunControls {
   /// and pinning memory take a while, and the time-out does not cover them.
   Nanos grace = 120 * kSecond;
   WarmWorker* warm = nullptr;  ///< If set, `runScenario` uses it for the GPU.
+  Remote remote;  ///< If set, the worker is that machine's. `runScenario` takes it from its target.
 
   /// For the parts of a larger job, which reports its own progress.
-  [[nodiscard]] RunControls withoutProgress() const { return {{}, stop, worker, grace, warm}; }
+  [[nodiscard]] RunControls withoutProgress() const {
+    return {{}, stop, worker, grace, warm, remote};
+  }
 };
 
 /// Runs a request in a fresh worker process and waits for it. Whatever befalls the worker comes
@@ -32,6 +36,6 @@ RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls = {})
 /// The same, in `worker` if there is one and else in one that it starts. That is left there, ready
 /// for more, if the request asked it to stay and all went well.
 RunOutcome runOnGpu(const RunRequest& request, const RunControls& controls,
-                    std::unique_ptr<ChildProcess>& worker);
+                    std::unique_ptr<RunningProgram>& worker);
 
 }  // namespace streamscope

@@ -244,7 +244,7 @@ void inheritIds(Scenario& scenario, const Scenario& before) {
   std::vector<const Step*> then;
   forEachStep(scenario.steps, [&](Step& step) { now.push_back(&step); });
   forEachStep(before.steps, [&](const Step& step) { then.push_back(&step); });
-  const auto inherit = [](auto heir, auto heirsEnd, auto old, auto oldEnd) {
+  const auto inherit = [](auto heir, const auto& heirsEnd, auto old, const auto& oldEnd) {
     std::ptrdiff_t count = 0;
     for (; heir != heirsEnd && old != oldEnd && (*heir)->kind == (*old)->kind; ++count) {
       (*heir++)->id = (*old++)->id;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/text.h"
 #include "core/scenario/graph_capture.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
@@ -72,7 +73,14 @@ class Expander {
   }
 
   void expandSimple(const Step& step, const FieldReader& fields) {
+    const std::size_t events = program_.events.size();
+    const std::size_t flags = program_.flags.size();
     program::Call call = resolver_.resolve(step, fields);
+    spendOnName(step, call.label);
+    spendOnName(step,
+                program_.events.size() > events ? program_.events.back().name : std::string_view());
+    spendOnName(step,
+                program_.flags.size() > flags ? program_.flags.back().name : std::string_view());
     if (const auto* kernel = call.as<program::Kernel>()) {
       spend(step, kernel->rounds - 1);
     }
@@ -89,6 +97,7 @@ class Expander {
 
   CallPosition add(const Step& step, std::string label, program::Action action,
                    Index<program::Stream> stream = {}) {
+    spendOnName(step, label);
     program_.calls.push_back(
         {step.id, stream, std::move(label), std::move(action), symbols_.place.thread});
     return CallPosition(position() - 1);
@@ -179,7 +188,8 @@ class Expander {
     if (!counter.empty() && !isIdentifier(counter)) {
       fields.fail("as", notAnIdentifier(counter));
     }
-    if (static_cast<std::size_t>(times) > limits::kExpandedSteps) {
+    if (static_cast<std::size_t>(times) > limits::kExpandedSteps ||
+        (loopDepth_++ == 0 && spent_ - 1 + leastCostOf(loop, {}) > limits::kExpandedSteps)) {
       tooLong(loop);
     }
     const std::size_t outerNames = scope_.size();
@@ -196,6 +206,39 @@ class Expander {
       if (round == 0) {
         reserveFor((position() - first) * (times - 1));
       }
+    }
+    --loopDepth_;
+  }
+
+  /// What is sure to be spent on a step, so that a loop that is too long need not be unrolled to
+  /// find that out. The names in `varying` are those of the loops around it.
+  std::size_t leastCostOf(const Step& step, std::vector<std::string_view> varying) {
+    const Node& times = step.fields["times"];
+    const bool varies = std::ranges::any_of(varying, [&](std::string_view name) {
+      return !name.empty() && contains(times.text, name);
+    });
+    if (!step.fields["when"].empty() || varies) {
+      return 1;
+    }
+    varying.emplace_back(step.fields["as"].text);
+    std::ranges::copy(namesOf(step.fields["let"].children, &Node::key),
+                      std::back_inserter(varying));
+    std::size_t body = 0;
+    for (const Step& inner : step.body) {
+      body += leastCostOf(inner, varying) - (inner.kind == StepKind::Thread ? 1 : 0);
+    }
+    constexpr std::size_t kTooMany = limits::kExpandedSteps + 1;
+    return std::min(kTooMany, 1 + (step.kind == StepKind::Repeat
+                                       ? std::min(roundsOf(times), kTooMany) * (1 + body)
+                                       : body));
+  }
+
+  /// None if it is wrong, which is reported when its turn comes.
+  std::size_t roundsOf(const Node& times) {
+    try {
+      return std::max<std::int64_t>(scope_.valueOf(times).asWhole(), 0);
+    } catch (const std::runtime_error& /*ValueErrorOrScenarioError*/) {
+      return 0;
     }
   }
 
@@ -218,6 +261,15 @@ class Expander {
     return spent_ <= stopAfter_;
   }
 
+  void spendOnName(const Step& step, std::string_view name) {
+    nameBytes_ += name.size();
+    if (nameBytes_ > limits::kExpandedNameBytes) {
+      throw ScenarioError(step.fields.keyAt,
+                          fmt::format("the loops unroll to more than {} of names",
+                                      formatBytes(limits::kExpandedNameBytes)));
+    }
+  }
+
   [[noreturn]] static void tooLong(const Step& step) {
     throw ScenarioError(
         step.fields.keyAt,
@@ -232,6 +284,8 @@ class Expander {
   std::vector<std::pair<const Step*, Index<program::Graph>>> graphSteps_;
   std::size_t stopAfter_;
   std::size_t spent_ = 0;
+  std::size_t nameBytes_ = 0;
+  std::size_t loopDepth_ = 0;
 };
 
 struct Expansion {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// What a scenario may hold. docs/scenarios.md lists these for users.
+/// What a scenario may hold. docs/limits.md lists these for users.
 namespace streamscope::limits {
 
 inline constexpr std::uint64_t kScenarioBytes = std::uint64_t{4} << 20;
@@ -19,5 +19,6 @@ inline constexpr std::size_t kColdKernels = 32;     ///< The runner keeps this m
 inline constexpr std::size_t kStreamedRegions = 8;  ///< They are passed as a kernel's arguments.
 inline constexpr std::uint64_t kSharedMemory = (std::uint64_t{1} << 31) - 1;
 inline constexpr std::size_t kExpandedSteps = 4'000'000;  ///< Steps and loop rounds together.
+inline constexpr std::size_t kExpandedNameBytes = std::size_t{256} << 20;
 
 }  // namespace streamscope::limits

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/cuda_terms.h"
 #include "core/scenario/limits.h"
 
 namespace streamscope {
@@ -74,7 +75,7 @@ const FormSpec& settingsForm() {
                                 .help = "Hardware queues: CUDA_DEVICE_MAX_CONNECTIONS.",
                                 .fallback = "8",
                                 .least = 1,
-                                .most = 32},
+                                .most = kMostConnections},
                                {"launch_blocking", Truth,
                                 "Launches wait for their kernel: CUDA_LAUNCH_BLOCKING.", "false"}}};
   return kForm;

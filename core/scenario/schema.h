@@ -32,7 +32,7 @@ enum class StepKind : std::uint8_t {
   Persist,
   Signal,
   Await,
-  // Those that hold other steps.
+  // Those that hold other steps come last.
   Repeat,
   Timer,
   Graph,
@@ -43,6 +43,17 @@ constexpr auto enumNames(StepKind /*tag*/) {
   return makeNames("kernel", "copy", "memset", "callback", "record", "wait", "sync", "query",
                    "host", "alloc", "free", "register", "unregister", "prefetch", "persist",
                    "signal", "await", "repeat", "timer", "graph", "threads", "thread");
+}
+
+/// Whether it makes a bar on the timeline.
+constexpr bool isOperation(StepKind kind) {
+  return kind == StepKind::Kernel || kind == StepKind::Copy || kind == StepKind::Memset ||
+         kind == StepKind::Callback;
+}
+
+/// Whether all that it does is add to a stream.
+constexpr bool onlyEnqueues(StepKind kind) {
+  return isOperation(kind) || kind == StepKind::Record || kind == StepKind::Wait;
 }
 
 /// The steps that a file can name.

@@ -141,7 +141,8 @@ std::vector<FormSpec> describeSteps() {
       "Captures the steps inside it beforehand, and launches them: cudaGraphLaunch.",
       {{"stream", Stream, "Where it is launched, and the default stream of its steps.", "default"},
        {"launches", Whole, "How often it is launched.", "1"},
-       {"steps", Steps, "Kernels, copies, memsets, callbacks, records, waits and loops."}});
+       {"steps", Steps,
+        "Kernels, copies, memsets, callbacks, records, waits, signals in a stream and loops."}});
   describe(StepKind::Threads, "Host threads, started together and joined.",
            {{"each", Threads, "A list of steps for each thread."}});
   forms.back() = {nameOf(StepKind::Thread), "The steps of one host thread."};
@@ -156,7 +157,7 @@ const FormSpec& stepForm(StepKind kind) {
 }
 
 bool canBeCaptured(StepKind kind) {
-  return kind <= StepKind::Wait || kind == StepKind::Signal || kind == StepKind::Repeat;
+  return onlyEnqueues(kind) || kind == StepKind::Signal || kind == StepKind::Repeat;
 }
 
 }  // namespace streamscope

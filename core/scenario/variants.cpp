@@ -35,6 +35,10 @@ const Node& chosenVariant(const Scenario& scenario, const Choices& choices) {
                   suggestion(choices.variant, namesOf(variants.children, &Node::key))));
 }
 
+std::string_view overriddenName(std::string_view assignment) {
+  return trimmed(assignment.substr(0, assignment.find('=')));
+}
+
 Node chosenParameters(const Scenario& scenario, const Choices& choices) {
   Node parameters = scenario.fields["params"];
   for (const Node& setting : chosenVariant(scenario, choices)["set"].children) {
@@ -46,7 +50,7 @@ Node chosenParameters(const Scenario& scenario, const Choices& choices) {
       throw Error(Fault::BadInput,
                   fmt::format("cannot set '{}': write it as PARAMETER=VALUE", assignment));
     }
-    replaceParameter(parameters, {.key = std::string(trimmed(assignment.substr(0, equals))),
+    replaceParameter(parameters, {.key = std::string(overriddenName(assignment)),
                                   .text = std::string(trimmed(assignment.substr(equals + 1)))});
   }
   return parameters;
@@ -54,7 +58,7 @@ Node chosenParameters(const Scenario& scenario, const Choices& choices) {
 
 bool dropOverride(Choices& choices, std::string_view parameter) {
   return std::erase_if(choices.overrides, [&](std::string_view assignment) {
-           return trimmed(assignment.substr(0, assignment.find('='))) == parameter;
+           return overriddenName(assignment) == parameter;
          }) > 0;
 }
 

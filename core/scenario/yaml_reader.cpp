@@ -25,18 +25,33 @@ namespace {
   throw ScenarioError(position, fmt::format("nested more than {} levels deep", limits::kNesting));
 }
 
+[[noreturn]] void tooManyValues(SourcePosition position) {
+  throw ScenarioError(position, fmt::format("more than {} values, with aliases expanded; use "
+                                            "'repeat' for long scenarios",
+                                            limits::kNodes));
+}
+
 /// yaml-cpp scans a whole bracketed collection before it reports any of it, at a few hundred bytes
-/// of memory for each bracket, so those are counted first.
-void checkBrackets(std::string_view text) {
+/// of memory for each token. So the depth and the entries are first counted by their punctuation.
+void checkPunctuation(std::string_view text) {
   constexpr std::size_t kSlackForProse = 1000;
   std::size_t depth = 0;
+  std::size_t entries = 0;
   int line = 1;
+  char before = '\n';
   for (const char c : text) {
+    const bool closes = c == ']' || c == '}';
     line += c == '\n' ? 1 : 0;
-    depth -= (c == ']' || c == '}') && depth > 0 ? 1 : 0;
+    depth -= closes && depth > 0 ? 1 : 0;
     if ((c == '[' || c == '{') && ++depth > limits::kNesting + kSlackForProse) {
       nestedTooDeeply({line, 1});
     }
+    const bool startsEntry = before == '[' || before == '{' || (before == ',' && depth > 0);
+    if (c != ' ' && ((startsEntry && !closes) || (c == '-' && before == '\n')) &&
+        ++entries > limits::kNodes) {
+      tooManyValues({line, 1});
+    }
+    before = c == ' ' ? before : c;
   }
 }
 
@@ -135,9 +150,7 @@ class TreeBuilder final : public YAML::EventHandler {
     constexpr std::size_t kBytesPerNode = 256;
     spent_ += 1 + (node.text.size() + node.key.size()) / kBytesPerNode;
     if (spent_ > limits::kNodes) {
-      throw ScenarioError(node.at, fmt::format("more than {} values, with aliases expanded; use "
-                                               "'repeat' for long scenarios",
-                                               limits::kNodes));
+      tooManyValues(node.at);
     }
   }
 
@@ -217,7 +230,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
 YamlDocument readYaml(const std::string& original) {
   const std::string text = withSurrogatesJoined(original);
-  checkBrackets(text);
+  checkPunctuation(text);
   std::istringstream input(text);
   TreeBuilder builder(text);
   YamlDocument document;

@@ -79,7 +79,9 @@ std::string_view apiNameOf(const Call& call, const Program& program) {
           [](const Prefetch&) -> Name { return "cudaMemPrefetchAsync"; },
           [](const Persist&) -> Name { return "cudaStreamSetAttribute"; },
           [](const LaunchGraph&) -> Name { return "cudaGraphLaunch"; },
-          [](const auto&) { return Name(); }},
+          [](const OneOf<HostWork, Signal, Await, Fork, Join, StartTimer, StopTimer> auto&) {
+            return Name();
+          }},
       call.action);
 }
 

@@ -52,40 +52,44 @@ Task Host::perform(Driver::Site site) {
   const Program& program = world_.program;
   const program::Call& call = program[site.position];
   return std::visit(
-      Overloaded{[&](const LaunchGraph& /*launch*/) { return driver_.launchGraph(site); },
-                 [&](const Record& /*record*/) { return driver_.record(site); },
-                 [&](const Wait& /*wait*/) { return driver_.wait(site); },
-                 [&](const Prefetch& /*prefetch*/) { return driver_.prefetch(site); },
-                 [&](const Sync& /*sync*/) { return sync(site); },
-                 [&](const Query& /*query*/) { return pause(profile_.eventCall); },
-                 [&](const HostWork& hostWork) { return work(hostWork, call.thread); },
-                 [&](const Alloc& alloc) {
-                   return call.stream ? driver_.issueEmpty(site) : allocate(program[alloc.buffer]);
-                 },
-                 [&](const Free& release) {
-                   return call.stream ? driver_.issueEmpty(site) : free(release.buffer);
-                 },
-                 [&](const Register& pin) {
-                   return pause(profile_.allocCall +
-                                timeFor(program[pin.buffer].size, profile_.registerRate));
-                 },
-                 [&](const Unregister& unpin) {
-                   return afterDraining(0, profile_.freeCall + timeFor(program[unpin.buffer].size,
-                                                                       profile_.unregisterRate));
-                 },
-                 [&](const Persist& persist) {
-                   driver_.streams.gpuOf(call.stream).memory.persist(call.stream, persist.region);
-                   return pause(profile_.eventCall);
-                 },
-                 [&](const Signal& signal) {
-                   world_.flags.signal(signal.flag);
-                   return Task();
-                 },
-                 [&](const Await& await) {
-                   return world_.flags.await(await.flag, await.count, site.position);
-                 },
-                 [&](const Join& join) { return runThreads(*program[join.fork].as<Fork>()); },
-                 [&](const auto& /*operation*/) { return driver_.issueOperation(site); }},
+      Overloaded{
+          [&](const LaunchGraph& /*launch*/) { return driver_.launchGraph(site); },
+          [&](const Record& /*record*/) { return driver_.record(site); },
+          [&](const Wait& /*wait*/) { return driver_.wait(site); },
+          [&](const Prefetch& /*prefetch*/) { return driver_.prefetch(site); },
+          [&](const Sync& /*sync*/) { return sync(site); },
+          [&](const Query& /*query*/) { return pause(profile_.eventCall); },
+          [&](const HostWork& hostWork) { return work(hostWork, call.thread); },
+          [&](const Alloc& alloc) {
+            return call.stream ? driver_.issueEmpty(site) : allocate(program[alloc.buffer]);
+          },
+          [&](const Free& release) {
+            return call.stream ? driver_.issueEmpty(site) : free(release.buffer);
+          },
+          [&](const Register& pin) {
+            return pause(profile_.allocCall +
+                         timeFor(program[pin.buffer].size, profile_.registerRate));
+          },
+          [&](const Unregister& unpin) {
+            return afterDraining({}, profile_.freeCall + timeFor(program[unpin.buffer].size,
+                                                                 profile_.unregisterRate));
+          },
+          [&](const Persist& persist) {
+            driver_.streams.gpuOf(call.stream).memory.persist(call.stream, persist.region);
+            return pause(profile_.eventCall);
+          },
+          [&](const Signal& signal) {
+            world_.flags.signal(signal.flag);
+            return Task();
+          },
+          [&](const Await& await) {
+            return world_.flags.await(await.flag, await.count, site.position);
+          },
+          [&](const Join& join) { return runThreads(*program[join.fork].as<Fork>()); },
+          [](const OneOf<Fork, StartTimer, StopTimer> auto& /*handledByRun*/) { return Task(); },
+          [&](const OneOf<Kernel, Copy, Memset, Callback> auto& /*operation*/) {
+            return driver_.issueOperation(site);
+          }},
       call.action);
 }
 
@@ -102,11 +106,7 @@ Task Host::sync(Driver::Site site) {
   } else if (call.stream) {
     co_await driver_.streams.drainStream(call.stream);
   } else {
-    for (std::uint32_t device = 0; device < world_.program.devices; ++device) {
-      if (sync.device.value_or(device) == device) {
-        co_await driver_.streams.drainDevice(device);
-      }
-    }
+    co_await drain(sync.device);
   }
   co_await world_.agenda.after(world_.agenda.now() > start ? profile_.syncLatency
                                                            : profile_.timedEventCall);
@@ -156,8 +156,16 @@ Task Host::free(Index<Buffer> id) {
           (isHostMemory(buffer.memory) ? timeFor(buffer.size, profile_.unpinRate) : 0));
 }
 
-Task Host::afterDraining(std::uint32_t device, Nanos duration) {
-  co_await driver_.streams.drainDevice(device);
+Task Host::drain(std::optional<std::uint32_t> only) {
+  for (std::uint32_t device = 0; device < world_.program.devices; ++device) {
+    if (only.value_or(device) == device) {
+      co_await driver_.streams.drainDevice(device);
+    }
+  }
+}
+
+Task Host::afterDraining(std::optional<std::uint32_t> device, Nanos duration) {
+  co_await drain(device);
   co_await world_.agenda.after(duration);
 }
 

@@ -27,7 +27,9 @@ class Host {
   Task work(const program::HostWork& work, Index<program::Thread> thread);
   Task allocate(const program::Buffer& buffer);
   Task free(Index<program::Buffer> id);
-  Task afterDraining(std::uint32_t device, Nanos duration);
+  /// With none, every GPU.
+  Task drain(std::optional<std::uint32_t> only);
+  Task afterDraining(std::optional<std::uint32_t> device, Nanos duration);
   Task runThreads(const program::Fork& fork);
   Task runThread(program::Fork::Branch branch, Counter& ended);
 

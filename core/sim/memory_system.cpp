@@ -51,8 +51,7 @@ MemorySystem::MemorySystem(Agenda& agenda, const Profile& profile, const Program
       device_(device),
       local_(agenda, profile.memoryRate),
       faults_(agenda, profile.faultReadRate),
-      hasManagedMemory_(
-          std::ranges::count(program.buffers, Memory::Managed, &program::Buffer::memory) > 0) {
+      hasManagedMemory_(hasManagedMemory(program)) {
   upload.yieldTo(download, profile.uploadInDuplex);
   download.yieldTo(upload, profile.downloadInDuplex);
 }

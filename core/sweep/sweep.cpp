@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/check/check.h"
+#include "core/run/warm_worker.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
 #include "core/scenario/variants.h"
@@ -37,6 +38,7 @@ std::vector<SweepPoint> combinations(const std::vector<SweepAxis>& axes) {
 std::vector<std::string> assignmentsOf(const SweepPoint& point,
                                        const std::vector<SweepAxis>& axes) {
   std::vector<std::string> assignments;
+  assignments.reserve(axes.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
     assignments.push_back(axes[i].parameter + "=" + point.values[i]);
   }
@@ -49,7 +51,9 @@ Error inPoint(const Error& error, const std::vector<std::string>& assignments) {
 
 /// Settled once, so that measured and simulated points are never mixed.
 void settleBackend(RunTarget& target, const RunControls& controls, Sweep& sweep) {
-  if (target.backend == Backend::Auto) {
+  if (target.backend == Backend::Auto && target.remote) {
+    target.backend = Backend::Gpu;
+  } else if (target.backend == Backend::Auto) {
     const std::optional<Error> failure = runOnGpu({}, controls).failure;
     target.backend = failure && failure->fault() == Fault::NoGpu ? Backend::Sim : Backend::Gpu;
     if (target.backend == Backend::Sim) {
@@ -123,7 +127,11 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
     }
   }
 
-  const RunControls quiet = controls.withoutProgress();
+  RunControls quiet = controls.withoutProgress();
+  WarmWorker overOneConnection;
+  if (target.remote && quiet.warm == nullptr) {
+    quiet.warm = &overOneConnection;
+  }
   settleBackend(target, quiet, sweep);
   for (SweepPoint& point : points) {
     const std::vector<std::string> assignments = assignmentsOf(point, sweep.axes);
@@ -136,7 +144,8 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
     RunResult result = runScenario(one, target, quiet);
     if (const auto& failure = result.outcome.failure;
         failure && failure->fault() != Fault::Deadlock) {
-      sweep.failure = inPoint(*failure, assignments);
+      sweep.failure =
+          failure->fault() == Fault::NotInstalled ? *failure : inPoint(*failure, assignments);
       break;
     }
     takeFigures(result, point, sweep);

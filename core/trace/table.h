@@ -42,8 +42,6 @@ class Table {
   static std::tuple<PackedColumn<typename Columns::Type>...> storageFor(std::tuple<Columns...>);
 
  public:
-  using RowType = Row;
-
   [[nodiscard]] std::size_t size() const { return std::get<0>(storage_).size(); }
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] Indices<Row> ids() const { return Indices<Row>(size()); }

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/trace/limits.h"
+
 namespace streamscope {
 namespace {
 
@@ -90,8 +92,24 @@ bool isWhole(const Trace& trace, RangeId id) {
 
 }  // namespace
 
+std::string findExcess(const Trace& trace) {
+  for (const auto& [what, count, most] :
+       {std::tuple("GPUs", trace.devices.size(), limits::kTraceDevices),
+        {"processes", trace.processes.size(), limits::kTraceProcesses},
+        {"streams", trace.streams.size(), limits::kTraceStreams},
+        {"threads", trace.threads.size(), limits::kTraceThreads}}) {
+    if (count > most) {
+      return fmt::format("it has more than {} {}, which is the limit", most, what);
+    }
+  }
+  return {};
+}
+
 std::string findInconsistency(const Trace& trace) {
-  std::string problem;
+  std::string problem = findExcess(trace);
+  if (!problem.empty()) {
+    return problem;
+  }
   if (!CellCheck(trace)(trace.info.source) ||
       !std::ranges::all_of(trace.info.runWallTimes, CellCheck(trace))) {
     return "its source or its run times are impossible";

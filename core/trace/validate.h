@@ -10,4 +10,7 @@ namespace streamscope {
 /// reader checks this, so that nothing after it has to.
 std::string findInconsistency(const Trace& trace);
 
+/// Which of the limits on GPUs, processes, streams and threads it is past; empty if none.
+std::string findExcess(const Trace& trace);
+
 }  // namespace streamscope

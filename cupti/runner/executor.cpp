@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "core/base/overloaded.h"
 #include "cupti/runner/cuda_check.h"
 #include "cupti/runner/graphs.h"
 #include "cupti/runner/memory_calls.h"
@@ -76,8 +77,8 @@ class Executor::Issuer {
     return cudaSuccess;
   }
 
-  /// A kernel, a copy, a memset or a callback.
-  cudaError_t perform(const auto& /*operation*/, cudaStream_t stream) {
+  cudaError_t perform(const OneOf<Kernel, Copy, Memset, Callback> auto& /*operation*/,
+                      cudaStream_t stream) {
     return executor_.issueOperation(program_.calls[position_], stream);
   }
 

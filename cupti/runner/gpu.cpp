@@ -53,7 +53,7 @@ Trace describeGpu(std::uint32_t devices) {
   }
 
   Trace trace{.info = {.source = SourceKind::Measured,
-                       .producer = fmt::format("Streamscope {}", installation::version()),
+                       .producer = installation::producer(),
                        .driverVersion = versionFrom(cudaDriverGetVersion),
                        .runtimeVersion = versionFrom(cudaRuntimeGetVersion),
                        .cuptiVersion = Tracer::version()}};

@@ -40,10 +40,10 @@ TEST_F(RecordCommand, TheProgramKeepsItsStreamsAndGivesItsExitCode) {
 }
 
 TEST_F(RecordCommand, OptionsAfterTheProgramAreItsOwn) {
-  const Outcome result = streamscope(
-      {"record", "-o", output, "sh", "-c", R"(printf '%s|' "$@")", "sh", "--delay", "a b", "-o"});
+  const Outcome result = streamscope({"record", "-o", output, "sh", "-c", R"(printf '%s|' "$@")",
+                                      "sh", "--delay", "a b", "[1,2]", "[]", "--", "-o"});
   EXPECT_EQ(result.code, 0) << result.errors;
-  EXPECT_EQ(result.out, "--delay|a b|-o|");
+  EXPECT_EQ(result.out, "--delay|a b|[1,2]|[]|--|-o|");
 }
 
 TEST_F(RecordCommand, SavesTheTraceAndThenDiesOfTheProgramsSignal) {

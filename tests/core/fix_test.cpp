@@ -56,6 +56,17 @@ TEST(Fixes, NoneIsOfferedThatWouldAddARace) {
   EXPECT_THAT(titlesOf(scenario(sync, "B", "d0")), IsEmpty());
 }
 
+TEST(Fixes, ARaceWithAGraphsNodeGetsAnEventBesideTheLaunch) {
+  EXPECT_THAT(titlesOf(R"(
+streams: {A: {}, B: {}}
+buffers: {d: {memory: device, size: 1MB}}
+steps:
+  - kernel: {name: first, stream: A, duration: 1ms, writes: [d]}
+  - graph: {stream: B, steps: [kernel: {name: node, duration: 1ms, reads: [d]}]}
+)"),
+              ElementsAre(HasSubstr("Add an event, so that 'node' waits")));
+}
+
 TEST(Fixes, OnlyTheSafePartsOfAnEditAreMade) {
   EXPECT_THAT(titlesOf(R"(
 streams: {feeder: {}, apart: {}}

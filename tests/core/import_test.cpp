@@ -3,12 +3,11 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sqlite3.h>
-#include <zlib.h>
 
 #include "core/formats/open_trace.h"
 #include "core/import/kineto_events.h"
 #include "tests/support/kineto_text.h"
+#include "tests/support/packing.h"
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
 
@@ -40,27 +39,6 @@ class Import : public testing::Test {
   Trace withEvents(const std::string& events) { return opened(kinetoFile(events)); }
   std::string refusalOf(std::string_view contents, std::string_view name = "input") {
     return errorOf([&] { openTrace(folder.with(name, contents)); });
-  }
-
-  std::string gzipped(std::string_view text) {
-    const std::string path = folder / "packed";
-    gzFile file = gzopen(path.c_str(), "wb");
-    EXPECT_EQ(gzfwrite(text.data(), 1, text.size(), file), text.size());
-    gzclose(file);
-    return contentsOf(path);
-  }
-
-  std::string database(const std::string& sql) {
-    const std::string path = folder / "made";
-    sqlite3* made = nullptr;
-    sqlite3_open(path.c_str(), &made);
-    EXPECT_EQ(sqlite3_exec(made, ("BEGIN;" + sql + ";COMMIT").c_str(), nullptr, nullptr, nullptr),
-              SQLITE_OK)
-        << sqlite3_errmsg(made);
-    sqlite3_close(made);
-    std::string contents = contentsOf(path);
-    std::filesystem::remove(path);
-    return contents;
   }
 
   Folder folder;

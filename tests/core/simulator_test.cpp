@@ -298,5 +298,17 @@ TEST(Simulator, RefusesWhatCannotRunAndStopsWhenTold) {
               HasSubstr("cancelled"));
 }
 
+TEST(Simulator, UnpinningWaitsForEveryGpu) {
+  const Trace trace = simulated(R"(
+streams: {far: {device: 1}}
+buffers: {h: {memory: pageable, size: 1MB}}
+steps:
+  - register: {buffer: h}
+  - kernel: {stream: far, duration: 5ms}
+  - unregister: {buffer: h}
+)");
+  EXPECT_GE(call(trace, "cudaHostUnregister").end, op(trace, "kernel").end);
+}
+
 }  // namespace
 }  // namespace streamscope::test

@@ -57,6 +57,10 @@ ScopedVariable::~ScopedVariable() {
 FakeWorker::FakeWorker(const std::string& behaviour)
     : program_("STREAMSCOPE_WORKER", FAKE_WORKER), behaviour_("FAKE_WORKER", behaviour) {}
 
+const char* FakeWorker::program() {
+  return FAKE_WORKER;
+}
+
 Outcome runProgram(const std::filesystem::path& program,
                    const std::vector<std::string>& arguments) {
   ChildProcess child(program, arguments, {});

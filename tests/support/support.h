@@ -47,6 +47,7 @@ class ScopedVariable {
 class FakeWorker {
  public:
   explicit FakeWorker(const std::string& behaviour);
+  static const char* program();
 
  private:
   ScopedVariable program_;

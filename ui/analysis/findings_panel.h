@@ -22,6 +22,9 @@ class FindingsPanel : public QSplitter {
   void present(std::shared_ptr<const AnalysedTrace> run, std::shared_ptr<const Fixes> fixes,
                const QString& remark);
 
+  /// Whose findings it lists.
+  [[nodiscard]] const std::shared_ptr<const AnalysedTrace>& run() const { return run_; }
+
  signals:
   void findingChosen(const Finding& finding);
   void problemChosen(const Problem& problem);

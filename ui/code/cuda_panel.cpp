@@ -60,7 +60,7 @@ void CudaPanel::refresh() {
       // The helpers at the top are not what the reader has come for.
       const bool isNew = std::exchange(serial_, serial) != serial;
       if (const auto start =
-              static_cast<int>(text.left(text.indexOf("\nvoid run() {")).count('\n'));
+              static_cast<int>(text.left(text.indexOf(toQt(kRunFunction))).count('\n'));
           isNew) {
         view_->verticalScrollBar()->setValue(start + 1);
       }

@@ -6,6 +6,7 @@
 #include <QHeaderView>
 
 #include "core/scenario/rename.h"
+#include "core/scenario/variants.h"
 #include "ui/composer/parameter_sliders.h"
 #include "ui/composer/step_defaults.h"
 #include "ui/qt_text.h"
@@ -60,7 +61,7 @@ EntriesPage::EntriesPage(Document& document, std::string_view sectionName, const
 QString EntriesPage::summaryOf(const Node& entry) const {
   if (holdsParameters()) {
     for (const std::string& assignment : document_.choices().overrides) {
-      if (assignment.starts_with(entry.key + '=')) {
+      if (overriddenName(assignment) == entry.key) {
         return tr("%1, but run with --set %2").arg(toQt(entry.text), toQt(assignment));
       }
     }

@@ -8,32 +8,55 @@
 #include "ui/theme.h"
 
 namespace streamscope {
+namespace {
+
+QIcon makeIcon(StepKind kind) {
+  const auto bar = [](Category category) { return icon("bar", Theme::light().fill(category)); };
+  using enum StepKind;
+  switch (kind) {
+    case Kernel:
+      return bar(Category::Kernel);
+    case Memset:
+      return bar(Category::Memset);
+    case Callback:
+      return bar(Category::Callback);
+    case Sync:
+      return bar(Category::Alone);
+    case Host:
+      return bar(Category::HostWork);
+    case Alloc:
+    case Free:
+    case Register:
+    case Unregister:
+    case Prefetch:
+    case Persist:
+      return icon("memory");
+    case Signal:
+    case Await:
+      return icon("flag");
+    case Copy:
+    case Record:
+    case Wait:
+    case Query:
+    case Repeat:
+    case Timer:
+    case Graph:
+    case Threads:
+    case Thread:
+      break;
+  }
+  return icon(toQt(nameOf(kind)));
+}
+
+}  // namespace
 
 const QIcon& iconOf(StepKind kind) {
-  const auto bar = [](Category category) { return icon("bar", Theme::light().fill(category)); };
-  static const std::array<QIcon, kEnumNames<StepKind>.size()> kIcons{bar(Category::Kernel),
-                                                                     icon("copy"),
-                                                                     bar(Category::Memset),
-                                                                     bar(Category::Callback),
-                                                                     icon("record"),
-                                                                     icon("wait"),
-                                                                     bar(Category::Alone),
-                                                                     icon("query"),
-                                                                     bar(Category::HostWork),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("memory"),
-                                                                     icon("flag"),
-                                                                     icon("flag"),
-                                                                     icon("repeat"),
-                                                                     icon("timer"),
-                                                                     icon("graph"),
-                                                                     icon("threads"),
-                                                                     icon("thread")};
-  return kIcons.at(static_cast<std::size_t>(kind));
+  static std::array<QIcon, kEnumNames<StepKind>.size()> icons;
+  QIcon& kept = icons.at(static_cast<std::size_t>(kind));
+  if (kept.isNull()) {
+    kept = makeIcon(kind);
+  }
+  return kept;
 }
 
 QString summaryOf(const Step& step) {

@@ -1,7 +1,6 @@
 #include "ui/composer/timeline_drops.h"
 
 #include "core/scenario/link.h"
-#include "ui/composer/step_defaults.h"
 #include "ui/composer/step_look.h"
 #include "ui/qt_text.h"
 
@@ -9,50 +8,6 @@ namespace streamscope {
 namespace {
 
 constexpr int kChipGap = 6;
-
-bool takesStream(StepKind kind) {
-  return stepForm(kind).find("stream") != nullptr;
-}
-
-bool needsStream(const Cargo& cargo) {
-  return !cargo.fresh || takesStream(*cargo.fresh);
-}
-
-/// A sync or a query that is for an event or a GPU stays so.
-void setStream(Step& step, const std::string& stream) {
-  if (takesStream(step.kind) && step.fields["device"].empty() &&
-      (step.kind < StepKind::Sync || step.fields["event"].empty())) {
-    setField(step.fields, stepForm(step.kind), "stream", Node::scalar(stream));
-  }
-}
-
-/// The step beside `step` that is or holds `other`, if there is one.
-StepId siblingHolding(const Scenario& scenario, StepId step, StepId other) {
-  const auto parentOf = [&](StepId id) {
-    return placeBeside(scenario, id, Direction::Later).parent;
-  };
-  while (other && parentOf(other) != parentOf(step)) {
-    other = parentOf(other);
-  }
-  return other;
-}
-
-/// Where `step` must go to be issued between two others; none if it is already, or cannot be
-/// without leaving its loop.
-std::optional<Place> placeBetween(const Document& document, StepId step, StepId before,
-                                  StepId after) {
-  const Scenario& scenario = document.scenario();
-  const std::vector<StepId> order = document.stepOrder();
-  const auto rank = [&](StepId id) { return std::ranges::find(order, id); };
-  if (const StepId left = siblingHolding(scenario, step, before); left && rank(left) > rank(step)) {
-    return placeBeside(scenario, left, Direction::Later);
-  }
-  if (const StepId right = siblingHolding(scenario, step, after);
-      right && rank(right) < rank(step)) {
-    return placeBeside(scenario, right, Direction::Earlier);
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -100,7 +55,7 @@ TimelineDrops::Gap TimelineDrops::gapAt(std::size_t lane, double x) const {
   for (const DrawList::Symbol& symbol : scene.drawList.symbols) {
     consider(symbol.item, {symbol.centre, QSizeF(0, 0)});
   }
-  return {left ? left->second : StepId(), right ? right->second : StepId(),
+  return {{left ? left->second : StepId(), right ? right->second : StepId()},
           right ? right->first.left() : (left ? left->first.right() : x)};
 }
 
@@ -151,7 +106,7 @@ std::optional<Drop> TimelineDrops::offer(const Cargo& cargo, std::optional<QPoin
   for (const auto& [stream, rect] : chips_) {
     if (point && rect.adjusted(0, 0, kChipGap, kChipGap).contains(*point)) {
       target_ = rect;
-      return intoStream(cargo, stream);
+      return intoStream(workspace_.document(), cargo, stream);
     }
   }
   const Scene& scene = timeline_.scene();
@@ -210,7 +165,10 @@ std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lan
   }
   const Gap gap = gapAt(lane, point.x());
   std::optional<Drop> drop =
-      cargo.fresh ? addInGap(*cargo.fresh, isStream ? name : "", gap) : moveToGap(cargo, lane, gap);
+      cargo.fresh
+          ? addBetween(workspace_.document(), *cargo.fresh, isStream ? name : "", gap)
+          : moveBetween(workspace_.document(), cargo, timeline_.scene().model->lanes()[lane].name,
+                        cargo.item && cargo.item->lane == lane, gap);
   if (drop) {
     if (gap.after) {
       drop->description +=
@@ -220,71 +178,6 @@ std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lan
     caret_ = QLineF(gap.x, target_.top(), gap.x, target_.bottom());
   }
   return drop;
-}
-
-Drop TimelineDrops::addInGap(StepKind kind, const std::string& stream, const Gap& gap) const {
-  const Document& document = workspace_.document();
-  const StepId beside = gap.after ? gap.after : gap.before;
-  Place place = placeBeside(document.scenario(), beside, Direction::Earlier);
-  place.before = gap.after;
-  // In a loop, it goes round the streams with its neighbour.
-  const Step* neighbour = findStep(document.scenario(), beside);
-  const std::string given = neighbour != nullptr ? neighbour->fields["stream"].text : "";
-  const bool inStream = !stream.empty() && takesStream(kind);
-  return {tr("Add %1 to %2").arg(toQt(nameOf(kind)), inStream ? oneLine(stream) : tr("the host")),
-          [=, vocabulary = document.vocabulary()](Scenario& scenario) {
-            Step step = newStep(kind, nullptr, vocabulary, scenario);
-            if (inStream) {
-              setStream(step, given.find('$') != std::string::npos ? given : stream);
-            }
-            return insertSteps(scenario, {std::move(step)}, place).front();
-          }};
-}
-
-std::optional<Drop> TimelineDrops::moveToGap(const Cargo& cargo, std::size_t lane,
-                                             const Gap& gap) const {
-  const Document& document = workspace_.document();
-  const std::string& name = timeline_.scene().model->lanes()[lane].name;
-  const bool staysInLane = cargo.item && cargo.item->lane == lane;
-  const std::optional<Place> place =
-      placeBetween(document, cargo.steps.front(), gap.before, gap.after);
-  if (staysInLane && !place) {
-    return std::nullopt;
-  }
-  return Drop{tr("Move %1 to %2").arg(nameOfSteps(document.scenario(), cargo.steps), oneLine(name)),
-              [=, steps = cargo.steps](Scenario& scenario) {
-                for (const StepId step : staysInLane ? std::vector<StepId>() : steps) {
-                  setStream(*findStep(scenario, step), name);
-                }
-                if (place) {
-                  moveSteps(scenario, steps, *place);
-                }
-                return steps.front();
-              }};
-}
-
-Drop TimelineDrops::intoStream(const Cargo& cargo, const QString& stream) const {
-  const Document& document = workspace_.document();
-  const QString unnamed = needsStream(cargo) ? tr("a new stream") : tr("the end");
-  const QString where = stream.isEmpty() ? unnamed : stream;
-  return {
-      cargo.fresh ? tr("Add %1 to %2").arg(toQt(nameOf(*cargo.fresh)), where)
-                  : tr("Move %1 to %2").arg(nameOfSteps(document.scenario(), cargo.steps), where),
-      [cargo, stream, vocabulary = document.vocabulary()](Scenario& scenario) {
-        std::string name = stream.toStdString();
-        if (name.empty() && needsStream(cargo)) {
-          name = newStreamName(scenario.fields["streams"]);
-          section(scenario, "streams").set(name, Node::map());
-        }
-        const std::vector<StepId> steps =
-            cargo.fresh
-                ? insertSteps(scenario, {newStep(*cargo.fresh, nullptr, vocabulary, scenario)}, {})
-                : cargo.steps;
-        for (const StepId step : steps) {
-          setStream(*findStep(scenario, step), name);
-        }
-        return steps.front();
-      }};
 }
 
 void TimelineDrops::paintEvent(QPaintEvent* /*event*/) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/composer/step_drag.h"
+#include "ui/composer/drop_edits.h"
 #include "ui/timeline/timeline_view.h"
 
 namespace streamscope {
@@ -25,10 +25,7 @@ class TimelineDrops : public QWidget, public DropSite {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  /// The steps of the items on each side of a point in a lane, and the gap between those.
-  struct Gap {
-    StepId before;
-    StepId after;
+  struct Gap : Neighbours {
     double x = 0;
   };
 
@@ -40,11 +37,6 @@ class TimelineDrops : public QWidget, public DropSite {
 
   std::optional<Drop> offerLink(const Item& from, QPoint point);
   std::optional<Drop> offerLane(const Cargo& cargo, std::size_t lane, QPoint point);
-  /// With no stream, on the host.
-  [[nodiscard]] Drop addInGap(StepKind kind, const std::string& stream, const Gap& gap) const;
-  [[nodiscard]] std::optional<Drop> moveToGap(const Cargo& cargo, std::size_t lane,
-                                              const Gap& gap) const;
-  [[nodiscard]] Drop intoStream(const Cargo& cargo, const QString& stream) const;
 
   Workspace& workspace_;
   TimelineView& timeline_;

@@ -12,6 +12,8 @@
 #include "core/base/installation.h"
 #include "ui/preferences.h"
 #include "ui/qt_text.h"
+#include "ui/remote/bundle_offer.h"
+#include "ui/remote/machines.h"
 #include "ui/widgets.h"
 
 namespace streamscope {
@@ -60,10 +62,17 @@ Command commandOf(const QString& text) {
   return command;
 }
 
+/// The same for another machine, whose environment and home are not ours.
+QStringList remoteCommandOf(const QString& text) {
+  const QStringList words = QProcess::splitCommand(text);
+  return words.size() == commandOf(text).words.size() ? words : QStringList("env") << words;
+}
+
 }  // namespace
 
 RecordDialog::RecordDialog(QWidget* parent)
     : QDialog(parent),
+      machine_(new QComboBox),
       command_(makeLine("record-command", {}, tr("python train.py --steps 20"))),
       folder_(makeLine("record-folder", preferences::kRecordFolder.get(QDir::currentPath()), {})),
       output_(makeLine("record-output", {}, tr("A new file in that folder"))),
@@ -82,6 +91,9 @@ RecordDialog::RecordDialog(QWidget* parent)
   auto* buttons = new QDialogButtonBox;
   start_ = buttons->addButton(tr("&Record"), QDialogButtonBox::AcceptRole);
   start_->setObjectName("record-start");
+  deploy_ = buttons->addButton(tr("Co&py Streamscope There"), QDialogButtonBox::ActionRole);
+  deploy_->setObjectName("record-deploy");
+  deploy_->setAutoDefault(false);
   close_ = buttons->addButton(QDialogButtonBox::Close);
   close_->setObjectName("record-stop");
   auto* layout = new QVBoxLayout(this);
@@ -99,11 +111,14 @@ RecordDialog::RecordDialog(QWidget* parent)
   });
   connect(buttons, &QDialogButtonBox::accepted, this, &RecordDialog::start);
   connect(buttons, &QDialogButtonBox::rejected, this, &RecordDialog::reject);
+  connect(deploy_, &QPushButton::clicked, this, &RecordDialog::deploy);
+  connect(machine_, &QComboBox::currentTextChanged, this, &RecordDialog::followMachine);
   connect(command_, &QLineEdit::textChanged, this, [this] { refresh(); });
   connect(&process_, &QProcess::readyRead, this,
           [this] { log_->add(process_.readAll().toStdString()); });
   connect(&process_, &QProcess::finished, this, &RecordDialog::conclude);
   refresh();
+  command_->setFocus();
 }
 
 /// What has been recorded stays in its folder, which opens as a trace.
@@ -118,11 +133,18 @@ RecordDialog::~RecordDialog() {
 QWidget* RecordDialog::addForm() {
   auto* folderRow = tightLayout<QHBoxLayout>();
   folderRow->addWidget(folder_);
-  folderRow->addWidget(iconButton("open", tr("Choose the folder…"), [this] {
+  QToolButton* browse = iconButton("open", tr("Choose the folder…"), [this] {
     const QString chosen = QFileDialog::getExistingDirectory(this, tr("Run the program in"),
                                                              withHome(folder_->text()));
     folder_->setText(chosen.isEmpty() ? folder_->text() : chosen);
-  }));
+  });
+  folderRow->addWidget(browse);
+  machine_->setObjectName("record-machine");
+  machine_->setEditable(true);
+  machine_->addItems(QStringList(QString()) << suggestedHosts());
+  machine_->lineEdit()->setPlaceholderText(tr("This one; or a host, as ssh takes it"));
+  connect(machine_, &QComboBox::currentTextChanged, browse,
+          [this, browse] { browse->setEnabled(host().isEmpty()); });
   folder_->setAccessibleName(tr("Folder"));
   command_->setToolTip(tr("No shell reads this. Put double quotes round an argument with spaces."));
   gpuOnly_->setObjectName("record-gpu-only");
@@ -130,6 +152,7 @@ QWidget* RecordDialog::addForm() {
   auto* layout = new QFormLayout(form);
   layout->setContentsMargins({});
   layout->addRow(tr("Co&mmand"), command_);
+  layout->addRow(tr("O&n the machine"), machine_);
   layout->addRow(tr("In the folder"), folderRow);
   layout->addRow(tr("Save the &trace as"), output_);
   layout->addRow(tr("Start &after"), delay_);
@@ -149,11 +172,28 @@ QStringList RecordDialog::options() const {
   if (gpuOnly_->isChecked()) {
     list << "--gpu-only";
   }
+  if (isRemote_) {
+    list << "--remote" << host() << "--cwd" << folder_->text();
+  }
   return list;
 }
 
+QString RecordDialog::host() const {
+  return machine_->currentText().trimmed();
+}
+
+void RecordDialog::followMachine() {
+  if (isRemote_ == host().isEmpty()) {
+    isRemote_ = !isRemote_;
+    folder_->setText(std::exchange(otherFolder_, folder_->text()));
+    output_->setPlaceholderText(isRemote_ ? tr("A new file here, in %1").arg(otherFolder_)
+                                          : tr("A new file in that folder"));
+  }
+  refresh();
+}
+
 void RecordDialog::start() {
-  const QDir folder(withHome(folder_->text()));
+  const QDir folder(withHome(isRemote_ ? otherFolder_ : folder_->text()));
   const QString fresh =
       QDateTime::currentDateTime().toString("'recording-'yyyyMMdd-HHmmss'.sstrace'");
   trace_ = folder.absoluteFilePath(output_->text().isEmpty() ? fresh : withHome(output_->text()));
@@ -164,17 +204,29 @@ void RecordDialog::start() {
     return refresh(tr("%1 is there already. Choose another name.").arg(trace_));
   }
   preferences::kRecordFolder.set(folder.absolutePath());
-  log_->startAfresh();
-  isStopping_ = false;
   process_.setWorkingDirectory(folder.path());
   const Command command = commandOf(command_->text());
   process_.setProcessEnvironment(command.environment);
-  process_.start(toQt(installation::commandLine().native()),
-                 QStringList("record") << options() << "--" << command.words);
+  launch(QStringList("record") << options() << "--"
+                               << (isRemote_ ? remoteCommandOf(command_->text()) : command.words),
+         tr("Recording…"));
+}
+
+void RecordDialog::deploy() {
+  if (const std::filesystem::path bundle = chooseBundle(*this); !bundle.empty()) {
+    trace_.clear();
+    launch({"deploy", "--bundle", toQt(std::filesystem::absolute(bundle).native()), "--", host()},
+           tr("Copying…"));
+  }
+}
+
+void RecordDialog::launch(const QStringList& arguments, const QString& status) {
+  log_->startAfresh();
+  isStopping_ = false;
+  process_.start(toQt(installation::commandLine().native()), arguments);
   const bool started = process_.waitForStarted();
   group_ = process_.processId();
-  refresh(started ? tr("Recording…")
-                  : tr("Cannot start streamscope: %1").arg(process_.errorString()));
+  refresh(started ? status : tr("Cannot start streamscope: %1").arg(process_.errorString()));
 }
 
 /// As Ctrl-C does in a terminal: once to ask, and again to insist. `record` passes a queued
@@ -195,8 +247,16 @@ void RecordDialog::conclude(int exitCode, QProcess::ExitStatus status) {
   }
   const bool hasTrace = QFileInfo::exists(trace_);
   const bool wentWell = isStopping_ || (status == QProcess::NormalExit && exitCode == 0);
+  if (trace_.isEmpty()) {
+    return refresh(wentWell && !isStopping_ ? tr("Streamscope is there now.")
+                                            : tr("Nothing was copied."));
+  }
   if (!hasTrace) {
-    return refresh(tr("Nothing was recorded. The output says why."));
+    refresh(tr("Nothing was recorded. The output says why."));
+    return deploy_->setVisible(isRemote_ && exitCode == streamscope::exitCode(Fault::NotInstalled));
+  }
+  if (isRemote_) {
+    rememberHost(host());
   }
   refresh(wentWell ? tr("Saved %1").arg(trace_)
                    : tr("The program failed. What it did until then is in the window."));
@@ -208,6 +268,7 @@ void RecordDialog::conclude(int exitCode, QProcess::ExitStatus status) {
 
 void RecordDialog::refresh(const QString& status) {
   status_->setText(status);
+  deploy_->hide();
   form_->setEnabled(!isRunning());
   start_->setEnabled(!isRunning() && !commandOf(command_->text()).words.isEmpty());
   if (!isRunning() && !form_->isAncestorOf(focusWidget())) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDialog>
 #include <QDoubleSpinBox>
 #include <QLabel>
@@ -30,11 +31,17 @@ class RecordDialog : public QDialog {
   QWidget* addForm();
   [[nodiscard]] bool isRunning() const { return process_.state() != QProcess::NotRunning; }
   [[nodiscard]] QStringList options() const;
+  /// Empty for this machine.
+  [[nodiscard]] QString host() const;
+  void followMachine();
   void start();
+  void deploy();
+  void launch(const QStringList& arguments, const QString& status);
   void stop();
   void conclude(int exitCode, QProcess::ExitStatus status);
   void refresh(const QString& status = {});
 
+  QComboBox* machine_;
   QLineEdit* command_;
   QLineEdit* folder_;
   QLineEdit* output_;
@@ -45,12 +52,15 @@ class RecordDialog : public QDialog {
   ProgramLog* log_;
   QLabel* status_;
   QPushButton* start_;
+  QPushButton* deploy_;
   QPushButton* close_;
 
   QProcess process_;
-  QString trace_;     ///< That is being recorded.
+  QString trace_;     ///< That is being recorded; empty while the bundle is copied.
   qint64 group_ = 0;  ///< Of the program's processes.
   bool isStopping_ = false;
+  bool isRemote_ = false;
+  QString otherFolder_ = "~";  ///< A remote machine's while this one is chosen, and the reverse.
 };
 
 }  // namespace streamscope

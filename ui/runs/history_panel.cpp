@@ -40,9 +40,7 @@ void HistoryPanel::refresh() {
     const bool isShown = run.timeline->run() == workspace_.analysed();
     QToolButton* compare = flatButton(
         "compare-" + number, tr("Compare"),
-        [this, other = run.timeline->run()] {
-          emit comparisonRequested([other](const auto& /*stop*/) { return other; });
-        },
+        [this, other = run.timeline->run()] { emit comparisonRequested(Workspace::atHand(other)); },
         "compare");
     compare->setToolTip(tr("Show this run above the one on the timeline"));
     compare->setEnabled(!isShown && workspace_.analysed());

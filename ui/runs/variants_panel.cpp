@@ -75,10 +75,7 @@ void VariantsPanel::present(const Models& models) {
     const bool isChosen = name == document.choices().variant;
     QToolButton* compare = flatButton(
         "compare-" + toQt(name), tr("Compare"),
-        [this, model] {
-          emit comparisonRequested([model](const auto& /*stop*/) { return model->run(); });
-        },
-        "compare");
+        [this, model] { emit comparisonRequested(Workspace::atHand(model->run())); }, "compare");
     compare->setToolTip(tr("Show this variant above the one on the timeline"));
     compare->setEnabled(model && !isChosen && workspace_.timeline());
     add(tile, isChosen, {compare});

@@ -142,6 +142,8 @@ void SweepPanel::suggestValues(const Axis& axis) {
 
 void SweepPanel::sweep(const QString& axes) {
   listParameters();
+  constexpr qsizetype kMostPointsUnasked = 100;  // A link's text need not say what it does.
+  qsizetype points = 1;
   const QStringList given = axes.split('&');
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     const QString text = given.value(static_cast<qsizetype>(i));
@@ -155,6 +157,11 @@ void SweepPanel::sweep(const QString& axes) {
     axes_.at(i).values->setText(text.section('=', 1).replace(',', ", "));
     axes_.at(i).values->setModified(true);  // Chosen, so no suggestion replaces them.
     axes_.at(i).values->setCursorPosition(0);
+    points *= text.count(',') + 1;
+  }
+  if (points > kMostPointsUnasked) {
+    return emit workspace_.noticed(
+        tr("This sweep has %1 points. Start it when you are ready.").arg(points));
   }
   start();
 }

@@ -202,7 +202,7 @@ QString describeRun(const TimelineModel& model) {
 }
 
 bool isRoutineNote(std::string_view warning) {
-  return warning.starts_with("the trace does not say ");
+  return warning.starts_with(kRoutineNote);
 }
 
 }  // namespace streamscope

@@ -46,7 +46,7 @@ struct DrawList {
   [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
   /// The operation or call whose wait is drawn at `point`.
   [[nodiscard]] std::optional<Item> waiterAt(QPointF point, const TimelineModel& model) const;
-  /// The edge of a bar or a symbol within a few pixels of `point`, as a time.
+  /// The edge of a bar within a few pixels of `point`, as a time.
   [[nodiscard]] std::optional<Nanos> edgeNear(QPointF point, const TimelineModel& model) const;
 };
 

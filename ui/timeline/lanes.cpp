@@ -98,13 +98,11 @@ Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
   return lane;
 }
 
-/// The recorder and the importers end a process's name with its rank.
 std::map<std::uint32_t, std::string> ranksOf(const Trace& trace) {
   std::map<std::uint32_t, std::string> ranks;
   for (const ProcessId id : trace.processes.ids()) {
-    const std::string_view name = trace.strings[trace.processes[id].name];
-    const std::string_view rank = name.substr(std::min(name.rfind("rank "), name.size()));
-    if (!rank.empty() && rank.find_last_not_of("0123456789") == rank.find(' ')) {
+    if (const std::string_view rank = rankIn(trace.strings[trace.processes[id].name]);
+        !rank.empty()) {
       ranks[trace.processes[id].process] = rank;
     }
   }

@@ -12,7 +12,7 @@ class QCustomPlot;
 namespace streamscope {
 
 /// Draws a scene with QCustomPlot: one plottable for all the work, whatever its amount, and a
-/// buffered layer for the overlay. Only this class's source includes QCustomPlot's heavy header.
+/// buffered layer for the overlay.
 class TimelinePlot {
  public:
   /// `scene` must outlive it, and have a model and be arranged whenever it is drawn.

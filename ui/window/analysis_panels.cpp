@@ -128,6 +128,9 @@ void AnalysisPanels::followComparison() {
 }
 
 void AnalysisPanels::goToFinding(const Finding& finding) {
+  if (findings->run() != workspace_.analysed()) {
+    return;  // The list stays as it was while a simulation is on its way.
+  }
   const TimelineModel& model = *timeline_.scene().model;
   timeline_.focusOn(finding.place);
   timeline_.goTo(finding.worstOp ? model.find(finding.worstOp) : model.find(finding.worstCall));
@@ -136,6 +139,9 @@ void AnalysisPanels::goToFinding(const Finding& finding) {
 }
 
 void AnalysisPanels::requestReplica(const Finding& finding) {
+  if (findings->run() != workspace_.analysed()) {
+    return;
+  }
   const std::optional<TimeRange> range = timeline_.chosenRange();
   emit replicaRequested(
       {.range = range, .finding = finding, .isByHand = range && range != viewOfFinding_});

@@ -27,8 +27,8 @@ CompareCommands::CompareCommands(Workspace& workspace, QWidget& window)
     return added;
   };
   withPrevious_ = add("compare-previous", tr("With the &Previous Run"), [this] {
-    compareWith([run = workspace_.history().before(workspace_.analysed().get())->timeline->run()](
-                    const auto& /*stop*/) { return run; });
+    compareWith(Workspace::atHand(
+        workspace_.history().before(workspace_.analysed().get())->timeline->run()));
   });
   withSimulation_ = add("compare-simulation", tr("With a &Simulation"), [this] {
     compareWith(workspace_.simulationOf(workspace_.shown().source));
@@ -49,9 +49,7 @@ void CompareCommands::followTimeline() {
     return show({}, {});
   }
   if (now->grouping() != other_->grouping()) {
-    const Workspace::Obtain same = [before = runs_->before](const auto& /*stop*/) {
-      return before;
-    };
+    const Workspace::Obtain same = Workspace::atHand(runs_->before);
     show({}, {});
     compareWith(same);
   } else {
@@ -80,7 +78,7 @@ void CompareCommands::show(std::shared_ptr<const ComparedRuns> runs,
 }
 
 void CompareCommands::compareWith(const Workspace::Obtain& obtain) {
-  if (!workspace_.analysed()) {
+  if (!workspace_.analysed() || !workspace_.isFree()) {
     return;
   }
   workspace_.job().start(

@@ -71,13 +71,19 @@ void ExportCommands::writeNow(const fs::path& path, const std::function<void()>&
   }
 }
 
-void ExportCommands::writeInBackground(const fs::path& path, const std::function<void()>& write) {
-  if (!path.empty()) {
-    workspace_.job().start(tr("exporting"), [this, path, write](const auto& /*stop*/,
-                                                                const auto& /*progress*/) {
-      write();
-      return BackgroundJob::Finish([this, path] { emit workspace_.wrote(toQt(path.native())); });
-    });
+void ExportCommands::writeInBackground(const fs::path& path, const Write& write) {
+  if (!path.empty() && workspace_.isFree()) {
+    workspace_.job().start(tr("exporting"),
+                           [this, path, write](const auto& /*stop*/, const auto& /*progress*/) {
+                             QStringList warnings;
+                             std::ranges::transform(write(), std::back_inserter(warnings), toQt);
+                             return BackgroundJob::Finish([this, path, warnings] {
+                               if (!warnings.empty()) {
+                                 emit workspace_.noticed(warnings.join("; "));
+                               }
+                               emit workspace_.wrote(toQt(path.native()));
+                             });
+                           });
   }
 }
 
@@ -91,7 +97,7 @@ void ExportCommands::exportTrace(ExportFormat format, const QString& description
     } else {
       const auto range = format == ExportFormat::Yaml ? timeline_.chosenRange() : std::nullopt;
       writeInBackground(path, [path, range, model = workspace_.timeline()] {
-        exportData(model->trace(), range, path);
+        return exportData(model->trace(), range, path);
       });
     }
   });
@@ -106,6 +112,7 @@ void ExportCommands::exportSource() {
       askWhereToWrite(window_, workspace_.document(), tr("Export"), tr("CUDA source (*.cu)"), "cu");
   writeInBackground(path, [path, source = workspace_.document().source()] {
     writeAtomically(path, cudaSourceOf(source).text);
+    return std::vector<std::string>();
   });
 }
 

@@ -26,7 +26,8 @@ class ExportCommands : public QObject {
   void exportTrace(ExportFormat format, const QString& description);
   void exportSource();
   /// `write` runs on another thread.
-  void writeInBackground(const std::filesystem::path& path, const std::function<void()>& write);
+  using Write = std::function<std::vector<std::string>()>;  ///< Returns any warnings.
+  void writeInBackground(const std::filesystem::path& path, const Write& write);
   void writeNow(const std::filesystem::path& path, const std::function<void()>& write);
   [[nodiscard]] PictureOptions asInView() const;
   void refresh();

@@ -14,6 +14,7 @@
 #include "ui/lessons/welcome_view.h"
 #include "ui/preferences.h"
 #include "ui/qt_text.h"
+#include "ui/remote/bundle_offer.h"
 #include "ui/window/export_commands.h"
 #include "ui/window/file_commands.h"
 #include "ui/window/help.h"
@@ -105,6 +106,10 @@ void MainWindow::connectViews() {
           [banner](const QString& label, const std::function<void()>& action) {
             banner().offer(label, action);
           });
+  connect(&runner_, &Runner::bundleMissed, this,
+          [this](const Remote& remote, const std::function<void()>& tryAgain) {
+            offerBundle(workspace_, *this, remote, tryAgain);
+          });
   connect(&workspace_.document(), &Document::changed, this, &MainWindow::followDocument);
   connect(&workspace_.document(), &Document::replaced, this, [this] { showWelcome(false); });
   connect(&workspace_, &Workspace::courseOpened, this,
@@ -146,6 +151,9 @@ void MainWindow::addToolBars(RunBar& runBar, const QList<QAction*>& viewCommands
   home_->setShortcut(Qt::ALT | Qt::Key_Home);
   home_->setToolTip(tr("The course and recent files, and back (Alt+Home)"));
   undo_->setObjectName("undo");
+  // Their own tooltips would be their texts, which hold names, and could be taken for HTML.
+  undo_->setToolTip(tr("Undo"));
+  redo_->setToolTip(tr("Redo"));
   undo_->setIcon(icon("undo"));
   undo_->setShortcut(QKeySequence::Undo);
   redo_->setIcon(icon("redo"));
@@ -236,7 +244,7 @@ void MainWindow::showWelcome(bool shown) {
 
 void MainWindow::followDocument() {
   const Document& document = workspace_.document();
-  setWindowTitle(oneLine(document.name()) + "[*] – Streamscope");
+  setWindowTitle(oneLine(document.name()).replace("[*]", "[*][*]") + "[*] – Streamscope");
   setWindowModified(document.isUnsaved());
 }
 

@@ -1,13 +1,12 @@
 #include "ui/window/run_bar.h"
 
-#include <QAbstractItemView>
 #include <QLabel>
 
-#include "core/profile/profile_file.h"
 #include "ui/icons.h"
 #include "ui/pending_input.h"
 #include "ui/preferences.h"
 #include "ui/qt_text.h"
+#include "ui/remote/target_menu.h"
 #include "ui/theme.h"
 
 namespace streamscope {
@@ -19,7 +18,6 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
       cancel_(addAction(icon("cancel"), tr("&Cancel"))),
       live_(new QAction(tr("&Simulate Each Edit"), this)),
       release_(new QAction(tr("Release the &GPU"), this)),
-      target_(new QComboBox),
       variant_(new QComboBox),
       runs_(new QSpinBox),
       timeout_(new QSpinBox) {
@@ -36,8 +34,7 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
   release_->setObjectName("release");
   release_->setEnabled(false);
 
-  listTargets();
-  addLabelled(tr("On"), target_, "target");
+  addLabelled(tr("On"), new TargetMenu(workspace), "target");
   variant_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   variant_->setMaximumWidth(170);
   variantControls_ = addLabelled(tr("Variant"), variant_, "variant");
@@ -57,8 +54,6 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
   connect(runs_, &QSpinBox::valueChanged, &runner, &Runner::setRuns);
   connect(timeout_, &QSpinBox::valueChanged, this,
           [&runner](int seconds) { runner.setTimeout(seconds * kSecond); });
-  connect(target_, &QComboBox::currentIndexChanged, this,
-          [this] { workspace_.setTarget(target()); });
   connect(live_, &QAction::toggled, this, [this](bool live) {
     preferences::kLive.set(live);
     workspace_.setLive(live);
@@ -82,24 +77,6 @@ QList<QAction*> RunBar::addLabelled(const QString& label, QWidget* input, const 
   input->setObjectName(name);
   input->setAccessibleName(label);
   return {addWidget(caption), addWidget(input)};
-}
-
-/// The first items are the backends, in their order; the rest are the simulator with a profile.
-void RunBar::listTargets() {
-  target_->addItems({tr("Automatic"), tr("This GPU"), tr("Simulator")});
-  for (const std::string& name : listProfiles()) {
-    target_->addItem(tr("Simulated %1").arg(toQt(name)), toQt(name));
-  }
-  target_->setToolTip(
-      tr("Automatic uses the GPU, unless there is none or the scenario would deadlock"));
-  target_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  target_->setMinimumContentsLength(10);
-  target_->view()->setMinimumWidth(target_->view()->sizeHintForColumn(0) + 24);
-}
-
-RunTarget RunBar::target() const {
-  return {static_cast<Backend>(std::min(target_->currentIndex(), static_cast<int>(Backend::Sim))),
-          target_->currentData().toString().toStdString()};
 }
 
 void RunBar::listVariants() {

@@ -21,8 +21,6 @@ class RunBar : public QToolBar {
 
  private:
   QList<QAction*> addLabelled(const QString& label, QWidget* input, const QString& name);
-  void listTargets();
-  [[nodiscard]] RunTarget target() const;
   void listVariants();
 
   Workspace& workspace_;
@@ -30,7 +28,6 @@ class RunBar : public QToolBar {
   QAction* cancel_;
   QAction* live_;
   QAction* release_;
-  QComboBox* target_;
   QComboBox* variant_;
   QSpinBox* runs_;
   QSpinBox* timeout_;

@@ -26,7 +26,7 @@ std::vector<std::string> without(const std::vector<std::string>& lines,
 class Document::Change final : public QUndoCommand {
  public:
   Change(const QString& description, State& current, State changed, QString mergeKey)
-      : QUndoCommand(description),
+      : QUndoCommand(oneLine(description.toStdString()).replace('&', "&&")),  // For a menu.
         current_(current),
         other_(std::move(changed)),
         mergeKey_(std::move(mergeKey)) {}
@@ -182,8 +182,7 @@ void Document::review() {
       choices_.variant = all.empty() ? "" : all.children.front().key;
     }
     std::erase_if(choices_.overrides, [this](std::string_view assignment) {
-      return scenario().fields["params"].find(
-                 trimmed(assignment.substr(0, assignment.find('=')))) == nullptr;
+      return scenario().fields["params"].find(overriddenName(assignment)) == nullptr;
     });
   }
   try {

@@ -113,7 +113,10 @@ void Runner::conclude(const RunResult& result, const ShownRun& run) {
     target.force = force;
     emit workspace_.offered(label, [this, target] { runOn(target); });
   };
-  if (failure && (failure->fault() == Fault::TooFewGpus || failure->fault() == Fault::NoGpu)) {
+  if (failure && failure->fault() == Fault::NotInstalled) {
+    emit bundleMissed(run.target.remote, [this, target = run.target] { runOn(target); });
+  } else if (failure &&
+             (failure->fault() == Fault::TooFewGpus || failure->fault() == Fault::NoGpu)) {
     offer(tr("Simulate It"), Backend::Sim, false);
   } else if (failure && failure->fault() == Fault::Deadlock) {
     offer(tr("Run It Until the Time-out"), Backend::Gpu, true);
@@ -148,6 +151,10 @@ void Runner::sweep(const std::vector<SweepAxis>& axes) {
         return Finish([this, result] {
           if (const std::optional<Error>& failure = result->sweep.failure) {
             emit workspace_.failed(toQt(failure->what()));
+            if (failure->fault() == Fault::NotInstalled) {
+              emit bundleMissed(result->blank.target.remote,
+                                [this, result] { sweep(result->sweep.axes); });
+            }
           }
           emit swept(result);
         });

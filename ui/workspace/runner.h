@@ -42,6 +42,8 @@ class Runner : public QObject {
   void holdsGpuChanged(bool holds);
   /// A lesson was simulated that has a recording.
   void recordingAtHand();
+  /// That machine lacks Streamscope, as the workspace has just said.
+  void bundleMissed(const streamscope::Remote& remote, const std::function<void()>& tryAgain);
 
  private:
   [[nodiscard]] bool isReady();

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <QScopedValueRollback>
-
 #include "core/base/files.h"
 #include "core/check/check.h"
 #include "core/formats/open_trace.h"
@@ -23,13 +21,6 @@ using Origin = ShownRun::Origin;
 /// Beyond this, a simulation of each edit would lag by seconds.
 constexpr std::size_t kMostStepsPreviewed = 300'000;
 
-/// The analysis of more would keep the user from the first picture.
-constexpr std::size_t kMostAnalysedFirst = 100'000;
-
-ScenarioSource blankScenario() {
-  return {.name = "untitled", .text = "version: 1\nsteps: []\n"};
-}
-
 Trace devicesOf(const Trace& trace) {
   Trace devices;
   for (const DeviceId id : trace.devices.ids()) {
@@ -38,15 +29,16 @@ Trace devicesOf(const Trace& trace) {
   return devices;
 }
 
-std::shared_ptr<const AnalysedTrace> simulationFor(const ScenarioSource& source,
-                                                   const RunTarget& target, const Trace& gpu,
-                                                   const std::stop_token& stop) {
+}  // namespace
+
+std::shared_ptr<const AnalysedTrace> Workspace::simulationFor(const ScenarioSource& source,
+                                                              const RunTarget& target,
+                                                              const Trace& gpu,
+                                                              const std::stop_token& stop) {
   RunResult result = *simulateScenario(parseScenario(source.text, source.name), source, target, gpu,
                                        limits::kExpandedSteps, stop);
   return std::make_shared<const AnalysedTrace>(wholeTrace(std::move(result.outcome)));
 }
-
-}  // namespace
 
 QString warningsOf(const Trace& trace) {
   QStringList warnings;
@@ -76,95 +68,6 @@ bool Workspace::attempt(const std::function<void()>& action) {
   }
 }
 
-void Workspace::replace(const std::function<void()>& load, std::optional<Lesson> lesson) {
-  {
-    const QScopedValueRollback ours(replacing_, true);
-    load();
-  }
-  lesson_ = std::move(lesson);
-  revealed_.clear();
-  followed_ = document_.source();
-  preview_.cancel();
-  show({});
-  emit noticed({});
-}
-
-void Workspace::startNew() {
-  openText(blankScenario(), {});
-}
-
-void Workspace::openText(const ScenarioSource& source, const fs::path& file) {
-  replace([&] { document_.loadAnyway(source, file); }, {});
-  catchUp();
-  emit opened(toQt(file.native()));
-}
-
-void Workspace::open(const std::string& name) {
-  attempt([&] {
-    if (std::error_code ignored; fs::is_directory(name, ignored)) {
-      return looksLikeTrace(name)
-                 ? openTraceFile(fs::absolute(name))
-                 : emit courseOpened(readCourse(name), toQt(fs::absolute(name).native()));
-    }
-    const fs::path file = findScenarioFile(name);
-    if (file.parent_path() == ownCourseFolder()) {
-      openLesson(readLesson(file));
-    } else if (looksLikeTrace(file)) {
-      openTraceFile(fs::absolute(file));
-    } else {
-      openScenarioFile(fs::absolute(file));
-    }
-  });
-}
-
-void Workspace::openScenarioFile(const fs::path& file) {
-  const ScenarioSource source{file.filename(), readScenarioText(file)};
-  try {
-    replace([&] { document_.load(source, file); }, {});
-    lesson_ = lessonOf(document_.scenario(), file);
-  } catch (const ScenarioError& error) {
-    emit failed(toQt(error.what()));
-    emit unreadable(source, file);
-    return;
-  }
-  catchUp();
-  emit opened(toQt(file.native()));
-}
-
-void Workspace::openLesson(const Lesson& lesson) {
-  attempt([&] {
-    replace([&] { document_.load({lesson.name, readScenarioText(lesson.file)}, {}); }, lesson);
-    catchUp();
-    emit opened({});
-  });
-}
-
-void Workspace::openTraceFile(const fs::path& file) {
-  const auto adopt = [this, file](const std::shared_ptr<const TimelineModel>& timeline) {
-    const ScenarioSource& inside = timeline->trace().info.scenario;
-    ScenarioSource source = inside.text.empty() ? blankScenario() : inside;
-    source.name = file.filename();
-    replace([&] { document_.load(source, {}); }, {});
-    ShownRun run = blankRun(Origin::File);
-    run.timeline = timeline;
-    show(std::move(run));
-    emit noticed(warningsOf(timeline->trace()));
-    emit opened(toQt(file.native()));
-  };
-  job_.start(
-      tr("opening the trace"), [this, file, adopt, grouping = grouping_](
-                                   const std::stop_token& stop, const ProgressSink& progress) {
-        auto trace = std::make_shared<const Trace>(openTrace(file, ReadMonitor(progress, stop)));
-        const auto timeline =
-            trace->ops.size() > kMostAnalysedFirst
-                ? std::make_shared<const TimelineModel>(std::move(trace), grouping)
-                : std::make_shared<const TimelineModel>(
-                      std::make_shared<const AnalysedTrace>(std::move(trace), stop), grouping);
-        throwIfStopped(stop);
-        return Finish([this, adopt, timeline] { attempt([&] { adopt(timeline); }); });
-      });
-}
-
 void Workspace::analyseShown() {
   analysis_.submit([this, first = shown_.timeline](const std::stop_token& stop) {
     const auto run = std::make_shared<const AnalysedTrace>(first->sharedTrace(), stop);
@@ -173,25 +76,6 @@ void Workspace::analyseShown() {
       ShownRun whole = shown_;
       whole.timeline = analysed;
       show(std::move(whole));
-    });
-  });
-}
-
-void Workspace::openReplica(const ReplicaRequest& request) {
-  job_.start(tr("making a scenario"), [this, request, trace = timeline()->sharedTrace(),
-                                       target = target(), gpu = lastGpu_](
-                                          const std::stop_token& stop, const auto& /*progress*/) {
-    MadeReplica replica = makeReplica(*trace, request);
-    const ScenarioSource source{"replica", std::move(replica.text)};
-    if (request.finding && findingOf(simulationFor(source, target, gpu, stop)->analysis.findings,
-                                     request.finding->kind) == nullptr) {
-      replica.notice +=
-          '\n' + tr("The scenario does not show the finding “%1”, so it has no fix to try for it.")
-                     .arg(toQt(titleOf(request.finding->kind)));
-    }
-    return Finish([this, source, notice = replica.notice] {
-      openText(source, {});
-      emit noticed(notice);
     });
   });
 }
@@ -246,13 +130,17 @@ Workspace::Obtain Workspace::runOf(const std::string& variant) const {
   };
   if (!shown_.timeline || isMeasured(shown_)) {
     if (const ShownRun* own = history_.find(source); own != nullptr && isMeasured(*own)) {
-      return [run = own->timeline->run()](const auto& /*stop*/) { return run; };
+      return atHand(own->timeline->run());
     }
     if (const fs::path file = recordingOf(variant); !file.empty()) {
       return fileAt(file);
     }
   }
   return simulationOf(source);
+}
+
+Workspace::Obtain Workspace::atHand(std::shared_ptr<const AnalysedTrace> run) {
+  return [run = std::move(run)](const std::stop_token& /*stop*/) { return run; };
 }
 
 Workspace::Obtain Workspace::fileAt(const fs::path& file) {
@@ -300,7 +188,7 @@ void Workspace::showRecording(const fs::path& file) {
   const Scenario& scenario = document_.scenario();
   const Program program = expand(scenario, document_.choices());
   if (expand(run.timeline->trace().info.scenario) != program) {
-    return preview();  // The lesson has been changed since it was recorded.
+    return live_ ? preview() : void();  // The lesson has been changed since it was recorded.
   }
   run.problems = findProblems(scenario, program, profileFor(program, run.target));
   show(std::move(run));

@@ -28,6 +28,8 @@ class Workspace : public QObject {
   Document& document() { return document_; }
   /// For slow work that the user has asked for.
   BackgroundJob& job() { return job_; }
+  /// Whether that job can start. It says so if not.
+  bool isFree();
   /// Returns whether `action` did not throw.
   bool attempt(const std::function<void()>& action);
 
@@ -59,6 +61,7 @@ class Workspace : public QObject {
   /// A run of a variant that is fit to set beside the one shown: simulated if that is, and else the
   /// user's own or the recording, where there is one.
   [[nodiscard]] Obtain runOf(const std::string& variant) const;
+  [[nodiscard]] static Obtain atHand(std::shared_ptr<const AnalysedTrace> run);
   [[nodiscard]] static Obtain fileAt(const std::filesystem::path& file);
   [[nodiscard]] Obtain simulationOf(const ScenarioSource& source) const;
 
@@ -117,6 +120,14 @@ class Workspace : public QObject {
   void openTraceFile(const std::filesystem::path& file);
   /// `load` replaces the document, or throws.
   void replace(const std::function<void()>& load, std::optional<Lesson> lesson);
+  /// For a job that ends by replacing the document. Edits that are made while it runs are not given
+  /// up without asking.
+  [[nodiscard]] std::function<void(const std::function<void()>&)> guardOfEdits();
+  /// On the profile that suits `gpu`. For any thread.
+  static std::shared_ptr<const AnalysedTrace> simulationFor(const ScenarioSource& source,
+                                                            const RunTarget& target,
+                                                            const Trace& gpu,
+                                                            const std::stop_token& stop);
   void analyseShown();
   void followDocument();
   void catchUp();

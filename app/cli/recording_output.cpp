@@ -1,0 +1,49 @@
+#include "app/cli/recording_output.h"
+
+#include <fmt/core.h>
+
+#include "app/cli/text_analysis.h"
+#include "core/analysis/summary.h"
+#include "core/base/files.h"
+#include "core/formats/sstrace.h"
+
+namespace streamscope::cli {
+
+namespace fs = std::filesystem;
+
+fs::path defaultOutput(const fs::path& stem) {
+  fs::path output = stem.native() + ".sstrace";
+  for (int number = 2; isPresent(output); ++number) {
+    output = fmt::format("{}-{}.sstrace", stem.native(), number);
+  }
+  return output;
+}
+
+bool saveRecording(const Trace& trace, const fs::path& output) {
+  if (trace.calls.empty() && trace.ops.empty() && trace.ranges.empty() && isPresent(output)) {
+    return false;
+  }
+  saveTrace(trace, output);
+  return true;
+}
+
+void reportRecording(Trace trace, const fs::path& output, bool isSaved) {
+  for (const std::string& warning : trace.info.warnings) {
+    tell("note: " + warning);
+  }
+  if (!isSaved) {
+    return tell(fmt::format("Nothing was recorded, so {} is left as it was.", output.native()));
+  }
+  if (trace.ops.empty()) {
+    return tell(
+        fmt::format("Wrote {}. Did the program use a GPU while it was recorded?", output.native()));
+  }
+  const Summary summary = summarise(trace);
+  tell(fmt::format("Recorded {}, {}", describeWork(summary), provenance(trace)));
+  tell(describeTimes(summary));
+  std::ranges::for_each(findingLines(AnalysedTrace(std::move(trace))), tell);
+  tell(fmt::format("Wrote {0}; 'streamscope explain {0}' says why its work waited.",
+                   output.native()));
+}
+
+}  // namespace streamscope::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/trace/trace.h"
+
+// What becomes of a recording, whether it was made here or on another machine.
+namespace streamscope::cli {
+
+/// `stem` as a trace's name, numbered if that is there already.
+std::filesystem::path defaultOutput(const std::filesystem::path& stem);
+
+/// Returns false if it has left an existing file alone, because nothing was recorded.
+bool saveRecording(const Trace& trace, const std::filesystem::path& output);
+
+/// Standard output is the program's, so all this goes with the messages.
+void reportRecording(Trace trace, const std::filesystem::path& output, bool isSaved);
+
+}  // namespace streamscope::cli

@@ -1,0 +1,72 @@
+#include "app/cli/text_comparison.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "app/cli/text_timeline.h"
+#include "core/analysis/sentences.h"
+#include "core/analysis/tolerances.h"
+#include "core/base/text.h"
+#include "core/trace/names.h"
+
+namespace streamscope::cli {
+namespace {
+
+std::string changeOf(const Comparison::OpChange& change) {
+  if (!change.before || !change.after) {
+    return change.before ? "only before" : "only after";
+  }
+  const auto& [was, is] = std::pair(*change.before, *change.after);
+  return fmt::format("waited {} → {}, took {} → {}, {}{}", formatDuration(was.waited),
+                     formatDuration(is.waited), formatDuration(was.duration),
+                     formatDuration(is.duration), nameOf(was.cause),
+                     change.changedCause() ? fmt::format(" → {}", nameOf(is.cause)) : "");
+}
+
+std::string opChangeLines(const AnalysedTrace& before, const AnalysedTrace& after,
+                          const Comparison& comparison) {
+  constexpr std::size_t kMostChanges = 10;
+  std::vector<const Comparison::OpChange*> changes;
+  for (const Comparison::OpChange& change : comparison.ops) {
+    if (change.size() > kNoticeable || !change.before || !change.after) {
+      changes.push_back(&change);
+    }
+  }
+  std::ranges::stable_sort(changes, std::greater(), &Comparison::OpChange::size);
+  std::string text =
+      fmt::format("\n{} of {} changed by over {}{}\n", changes.size(),
+                  counted(comparison.ops.size(), "operation"), formatDuration(kNoticeable),
+                  changes.size() > kMostChanges ? "; these most" : "");
+  changes.resize(std::min(changes.size(), kMostChanges));
+  for (const Comparison::OpChange* change : changes) {
+    const Trace& trace = (change->before ? before : after).trace;
+    const OpId op = (change->before ? change->before : change->after)->op;
+    text += fmt::format("  {:<20}  {}\n", elided(printable(shortLabelOf(trace, op)), 20),
+                        changeOf(*change));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& after,
+                           const Comparison& comparison, const Terminal& terminal) {
+  const Nanos longer = std::max(comparison.wallBefore, comparison.wallAfter);
+  std::string text;
+  for (const auto& [name, run] : {std::pair("before", &before), {"after", &after}}) {
+    text +=
+        printable(fmt::format("{}: {} · {}", name, heading(run->trace), provenance(run->trace))) +
+        "\n" + textTimeline(run->trace, terminal, longer) + "\n";
+  }
+  text += fmt::format("wall {}\n{}", describeChange(comparison.wallBefore, comparison.wallAfter),
+                      comparison.findings.empty() ? "" : "\nfindings, and what a fix could save\n");
+  const auto costOf = [](std::optional<Nanos> cost) { return cost ? formatDuration(*cost) : "-"; };
+  for (const Comparison::FindingChange& change : comparison.findings) {
+    text += fmt::format("  {:<4}  {:<17}  {} → {}\n", change.verdict(), nameOf(change.kind),
+                        costOf(change.before), costOf(change.after));
+  }
+  return text + opChangeLines(before, after, comparison);
+}
+
+}  // namespace streamscope::cli

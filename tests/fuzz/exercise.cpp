@@ -1,0 +1,60 @@
+#include "tests/fuzz/exercise.h"
+
+#include <fstream>
+
+#include "core/analysis/analysis.h"
+#include "core/analysis/sentences.h"
+#include "core/analysis/summary.h"
+#include "core/formats/chrome_json.h"
+#include "core/formats/csv.h"
+#include "core/formats/open_trace.h"
+#include "core/replica/replica.h"
+#include "core/trace/excerpt.h"
+#include "core/trace/validate.h"
+#include "tests/support/support.h"
+
+namespace streamscope::fuzz {
+
+void require(bool holds, const char* what) {
+  if (!holds) {
+    throw std::logic_error(what);
+  }
+}
+
+void exercise(Trace trace) {
+  constexpr std::size_t kMostExported = 60;  // These steps are slow, and more rows add nothing.
+  require(findInconsistency(trace).empty(), "a trace that was accepted does not hold together");
+  const AnalysedTrace run(std::move(trace));
+  describeTimes(summarise(run.trace));
+  for (const Wait wait : run.analysis.waits.ofOps) {
+    std::ignore = describeWaitOfOp(run.trace, wait).text();
+  }
+  if (run.trace.ops.size() + run.trace.calls.size() > kMostExported) {
+    return;
+  }
+  const TimeRange extent = extentOf(run.trace);
+  require(findInconsistency(excerpt(run.trace, {extent.start, extent.end / 2})).empty(),
+          "an excerpt does not hold together");
+  const ByteSink nowhere = [](std::string_view /*bytes*/) {};
+  writeCsv(run.trace, {}, nowhere);
+  writeChromeJson(run.trace, nowhere);
+  replicate(run.trace, {});
+}
+
+void exerciseFile(std::string_view contents) {
+  static const test::Folder kFolder;
+  std::ofstream(kFolder / "input", std::ios::binary) << contents;
+  exercise(openTrace(kFolder / "input"));
+}
+
+}  // namespace streamscope::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  try {
+    streamscope::fuzz::tryInput({reinterpret_cast<const char*>(data), size});
+  } catch (const streamscope::Error& /*refusal*/) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Fuzzes one reader for so many seconds, from its seeds, its past findings and what earlier runs
+# kept. For 0 seconds it only replays the seeds and the findings. Needs the `sanitize` build.
+set -euo pipefail
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+name=${1:-}
+seconds=${2:-600}
+work=build/sanitize/fuzz
+
+case $name in
+  scenario) fuzzer=scenario longest=4096 ;;
+  expression) fuzzer=expression longest=256 ;;
+  sstrace) fuzzer=sstrace longest=32768 ;;
+  json | sqlite) fuzzer=import longest=32768 ;;
+  *)
+    echo "fuzz: name one of scenario, expression, sstrace, json and sqlite" >&2
+    exit 2
+    ;;
+esac
+
+seeds=$(mktemp -d)
+trap 'rm -rf "$seeds"' EXIT
+"$work/fuzz-seeds" "$seeds"
+inputs=("$seeds/$name")
+[[ ! -d tests/data/fuzzed/$name ]] || inputs+=("tests/data/fuzzed/$name")
+
+if ((seconds == 0)); then
+  find "${inputs[@]}" -type f -exec "$work/fuzz-$fuzzer" -timeout=60 {} +
+else
+  mkdir -p "$work/corpus/$name"
+  "$work/fuzz-$fuzzer" -max_total_time="$seconds" -max_len="$longest" -timeout=20 -print_final_stats=1 \
+    -artifact_prefix="$work/$name-" "${@:3}" "$work/corpus/$name" "${inputs[@]}"
+fi

@@ -1,0 +1,64 @@
+#include "ui/remote/target_menu.h"
+
+#include <QAbstractItemView>
+
+#include "core/profile/profile_file.h"
+#include "core/remote/ssh.h"
+#include "ui/qt_text.h"
+#include "ui/remote/machines.h"
+
+namespace streamscope {
+
+TargetMenu::TargetMenu(Workspace& workspace) : workspace_(workspace) {
+  setToolTip(tr("Automatic uses this GPU, unless there is none or the scenario would deadlock"));
+  setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  setMinimumContentsLength(10);
+  setMaxVisibleItems(20);
+  list();
+  connect(this, &QComboBox::currentIndexChanged, this, &TargetMenu::follow);
+}
+
+void TargetMenu::list() {
+  const QSignalBlocker unchanged(this);
+  clear();
+  targets_.clear();
+  const auto add = [this](const QString& text, RunTarget target) {
+    addItem(text);
+    targets_.push_back(std::move(target));
+  };
+  add(tr("Automatic"), {Backend::Auto});
+  add(tr("This GPU"), {Backend::Gpu});
+  add(tr("Simulator"), {Backend::Sim});
+  for (const std::string& name : listProfiles()) {
+    add(tr("Simulated %1").arg(toQt(name)), {Backend::Sim, name});
+  }
+  insertSeparator(count());
+  targets_.emplace_back();
+  for (const QString& host : rememberedHosts()) {
+    add(host, {.backend = Backend::Gpu, .remote = remoteOf(host)});
+  }
+  addItem(tr("Another Machine…"));
+  view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
+}
+
+void TargetMenu::follow() {
+  if (currentIndex() == count() - 1) {
+    // Later, when the list has closed.
+    QMetaObject::invokeMethod(this, &TargetMenu::addMachine, Qt::QueuedConnection);
+  } else {
+    chosen_ = currentIndex();
+    workspace_.setTarget(targets_.at(chosen_));
+  }
+}
+
+void TargetMenu::addMachine() {
+  const QString host = askForHost(*this);
+  if (host.isEmpty() || !workspace_.attempt([&] { checkHost(host.toStdString()); })) {
+    return setCurrentIndex(chosen_);
+  }
+  rememberHost(host);
+  list();
+  setCurrentIndex(count() - 1 - static_cast<int>(rememberedHosts().size()));
+}
+
+}  // namespace streamscope
