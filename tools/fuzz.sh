@@ -19,6 +19,7 @@ case $name in
     ;;
 esac
 
+[[ ! -w /dev/shm ]] || export TMPDIR=/dev/shm # Most of them write each input to a file.
 seeds=$(mktemp -d)
 trap 'rm -rf "$seeds"' EXIT
 "$work/fuzz-seeds" "$seeds"
@@ -26,9 +27,10 @@ inputs=("$seeds/$name")
 [[ ! -d tests/data/fuzzed/$name ]] || inputs+=("tests/data/fuzzed/$name")
 
 if ((seconds == 0)); then
-  find "${inputs[@]}" -type f -exec "$work/fuzz-$fuzzer" -timeout=60 {} +
+  FUZZ_REPLAY=1 find "${inputs[@]}" -type f -exec "$work/fuzz-$fuzzer" -timeout=60 {} +
 else
   mkdir -p "$work/corpus/$name"
-  "$work/fuzz-$fuzzer" -max_total_time="$seconds" -max_len="$longest" -timeout=20 -print_final_stats=1 \
-    -artifact_prefix="$work/$name-" "${@:3}" "$work/corpus/$name" "${inputs[@]}"
+  # With so much code in reach, the entropic schedule would take three quarters of the time.
+  "$work/fuzz-$fuzzer" -entropic=0 -max_total_time="$seconds" -max_len="$longest" -timeout=20 -dict=tests/fuzz/extremes.dict \
+    -print_final_stats=1 -artifact_prefix="$work/$name-" "${@:3}" "$work/corpus/$name" "${inputs[@]}"
 fi

@@ -16,7 +16,9 @@ namespace streamscope::replica {
 namespace {
 
 std::string speltSize(Bytes bytes) {
-  return Value::number(Value::Type::Size, static_cast<double>(bytes)).asText();
+  constexpr Bytes kLargestValue = Bytes{1} << 52;  // A damaged trace can claim any size.
+  return Value::number(Value::Type::Size, static_cast<double>(std::min(bytes, kLargestValue)))
+      .asText();
 }
 
 std::string unless(std::uint32_t number, std::uint32_t usual) {

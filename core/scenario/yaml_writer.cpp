@@ -43,6 +43,11 @@ std::string scalarText(std::string_view text, bool inBrackets) {
   return quoted + '"';
 }
 
+/// YAML sees a key by itself only within 1,024 characters. A longer one needs a "?" before it.
+bool isLongKey(std::string_view key) {
+  return key.size() > 200 && scalarText(key, true).size() > 1000;
+}
+
 /// Whether text of several lines survives being written after "|".
 bool suitsBlock(std::string_view text) {
   const std::string_view body = text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0));
@@ -68,7 +73,7 @@ std::optional<std::string> bracketed(const Node& node) {
   std::string text;
   for (const Node& child : node.children) {
     const std::optional<std::string> value = bracketed(child);
-    if (!value || !child.comments.empty()) {
+    if (!value || !child.comments.empty() || isLongKey(child.key)) {
       return std::nullopt;
     }
     text += text.empty() ? "" : ", ";
@@ -111,10 +116,11 @@ class Writer {
       }
       out_.append(indent, ' ');
       if (parent.shape == Node::Shape::Map) {
-        out_ += scalarText(child.key, false) + ":";
+        const std::string key = scalarText(child.key, false);
+        out_ += isLongKey(child.key) ? fmt::format("? {}\n{:{}}:", key, "", indent) : key + ":";
         value(child, child.comments.beside, indent);
       } else if (child.shape == Node::Shape::Map && child.children.size() == 1 &&
-                 child.children[0].comments.empty()) {
+                 child.children[0].comments.empty() && !isLongKey(child.children[0].key)) {
         out_ += "- " + scalarText(child.children[0].key, false) + ":";
         value(child.children[0], child.comments.beside, indent + 2);
       } else if (holdsSteps(child) && child.comments.beside.empty() &&

@@ -48,7 +48,10 @@ Task Driver::issueStaged(Site site, OpId op) {
   world_.recorder.setQueue(op, queue.kind, queue.number);
   co_await agenda_.after(profile_.copyCall + (upload ? profile_.stageCall : 0));
 
-  const auto pieceSize = static_cast<Bytes>(profile_.stagingBuffer);
+  constexpr Bytes kMostPieces =
+      16'384;  // Larger ones stand for more, or terabytes would take hours.
+  const Bytes pieceSize =
+      std::max(static_cast<Bytes>(profile_.stagingBuffer), host.bytes() / kMostPieces);
   const Bytes pieces = (host.bytes() + pieceSize - 1) / pieceSize;
   const auto sizeOf = [&](Bytes piece) {
     return std::min(pieceSize, host.bytes() - piece * pieceSize);

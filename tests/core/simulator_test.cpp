@@ -310,5 +310,16 @@ steps:
   EXPECT_GE(call(trace, "cudaHostUnregister").end, op(trace, "kernel").end);
 }
 
+TEST(Simulator, APageableCopyOfAnySizeKeepsItsRate) {
+  const auto timeFor = [](const std::string& size) {
+    const Op copy = op(
+        simulated("buffers: {h: {memory: pageable, size: " + size +
+                  "}, d: {memory: device, size: " + size + "}}\nsteps: [copy: {from: h, to: d}]"),
+        "copy");
+    return static_cast<double>(copy.end - copy.start);
+  };
+  EXPECT_NEAR(timeFor("1000TB") / timeFor("1GB"), 1e6, 1e4);
+}
+
 }  // namespace
 }  // namespace streamscope::test

@@ -5,6 +5,7 @@
 #include "core/analysis/analysis.h"
 #include "core/analysis/sentences.h"
 #include "core/analysis/summary.h"
+#include "core/base/environment.h"
 #include "core/formats/chrome_json.h"
 #include "core/formats/csv.h"
 #include "core/formats/open_trace.h"
@@ -14,6 +15,13 @@
 #include "tests/support/support.h"
 
 namespace streamscope::fuzz {
+namespace {
+
+/// Exporting takes several times as long as reading. So one input in eight is exported, chosen by
+/// its contents; and all are when they are only replayed.
+bool isThorough = false;
+
+}  // namespace
 
 void require(bool holds, const char* what) {
   if (!holds) {
@@ -22,14 +30,13 @@ void require(bool holds, const char* what) {
 }
 
 void exercise(Trace trace) {
-  constexpr std::size_t kMostExported = 60;  // These steps are slow, and more rows add nothing.
   require(findInconsistency(trace).empty(), "a trace that was accepted does not hold together");
   const AnalysedTrace run(std::move(trace));
   describeTimes(summarise(run.trace));
   for (const Wait wait : run.analysis.waits.ofOps) {
     std::ignore = describeWaitOfOp(run.trace, wait).text();
   }
-  if (run.trace.ops.size() + run.trace.calls.size() > kMostExported) {
+  if (!isThorough) {
     return;
   }
   const TimeRange extent = extentOf(run.trace);
@@ -51,9 +58,13 @@ void exerciseFile(std::string_view contents) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace streamscope;
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  fuzz::isThorough =
+      std::hash<std::string_view>()(bytes) % 8 == 0 || !environmentVariable("FUZZ_REPLAY").empty();
   try {
-    streamscope::fuzz::tryInput({reinterpret_cast<const char*>(data), size});
-  } catch (const streamscope::Error& /*refusal*/) {
+    fuzz::tryInput(bytes);
+  } catch (const Error& /*refusal*/) {
     return 0;
   }
   return 0;
