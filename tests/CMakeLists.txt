@@ -118,6 +118,7 @@ if(STREAMSCOPE_HAS_CUDA)
       gpu/memory_test.cpp
       gpu/record_test.cpp
       gpu/timeline_test.cpp
+      gpu/untraced_test.cpp
       gpu/warm_worker_test.cpp
     LIBRARIES streamscope_runner
     PROPERTIES ${needs_gpu})

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/lessons/lessons.h"
 #include "core/profile/profile_file.h"
+#include "core/remote/bundle.h"
 #include "core/run/worker_client.h"
 
 namespace streamscope::cli {
@@ -43,7 +44,8 @@ void checkGpu(const Remote& remote) {
   const auto [probe, failure] = runOnGpu({}, {.remote = remote});
   if (remote && failure && failure->fault() == Fault::NotInstalled) {
     return lacks("remote", failure->what(),
-                 fmt::format("Run 'streamscope deploy {}'.", remote.host));
+                 fmt::format("Run 'streamscope deploy {}{}'.", remote.host,
+                             findBundle().empty() ? " --bundle FILE" : ""));
   }
   if (remote && failure && failure->fault() != Fault::NoGpu) {
     return lacks("remote", failure->what(),

@@ -79,9 +79,17 @@ void exportSource(const ExportOptions& options) {
   ScenarioInput input{findScenarioFile(options.trace)};
   if (std::error_code error; is_regular_file(input.file, error) && looksLikeTrace(input.file)) {
     input.source = openTrace(input.file).info.scenario;
-    if (input.source.text.empty() || options.choices != Choices()) {
-      throw Error(Fault::BadInput,
-                  fmt::format("{} is a trace; export the scenario's own file", options.trace));
+    if (input.source.text.empty()) {
+      throw Error(
+          Fault::BadInput,
+          fmt::format("{} is a trace with no scenario; make one with -o NAME.yaml, and export that",
+                      options.trace));
+    }
+    if (options.choices != Choices()) {
+      throw Error(
+          Fault::BadInput,
+          fmt::format("{} is a trace; for --variant and --set, export the scenario's own file",
+                      options.trace));
     }
   } else {
     input = readScenario(options.trace, options.choices);

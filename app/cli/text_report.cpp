@@ -90,7 +90,7 @@ std::string briefFindings(const AnalysedTrace& run) {
   }
   return text.empty()
              ? ""
-             : "\n" + text + "Save the trace with -o, and 'streamscope explain' says why.\n";
+             : "\n" + text + "'streamscope explain' says why, given the trace that -o saves.\n";
 }
 
 }  // namespace

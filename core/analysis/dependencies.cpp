@@ -156,7 +156,7 @@ class Dependencies::Builder {
     if (blocks == Cause::OtherThread) {
       latestSpin_ = thread.spin = id;
     } else if (blocks) {
-      linkAwaited(id, *blocks, awaitedEvent ? awaitedEvent : work);
+      linkAwaited(id, *blocks, awaitedEvent && blocks != Cause::PageableCopy ? awaitedEvent : work);
       addReturn(thread, id);
     }
   }

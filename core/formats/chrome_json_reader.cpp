@@ -84,7 +84,7 @@ Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor
   bool inEvents = false;
   const auto onParsed = [&](int depth, Json::parse_event_t what, const Json& value) {
     if (depth > kDeepest) {
-      throw FormatError("it is nested too deeply");
+      throw FormatError(fmt::format("it is nested too deeply; the limit is {} levels", kDeepest));
     }
     if (depth == 1 && what == Json::parse_event_t::key) {
       inEvents = value == "traceEvents";

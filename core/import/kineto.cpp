@@ -256,10 +256,9 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
   const Json outline = parsedOutline(file);
   if (!gatherer.hasEvents() && !(file.hasEvents && outline.contains("schemaVersion"))) {
     throw FormatError(
-        file.isCut
-            ? "it is JSON that is cut short, with nothing of PyTorch's profiler before the cut"
-            : "it is JSON, but not a trace that Streamscope exported or that PyTorch's "
-              "profiler wrote; 'streamscope record -- PROGRAM' records any CUDA program");
+        file.isCut ? "it is JSON that is cut short, with nothing that can be used before the cut"
+                   : "it is JSON, but not a trace that Streamscope exported or that PyTorch's "
+                     "profiler wrote; 'streamscope record -- PROGRAM' records any CUDA program");
   }
 
   std::vector<ProcessRecords> processes;

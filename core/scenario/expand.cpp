@@ -124,7 +124,8 @@ class Expander {
     for (const Step& thread : threads.body) {
       symbols_.place.thread = symbols_.childThread(fork.branches.size());
       if (program_.threads.size() > limits::kThreads) {
-        fields.fail("each", fmt::format("there can be at most {} threads", limits::kThreads));
+        fields.fail("each", fmt::format("there can be at most {} threads, the first one included",
+                                        limits::kThreads));
       }
       resolver_.awaits = awaitsBefore;
       const std::uint32_t begin = position();

@@ -113,8 +113,8 @@ Kernel StepResolver::kernel(const Step& step, const FieldReader& fields) {
   const std::size_t regions = result.accesses.reads.size() + result.accesses.writes.size();
   result.streamsMemory = !timed && regions > 0;
   if (result.streamsMemory && regions > limits::kStreamedRegions) {
-    fields.fail("duration", fmt::format("without this the kernel streams through its regions, of "
-                                        "which it can have {}",
+    fields.fail("duration", fmt::format("it is needed here, as a kernel with none can read and "
+                                        "write at most {} regions",
                                         limits::kStreamedRegions));
   }
   if (fields.has("loads")) {

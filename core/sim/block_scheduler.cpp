@@ -114,8 +114,16 @@ Task BlockScheduler::runBlocks(Grid& grid) {
     grid.unfinished -= skipped * placement.blocks;
     co_await agenda.after(wave * (1 + skipped));
   } else {
-    co_await agenda.after(overhead);
-    co_await work(grid, placement);
+    // In a vast grid, one wave stands for several, or it would take minutes to simulate.
+    constexpr std::int64_t kMostSteps = 4096;
+    const std::int64_t steps =
+        grid.kernel.blocks / (grid.need.blocksPerSm * profile.multiprocessors) * grid.kernel.rounds;
+    const std::int64_t skipped =
+        std::clamp<std::int64_t>((grid.unplaced - 1) / placement.blocks, 0, steps / kMostSteps);
+    grid.unplaced -= skipped * placement.blocks;
+    grid.unfinished -= skipped * placement.blocks;
+    co_await agenda.after(overhead * (1 + skipped));
+    co_await work(grid, placement, 1 + skipped);
   }
   vacate(grid, placement);
   grid.unfinished -= placement.blocks;
@@ -147,17 +155,19 @@ void BlockScheduler::vacate(const Grid& grid, const Multiprocessors::Placement& 
   }
 }
 
-Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placement) {
+Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placement,
+                          std::int64_t waves) {
   const Kernel& kernel = grid.kernel;
-  co_await move(grid.once, grid, placement);
+  co_await move(grid.once, grid, placement, waves);
   for (std::uint32_t round = 0; round < kernel.rounds; ++round) {
     if (kernel.awaited) {
       co_await world_.flags.await(kernel.awaited, round + 1, grid.launch.position);
     }
-    co_await move(grid.eachRound, grid, placement);
-    co_await world_.agenda.after(grid.spin + world_.profile.blockOverhead);
+    co_await move(grid.eachRound, grid, placement, waves);
+    co_await world_.agenda.after(
+        std::min(grid.spin + world_.profile.blockOverhead, Agenda::kEndOfTime / waves) * waves);
     if (kernel.signalled) {
-      grid.doneByRound[round] += placement.blocks;
+      grid.doneByRound[round] += placement.blocks * waves;
       if (grid.doneByRound[round] == kernel.blocks) {
         world_.flags.signal(kernel.signalled);
       }
@@ -166,14 +176,14 @@ Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placemen
 }
 
 Task BlockScheduler::move(const std::vector<Traffic>& traffic, const Grid& grid,
-                          const Multiprocessors::Placement& placement) {
+                          const Multiprocessors::Placement& placement, std::int64_t waves) {
   const auto blocks = static_cast<double>(placement.blocks);
   const double smLimit = static_cast<double>(placement.sms) * world_.profile.smRate;
   const bool faults = std::ranges::any_of(grid.once, &Traffic::isFaults);
   // In slices, so that faults which begin meanwhile can stall it.
   const int slices = memory_.canStall() && !faults ? 8 : 1;
   for (const Traffic& each : traffic) {
-    const double bytes = each.bytes * blocks / grid.kernel.blocks;
+    const double bytes = each.bytes * blocks * static_cast<double>(waves) / grid.kernel.blocks;
     if (each.isFaults) {
       world_.holds.faulted(grid.launch.op);
       memory_.beginFaulting();

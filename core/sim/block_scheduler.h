@@ -45,9 +45,9 @@ class BlockScheduler {
   Task runBlocks(Grid& grid);
   [[nodiscard]] bool areTakenAlike(const Grid& grid, std::int64_t seats) const;
   void vacate(const Grid& grid, const Multiprocessors::Placement& placement);
-  Task work(Grid& grid, const Multiprocessors::Placement& placement);
+  Task work(Grid& grid, const Multiprocessors::Placement& placement, std::int64_t waves);
   Task move(const std::vector<Traffic>& traffic, const Grid& grid,
-            const Multiprocessors::Placement& placement);
+            const Multiprocessors::Placement& placement, std::int64_t waves);
 
   World& world_;
   MemorySystem& memory_;

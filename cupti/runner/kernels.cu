@@ -73,7 +73,9 @@ __device__ __forceinline__ void doWork(const WorkArguments& work) {
     if (leader && work.signals != nullptr) {
       __threadfence();
       if (gridDim.x == 1 || atomicInc(&work.blocksDone[round], gridDim.x - 1) == gridDim.x - 1) {
-        atomicAdd_system(&work.signals->byDevice, 1);
+        // Not atomicAdd_system, which CUDA does not allow on host memory over PCIe.
+        atomicAdd(&work.signals->byDevice, 1);
+        __threadfence_system();
       }
     }
   }

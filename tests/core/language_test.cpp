@@ -89,7 +89,7 @@ TEST(Language, MistakesSayWhatIsWrong) {
   for (const auto& [steps, message] : std::vector<std::pair<std::string, std::string>>{
            {"kernel: {reads: [p]}", "a kernel cannot touch 'p', which is pageable"},
            {"kernel: {loads: d, shared_memory: 1KiB}", "use more blocks"},
-           {"kernel: {reads: [d, d, d, d, d], writes: [d, d, d, d]}", "of which it can have 8"},
+           {"kernel: {reads: [d, d, d, d, d], writes: [d, d, d, d]}", "at most 8 regions"},
            {"repeat: {times: 33, as: i, steps: [kernel: {name: k$i, cold: true}]}",
             "at most 32 kernels"},
            {"repeat: {times: 9, steps: [kernel: {rounds: 1000000}]}", "more than 4000000"},

@@ -321,5 +321,15 @@ TEST(Simulator, APageableCopyOfAnySizeKeepsItsRate) {
   EXPECT_NEAR(timeFor("1000TB") / timeFor("1GB"), 1e6, 1e4);
 }
 
+TEST(Simulator, AGridOfAnySizeKeepsItsRate) {
+  const auto timeFor = [](const std::string& blocks, const std::string& size) {
+    const Op kernel = op(simulated("buffers: {d: {memory: device, size: " + size +
+                                   "}}\nsteps: [kernel: {blocks: " + blocks + ", reads: [d]}]"),
+                         "kernel");
+    return static_cast<double>(kernel.end - kernel.start);
+  };
+  EXPECT_NEAR(timeFor("2000000000", "4TB") / timeFor("2000000", "4GB"), 1000, 10);
+}
+
 }  // namespace
 }  // namespace streamscope::test

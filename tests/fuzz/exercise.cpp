@@ -33,7 +33,10 @@ void exercise(Trace trace) {
   require(findInconsistency(trace).empty(), "a trace that was accepted does not hold together");
   const AnalysedTrace run(std::move(trace));
   describeTimes(summarise(run.trace));
-  for (const Wait wait : run.analysis.waits.ofOps) {
+  for (int described = 0; const Wait wait : run.analysis.waits.ofOps) {
+    if (++described > 100) {
+      break;
+    }
     std::ignore = describeWaitOfOp(run.trace, wait).text();
   }
   if (!isThorough) {

@@ -29,7 +29,8 @@ __device__ inline void signalFromGrid(Flag* flag, unsigned* blocksDone) {
   if (threadIdx.x == 0) {
     __threadfence();
     if (gridDim.x == 1 || atomicInc(blocksDone, gridDim.x - 1) == gridDim.x - 1) {
-      atomicAdd_system(&flag->byDevice, 1);
+      atomicAdd(&flag->byDevice, 1);
+      __threadfence_system();
     }
   }
 }
