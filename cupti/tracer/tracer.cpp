@@ -58,7 +58,13 @@ Tracer::Tracer(std::size_t expectedCalls) {
   check(Collector::instance().start({kBufferBytes, kAny, kAny}));
   expect(expectedCalls);
   for (const CUpti_ActivityKind kind : kKinds) {
-    check(cuptiActivityEnable(kind));
+    const CUptiResult result = cuptiActivityEnable(kind);
+    if (kind == CUPTI_ACTIVITY_KIND_CUDA_EVENT && result == CUPTI_ERROR_INVALID_KIND) {
+      throw Error(Fault::Machine,
+                  "this CUPTI cannot trace events under this driver; build Streamscope with a "
+                  "later CUDA Toolkit");
+    }
+    check(result);
   }
 }
 
