@@ -81,10 +81,14 @@ add_google_test(core-tests
 
 # The same cases every time. Run by hand, it takes a new seed, or what $RC_PARAMS says.
 find_package(rapidcheck REQUIRED)
+set(cases 5000)
+if(STREAMSCOPE_SANITIZE)
+  set(cases 500) # Each takes ten times as long.
+endif()
 add_google_test(property-tests
   SOURCES property/brute_force.cpp property/properties_test.cpp property/small_scenario.cpp
   LIBRARIES streamscope_accuracy rapidcheck
-  PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=5000")
+  PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=${cases}")
 set_source_files_properties(property/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_subdirectory(fuzz)

@@ -54,6 +54,11 @@ void checkGpu(const Remote& remote) {
   if (remote) {
     works("remote", fmt::format("{} has this version of Streamscope", remote.host));
   }
+  if (failure && contains(failure->what(), "libcupti")) {
+    return lacks(
+        "CUPTI", failure->what(),
+        "Measuring and recording need that library, of the CUDA Toolkit. Or use --remote.");
+  }
   if (!probe || probe->devices.empty()) {
     lacks("GPU", failure ? failure->what() : "the worker described no GPU",
           "Install or update NVIDIA's driver until nvidia-smi lists a GPU; start a container with "

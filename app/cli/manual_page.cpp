@@ -77,7 +77,7 @@ std::string roff(std::string_view text) {
 std::string spelling(const Usage::Option& option) {
   const std::string value =
       option.choices.empty() ? option.value : fmt::format("{}", fmt::join(option.choices, "|"));
-  return fmt::format("\\fB{}\\fR{}\\fI{}\\fR",
+  return fmt::format(R"(\fB{}\fR{}\fI{}\fR)",
                      roff(fmt::format("{}", fmt::join(option.names, ", "))),
                      option.names.empty() ? "" : " ", roff(value));
 }

@@ -46,7 +46,8 @@ void checkPunctuation(std::string_view text) {
     if ((c == '[' || c == '{') && ++depth > limits::kNesting + kSlackForProse) {
       nestedTooDeeply({line, 1});
     }
-    const bool startsEntry = before == '[' || before == '{' || (before == ',' && depth > 0);
+    const bool startsEntry =
+        before == '[' || before == '{' || ((before == ',' || before == ':') && depth > 0);
     if (c != ' ' && ((startsEntry && !closes) || (c == '-' && before == '\n')) &&
         ++entries > limits::kNodes) {
       tooManyValues({line, 1});

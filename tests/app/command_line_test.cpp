@@ -128,6 +128,11 @@ TEST_F(CommandLine, PicturesNeedNoDisplay) {
                  "disk is full");
 }
 
+TEST_F(CommandLine, DoctorTellsAMissingLibraryFromAMissingDriver) {
+  const FakeWorker worker("lack-a-library");
+  EXPECT_THAT(streamscope({"doctor"}).out, testing::HasSubstr("missing  CUPTI"));
+}
+
 TEST_F(CommandLine, ListsTheLessons) {
   Json lessons = Json::parse(streamscope({"lessons", "--json"}).out);
   EXPECT_EQ(lessons[4]["name"], "chunked-pipeline");

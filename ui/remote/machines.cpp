@@ -38,6 +38,7 @@ QString askForHost(QWidget& parent) {
                   "Your own ssh configuration, keys and known hosts apply."));
   dialog.setComboBoxItems(suggestedHosts() << QString());
   dialog.setComboBoxEditable(true);
+  dialog.setTextValue(suggestedHosts().value(0));
   return dialog.exec() == QDialog::Accepted ? dialog.textValue().trimmed() : QString();
 }
 
