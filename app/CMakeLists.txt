@@ -8,12 +8,15 @@ add_executable(streamscope
   cli/doctor_command.cpp
   cli/explain_command.cpp
   cli/export_command.cpp
+  cli/interruption.cpp
   cli/json_report.cpp
   cli/lessons_command.cpp
   cli/main.cpp
   cli/manual_page.cpp
+  cli/output_guard.cpp
   cli/painter.cpp
   cli/profile_commands.cpp
+  cli/progress_line.cpp
   cli/record_command.cpp
   cli/recording_output.cpp
   cli/remote_record_command.cpp

@@ -12,7 +12,15 @@
 #include <QCommandLineParser>
 
 #include "core/base/installation.h"
+#include "core/base/scratch.h"
+#include "core/base/text.h"
+#include "core/check/check.h"
+#include "core/fix/fix.h"
 #include "core/formats/open_trace.h"
+#include "core/formats/range_choice.h"
+#include "core/run/backend.h"
+#include "core/scenario/expand.h"
+#include "core/scenario/parse.h"
 #include "ui/appearance.h"
 #include "ui/sweep/chart_plot.h"
 #include "ui/timeline/picture.h"
@@ -21,21 +29,53 @@
 namespace streamscope {
 namespace {
 
-void drawPicture(const QCommandLineParser& arguments, const std::string& trace) {
+/// Notes and progress go to the command line as lines of output.
+void say(const std::string& line) {
+  std::puts(printable(line).c_str());
+  std::fflush(stdout);
+}
+
+/// None if its scenario is too long to check at once, or names a profile that is not here.
+std::vector<Problem> problemsOf(const Trace& trace, const std::filesystem::path& folder) {
+  const ScenarioSource& source = trace.info.scenario;
+  if (source.text.empty() || trace.calls.size() > kMostCallsToFix) {
+    return {};
+  }
+  try {
+    const Scenario scenario = parseScenario(source.text, source.name);
+    const Program program = expand(scenario, source.choices);
+    return findProblems(scenario, program, profileFor(program, {.folder = folder}, trace));
+  } catch (const Error& error) {
+    say(std::string("note: no problems are marked: ") + error.what());
+    return {};
+  }
+}
+
+void drawPicture(const QCommandLineParser& arguments, const std::filesystem::path& file) {
   const Theme& theme = arguments.value("theme") == "dark" ? Theme::dark() : Theme::light();
   if (arguments.isSet("chart")) {
     exportChart(readChart(std::cin), theme, arguments.value("picture").toStdString());
     return;
   }
+  Trace trace =
+      openTrace(file, ReadMonitor([](const Progress& progress) { say(progress.activity); }));
+  for (const std::string& warning : trace.info.warnings) {
+    say("note: " + warning);
+  }
+  const auto timeIn = [&](const char* name) {
+    return arguments.isSet(name) ? std::optional<Nanos>(arguments.value(name).toLongLong())
+                                 : std::nullopt;
+  };
+  const RangeChoice range{timeIn("from-ns"), timeIn("to-ns"),
+                          arguments.value("range").toStdString()};
   PictureOptions options{.width = arguments.value("picture-width").toInt(),
                          .theme = &theme,
+                         .range = range.in(trace),
                          .view = {arguments.isSet("waits"), arguments.isSet("critical-path")}};
-  if (arguments.isSet("from-ns")) {
-    options.range = {arguments.value("from-ns").toLongLong(),
-                     arguments.value("to-ns").toLongLong()};
-  }
-  exportPicture(std::make_shared<const TimelineModel>(openTrace(trace)), options,
-                arguments.value("picture").toStdString());
+  say("drawing");
+  const auto model = std::make_shared<const TimelineModel>(std::move(trace));
+  options.flaws = flawsOf(*model, problemsOf(model->trace(), file.parent_path()));
+  exportPicture(model, options, arguments.value("picture").toStdString());
 }
 
 int showWindow(const std::string& file) {
@@ -63,8 +103,8 @@ int start(int argc, char** argv) {
   arguments.addVersionOption();
   arguments.addPositionalArgument("FILE",
                                   "A scenario, a lesson's name, a folder of lessons or a trace.");
-  for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns", "chart",
-                           "waits", "critical-path"}) {
+  for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns", "range",
+                           "chart", "waits", "critical-path"}) {
     QCommandLineOption option(name, {}, "VALUE");
     option.setFlags(QCommandLineOption::HiddenFromHelp);
     arguments.addOption(option);
@@ -85,6 +125,7 @@ int start(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace streamscope;
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then gives an error, as a full disk does.
+  removeScratchOnSignals();
   try {
     return start(argc, argv);
   } catch (const Error& error) {

@@ -19,7 +19,7 @@ install(FILES resources/completion/streamscope.bash
   DESTINATION share/bash-completion/completions RENAME streamscope)
 install(FILES resources/completion/streamscope.zsh
   DESTINATION share/zsh/vendor-completions RENAME _streamscope)
-install(FILES README.md LICENSE DESTINATION share/doc/streamscope)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/streamscope)
 install(DIRECTORY docs DESTINATION share/doc/streamscope)
 if(STREAMSCOPE_GUI)
   install(FILES resources/desktop/streamscope.desktop DESTINATION share/applications)

@@ -9,8 +9,11 @@ add_custom_command(
 
 add_library(streamscope_core STATIC
   ${generated}/messages_generated.h
+  activity/absurd_times.cpp
   activity/assemble.cpp
+  activity/captures.cpp
   activity/graph_records.cpp
+  activity/graph_work.cpp
   activity/infer_links.cpp
   activity/op_order.cpp
   activity/program_trace.cpp
@@ -22,11 +25,13 @@ add_library(streamscope_core STATIC
   analysis/contention.cpp
   analysis/critical_path.cpp
   analysis/dependencies.cpp
+  analysis/early_starts.cpp
   analysis/engines.cpp
   analysis/expectations.cpp
   analysis/findings.cpp
   analysis/host_blocks.cpp
   analysis/host_detectors.cpp
+  analysis/kept_waits.cpp
   analysis/kernel_totals.cpp
   analysis/link_speed.cpp
   analysis/mark_times.cpp
@@ -43,6 +48,7 @@ add_library(streamscope_core STATIC
   analysis/summary.cpp
   analysis/timers.cpp
   analysis/transfer_detectors.cpp
+  analysis/unlinked_waits.cpp
   analysis/waits.cpp
   analysis/what_if.cpp
   base/encoding.cpp
@@ -50,6 +56,7 @@ add_library(streamscope_core STATIC
   base/installation.cpp
   base/packed_list.cpp
   base/plain_text.cpp
+  base/scratch.cpp
   base/text.cpp
   base/units.cpp
   check/access_log.cpp
@@ -78,8 +85,13 @@ add_library(streamscope_core STATIC
   formats/export.cpp
   formats/foreign_formats.cpp
   formats/frames.cpp
+  formats/migrations.cpp
   formats/open_trace.cpp
+  formats/range_choice.cpp
+  formats/slice_rows.cpp
   formats/sstrace.cpp
+  formats/trace_copies.cpp
+  formats/trace_kinds.cpp
   formats/wire.cpp
   import/database.cpp
   import/input_stream.cpp
@@ -94,6 +106,7 @@ add_library(streamscope_core STATIC
   profile/profile_fields.cpp
   profile/profile_file.cpp
   record/command_name.cpp
+  record/group_witness.cpp
   record/spool.cpp
   record/spool_folder.cpp
   record/watched_program.cpp
@@ -103,7 +116,6 @@ add_library(streamscope_core STATIC
   remote/remote_program.cpp
   remote/serve.cpp
   remote/ssh.cpp
-  remote/ssh_config.cpp
   replica/fidelity.cpp
   replica/graph_steps.cpp
   replica/host_schedule.cpp
@@ -140,6 +152,7 @@ add_library(streamscope_core STATIC
   scenario/scenario_error.cpp
   scenario/schema.cpp
   scenario/scope.cpp
+  scenario/sharing.cpp
   scenario/step_forms.cpp
   scenario/symbols.cpp
   scenario/value.cpp
@@ -158,10 +171,12 @@ add_library(streamscope_core STATIC
   sim/driver_graphs.cpp
   sim/driver_host_copies.cpp
   sim/gpu.cpp
+  sim/hang_search.cpp
   sim/hold_log.cpp
   sim/host.cpp
   sim/memory_system.cpp
   sim/multiprocessors.cpp
+  sim/placement_order.cpp
   sim/recorder.cpp
   sim/shared_rate.cpp
   sim/simulate.cpp

@@ -25,21 +25,31 @@ target_link_libraries(streamscope_runner PUBLIC streamscope_tracer CUDA::cudart_
 # So that registers never limit how many blocks fit on an SM: only what a scenario says does.
 set_source_files_properties(runner/kernels.cu PROPERTIES COMPILE_OPTIONS --maxrregcount=32)
 
-# It must suit whatever libraries a program has loaded, so it needs only CUPTI and the C library, and
-# shows only its entry points.
+# It must suit whatever libraries a program has loaded, so it needs only the C library, and shows
+# only its entry points. Its own calls are bound at once, before it redirects the program's.
 add_library(streamscope-recorder MODULE
   recorder/call_hooks.cpp
+  recorder/clock.cpp
   recorder/cuda_tracing.cpp
+  recorder/cupti_choice.cpp
   recorder/entry_points.cpp
+  recorder/event_hooks.cpp
   recorder/fatal_signals.cpp
+  recorder/graph_hooks.cpp
+  recorder/graph_survey.cpp
   recorder/handles.cpp
+  recorder/loaded_code.cpp
   recorder/nvtx_hooks.cpp
   recorder/recording.cpp
-  recorder/timed_callback.cpp)
+  recorder/timed_callback.cpp
+  recorder/work_hooks.cpp)
+cmake_path(GET CUPTI_LIBRARY PARENT_PATH cupti_folder)
+target_compile_definitions(streamscope-recorder PRIVATE
+  CUPTI_FOLDER="${cupti_folder}" CUPTI_NAME="libcupti.so.${CUDAToolkit_VERSION_MAJOR}")
 target_link_libraries(streamscope-recorder PRIVATE streamscope_tracer)
 target_link_options(streamscope-recorder PRIVATE -static-libstdc++ -static-libgcc
-  LINKER:--as-needed,--no-undefined,-z,nodelete
+  LINKER:--as-needed,--no-undefined,-z,nodelete,-z,now
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/recorder/exports.map)
 set_target_properties(streamscope-recorder PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/streamscope INSTALL_RPATH_USE_LINK_PATH ON)
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/streamscope SKIP_BUILD_RPATH ON)
 install(TARGETS streamscope-recorder DESTINATION lib/streamscope)

@@ -18,7 +18,7 @@ add_library(test_support STATIC
   support/support.cpp
   support/trace_builder.cpp
   support/wait_cases.cpp)
-target_link_libraries(test_support PUBLIC streamscope_core PRIVATE SQLite::SQLite3 ZLIB::ZLIB)
+target_link_libraries(test_support PUBLIC streamscope_core PRIVATE PkgConfig::Zstd SQLite::SQLite3 ZLIB::ZLIB)
 add_dependencies(test_support fake-worker)
 target_compile_definitions(test_support PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
@@ -38,9 +38,14 @@ add_google_test(core-tests
   SOURCES
     app/analysis_commands_test.cpp
     app/command_line_test.cpp
+    app/exports_test.cpp
+    app/incomplete_test.cpp
     app/kernel_names_test.cpp
     app/nothing_lost_test.cpp
+    app/ordinary_input_test.cpp
+    app/overwrite_test.cpp
     app/record_command_test.cpp
+    app/record_signals_test.cpp
     app/remote_record_test.cpp
     app/remote_run_test.cpp
     app/saved_files_test.cpp
@@ -55,9 +60,11 @@ add_google_test(core-tests
     core/edit_test.cpp
     core/expand_test.cpp
     core/expression_test.cpp
+    core/false_causes_test.cpp
     core/findings_test.cpp
     core/fix_test.cpp
     core/formats_test.cpp
+    core/hard_checks_test.cpp
     core/import_test.cpp
     core/language_test.cpp
     core/lessons_test.cpp
@@ -70,13 +77,14 @@ add_google_test(core-tests
     core/parse_test.cpp
     core/profile_test.cpp
     core/program_analysis_test.cpp
+    core/real_recordings_test.cpp
     core/released_files_test.cpp
     core/replica_test.cpp
     core/simulator_test.cpp
     core/snapshot_test.cpp
     core/waits_test.cpp
     core/worker_test.cpp
-  LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json
+  LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json SQLite::SQLite3
   PROPERTIES ${no_gpu})
 
 # The same cases every time. Run by hand, it takes a new seed, or what $RC_PARAMS says.
@@ -105,9 +113,21 @@ endif()
 if(STREAMSCOPE_HAS_CUDA)
   set_source_files_properties(core/cuda_source_test.cpp PROPERTIES
     COMPILE_DEFINITIONS NVCC="${CMAKE_CUDA_COMPILER}")
-  add_executable(cuda-program programs/cuda_program.cu)
+  add_executable(cuda-program programs/cuda_program.cu programs/graph_modes.cu programs/order_modes.cu)
   target_link_libraries(cuda-program PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  add_executable(signals-program programs/signals_program.cpp)
+  target_include_directories(signals-program SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(signals-program PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   configure_file(programs/frameworks.py . COPYONLY)
+  # The test compiles it anew for each version. Here it is only kept sound.
+  add_library(fake-cupti OBJECT cupti/fake_cupti.cpp)
+  target_include_directories(fake-cupti SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(fake-cupti PRIVATE
+    KERNEL=CUpti_ActivityKernel9 DEVICE=CUpti_ActivityDevice4 CONTEXT=CUpti_ActivityContext)
+  add_test(NAME Cupti.Versions
+    COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/cupti/versions_test.py
+            ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER} ${CUDAToolkit_BIN_DIR}/../include)
+  set_tests_properties(Cupti.Versions PROPERTIES SKIP_RETURN_CODE 77)
   add_google_test(cupti-tests
     SOURCES cupti/record_decoder_test.cpp
     LIBRARIES streamscope_tracer

@@ -51,6 +51,7 @@ add_library(streamscope_ui STATIC
   theme.cpp
   timeline/describe.cpp
   timeline/draw_list.cpp
+  timeline/flaws.cpp
   timeline/lane_waits.cpp
   timeline/lanes.cpp
   timeline/layout.cpp

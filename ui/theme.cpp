@@ -66,6 +66,7 @@ QColor Theme::colourOf(Cause cause) const {
     case Cause::ModuleLoad:
       return 0xA5703F;
     case Cause::PageFault:
+    case Cause::ValueWait:
     case Cause::LaunchBlocking:
       return 0x94A017;
     case Cause::Unknown:

@@ -11,6 +11,7 @@ namespace streamscope::cli {
 
 int check(const ScenarioOptions& options) {
   const ScenarioInput input = readScenario(options.scenario, options.choices);
+  const ProgressLine progress("checking");
   const Scenario scenario = parseScenario(input.source.text, input.source.name);
   const Program program = expand(scenario, options.choices);
   tellIfMachineIsIgnored(input.source, options.profile);

@@ -10,6 +10,11 @@
 // The commands of `streamscope`. Each returns its exit code or throws `Error`.
 namespace streamscope::cli {
 
+struct OutputOptions {
+  std::string output;
+  bool overwrite = false;
+};
+
 struct ScenarioOptions {
   std::string scenario;  ///< A file, or a lesson's name.
   Choices choices;
@@ -18,8 +23,7 @@ struct ScenarioOptions {
 };
 int check(const ScenarioOptions& options);
 
-struct RunOptions : ScenarioOptions {
-  std::string output;
+struct RunOptions : ScenarioOptions, OutputOptions {
   std::string backend = "auto";
   std::uint32_t runs = 1;
   std::string timeout;
@@ -36,9 +40,8 @@ struct SweepOptions : RunOptions {
 };
 int sweep(const SweepOptions& options);
 
-struct RecordOptions {
+struct RecordOptions : OutputOptions {
   std::vector<std::string> command;
-  std::string output;
   std::string delay;
   std::string duration;
   bool gpuOnly = false;
@@ -68,10 +71,9 @@ struct CompareOptions {
 };
 int compare(const CompareOptions& options);
 
-struct ExportOptions {
+struct ExportOptions : OutputOptions {
   std::string trace;  ///< Or, for CUDA source, a scenario.
   Choices choices;
-  std::string output;
   std::string from;
   std::string to;
   std::string range;  ///< The name of one, in place of those two.
@@ -82,7 +84,7 @@ struct ExportOptions {
 };
 int exportTrace(const ExportOptions& options);
 
-int calibrate(const std::string& output, const std::string& remote = {});
+int calibrate(const OutputOptions& options, const std::string& remote = {});
 
 int profiles(bool json);
 

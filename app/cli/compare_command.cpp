@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/gates.h"
 #include "app/cli/json_report.h"
 #include "app/cli/text_comparison.h"
 #include "core/base/text.h"
@@ -31,6 +32,7 @@ double parsePercent(std::string_view text) {
 int compare(const CompareOptions& options) {
   const bool gated = !options.failIfSlower.empty();
   const double allowed = gated ? parsePercent(options.failIfSlower) : 0;
+  const ProgressLine line("analysing");
   const AnalysedTrace before(openWithProgress(options.before));
   const AnalysedTrace after(openWithProgress(options.after));
   for (const auto& [file, run] : {std::pair(options.before, &before), {options.after, &after}}) {
@@ -41,6 +43,10 @@ int compare(const CompareOptions& options) {
   const Comparison comparison = compare(before, after);
   print(options.json ? jsonComparison(before, after, comparison)
                      : textComparison(before, after, comparison, outputTerminal()));
+  if (gated) {
+    requireComplete(before.trace, "--fail-if-slower", options.before);
+    requireComplete(after.trace, "--fail-if-slower", options.after);
+  }
   if (gated && comparison.slowerByPercent() > allowed) {
     tell(fmt::format("failed: it takes {:.2f}% more time, and {}% is allowed",
                      comparison.slowerByPercent(), allowed));

@@ -6,7 +6,6 @@
 #include "core/base/text.h"
 #include "core/lessons/lessons.h"
 #include "core/profile/profile_file.h"
-#include "core/remote/ssh_config.h"
 
 namespace streamscope::cli {
 namespace {
@@ -16,6 +15,7 @@ using Words = std::vector<std::string>;
 struct Candidates {
   Words words;
   bool files = false;
+  bool hosts = false;  ///< The shell lists them, as it does for ssh.
 };
 
 Words lessonNames() {
@@ -47,7 +47,7 @@ Candidates valuesOf(const Usage::Option& option, std::span<const std::string> ot
     return {Words(kEnumNames<FindingKind>.begin(), kEnumNames<FindingKind>.end())};
   }
   if (option.value == "HOST") {
-    return {configuredHosts()};
+    return {.hosts = true};
   }
   if (name == "SCENARIO" || name == "INPUT") {
     return {lessonNames(), true};
@@ -84,7 +84,7 @@ Candidates candidatesFor(const Usage& usage, std::span<const std::string> words)
 
 std::string completions(const Usage& usage, std::span<const std::string> words) {
   const Candidates candidates = candidatesFor(usage, words);
-  std::string lines = candidates.files ? "files\n" : "words\n";
+  std::string lines = candidates.files ? "files\n" : candidates.hosts ? "hosts\n" : "words\n";
   for (const std::string& word : candidates.words) {
     lines += words.empty() || word.starts_with(words.back()) ? printable(word) + '\n' : "";
   }

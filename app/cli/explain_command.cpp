@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/gates.h"
 #include "app/cli/json_report.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
@@ -47,6 +48,7 @@ void tryFixes(const ExplainOptions& options, Report& report) {
         fmt::format("no fixes were tried, as the scenario makes over {} calls", kMostCallsToFix));
     return;
   }
+  const ProgressLine line("trying fixes");
   try {
     const Scenario scenario = parseScenario(source.text, source.name);
     tellIfMachineIsIgnored(source, options.profile);
@@ -67,6 +69,7 @@ int explain(const ExplainOptions& options) {
   if (!options.profile.empty()) {
     loadProfile(options.profile);  // A slip here is the user's, unlike one inside the trace.
   }
+  const ProgressLine line("analysing");
   const AnalysedTrace run(openAll(options.traces));
   Report report{
       .run = run, .warnings = run.trace.info.warnings, .inFull = true, .byKernel = options.kernels};
@@ -77,6 +80,9 @@ int explain(const ExplainOptions& options) {
   print(options.json ? jsonReport(report, options.ops)
                      : textReport(report, options.ops, outputTerminal()));
 
+  if (!gates.empty()) {
+    requireComplete(run.trace, "--fail-on", "the trace");
+  }
   int code = 0;
   for (const FindingKind gate : gates) {
     if (findingOf(run.analysis.findings, gate) != nullptr) {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/output_guard.h"
 #include "app/cli/painter.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
@@ -12,53 +13,31 @@
 #include "core/codegen/cuda_source.h"
 #include "core/formats/export.h"
 #include "core/formats/open_trace.h"
+#include "core/formats/range_choice.h"
+#include "core/formats/trace_copies.h"
 #include "core/lessons/lessons.h"
 
 namespace streamscope::cli {
 namespace {
 
-TimeRange rangeNamed(const Trace& trace, const std::string& name) {
-  std::vector<std::string_view> known;
-  for (const RangeId id : trace.ranges.ids()) {
-    const Range range = trace.ranges[id];
-    if (trace.strings[range.name] == name) {
-      return {range.start, range.end};
-    }
-    constexpr std::size_t kMostSuggested = 1000;
-    if (range.kind == RangeKind::Annotation && known.size() < kMostSuggested &&
-        std::ranges::count(known, trace.strings[range.name]) == 0) {
-      known.push_back(trace.strings[range.name]);
-    }
-  }
-  throw Error(Fault::BadInput, fmt::format("--range: the trace has none called '{}'{}", name,
-                                           known.empty() ? "" : suggestion(name, known)));
+RangeChoice rangeOf(const ExportOptions& options) {
+  const auto timeIn = [](std::string_view option, const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(parseTime(option, text));
+  };
+  return {timeIn("--from", options.from), timeIn("--to", options.to), options.range};
 }
 
-std::optional<TimeRange> rangeOf(const ExportOptions& options, const Trace& trace) {
-  if (!options.range.empty()) {
-    return rangeNamed(trace, options.range);
-  }
-  const TimeRange extent = extentWithRanges(trace);
-  if (options.from.empty() && options.to.empty()) {
-    return std::nullopt;
-  }
-  const TimeRange range{options.from.empty() ? extent.start : parseTime("--from", options.from),
-                        options.to.empty() ? extent.end : parseTime("--to", options.to)};
-  if (range.start >= extent.end) {
-    throw Error(Fault::BadInput, fmt::format("--from: the trace ends at {}, before {}",
-                                             formatDuration(extent.end), options.from));
-  }
-  if (range.duration() <= 0) {
-    throw Error(Fault::BadInput, "--to must be later than --from");
-  }
-  return range;
-}
-
-void exportPicture(const ExportOptions& options, std::optional<TimeRange> range) {
+/// The painter reads the trace. It cannot share our input, so a stream goes to it as a file.
+void exportPicture(const ExportOptions& options, const RangeChoice& range) {
   std::vector<std::string> arguments{fmt::format("--picture-width={}", options.width)};
-  if (range) {
-    arguments.push_back(fmt::format("--from-ns={}", range->start));
-    arguments.push_back(fmt::format("--to-ns={}", range->end));
+  if (range.from) {
+    arguments.push_back(fmt::format("--from-ns={}", *range.from));
+  }
+  if (range.to) {
+    arguments.push_back(fmt::format("--to-ns={}", *range.to));
+  }
+  if (!range.name.empty()) {
+    arguments.push_back("--range=" + range.name);
   }
   if (options.waits) {
     arguments.emplace_back("--waits=on");
@@ -66,8 +45,14 @@ void exportPicture(const ExportOptions& options, std::optional<TimeRange> range)
   if (options.criticalPath) {
     arguments.emplace_back("--critical-path=on");
   }
-  arguments.insert(arguments.end(), {"--", options.trace});
-
+  std::optional<ScratchFolder> folder;
+  std::string trace = options.trace;
+  if (isStream(trace)) {
+    ProgressLine line("reading the trace");
+    ReadMonitor monitor([&](const Progress& progress) { line.show(progress); });
+    trace = copyOfStream(trace, folder.emplace(), monitor);
+  }
+  arguments.insert(arguments.end(), {"--", trace});
   paint(options.output, options.theme, arguments);
 }
 
@@ -76,9 +61,17 @@ void exportSource(const ExportOptions& options) {
   if (!options.from.empty() || !options.to.empty() || !options.range.empty()) {
     throw Error(Fault::BadInput, "--range, --from and --to are for timelines, not for CUDA source");
   }
+  constexpr Bytes kLargestPiped = Bytes{256} << 20;
   ScenarioInput input{findScenarioFile(options.trace)};
+  checkOutput(options, input.file);
+  std::optional<ScratchFolder> folder;
+  if (isStream(input.file)) {
+    const std::filesystem::path stream = input.file;
+    input.file = folder.emplace().add(stream.filename());
+    writeDirectly(input.file, [&](const ByteSink& sink) { sink(readFile(stream, kLargestPiped)); });
+  }
   if (std::error_code error; is_regular_file(input.file, error) && looksLikeTrace(input.file)) {
-    input.source = openTrace(input.file).info.scenario;
+    input.source = openWithProgress(input.file).info.scenario;
     if (input.source.text.empty()) {
       throw Error(
           Fault::BadInput,
@@ -92,9 +85,9 @@ void exportSource(const ExportOptions& options) {
                       options.trace));
     }
   } else {
-    input = readScenario(options.trace, options.choices);
+    input = readScenario(folder ? input.file.native() : options.trace, options.choices);
   }
-  checkOutput(options.output, input);
+  const ProgressLine line("writing the program");
   const CudaSource source = cudaSourceOf(input.source);
   std::ranges::for_each(problemLines(source.problems), tell);
   writeAtomically(options.output, source.text);
@@ -118,21 +111,19 @@ int exportTrace(const ExportOptions& options) {
                 "--variant and --set are for exporting a scenario, with -o NAME.cu");
   }
   const ExportFormat format = exportFormatOf(options.output);
-  if (std::error_code error; std::filesystem::equivalent(options.output, options.trace, error)) {
-    throw Error(Fault::BadInput, "-o names the trace itself; choose another file");
+  checkOutput(options, options.trace);
+  const RangeChoice range = rangeOf(options);
+  if (isPicture(format)) {
+    exportPicture(options, range);
+    return 0;
   }
-  checkWritable(options.output);
   const Trace trace = openWithProgress(options.trace);
   for (const std::string& warning : trace.info.warnings) {
     tell("note: " + warning);
   }
-  const std::optional<TimeRange> range = rangeOf(options, trace);
-  if (isPicture(format)) {
-    exportPicture(options, range);
-  } else {
-    for (const std::string& warning : exportData(trace, range, options.output)) {
-      tell("note: " + warning);
-    }
+  const ProgressLine line("exporting");
+  for (const std::string& warning : exportData(trace, range.in(trace), options.output)) {
+    tell("note: " + warning);
   }
   return 0;
 }

@@ -172,6 +172,7 @@ std::string jsonReport(const Report& run, bool ops) {
   const Analysis& analysis = run.run.analysis;
   const Summary summary = summarise(trace);
   Json report{{"source", sourceToJson(trace)},
+              {"complete", trace.info.isComplete()},
               {"summary",
                {{"kernels", summary.kernels},
                 {"copies", summary.copies},
@@ -216,6 +217,7 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
                            const Comparison& comparison) {
   const auto side = [](const AnalysedTrace& run, Nanos wall) {
     return Json{{"source", sourceToJson(run.trace)},
+                {"complete", run.trace.info.isComplete()},
                 {"wall_ns", wall},
                 {"critical_path_ns", timesToJson(run.analysis.path.byCause)},
                 {"warnings", run.trace.info.warnings}};
@@ -237,7 +239,8 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
                    {"before", outcomeToJson(change.before)},
                    {"after", outcomeToJson(change.after)}});
   }
-  return serialised({{"before", side(before, comparison.wallBefore)},
+  return serialised({{"complete", before.trace.info.isComplete() && after.trace.info.isComplete()},
+                     {"before", side(before, comparison.wallBefore)},
                      {"after", side(after, comparison.wallAfter)},
                      {"slower_percent", comparison.slowerByPercent()},
                      {"findings", std::move(findings)},

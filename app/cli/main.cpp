@@ -11,6 +11,7 @@
 #include "app/cli/usage.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
+#include "core/base/scratch.h"
 #include "core/base/text.h"
 #include "core/lessons/lessons.h"
 #include "core/remote/serve.h"
@@ -36,6 +37,15 @@ void addScenarioOptions(CLI::App& command, ScenarioOptions& options) {
       .add_option("--profile", options.profile, "The GPU to simulate: see 'streamscope profiles'")
       ->type_name("NAME|FILE");
   command.add_flag("--json", options.json, "Print the result as JSON");
+}
+
+CLI::Option* addOutput(CLI::App& command, OutputOptions& options, const std::string& type,
+                       const std::string& help) {
+  CLI::Option* const output =
+      command.add_option("-o,--output", options.output, help)->type_name(type);
+  command.add_flag("--overwrite", options.overwrite,
+                   "Let -o replace the input, a scenario, a source file or another tool's trace");
+  return output;
 }
 
 void addRemote(CLI::App& command, std::string& host) {
@@ -65,7 +75,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
   CLI::App* command =
       app.add_subcommand("run", "Run or simulate a scenario, and show its timeline");
   addRunOptions(*command, options);
-  command->add_option("-o,--output", options.output, "Save the trace")->type_name("FILE.sstrace");
+  addOutput(*command, options, "FILE.sstrace", "Save the trace");
   command->add_flag("--force", options.force, "Go to the GPU even if the scenario would deadlock");
   command->add_flag("--ops", options.ops, "List every operation too");
   return command;
@@ -79,8 +89,7 @@ CLI::App* addSweep(CLI::App& app, SweepOptions& options) {
       ->type_name("KEY=A,B,C")
       ->required()
       ->allow_extra_args(false);
-  command->add_option("-o,--output", options.output, "A .csv, or a plot as .png, .svg or .pdf")
-      ->type_name("FILE");
+  addOutput(*command, options, "FILE", "A .csv, or a plot as .png, .svg or .pdf");
   command
       ->add_option("--plot", options.figure,
                    "What to plot: wall_ns, or TIMER.elapsed_ns, .gb_per_s or .ns_per_item")
@@ -93,8 +102,7 @@ CLI::App* addRecord(CLI::App& app, RecordOptions& options) {
   CLI::App* command = app.add_subcommand("record", "Run a CUDA program, and save a trace of it");
   command->add_option("PROGRAM", options.command, "The program and its arguments, best after --")
       ->required();
-  command->add_option("-o,--output", options.output, "The trace; by default, after the program")
-      ->type_name("FILE.sstrace");
+  addOutput(*command, options, "FILE.sstrace", "The trace; by default, after the program");
   command->add_option("--delay", options.delay, "Start recording after this long, such as 10s")
       ->type_name("TIME");
   command->add_option("--duration", options.duration, "Record for this long; the program goes on")
@@ -111,7 +119,10 @@ CLI::App* addRecord(CLI::App& app, RecordOptions& options) {
 CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
   CLI::App* command = app.add_subcommand(
       "explain", "Say why a trace's work waited, what that cost, and how to fix it");
-  command->add_option("TRACE", options.traces, "A trace; several are taken as one")->required();
+  command
+      ->add_option("TRACE", options.traces,
+                   "A trace, or - for standard input; several are taken as one")
+      ->required();
   command->add_flag("--json", options.json, "Print the result as JSON");
   command->add_flag("--ops", options.ops, "List every operation with its cause too");
   command->add_flag("--kernels", options.kernels, "Add up the operations of each name too");
@@ -142,10 +153,7 @@ CLI::App* addExport(CLI::App& app, ExportOptions& options) {
       "export", "Turn a trace into a picture, data or a scenario, or a scenario into CUDA");
   command->add_option("INPUT", options.trace, "A trace; for a .cu, a scenario or a lesson's name")
       ->required();
-  command
-      ->add_option("-o,--output", options.output,
-                   "A .png, .svg, .pdf, .json, .csv, .sstrace, .yaml or .cu")
-      ->type_name("FILE")
+  addOutput(*command, options, "FILE", "A .png, .svg, .pdf, .json, .csv, .sstrace, .yaml or .cu")
       ->required();
   addChoices(*command, options.choices);
   command->add_option("--from", options.from, "Start here, such as 1.5ms")->type_name("TIME");
@@ -264,14 +272,12 @@ int dispatch(int argc, char** argv) {
   when(addCompare(app, compareOptions), [&] { return compare(compareOptions); });
   ExportOptions exportOptions;
   when(addExport(app, exportOptions), [&] { return exportTrace(exportOptions); });
-  std::string output;
+  OutputOptions output;
   std::string host;
   CLI::App* const calibration =
       when(app.add_subcommand("calibrate", "Measure a GPU for the simulator"),
            [&] { return calibrate(output, host); });
-  calibration->add_option("-o,--output", output, "The profile to write")
-      ->type_name("FILE.yaml")
-      ->required();
+  addOutput(*calibration, output, "FILE.yaml", "The profile to write")->required();
   addRemote(*calibration, host);
   std::string bundle;
   CLI::App* const deployment =
@@ -325,6 +331,7 @@ int dispatch(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace streamscope;
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then gives an error, as a full disk does.
+  removeScratchOnSignals();
   try {
     return cli::dispatch(argc, argv);
   } catch (const Error& error) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/terminal.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/installation.h"
@@ -23,7 +24,17 @@ void paint(const std::string& output, const std::string& theme,
   std::vector<std::string> all{"-platform", "offscreen", "--picture=" + output, "--theme=" + theme};
   all.insert(all.end(), arguments.begin(), arguments.end());
   ChildProcess painter(installation::desktopProgram(), all, std::move(input));
-  while (painter.exchange(std::chrono::seconds(1), [](std::string_view /*output*/) {})) {
+  ProgressLine line("drawing");
+  std::string unread;
+  const ByteSink relay = [&](std::string_view piece) {
+    unread += piece;
+    for (std::size_t end = unread.find('\n'); end != std::string::npos; end = unread.find('\n')) {
+      const std::string text = unread.substr(0, end);
+      text.starts_with("note: ") ? tell(text) : line.show({.activity = text});
+      unread.erase(0, end + 1);
+    }
+  };
+  while (painter.exchange(std::chrono::seconds(1), relay)) {
   }
   const ChildProcess::Ending ending = painter.wait();
   if (ending.succeeded()) {

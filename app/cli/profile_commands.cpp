@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/json_report.h"
+#include "app/cli/output_guard.h"
 #include "app/cli/terminal.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -11,37 +12,22 @@
 namespace streamscope::cli {
 namespace {
 
-/// A profile and a scenario both end in .yaml, so a slip could cost the user a scenario.
-void refuseToReplaceAnythingElse(const std::filesystem::path& output) {
-  if (std::error_code error; !is_regular_file(output, error) || file_size(output, error) == 0) {
-    return;
-  }
-  try {
-    loadProfile(absolute(output));
-  } catch (const Error&) {
-    throw Error(Fault::BadInput,
-                fmt::format("-o names {}, which exists and is not a profile; choose another file",
-                            output.native()));
-  }
-}
-
 Profile calibrateWithProgress(const Remote& remote) {
-  ProgressLine line(true);
+  ProgressLine line({}, true);
   return streamscope::calibrate(
       {.onProgress = [&](const Progress& progress) { line.show(progress); }, .remote = remote});
 }
 
 }  // namespace
 
-int calibrate(const std::string& output, const std::string& remote) {
-  refuseToReplaceAnythingElse(output);
-  checkWritable(output);
+int calibrate(const OutputOptions& options, const std::string& remote) {
+  checkProfileOutput(options);
   const Profile profile = calibrateWithProgress({remote});
-  writeAtomically(output, printProfile(profile));
+  writeAtomically(options.output, printProfile(profile));
   print(fmt::format("{}: {} SMs, {} up, {} down, {} a launch\nSimulate it with --profile {}\n",
                     printable(profile.name), profile.multiprocessors,
                     formatRate(profile.uploadRate), formatRate(profile.downloadRate),
-                    formatDuration(profile.launchCall), printable(output)));
+                    formatDuration(profile.launchCall), printable(options.output)));
   return 0;
 }
 

@@ -1,10 +1,11 @@
+#include <algorithm>
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/output_guard.h"
 #include "app/cli/recording_output.h"
-#include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
 #include "core/base/environment.h"
 #include "core/base/files.h"
@@ -110,7 +111,11 @@ int record(const RecordOptions& options) {
                           fs::path(name.subject.empty() ? name.program : name.subject).stem())
           : before / options.output;
   checkTraceName(output);
-  checkWritable(output);
+  const auto input = std::ranges::find_if(options.command, [&](const std::string& argument) {
+    std::error_code error;
+    return fs::equivalent(argument, output, error);
+  });
+  checkOutput({output, options.overwrite}, input == options.command.end() ? "" : *input);
   const TimeRange window = windowOf(options);
   const fs::path folder = makeSpoolFolder(output, title);
 
@@ -144,6 +149,7 @@ int record(const RecordOptions& options) {
     tell(fmt::format("note: {} {}", title, ending.describe()));
   }
   if (!saved) {
+    const ProgressLine line("saving the trace");
     saved = save(folder, output, options.served);
   }
   program.reset();

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/output_guard.h"
 #include "app/cli/recording_output.h"
-#include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
 #include "core/base/files.h"
 #include "core/record/watched_program.h"
@@ -138,7 +138,8 @@ class RemoteRecording {
 
 int recordRemotely(const RecordOptions& options) {
   checkTraceName(options.output);
-  checkWritable(options.output.empty() ? defaultOutput("recording") : fs::path(options.output));
+  checkOutput(options.output.empty() ? OutputOptions{defaultOutput("recording")}
+                                     : OutputOptions{options.output, options.overwrite});
   RunningProgram::Ending ending;
   {
     RemoteRecording recording(options);

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/json_report.h"
+#include "app/cli/output_guard.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
 #include "core/check/check.h"
@@ -14,7 +15,7 @@ namespace streamscope::cli {
 namespace {
 
 RunResult runWithProgress(const RunRequest& request, const RunTarget& target) {
-  ProgressLine line;
+  ProgressLine line(target.remote ? "" : "checking");
   return runScenario(request, target,
                      {.onProgress = [&](const Progress& progress) { line.show(progress); }},
                      [](const std::vector<Problem>& problems) {
@@ -27,7 +28,7 @@ Nanos wallOfVariant(const std::string& variant, RunRequest request, RunTarget ta
                     const Trace& trace) {
   request.scenario.choices.variant = variant;
   target.backend = trace.info.source == SourceKind::Simulated ? Backend::Sim : Backend::Gpu;
-  ProgressLine line;
+  ProgressLine line(target.remote ? "" : "checking");
   RunResult result = runScenario(
       request, target, {.onProgress = [&](const Progress& progress) { line.show(progress); }});
   return extentOf(wholeTrace(std::move(result.outcome))).duration();
@@ -63,7 +64,7 @@ int run(const RunOptions& options) {
   const ScenarioInput input = readScenario(options.scenario, options.choices);
   if (!options.output.empty()) {
     checkTraceName(options.output);
-    checkOutput(options.output, input);
+    checkOutput(options, input.file);
   }
   const RunRequest request = requestFor(input, options);
   const RunTarget target = targetFor(input, options);
@@ -71,6 +72,7 @@ int run(const RunOptions& options) {
   auto& [trace, failure] = result.outcome;
 
   // The trace is saved first, as it must survive a closed pipe, and reported even if that failed.
+  const ProgressLine line("analysing");
   std::optional<Error> unsaved;
   if (trace && !options.output.empty()) {
     try {

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/cli/terminal.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/formats/open_trace.h"
 #include "core/lessons/lessons.h"
 #include "core/scenario/parse.h"
@@ -24,13 +22,6 @@ ScenarioInput readScenario(const std::string& name, const Choices& choices) {
                     file.native()));
   }
   return {file, {name, readScenarioText(file), choices}};
-}
-
-void checkOutput(const fs::path& output, const ScenarioInput& input) {
-  if (std::error_code error; fs::equivalent(output, input.file, error)) {
-    throw Error(Fault::BadInput, "-o names the scenario itself; choose another file");
-  }
-  checkWritable(output);
 }
 
 RunRequest requestFor(const ScenarioInput& input, const RunOptions& options) {
@@ -73,19 +64,6 @@ Error withAdvice(const Error& failure) {
       return adding("--force runs it there until the time-out, and --backend sim simulates it");
     default:
       return failure;
-  }
-}
-
-void checkTraceName(const std::filesystem::path& output) {
-  const std::string extension = lowerCase(output.extension().native());
-  for (const char* other :
-       {".yaml", ".yml", ".json", ".csv", ".png", ".svg", ".pdf", ".cu", ".py", ".sqlite"}) {
-    if (extension == other) {
-      throw Error(Fault::BadInput,
-                  fmt::format("-o writes a trace, so name it NAME.sstrace, not {}; 'streamscope "
-                              "export' turns a trace into other formats",
-                              output.native()));
-    }
   }
 }
 

@@ -17,9 +17,6 @@ struct ScenarioInput {
 /// Refuses a trace.
 ScenarioInput readScenario(const std::string& name, const Choices& choices);
 
-/// Throws now if writing `output` later would fail, or would replace `input`.
-void checkOutput(const std::filesystem::path& output, const ScenarioInput& input);
-
 RunRequest requestFor(const ScenarioInput& input, const RunOptions& options);
 /// Tells of a `machine` that --profile replaces.
 RunTarget targetFor(const ScenarioInput& input, const RunOptions& options);
@@ -29,8 +26,5 @@ void tellIfMachineIsIgnored(const ScenarioSource& source, const std::string& pro
 
 /// The failure, with the option that gets round it if there is one.
 Error withAdvice(const Error& failure);
-
-/// A slip in -o must neither cost a run nor replace a scenario with a trace.
-void checkTraceName(const std::filesystem::path& output);
 
 }  // namespace streamscope::cli

@@ -4,13 +4,16 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/interruption.h"
 #include "app/cli/json_report.h"
+#include "app/cli/output_guard.h"
 #include "app/cli/painter.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/formats/export.h"
+#include "core/record/watched_program.h"
 #include "core/sweep/chart.h"
 #include "core/sweep/figures.h"
 
@@ -77,12 +80,16 @@ bool isPlot(const std::filesystem::path& output) {
   return isPicture(*format);
 }
 
-Sweep sweepWithProgress(const ScenarioInput& input, const SweepOptions& options) {
+/// With the signal that cut it short, if one did.
+std::pair<Sweep, int> sweepWithProgress(const ScenarioInput& input, const SweepOptions& options) {
   std::vector<SweepAxis> axes;
   std::ranges::transform(options.axes, std::back_inserter(axes), parseSweepAxis);
-  ProgressLine line;
-  return runSweep(requestFor(input, options), targetFor(input, options), std::move(axes),
-                  {.onProgress = [&](const Progress& progress) { line.show(progress); }});
+  const Interruption interruption;
+  ProgressLine line(options.remote.empty() ? "checking the points" : "");
+  Sweep sweep =
+      runSweep(requestFor(input, options), targetFor(input, options), std::move(axes),
+               {[&](const Progress& progress) { line.show(progress); }, interruption.stop()});
+  return {std::move(sweep), interruption.signal()};
 }
 
 }  // namespace
@@ -96,10 +103,10 @@ int sweep(const SweepOptions& options) {
     throw Error(Fault::BadInput, "--plot needs -o with a .png, .svg or .pdf");
   }
   if (!options.output.empty()) {
-    checkOutput(options.output, input);
+    checkOutput(options, input.file);
   }
 
-  const Sweep result = sweepWithProgress(input, options);
+  const auto [result, signal] = sweepWithProgress(input, options);
   if (!result.notice.empty()) {
     tell("note: " + result.notice);
   }
@@ -111,6 +118,10 @@ int sweep(const SweepOptions& options) {
     } else if (!options.output.empty()) {
       writeAtomically(options.output, sweepCsv(result));
     }
+  }
+  if (signal != 0) {
+    tell(fmt::format("Interrupted after {}.", counted(result.points.size(), "point")));
+    return endLikewise({.signal = signal});
   }
   if (result.failure) {
     throw withAdvice(*result.failure);

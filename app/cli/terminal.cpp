@@ -1,6 +1,5 @@
 #include "app/cli/terminal.h"
 
-#include <chrono>
 #include <cstdio>
 
 #include <fmt/core.h>
@@ -14,22 +13,17 @@
 #include "core/scenario/value.h"
 
 namespace streamscope::cli {
-namespace {
-
-constexpr const char* kClearLine = "\r\x1B[K";
 
 bool isCapableTerminal(int descriptor) {
   return ::isatty(descriptor) != 0 && environmentVariable("TERM") != "dumb";
 }
 
-}  // namespace
-
 void print(std::string_view text) {
-  writeAll(STDOUT_FILENO, text, "the output");
+  ProgressLine::clearFor([&] { writeAll(STDOUT_FILENO, text, "the output"); });
 }
 
 void tell(std::string_view line) {
-  std::fputs((printable(line) + "\n").c_str(), stderr);
+  ProgressLine::clearFor([&] { std::fputs((printable(line) + "\n").c_str(), stderr); });
 }
 
 Terminal outputTerminal() {
@@ -41,30 +35,9 @@ Terminal outputTerminal() {
   return terminal;
 }
 
-ProgressLine::~ProgressLine() {
-  if (shown_) {
-    std::fputs(kClearLine, stderr);
-  }
-}
-
-void ProgressLine::show(const Progress& progress) {
-  if (isCapableTerminal(STDERR_FILENO)) {
-    std::fputs((kClearLine + printable(progress.activity) + "…").c_str(), stderr);
-    shown_ = true;
-  } else if (alsoInLogs_) {
-    tell(progress.activity);
-  }
-}
-
 Trace openWithProgress(const std::string& file) {
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point noticed = Clock::now() + std::chrono::milliseconds(300);
-  ProgressLine line;
-  return openTrace(file, ReadMonitor([&](const Progress& progress) {
-                     if (Clock::now() > noticed) {
-                       line.show(progress);
-                     }
-                   }));
+  ProgressLine line("reading the trace");
+  return openTrace(file, ReadMonitor([&](const Progress& progress) { line.show(progress); }));
 }
 
 Nanos parseTime(std::string_view option, std::string_view text) {

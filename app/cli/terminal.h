@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/cli/progress_line.h"
 #include "core/base/units.h"
 #include "core/run/job.h"
 
@@ -23,21 +24,8 @@ struct Terminal {
 /// What the results are going to.
 Terminal outputTerminal();
 
-/// Shows progress on one line, if messages go to a terminal, and clears it when destroyed.
-class ProgressLine {
- public:
-  /// With `alsoInLogs`, it writes a line for each step where they do not.
-  explicit ProgressLine(bool alsoInLogs = false) : alsoInLogs_(alsoInLogs) {}
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
-
-  void show(const Progress& progress);
-
- private:
-  bool alsoInLogs_;
-  bool shown_ = false;
-};
+/// Whether a descriptor is a terminal that knows colours, and can clear a line.
+bool isCapableTerminal(int descriptor);
 
 /// Opens a trace, and shows how far it is if that takes a while. Throws `Error`.
 Trace openWithProgress(const std::string& file);

@@ -39,6 +39,8 @@ constexpr std::array<Glyph, kCategories> kGlyphs{{{"█", 33},
                                                   {"─", 73},
                                                   {"─", 104}}};
 
+constexpr std::string_view kOpenEnd = "→";
+
 std::string paint(Category category, const Terminal& terminal) {
   const Glyph glyph = kGlyphs.at(static_cast<std::size_t>(category));
   return terminal.colour ? fmt::format("\x1B[38;5;{}m{}\x1B[0m", glyph.colour, glyph.character)
@@ -62,6 +64,13 @@ class Strip {
     }
   }
 
+  void add(const auto& row) {
+    add({row.start, row.end}, categoryOf(row));
+    if (row.ending == Ending::Unfinished) {
+      openEnds_.insert(std::min(static_cast<std::size_t>(position(row.end)), cells_.size() - 1));
+    }
+  }
+
   [[nodiscard]] bool isBlank() const {
     return std::ranges::all_of(cells_,
                                [](const auto& shares) { return std::ranges::max(shares) <= 0; });
@@ -73,7 +82,9 @@ class Strip {
     for (const auto& shares : cells_) {
       const auto* largest = std::ranges::max_element(shares);
       const auto category = static_cast<Category>(largest - shares.begin());
-      line += *largest > 0 ? paint(*used.insert(category).first, terminal) : " ";
+      line += openEnds_.contains(&shares - cells_.data()) ? std::string(kOpenEnd)
+              : *largest > 0 ? paint(*used.insert(category).first, terminal)
+                             : " ";
     }
     return line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
   }
@@ -86,6 +97,7 @@ class Strip {
 
   TimeRange extent_;
   std::vector<std::array<double, kCategories>> cells_;
+  std::set<std::size_t> openEnds_;  ///< The cells in which something is still running.
 };
 
 Strip withOverlap(Strip strip, const Occupancy& device) {
@@ -128,13 +140,13 @@ std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos len
   std::vector<Strip> threads(std::min(trace.threads.size(), kMostLanes), blank);
   for (const CallId id : trace.calls.ids()) {
     if (const Call call = trace.calls[id]; call.thread.value() < threads.size()) {
-      threads[call.thread.value()].add({call.start, call.end}, categoryOf(call));
+      threads[call.thread.value()].add(call);
     }
   }
   std::vector<Strip> streams(std::min(trace.streams.size(), kMostLanes), blank);
   for (const OpId id : trace.ops.ids()) {
     if (const Op op = trace.ops[id]; op.stream.value() < streams.size()) {
-      streams[op.stream.value()].add({op.start, op.end}, categoryOf(op));
+      streams[op.stream.value()].add(op);
     }
   }
   // A program's threads and streams are often many, and idle.

@@ -1,6 +1,7 @@
 #include "core/activity/assemble.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <optional>
 #include <unordered_map>
@@ -204,22 +205,32 @@ class Assembler {
   }
 
   void addMarks() {
-    std::multimap<CallId, const activity::EventUse*> uses;
+    std::multimap<std::pair<CallId, std::uint32_t>, const activity::EventUse*> uses;
     for (const activity::EventUse& use : records_.eventUses) {
       if (const CallId call = callOfWait(use.correlation)) {
-        uses.emplace(call, &use);
+        uses.emplace(std::pair(call, use.graphNode), &use);
+      } else if (const CallId before = byCorrelation_.lastBefore(use.correlation);
+                 before && use.kind == MarkKind::Record) {
+        // A profiler can name a record whose call it leaves out. It comes after all of that one's.
+        uses.emplace(std::pair(before, std::numeric_limits<std::uint32_t>::max()), &use);
       }
     }
     std::unordered_map<std::uint64_t, MarkId> bySyncId;
     std::unordered_map<std::uint32_t, MarkId> latestRecord;
-    for (const auto& [call, use] : uses) {
-      const std::string_view name = noteOf(call).event;
+    for (const auto& [place, use] : uses) {
+      const CallId call = place.first;
+      const bool isOwn = trace_.calls[call].correlation == use->correlation;
+      const std::string_view name = isOwn ? noteOf(call).event : "";
+      const std::string_view function = trace_.strings[trace_.calls[call].name];
+      const bool isOfContext = isOwn && contains(function, "Ctx") && function.ends_with("Event");
       Mark mark{.kind = use->kind,
                 .event = trace_.strings.intern(name.empty() ? fmt::format("event {}", use->event)
                                                             : std::string(name)),
-                .call = call};
+                .call = call,
+                .scope = isOfContext ? MarkScope::Context : MarkScope::Stream,
+                .graphNode = use->graphNode};
       if (use->kind != MarkKind::HostWait) {
-        mark.stream = linkStream(call, use->stream, CallKind::Issue);
+        mark.stream = linkStream(isOwn ? call : CallId(), use->stream, CallKind::Issue);
       }
       if (use->kind != MarkKind::Record) {
         mark.record =
@@ -360,10 +371,12 @@ class Assembler {
   }
 
   void describeStream(StreamId id, activity::StreamKey key) {
-    const auto context = std::ranges::find(records_.contexts, key.context, &activity::Context::id);
     const auto created = std::ranges::find(records_.streams, key, &activity::Stream::key);
-    const bool hasContext = context != records_.contexts.end();
     const bool wasCreated = created != records_.streams.end();
+    const std::uint32_t owner =
+        wasCreated && created->greenContext != 0 ? created->greenContext : key.context;
+    const auto context = std::ranges::find(records_.contexts, owner, &activity::Context::id);
+    const bool hasContext = context != records_.contexts.end();
 
     Stream stream = trace_.streams[id];
     if (key.context >= activity::kMigrationContexts) {
@@ -371,7 +384,8 @@ class Assembler {
                                      .device = device(key.context - activity::kMigrationContexts)});
     }
     stream.device = device(hasContext ? context->device : 0);
-    stream.context = key.context;
+    stream.context = owner;
+    stream.multiprocessors = hasContext ? context->multiprocessors : 0;
     stream.cudaId = key.stream;
     stream.priority = wasCreated ? created->priority : 0;
     if (!stream.name) {
@@ -379,6 +393,8 @@ class Assembler {
       stream.kind = wasCreated ? created->kind : StreamKind::Unknown;
       if (hasContext && context->legacyStream == key.stream) {
         stream.kind = StreamKind::Legacy;
+      } else if (stream.multiprocessors != 0) {
+        stream.kind = StreamKind::NonBlocking;  // A green context has no others.
       }
     }
     trace_.streams.set(id, stream);
@@ -403,7 +419,6 @@ class Assembler {
     Thread thread{.process = process, .systemId = number};
     for (const activity::Thread& each : records_.threads) {
       thread.name = each.id == number && each.name ? nameFor(each.name) : thread.name;
-      thread.systemId = each.id == number && each.systemId != 0 ? each.systemId : thread.systemId;
     }
     if (!thread.name) {
       thread.name = trace_.strings.intern(
@@ -454,12 +469,12 @@ void assembleTrace(const activity::Records& records, const Annotations& annotati
 
 void warnOfLosses(std::size_t dropped, std::size_t untimed, TraceInfo& info) {
   if (dropped > 0) {
-    info.warnings.push_back(
+    info.addLoss(
         fmt::format("CUPTI dropped {}, so the timeline has gaps", counted(dropped, "record")));
   }
   if (untimed > 0) {
-    info.warnings.push_back(fmt::format("CUPTI gave no times for {}, which the timeline leaves out",
-                                        counted(untimed, "operation")));
+    info.addLoss(fmt::format("CUPTI gave no times for {}, which the timeline leaves out",
+                             counted(untimed, "operation")));
   }
 }
 

@@ -29,6 +29,12 @@ class CallIndex {
     return found != entries_.end() && found->first == correlation ? found->second : CallId();
   }
 
+  /// The call with the next smaller id, if there is any.
+  [[nodiscard]] CallId lastBefore(std::uint32_t correlation) const {
+    const auto found = std::ranges::lower_bound(entries_, correlation, {}, &Entry::first);
+    return found == entries_.begin() ? CallId() : std::prev(found)->second;
+  }
+
  private:
   using Entry = std::pair<std::uint32_t, CallId>;
   std::vector<Entry> entries_;

@@ -12,89 +12,139 @@ namespace {
 
 using NodeKey = std::pair<std::uint32_t, std::uint32_t>;  // A graph, and a node of it.
 
-/// A graph runs once at a time, so a node's nth run is of its graph's nth launch.
-void findLaunchesOfCallbacks(Records& records) {
-  std::map<std::uint32_t, std::vector<std::uint32_t>> launches;
-  for (const CallDetail& detail : records.details) {
-    if (detail.graph != 0) {
-      launches[detail.graph].push_back(detail.correlation);
-    }
-  }
-  std::map<NodeKey, std::size_t> runs;
-  for (Work& work : records.work) {
-    if (work.graph != 0 && work.correlation == 0) {
-      const std::vector<std::uint32_t>& own = launches[work.graph];
-      const std::size_t run = runs[{work.graph, work.op.graphNode}]++;
-      work.correlation = run < own.size() ? own[run] : 0;
-    }
-  }
-}
+/// By the correlation of each launch: its graph, or 0 if the edges of that are not known.
+using Launches = std::unordered_map<std::uint32_t, std::uint32_t>;
 
-void numberByStart(Records& records) {
-  std::unordered_map<std::uint32_t, std::vector<Op*>> launches;
+Launches launchesIn(const Records& records) {
+  Launches launches;
   for (const ApiCall& call : records.calls) {
     if (records.names[call.name].ends_with("GraphLaunch")) {
       launches.try_emplace(call.correlation);
     }
   }
-  for (Work& work : records.work) {
-    if (const auto launch = work.graph == 0 ? launches.find(work.correlation) : launches.end();
-        launch != launches.end()) {
-      launch->second.push_back(&work.op);
+  for (const CallDetail& detail : records.details) {
+    if (const auto launch = launches.find(detail.correlation); launch != launches.end()) {
+      launch->second = detail.graph;
     }
   }
-  for (auto& [correlation, nodes] : launches) {
-    std::ranges::stable_sort(nodes, {}, &Op::start);
-    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
-      nodes[i]->graphNode = i + 1;
+  return launches;
+}
+
+/// Calls `visit(graph, number)` for each record of a node of a graph whose edges are known.
+void forEachNode(Records& records, const Launches& launches, const auto& visit) {
+  const auto visitOf = [&](std::uint32_t correlation, std::uint32_t& number) {
+    if (const auto launch = number == 0 ? launches.end() : launches.find(correlation);
+        launch != launches.end() && launch->second != 0) {
+      visit(launch->second, number);
     }
+  };
+  for (Work& work : records.work) {
+    visitOf(work.correlation, work.op.graphNode);
+  }
+  for (EventUse& use : records.eventUses) {
+    visitOf(use.correlation, use.graphNode);
   }
 }
 
-/// Nodes that leave no record, such as empty ones, pass their own predecessors on. Returns the
-/// graphs in which an edge leads back.
-std::set<std::uint32_t> bridgeEdges(Records& records) {
-  std::set<NodeKey> withWork;
-  for (const Work& work : records.work) {
-    if (work.graph != 0) {
-      withWork.emplace(work.graph, work.op.graphNode);
+/// Nodes are numbered as they were made, and one can be made before another that it follows. This
+/// deals the numbers of those with edges out again, and changes none if all edges lead forward.
+std::map<NodeKey, std::uint32_t> forwardNumbers(const std::vector<GraphEdge>& edges) {
+  std::map<NodeKey, std::size_t> waitingFor;
+  std::multimap<NodeKey, NodeKey> followers;
+  for (const auto& [graph, from, to] : edges) {
+    waitingFor.try_emplace({graph, from});
+    ++waitingFor[{graph, to}];
+    followers.emplace(NodeKey(graph, from), NodeKey(graph, to));
+  }
+  std::set<NodeKey> ready;
+  for (const auto& [node, count] : waitingFor) {
+    if (count == 0) {
+      ready.insert(node);
     }
   }
+  std::map<NodeKey, std::uint32_t> numbers;
+  for (auto free = waitingFor.begin(); !ready.empty(); ++free) {
+    const NodeKey node = ready.extract(ready.begin()).value();
+    numbers[node] = free->first.second;
+    for (auto [edge, end] = followers.equal_range(node); edge != end; ++edge) {
+      if (--waitingFor[edge->second] == 0) {
+        ready.insert(edge->second);
+      }
+    }
+  }
+  return numbers;
+}
+
+void numberForward(Records& records, const Launches& launches) {
+  if (std::ranges::all_of(records.graphEdges,
+                          [](const GraphEdge& edge) { return edge.from < edge.to; })) {
+    return;
+  }
+  const std::map<NodeKey, std::uint32_t> numbers = forwardNumbers(records.graphEdges);
+  const auto renumber = [&](std::uint32_t graph, std::uint32_t& number) {
+    const auto found = numbers.find({graph, number});
+    number = found == numbers.end() ? number : found->second;
+  };
+  forEachNode(records, launches, renumber);
+  for (GraphEdge& edge : records.graphEdges) {
+    renumber(edge.graph, edge.from);
+    renumber(edge.graph, edge.to);
+  }
+}
+
+/// Nodes that leave no record, such as empty ones, pass their own predecessors on.
+void bridgeEdges(Records& records, const Launches& launches) {
+  std::set<NodeKey> seen;
+  forEachNode(records, launches,
+              [&](std::uint32_t graph, std::uint32_t number) { seen.emplace(graph, number); });
   std::vector<GraphEdge> edges = std::exchange(records.graphEdges, {});
   std::ranges::sort(edges, {}, [](const GraphEdge& edge) { return NodeKey(edge.graph, edge.to); });
-  std::set<std::uint32_t> tangled;
   std::map<NodeKey, std::set<std::uint32_t>> earlier;
   for (const auto& [graph, from, to] : edges) {
-    if (from >= to) {
-      tangled.insert(graph);
-    } else if (withWork.contains({graph, from})) {
+    if (seen.contains({graph, from})) {
       earlier[{graph, to}].insert(from);
     } else if (const auto passed = earlier.find({graph, from}); passed != earlier.end()) {
       earlier[{graph, to}].insert(passed->second.begin(), passed->second.end());
     }
   }
   for (const auto& [node, before] : earlier) {
-    if (withWork.contains(node) && !tangled.contains(node.first)) {
+    if (seen.contains(node)) {
       for (const std::uint32_t from : before) {
         records.graphEdges.push_back({node.first, from, node.second});
       }
     }
   }
-  return tangled;
+}
+
+void numberByStart(Records& records, const Launches& launches) {
+  std::unordered_map<std::uint32_t, std::vector<Op*>> nodesOf;
+  for (Work& work : records.work) {
+    const auto launch = launches.find(work.correlation);
+    if (launch != launches.end() && launch->second == 0) {
+      nodesOf[work.correlation].push_back(&work.op);
+    } else if (launch == launches.end() && work.correlation != 0) {
+      work.op.graphNode = 0;  // Its launch came before the trace began.
+    }
+  }
+  for (auto& [correlation, nodes] : nodesOf) {
+    std::ranges::stable_sort(nodes, {}, &Op::start);
+    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
+      nodes[i]->graphNode = i + 1;
+    }
+  }
+  for (EventUse& use : records.eventUses) {
+    const auto launch = use.graphNode == 0 ? launches.end() : launches.find(use.correlation);
+    use.graphNode = launch == launches.end() || launch->second == 0 ? 0 : use.graphNode;
+  }
 }
 
 }  // namespace
 
 void prepareGraphs(Records& records) {
-  findLaunchesOfCallbacks(records);
-  const std::set<std::uint32_t> tangled = bridgeEdges(records);
-  for (CallDetail& detail : records.details) {
-    detail.graph = tangled.contains(detail.graph) ? 0 : detail.graph;
-  }
-  for (Work& work : records.work) {
-    work.graph = tangled.contains(work.graph) ? 0 : work.graph;
-  }
-  numberByStart(records);
+  const Launches launches = launchesIn(records);
+  numberForward(records, launches);
+  bridgeEdges(records, launches);
+  numberByStart(records, launches);
 }
 
 }  // namespace streamscope::activity

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <optional>
 
 #include <fmt/core.h>
@@ -19,8 +20,7 @@ class Inference {
  public:
   explicit Inference(Trace& trace) : trace_(trace) {
     for (const MarkId id : trace.marks.ids()) {
-      const Mark mark = trace.marks[id];
-      drafts_[mark.call] = {mark, mark.record ? trace.marks[mark.record].call : CallId()};
+      add(trace.marks[id]);
     }
     CallRoles roles(trace);
     for (const CallId id : trace.calls.ids()) {
@@ -33,12 +33,14 @@ class Inference {
         eventSyncs_.push_back(id);
       } else if (role == CallRole::StreamSync && !trace.calls[id].stream) {
         streamSyncs_.push_back(id);
+      } else if (role == CallRole::ValueWait && !trace.calls[id].stream) {
+        valueWaits_.push_back(id);
       }
     }
   }
 
   LinkCounts run() {
-    counts_.missing = waits_.size() + eventSyncs_.size() + streamSyncs_.size();
+    counts_.missing = waits_.size() + eventSyncs_.size() + streamSyncs_.size() + valueWaits_.size();
     if (counts_.missing == 0) {
       return counts_;
     }
@@ -57,23 +59,29 @@ class Inference {
   }
 
  private:
-  struct Draft {
-    Mark mark;
-    CallId record;
-  };
   struct Source {
-    CallId record;
+    CallId record;  ///< Or, if the trace has no call of any record, the one that this follows.
     StreamId stream;
   };
 
-  [[nodiscard]] bool isUnbound(CallId call) const {
-    const auto draft = drafts_.find(call);
-    return draft == drafts_.end() || draft->second.mark.basis == Basis::Missing;
+  using MarksOfCalls = std::map<CallId, MarkId>;
+
+  /// Marks keep their numbers until `rewriteMarks`.
+  MarkId add(const Mark& mark) {
+    const MarkId id(marks_.size());
+    (mark.kind == MarkKind::Record ? recordsOf_ : waitsOf_).try_emplace(mark.call, id);
+    marks_.push_back(mark);
+    return id;
   }
 
-  [[nodiscard]] bool canBeIn(CallId call, StreamId stream) const {
-    const auto draft = drafts_.find(call);
-    return draft == drafts_.end() || draft->second.mark.stream == stream;
+  [[nodiscard]] bool isUnbound(CallId call) const {
+    const auto own = waitsOf_.find(call);
+    return own == waitsOf_.end() || marks_[own->second.value()].basis == Basis::Missing;
+  }
+
+  [[nodiscard]] bool canBeIn(const MarksOfCalls& marks, CallId call, StreamId stream) const {
+    const auto own = marks.find(call);
+    return own == marks.end() || marks_[own->second.value()].stream == stream;
   }
 
   void indexOps() {
@@ -105,11 +113,15 @@ class Inference {
                                                StreamId waiting) const {
     for (const OpId id : endedJustBefore(held, within)) {
       const Op op = trace_.ops[id];
+      if (records_.empty() && op.stream != waiting && op.call < wait &&
+          canBeIn(recordsOf_, op.call, op.stream)) {
+        return Source{op.call, op.stream};
+      }
       auto record = std::ranges::lower_bound(records_, std::min(wait, nextCalls_[id.value()]));
       for (int seen = 0; op.stream != waiting && seen < kMostLookedAt &&
                          record != records_.begin() && (*--record > op.call || !op.call);
            ++seen) {
-        if (canBeIn(*record, op.stream)) {
+        if (canBeIn(recordsOf_, *record, op.stream)) {
           return Source{*record, op.stream};
         }
       }
@@ -127,45 +139,59 @@ class Inference {
       }
       const TimeRange held{std::max(before.end, std::min(trace_.calls[op.call].end, op.start)),
                            op.start};
-      if (held.duration() > kRuleLead) {
-        bindWaitBefore(op, before.call, held);
+      if (held.duration() > kRuleLead && !bindWaitBefore(op, before.call, held) &&
+          held.duration() > kHandOver) {
+        placeValueWaitBefore(op, before.call);
       }
     }
   }
 
   /// Among the waits since the stream's last operation was issued.
-  void bindWaitBefore(const Op& op, CallId since, TimeRange held) {
+  bool bindWaitBefore(const Op& op, CallId since, TimeRange held) {
     auto wait = std::ranges::lower_bound(waits_, op.call);
     for (int seen = 0;
          seen < kMostLookedAt && wait != waits_.begin() && (*--wait > since || !since); ++seen) {
-      if (isUnbound(*wait) && canBeIn(*wait, op.stream)) {
-        if (const auto source = sourceOf(held, kHandOver, *wait, op.stream)) {
+      if (isUnbound(*wait) && canBeIn(waitsOf_, *wait, op.stream)) {
+        const auto source = sourceOf(held, kHandOver, *wait, op.stream);
+        if (source) {
           bind(*wait, op.stream, *source);
         }
-        return;
+        return source.has_value();
       }
+    }
+    return false;
+  }
+
+  /// A wait for a value is taken to be in the first stream that is held up after it.
+  void placeValueWaitBefore(const Op& op, CallId since) {
+    const auto next = std::ranges::lower_bound(valueWaits_, op.call);
+    if (const CallId wait = next == valueWaits_.begin() ? CallId() : *std::prev(next);
+        wait && (wait > since || !since) && !trace_.calls[wait].stream) {
+      trace_.calls.set<&Call::stream>(wait, op.stream);
+      trace_.calls.set<&Call::basis>(wait, Basis::Inferred);
+      ++counts_.inferred;
     }
   }
 
   /// With no stream, it is the host that waits.
   void bind(CallId wait, StreamId stream, Source source) {
-    Mark& waiting = drafts_[wait].mark;
-    const StringId name =
-        waiting.event ? waiting.event
-                      : trace_.strings.intern(fmt::format("inferred {}", counts_.inferred + 1));
-    const Draft& record =
-        drafts_
-            .try_emplace(
-                source.record,
-                Draft{{MarkKind::Record, name, source.stream, source.record, {}, Basis::Inferred}})
-            .first->second;
-    drafts_[wait] = {{stream ? MarkKind::Wait : MarkKind::HostWait,
-                      record.mark.event,
-                      stream,
-                      wait,
-                      {},
-                      Basis::Inferred},
-                     source.record};
+    const MarkId waiting =
+        waitsOf_.contains(wait)
+            ? waitsOf_[wait]
+            : add({stream ? MarkKind::Wait : MarkKind::HostWait, {}, stream, wait});
+    if (!recordsOf_.contains(source.record)) {
+      const StringId known = marks_[waiting.value()].event;
+      add({MarkKind::Record,
+           known ? known : trace_.strings.intern(fmt::format("inferred {}", counts_.inferred + 1)),
+           source.stream,
+           source.record,
+           {},
+           Basis::Inferred});
+    }
+    Mark& mark = marks_[waiting.value()];
+    mark.record = recordsOf_[source.record];
+    mark.event = marks_[mark.record.value()].event;
+    mark.basis = Basis::Inferred;
     ++counts_.inferred;
   }
 
@@ -185,25 +211,29 @@ class Inference {
   }
 
   void rewriteMarks() {
+    std::vector<std::uint32_t> order(marks_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [this](std::uint32_t old) { return marks_[old].call; });
+    std::vector<MarkId> newIds(marks_.size());
     trace_.marks = {};
-    std::map<CallId, MarkId> records;
-    for (auto& [call, draft] : drafts_) {
-      draft.mark.record = draft.record ? records[draft.record] : MarkId();
-      const MarkId id = trace_.marks.add(draft.mark);
-      if (draft.mark.kind == MarkKind::Record) {
-        records.emplace_hint(records.end(), call, id);
-      }
+    for (const std::uint32_t old : order) {
+      Mark mark = marks_[old];
+      mark.record = mark.record ? newIds[mark.record.value()] : MarkId();
+      newIds[old] = trace_.marks.add(mark);
     }
   }
 
   using End = std::pair<Nanos, OpId>;
 
   Trace& trace_;
-  std::map<CallId, Draft> drafts_;
+  std::vector<Mark> marks_;
+  MarksOfCalls recordsOf_;
+  MarksOfCalls waitsOf_;
   std::vector<CallId> records_;
   std::vector<CallId> waits_;
   std::vector<CallId> eventSyncs_;
   std::vector<CallId> streamSyncs_;
+  std::vector<CallId> valueWaits_;
   std::vector<End> ends_;
   std::vector<CallId> nextCalls_;  ///< By operation: the call of the next in its stream.
   LinkCounts counts_;

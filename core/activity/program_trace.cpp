@@ -1,13 +1,15 @@
 #include "core/activity/program_trace.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "core/activity/absurd_times.h"
 #include "core/activity/assemble.h"
+#include "core/activity/captures.h"
+#include "core/activity/graph_work.h"
 #include "core/activity/infer_links.h"
 #include "core/activity/tidy_records.h"
 #include "core/activity/unfinished.h"
@@ -21,77 +23,13 @@ namespace {
 
 using activity::Records;
 
-/// Keeps the records with times for which `keep(start, end)`, which may change them, is true.
-void filterTimes(Records& records, const auto& keep) {
-  const auto filter = [&]<class Record>(std::vector<Record>& list) {
-    std::size_t kept = 0;
-    for (Record& record : list) {
-      bool stays = true;
-      if constexpr (std::is_same_v<Record, activity::Work>) {
-        stays = keep(record.op.start, record.op.end);
-      } else {
-        stays = keep(record.time.start, record.time.end);
-      }
-      list[kept] = record;
-      kept += stays ? 1 : 0;
-    }
-    list.resize(kept);
-  };
-  filter(records.calls);
-  filter(records.work);
-  filter(records.overheads);
-  filter(records.pageFaults);
-  filter(records.ranges);
-}
-
 Nanos lastTimeOf(ProcessRecords& process) {
   Nanos last = process.stoppedAt;
   filterTimes(process.records, [&](Nanos /*start*/, Nanos end) {
     last = std::max(last, end);
     return true;
   });
-  return process.records.rangeEdges.empty()
-             ? last
-             : std::max(last, process.records.rangeEdges.back().time);
-}
-
-/// Makes times count from the first. Tracers sometimes give a time of zero, or of another clock:
-/// what is a month from the bulk is left out. Returns how much work that was.
-std::size_t startFromZero(std::vector<ProcessRecords>& processes) {
-  constexpr Nanos kMonth = Nanos{30} * 24 * 3600 * kSecond;
-  std::vector<Nanos> starts;
-  for (ProcessRecords& process : processes) {
-    filterTimes(process.records, [&](Nanos start, Nanos /*end*/) {
-      starts.push_back(start);
-      return true;
-    });
-  }
-  if (starts.empty()) {
-    return 0;
-  }
-  const auto middle = starts.begin() + std::ssize(starts) / 2;
-  std::ranges::nth_element(starts, middle);
-  const auto isSound = [bulk = static_cast<double>(*middle)](Nanos time) {
-    return std::abs(static_cast<double>(time) - bulk) < static_cast<double>(kMonth);
-  };
-  Nanos origin = *middle;
-  for (const Nanos start : starts) {
-    origin = start < origin && isSound(start) ? start : origin;
-  }
-  std::size_t lost = 0;
-  for (ProcessRecords& process : processes) {
-    lost += process.records.work.size();
-    filterTimes(process.records, [&](Nanos& start, Nanos& end) {
-      if (!isSound(start) || !isSound(end)) {
-        return false;
-      }
-      end = std::max(start, end) - origin;
-      start -= origin;
-      return true;
-    });
-    lost -= process.records.work.size();
-  }
-  return lost;
+  return last;
 }
 
 /// Processes can each know a GPU by another ordinal. It keeps the first that no other GPU has.
@@ -126,17 +64,22 @@ class GpuNumbers {
   std::set<std::uint32_t> taken_;
 };
 
-Trace joined(ProcessRecords& process, std::uint32_t number, GpuNumbers& gpus) {
+void tidy(ProcessRecords& process) {
   Records& records = process.records;
   for (activity::ApiCall& call : records.calls) {
     call.process = process.pid;
   }
+  pairRangeEdges(records, lastTimeOf(process));
   makeNamesPlain(records);
   flattenCalls(records);
   attachOverheads(records);
   dropCaptured(records);
   recogniseOperators(records);
   prepareGraphs(records);
+}
+
+Trace joined(ProcessRecords& process, std::uint32_t number, GpuNumbers& gpus) {
+  Records& records = process.records;
   Trace trace;
   joinRecords(records, {.process = process.pid}, trace);
   gpus.describe(trace, records);
@@ -191,24 +134,28 @@ Trace traceOfProgram(std::vector<ProcessRecords> processes, TraceInfo info) {
   std::size_t dropped = 0;
   std::size_t untimed = 0;
   for (ProcessRecords& process : processes) {
-    pairRangeEdges(process.records, lastTimeOf(process));
     adoptUnfinished(process.records, process.stoppedAt);
     dropped += process.records.dropped;
     untimed += process.records.untimed.size();
   }
-  untimed += startFromZero(processes);
+  const bool isForeign = info.source == SourceKind::Imported;
+  const std::size_t absurd = dropAbsurdTimes(processes, isForeign);
 
   std::vector<Trace> parts;
   std::set<std::uint32_t> numbers;
   GpuNumbers gpus;
   LinkCounts links;
   std::size_t queued = 0;
+  std::size_t lostLaunches = 0;
   for (ProcessRecords& process : processes) {
     std::uint32_t number = process.pid;
     while (!numbers.insert(number).second) {  // On another machine, or after the first had ended.
       ++number;
     }
+    tidy(process);
+    lostLaunches += isForeign ? countLostLaunches(process.records) : 0;
     Trace part = joined(process, number, gpus);
+    adoptGraphWork(part);
     const LinkCounts own = inferLinks(part);
     links = {links.missing + own.missing, links.inferred + own.inferred};
     queued += placeUnfinished(part);
@@ -224,6 +171,15 @@ Trace traceOfProgram(std::vector<ProcessRecords> processes, TraceInfo info) {
   }
   warnOfUnfinished(trace, queued);
   warnOfLosses(dropped, untimed, trace.info);
+  if (absurd > 0) {
+    trace.info.addLoss(fmt::format("{} left out, for a time or a duration that cannot be true",
+                                   counted(absurd, "record is", "records are")));
+  }
+  if (lostLaunches > 0) {
+    trace.info.addLoss(fmt::format("{} no recorded work, so the GPU did more than is shown",
+                                   counted(lostLaunches, "launch of a kernel or a graph has",
+                                           "launches of kernels or graphs have")));
+  }
   warnOfGaps(trace, links);
   return trace;
 }

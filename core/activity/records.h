@@ -46,16 +46,19 @@ struct CallDetail {
   std::uint32_t correlation = 0;
   std::optional<StreamKey> stream;
   std::uint32_t rows = 0;   ///< Of a 2D copy.
-  std::uint32_t graph = 0;  ///< That it launched.
+  std::uint32_t graph = 0;  ///< That it launched, if its edges are known.
   Bytes bytes = 0;
+  bool isCaptured = false;  ///< It only added to a graph.
 };
 
 struct Work {
   Op op;  ///< Without its stream and its call. A copy or a memset needs no label.
   StreamKey stream;
-  std::uint32_t correlation = 0;  ///< 0 for a callback in a graph, which knows only
-  std::uint32_t graph = 0;        ///< this.
+  std::uint32_t correlation = 0;
 };
+
+/// For `syncId`: the tracer does not say which record the wait is for.
+inline constexpr std::uint64_t kUnknownRecord = std::numeric_limits<std::uint64_t>::max();
 
 struct EventUse {
   MarkKind kind = MarkKind::Record;
@@ -64,6 +67,7 @@ struct EventUse {
   /// Joins a wait to its record; 0 for an event never recorded. Absent before CUDA 12.8.
   std::optional<std::uint64_t> syncId;
   std::uint32_t correlation = 0;
+  std::uint32_t graphNode = 0;  ///< If it is a node of the graph that the call launched.
 };
 
 /// The host waited for a stream, or for a whole context.
@@ -94,12 +98,14 @@ struct Stream {
   StreamKey key;
   StreamKind kind = StreamKind::Unknown;
   std::int32_t priority = 0;
+  std::uint32_t greenContext = 0;  ///< If it is of one, and its key names that one's parent.
 };
 
 struct Context {
   std::uint32_t id = 0;
   std::uint32_t device = 0;
   std::uint32_t legacyStream = 0;
+  std::uint32_t multiprocessors = 0;  ///< Of a green context.
 };
 
 struct Gpu {
@@ -108,8 +114,7 @@ struct Gpu {
 };
 
 struct Thread {
-  std::uint32_t id = 0;        ///< As in calls and ranges.
-  std::uint32_t systemId = 0;  ///< If that is another number.
+  std::uint32_t id = 0;  ///< As in calls and ranges.
   StringId name;
 };
 
@@ -197,6 +202,33 @@ void forEachList(const Visit& visit, AnyRecords&... records) {
   visit(records.graphEdges...);
   visit(records.ranges...);
   visit(records.rangeEdges...);
+}
+
+/// Keeps the records with times for which `keep(start, end)`, which may change them, is true.
+void filterTimes(Records& records, const auto& keep) {
+  const auto filter = [&]<class Record>(std::vector<Record>& list) {
+    std::size_t kept = 0;
+    for (Record& record : list) {
+      bool stays = true;
+      if constexpr (std::is_same_v<Record, Work>) {
+        stays = keep(record.op.start, record.op.end);
+      } else if constexpr (std::is_same_v<Record, RangeEdge>) {
+        Nanos end = record.time;
+        stays = keep(record.time, end);
+      } else {
+        stays = keep(record.time.start, record.time.end);
+      }
+      list[kept] = record;
+      kept += stays ? 1 : 0;
+    }
+    list.resize(kept);
+  };
+  filter(records.calls);
+  filter(records.work);
+  filter(records.overheads);
+  filter(records.pageFaults);
+  filter(records.ranges);
+  filter(records.rangeEdges);
 }
 
 }  // namespace streamscope::activity

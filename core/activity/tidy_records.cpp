@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/base/plain_text.h"
-#include "core/base/text.h"
 
 namespace streamscope::activity {
 namespace {
@@ -111,33 +109,6 @@ void attachOverheads(Records& records) {
       overhead.correlation = std::prev(next)->correlation;
     }
   }
-}
-
-void dropCaptured(Records& records) {
-  std::vector<int> steps(records.names.size());  // By name: into a capture, or out of one.
-  for (const StringId id : Indices<std::string>(steps.size())) {
-    steps[id.value()] = (contains(records.names[id], "StreamBeginCapture") ? 1 : 0) -
-                        (contains(records.names[id], "StreamEndCapture") ? 1 : 0);
-  }
-  std::unordered_map<std::uint32_t, int> depths;  // Of the threads that are capturing.
-  std::unordered_set<std::uint32_t> captured;
-  for (const ApiCall& call : records.calls) {
-    if (const int step = call.name ? steps[call.name.value()] : 0; step != 0) {
-      int& depth = depths[call.thread];
-      depth += step;
-      if (depth <= 0) {
-        depths.erase(call.thread);
-      }
-    } else if (depths.contains(call.thread)) {
-      captured.insert(call.correlation);
-    }
-  }
-  const auto wasCaptured = [&](const auto& each) { return captured.contains(each.correlation); };
-  std::erase_if(records.eventUses, wasCaptured);
-  std::erase_if(records.details, wasCaptured);
-  std::erase_if(records.calls, [&](const ApiCall& call) {
-    return wasCaptured(call) && contains(records.names[call.name], "Event");
-  });
 }
 
 void recogniseOperators(Records& records) {

@@ -20,18 +20,14 @@ void flattenCalls(Records& records);
 /// Gives each overhead that names no call the one in which it lies. The calls must be sorted.
 void attachOverheads(Records& records);
 
-/// Forgets the uses of events that only built a graph. The calls must be sorted.
-void dropCaptured(Records& records);
-
 /// Makes ranges of the edges. Those left open are unfinished at `end`.
 void pairRangeEdges(Records& records, Nanos end);
 
 /// Takes the ranges of PyTorch's `emit_nvtx` for operators, and their counters off their names.
 void recogniseOperators(Records& records);
 
-/// Gives a graph's callbacks their launches, and numbers the nodes of launches that have no
-/// numbers. It leaves only edges that lead forward between nodes with work; a graph that cannot be
-/// put so has none, and its launches name no graph.
+/// Numbers the nodes of graphs so that each edge leads forward, and leaves only the edges between
+/// nodes that have records. Where the edges are not known, it numbers a launch's work by its start.
 void prepareGraphs(Records& records);
 
 }  // namespace streamscope::activity

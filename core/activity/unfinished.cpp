@@ -56,6 +56,19 @@ std::size_t placeUnfinished(Trace& trace) {
   return before - trace.ops.size();
 }
 
+void markTimedOut(Trace& trace, Nanos timeout) {
+  const Nanos justBefore = timeout - timeout / 100;  // Its clock starts a little before the trace.
+  const auto mark = [justBefore]<class Row>(Table<Row>& table) {
+    for (const Index<Row> id : table.ids()) {
+      if (table[id].start < justBefore && table[id].end > justBefore) {
+        table.template set<&Row::ending>(id, Ending::Unfinished);
+      }
+    }
+  };
+  mark(trace.calls);
+  mark(trace.ops);
+}
+
 void warnOfUnfinished(Trace& trace, std::size_t queued) {
   const std::vector<OpId> ops = unfinishedOps(trace);
   if (ops.empty()) {

@@ -16,6 +16,9 @@ void adoptUnfinished(activity::Records& records, Nanos stoppedAt);
 /// and counted.
 std::size_t placeUnfinished(Trace& trace);
 
+/// A run's time-out ends its spins. This marks all that was running then, and would have gone on.
+void markTimedOut(Trace& trace, Nanos timeout);
+
 /// Says what was still running, if anything was.
 void warnOfUnfinished(Trace& trace, std::size_t queued);
 

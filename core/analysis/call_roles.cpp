@@ -10,6 +10,15 @@ CallRole roleOf(std::string_view callName) {
   if (!callName.starts_with("cu") && !callName.starts_with("hip")) {
     return CallRole::NotCuda;
   }
+  if (has("Node")) {  // It builds or changes a graph.
+    return CallRole::Other;
+  }
+  if (callName.ends_with("GraphLaunch")) {
+    return CallRole::GraphLaunch;
+  }
+  if (has("StreamWaitValue")) {
+    return CallRole::ValueWait;
+  }
   if (has("Prefetch")) {
     return CallRole::Prefetch;
   }
@@ -26,7 +35,9 @@ CallRole roleOf(std::string_view callName) {
     return CallRole::Release;
   }
   for (const auto& [part, role] : {std::pair("EventRecord", CallRole::EventRecord),
+                                   {"CtxRecordEvent", CallRole::EventRecord},
                                    {"StreamWaitEvent", CallRole::StreamWait},
+                                   {"CtxWaitEvent", CallRole::StreamWait},
                                    {"EventSynchronize", CallRole::EventSync},
                                    {"StreamSynchronize", CallRole::StreamSync},
                                    {"Synchronize", CallRole::DeviceSync}}) {
@@ -43,9 +54,14 @@ bool launchesBlock(const Trace& trace) {
   std::size_t kernels = 0;
   std::size_t inside = 0;
   bool longOneInside = false;
+  bool graphsMayBlock = false;  // By themselves, for pageable memory.
+  for (const OpId id : trace.ops.ids()) {
+    graphsMayBlock =
+        graphsMayBlock || (trace.ops[id].graphNode != 0 && isPageableTransfer(trace.ops[id]));
+  }
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    if (op.kind != OpKind::Kernel || !op.call) {
+    if (op.kind != OpKind::Kernel || !op.call || (graphsMayBlock && op.graphNode != 0)) {
       continue;
     }
     const Nanos outlasts = op.end - trace.calls[op.call].end;

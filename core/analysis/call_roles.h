@@ -15,9 +15,12 @@ enum class CallRole : std::uint8_t {
   NotCuda,
   PlainCopy,  ///< Or memset: the call without Async.
   Release,    ///< Frees or unpins memory, and so may wait for the whole device.
-  InStream,   ///< Takes its turn in a stream, even if it leaves no record there.
-  Prefetch,   ///< Likewise,
-  Callback,   ///< and likewise.
+  InStream,   ///< Takes its turn in a stream, even if it leaves no record there, as do the next
+              ///< four.
+  GraphLaunch,
+  Prefetch,
+  ValueWait,
+  Callback,
   EventRecord,
   StreamWait,
   EventSync,

@@ -30,7 +30,24 @@ const EngineLog& Contention::logOf(DeviceId device, Engine engine) {
 
 const SmLoad& Contention::loadOf(DeviceId device) {
   std::optional<SmLoad>& load = loads_[device.value()];
-  return load ? *load : load.emplace(trace_, device, logOf(device, Engine::Sms));
+  return load ? *load
+              : load.emplace(trace_, trace_.devices[device], logOf(device, Engine::Sms).entries());
+}
+
+const SmLoad& Contention::loadOfGreen(const Stream& stream) {
+  const std::pair context(stream.process, stream.context);
+  if (const auto known = greenLoads_.find(context); known != greenLoads_.end()) {
+    return known->second;
+  }
+  std::vector<EngineLog::Entry> own;
+  std::ranges::copy_if(logOf(stream.device, Engine::Sms).entries(), std::back_inserter(own),
+                       [&](const EngineLog::Entry& entry) {
+                         const Stream other = trace_.streams[trace_.ops[entry.op].stream];
+                         return std::pair(other.process, other.context) == context;
+                       });
+  Device shape = trace_.devices[stream.device];
+  shape.multiprocessors = stream.multiprocessors;
+  return greenLoads_.try_emplace(context, trace_, shape, own).first->second;
 }
 
 double Contention::smShareOf(OpId id) {
@@ -40,7 +57,8 @@ double Contention::smShareOf(OpId id) {
   double& share = smShares_[id.value()];
   if (share < 0) {
     const Op op = trace_.ops[id];
-    share = smDemandOf(op, trace_.devices[trace_.streams[op.stream].device]).share;
+    const Stream stream = trace_.streams[op.stream];
+    share = smDemandOf(op, trace_.devices[stream.device], stream.multiprocessors).share;
   }
   return share;
 }
@@ -117,17 +135,25 @@ std::optional<Wait> Contention::atKernelLimit(OpId id, TimeRange idle) {
 }
 
 std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
+  const Stream stream = trace_.streams[trace_.ops[id].stream];
+  const std::optional<SmWait> wait =
+      stream.multiprocessors != 0 ? forSmsOf(loadOfGreen(stream), id, idle) : std::nullopt;
+  return wait ? wait : forSmsOf(loadOf(stream.device), id, idle);
+}
+
+std::optional<Contention::SmWait> Contention::forSmsOf(const SmLoad& load, OpId id,
+                                                       TimeRange idle) {
   const DeviceId device = trace_.streams[trace_.ops[id].stream].device;
   // Just before the ends and starts that come with its own.
-  const SmLoad::Moment moment = loadOf(device).at(idle.end - kRuleLead);
+  const SmLoad::Moment moment = load.at(idle.end - kRuleLead);
   if (!moment.crowded || !moment.heaviest || idle.duration() <= kRuleLead + kClockSkew) {
     return std::nullopt;
   }
-  const SmDemand demand = smDemandOf(trace_.ops[id], trace_.devices[device]);
+  const SmDemand demand = smDemandOf(trace_.ops[id], load.shape());
   SmLoad::Room room = SmLoad::roomFor(demand, moment);
   if (room == SmLoad::Room::Enough) {
     // It may have been behind a kernel that lacked room, and then the two started together.
-    if (SmLoad::roomFor(demand, loadOf(device).at(idle.end + kClockSkew)) == SmLoad::Room::Enough) {
+    if (SmLoad::roomFor(demand, load.at(idle.end + kClockSkew)) == SmLoad::Room::Enough) {
       return std::nullopt;
     }
     room = SmLoad::Room::Doubtful;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -31,12 +32,16 @@ class Contention {
 
  private:
   const SmLoad& loadOf(DeviceId device);
+  const SmLoad& loadOfGreen(const Stream& stream);
+  std::optional<SmWait> forSmsOf(const SmLoad& load, OpId id, TimeRange idle);
   double smShareOf(OpId id);
   std::optional<Wait> behindOn(const EngineLog& log, OpId id, TimeRange idle, Nanos handOver);
 
   const Trace& trace_;
   std::vector<EngineLog> logs_;
   std::vector<std::optional<SmLoad>> loads_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, SmLoad>
+      greenLoads_;                ///< By process and context.
   std::vector<double> smShares_;  ///< By operation; negative until asked for.
 };
 

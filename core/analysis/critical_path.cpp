@@ -75,7 +75,8 @@ class Walker {
 
   /// The start of a thread leads back to the call that waits for its end, and must stop there.
   [[nodiscard]] bool leadsToThread(const Wait& wait) const {
-    return !visitedCalls_[wait.through.value()] && trace_.calls[wait.through].start <= now_;
+    return wait.through && !visitedCalls_[wait.through.value()] &&
+           trace_.calls[wait.through].start <= now_;
   }
 
   Place throughOp(OpId id) {

@@ -1,6 +1,7 @@
 #include "core/analysis/dependencies.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <optional>
 
@@ -88,6 +89,7 @@ class Dependencies::Builder {
   struct StreamState {
     std::size_t device = 0;
     NodeId last;
+    NodeId contextWait;  ///< That its next work must follow.
     bool inAll = false;
     bool inBlocking = false;
   };
@@ -127,7 +129,7 @@ class Dependencies::Builder {
         node.done = done;
         node.holder = earlier.holder;
       }
-      node.prefetch = node.prefetch ? node.prefetch : earlier.prefetch;
+      node.untimed = node.untimed ? node.untimed : earlier.untimed;
     }
     return add(node);
   }
@@ -315,6 +317,7 @@ class Dependencies::Builder {
     const Stream stream = trace_.streams[id];
     StreamState& state = streams_[id.value()];
     DeviceState& device = deviceOf(id);
+    link(std::exchange(state.contextWait, {}), Cause::EventWait);
     state.last = NodeId(last);
     if (!std::exchange(state.inAll, true)) {
       device.all.changed.push_back(id);
@@ -343,28 +346,63 @@ class Dependencies::Builder {
       add({.done = end->second, .row = call.value(), .kind = Kind::WholeGraph});
       return;
     }
-    addPassing({.row = call.value(),
-                .prefetch = roles_[call] == CallRole::Prefetch ? call : CallId(),
-                .kind = Kind::Turn});
+    const bool isUntimed =
+        roles_[call] == CallRole::Prefetch || roles_[call] == CallRole::ValueWait;
+    addPassing({.row = call.value(), .untimed = isUntimed ? call : CallId(), .kind = Kind::Turn});
   }
 
   /// Returns the host's wait for an event, if the call is one.
   NodeId addMarks(CallId call) {
     NodeId hostWait;
-    for (MarkId id(graph_.marks_.size());
-         id.value() < trace_.marks.size() && trace_.marks[id].call <= call;
-         id = MarkId(id.value() + 1)) {
-      const Mark mark = trace_.marks[id];
-      if (mark.stream) {
+    while (nextMark() && trace_.marks[nextMark()].call <= call) {
+      const Mark mark = trace_.marks[nextMark()];
+      if (mark.stream && mark.scope == MarkScope::Stream) {
         enterStream(mark.stream, mark.call, graph_.size());
       } else {
         link(graph_.nodeOf(mark.call), Cause::Launch);
       }
-      link(mark.record ? graph_.nodeOf(mark.record) : NodeId(), Cause::EventWait);
-      graph_.marks_.push_back(addPassing({.row = id.value(), .kind = Kind::Mark}));
-      hostWait = mark.stream ? hostWait : graph_.marks_.back();
+      if (mark.stream && mark.scope == MarkScope::Context) {
+        linkContext(mark);
+      }
+      const NodeId added = addMark();
+      hostWait = mark.stream ? hostWait : added;
     }
     return hostWait;
+  }
+
+  [[nodiscard]] MarkId nextMark() const {
+    return graph_.marks_.size() < trace_.marks.size() ? MarkId(graph_.marks_.size()) : MarkId();
+  }
+
+  NodeId addMark() {
+    const MarkId id = nextMark();
+    const MarkId record = trace_.marks[id].record;
+    link(record ? graph_.nodeOf(record) : NodeId(), Cause::EventWait);
+    return graph_.marks_.emplace_back(addPassing({.row = id.value(), .kind = Kind::Mark}));
+  }
+
+  /// A record follows all that its context has been given, and a wait holds all that comes later.
+  /// A primary context takes in the green ones that were made from it.
+  void linkContext(const Mark& mark) {
+    const Stream own = trace_.streams[mark.stream];
+    for (const StreamId id : trace_.streams.ids()) {
+      const Stream stream = trace_.streams[id];
+      StreamState& state = streams_[id.value()];
+      if (state.device != streams_[mark.stream.value()].device ||
+          (stream.context != own.context &&
+           (own.multiprocessors != 0 || stream.multiprocessors == 0))) {
+        continue;
+      }
+      if (mark.kind == MarkKind::Record) {
+        link(state.last, Cause::StreamOrder);
+      } else {
+        state.contextWait = NodeId(graph_.size());
+      }
+    }
+    if (mark.kind == MarkKind::Wait) {
+      link(std::exchange(contextWaits_[{own.process, own.context}], NodeId(graph_.size())),
+           Cause::EventWait);
+    }
   }
 
   void addOps(std::size_t end) {
@@ -392,26 +430,65 @@ class Dependencies::Builder {
         add({.done = op.end, .row = id.value(), .holder = id, .kind = Kind::Op}));
   }
 
+  struct GraphNode {
+    std::uint32_t number = 0;
+    bool isMark = false;
+  };
+
+  /// Of the launch whose work comes next, in the order of their numbers.
+  [[nodiscard]] std::vector<GraphNode> nodesOfLaunch(std::size_t opsEnd) const {
+    const CallId launch = trace_.ops[OpId(nextOp_)].call;
+    std::vector<GraphNode> nodes;
+    std::size_t mark = graph_.marks_.size();
+    const auto addMarksBefore = [&](std::uint32_t number) {
+      for (; mark < trace_.marks.size(); ++mark) {
+        const Mark use = trace_.marks[MarkId(mark)];
+        if (use.call != launch || use.graphNode == 0 || use.graphNode >= number) {
+          return;
+        }
+        nodes.push_back({use.graphNode, true});
+      }
+    };
+    for (std::size_t i = nextOp_; i < opsEnd && trace_.ops[OpId(i)].call == launch; ++i) {
+      addMarksBefore(trace_.ops[OpId(i)].graphNode);
+      nodes.push_back({trace_.ops[OpId(i)].graphNode});
+    }
+    addMarksBefore(std::numeric_limits<std::uint32_t>::max());
+    return nodes;
+  }
+
+  /// A node that waits for an event is to blame only if the event came last.
+  [[nodiscard]] Cause causeOfEdgeFrom(NodeId id) const {
+    const Node node = graph_[id];
+    const MarkId record =
+        node.kind == Kind::Mark ? trace_.marks[MarkId(node.row)].record : MarkId();
+    return record && graph_[graph_.nodeOf(record)].done >= node.done ? Cause::EventWait
+                                                                     : Cause::GraphEdge;
+  }
+
   /// A turn in the stream, then the nodes, and then a group of them all for later work to follow.
   void addGraphLaunch(std::size_t opsEnd) {
-    const std::size_t first = nextOp_;
-    const Op head = trace_.ops[OpId(first)];
-    std::vector<std::uint32_t> numbers;
-    for (std::size_t i = first; i < opsEnd && trace_.ops[OpId(i)].call == head.call; ++i) {
-      numbers.push_back(trace_.ops[OpId(i)].graphNode);
-    }
-    enterStream(head.stream, head.call, graph_.size() + 1 + numbers.size());
-    const NodeId turn = addPassing({.row = head.call.value(), .kind = Kind::Turn});
+    const Op head = trace_.ops[OpId(nextOp_)];
+    const std::vector<GraphNode> nodes = nodesOfLaunch(opsEnd);
+    const std::size_t first = graph_.size() + 1;
+    enterStream(head.stream, head.call, first + nodes.size());
+    const NodeId turn = addPassing({.row = head.call.value(), .kind = Kind::GraphTurn});
     const std::uint32_t graph = trace_.calls[head.call].graph;
     std::map<StreamId, NodeId> lastOfBranch;  // With no edges, a stream is taken for a branch.
-    for (auto number = numbers.begin(); number != numbers.end(); ++number) {
+    for (auto node = nodes.begin(); node != nodes.end(); ++node) {
       link(turn, Cause::StreamOrder);
       for (const GraphEdge& edge :
-           std::ranges::equal_range(edges_, std::pair(graph, *number), {}, targetOf)) {
-        const auto from = std::lower_bound(numbers.begin(), number, edge.from);
-        if (from != number && *from == edge.from) {
-          link(graph_.ops_[first + (from - numbers.begin())], Cause::GraphEdge);
+           std::ranges::equal_range(edges_, std::pair(graph, node->number), {}, targetOf)) {
+        const auto from =
+            std::ranges::lower_bound(nodes.begin(), node, edge.from, {}, &GraphNode::number);
+        if (from != node && from->number == edge.from) {
+          const NodeId earlier(first + (from - nodes.begin()));
+          link(earlier, causeOfEdgeFrom(earlier));
         }
+      }
+      if (node->isMark) {
+        addMark();
+        continue;
       }
       if (const Op op = trace_.ops[OpId(nextOp_)]; graph == 0) {
         linkIfDoneBy(std::exchange(lastOfBranch[op.stream], NodeId(graph_.size())),
@@ -419,8 +496,8 @@ class Dependencies::Builder {
       }
       addOp();
     }
-    for (std::size_t i = first; i < nextOp_; ++i) {
-      link(graph_.ops_[i], Cause::GraphEdge);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      link(NodeId(first + i), Cause::GraphEdge);
     }
     addPassing({.row = head.call.value(), .kind = Kind::Group});
   }
@@ -436,6 +513,8 @@ class Dependencies::Builder {
   std::vector<GraphEdge> edges_;
   std::vector<CallId> loadingCalls_;
   CallId latestSpin_;
+  /// The latest, by process and context.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, NodeId> contextWaits_;
   std::map<std::uint32_t, CallId> latestCalls_;  ///< By process.
   std::map<CallId, Nanos> wholeGraphEnds_;
   std::size_t nextOp_ = 0;

@@ -20,20 +20,22 @@ class Dependencies {
     Op,
     WholeGraph,  ///< The call that launched a graph whose nodes were not traced.
     Mark,
-    Turn,   ///< Of a call that takes its turn in a stream, with nothing to show for it.
-    Group,  ///< All that it follows, as one.
+    Turn,       ///< Of a call that takes its turn in a stream, with nothing to show for it.
+    GraphTurn,  ///< Of the launch of a graph, whose nodes come next.
+    Group,      ///< All that it follows, as one.
   };
 
   struct Node {
     Nanos done = 0;
     std::uint32_t row = 0;  ///< In the table of operations or of marks; or else a call.
     OpId holder;            ///< The operation at whose end it was done, if any.
-    CallId prefetch;        ///< One that it follows. Traces do not say when those end.
+    /// A prefetch or a wait for a value that it follows. Traces do not say when those end.
+    CallId untimed;
     Kind kind = Kind::Call;
 
     [[nodiscard]] bool isWholeGraph() const { return kind == Kind::WholeGraph; }
     static auto fields(auto& node) {
-      return std::tie(node.done, node.row, node.holder, node.prefetch, node.kind);
+      return std::tie(node.done, node.row, node.holder, node.untimed, node.kind);
     }
   };
   using NodeId = Index<Node>;

@@ -34,10 +34,10 @@ class Finder {
   void addBlocked(CallId id) {
     const Call call = trace_.calls[id];
     Wait wait{.time = {call.start, call.start}};
-    CallId prefetch;
+    CallId untimed;
     for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id))) {
       const Dependencies::Node awaited = graph_[from];
-      prefetch = awaited.prefetch ? awaited.prefetch : prefetch;
+      untimed = awaited.untimed ? awaited.untimed : untimed;
       if (cause != Cause::Launch && awaited.done > wait.time.end) {
         wait = {.time = {call.start, std::min(awaited.done, call.end)},
                 .blocker = awaited.holder,
@@ -63,8 +63,7 @@ class Finder {
     if (isSpin) {
       add(id, spinOnKernel(rest));
     } else if (onlyWaits) {
-      add(id,
-          {.time = rest, .through = prefetch, .cause = prefetch ? Cause::Sync : Cause::Unknown});
+      add(id, {.time = rest, .through = untimed, .cause = untimed ? Cause::Sync : Cause::Unknown});
     } else if (roles_[id] != CallRole::Release && isStaging(id)) {
       add(id, {.time = rest, .cause = Cause::PageableCopy});
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/analysis/early_starts.h"
 #include "core/trace/distinct_names.h"
 #include "core/trace/names.h"
 
@@ -38,10 +39,11 @@ std::string_view KernelTotal::nameIn(const Trace& trace) const {
 std::vector<KernelTotal> kernelTotals(const Trace& trace) {
   std::vector<KernelTotal> totals;
   std::vector<Index<KernelTotal>> byName(trace.strings.size() + 1);  // The last is for no name.
+  const EarlyStarts early(trace);
   Nanos all = 0;
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    const Nanos time = op.end - op.start;
+    const Nanos time = early.workOf(id).duration();
     Index<KernelTotal>& place = op.label ? byName[op.label.value()] : byName.back();
     if (!place) {
       place = Index<KernelTotal>(totals.size());

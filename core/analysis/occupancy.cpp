@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/analysis/early_starts.h"
+
 namespace streamscope {
 namespace {
 
@@ -73,6 +75,7 @@ std::vector<Nanos> earliestStarts(const Table<Op>& ops) {
 
 std::vector<Occupancy> occupancyByDevice(const Trace& trace) {
   const std::vector<Nanos> earliest = earliestStarts(trace.ops);
+  const EarlyStarts early(trace);
   std::vector<Sweep> sweeps(trace.devices.size());
   for (const OpId id : trace.ops.ids()) {
     if (const Op op = trace.ops[id]; op.kind != OpKind::Callback) {
@@ -80,7 +83,7 @@ std::vector<Occupancy> occupancyByDevice(const Trace& trace) {
       if (sweep.isDue()) {
         sweep.advanceTo(earliest[id.value() / kBatch]);
       }
-      sweep.add({op.start, op.end});
+      sweep.add(early.workOf(id));
     }
   }
   std::vector<Occupancy> result(sweeps.size());

@@ -31,6 +31,7 @@ StreamId QueueHeads::streamOf(const Dependencies::Node& node) const {
       return trace_.marks[MarkId(node.row)].stream;
     case Kind::WholeGraph:
     case Kind::Turn:
+    case Kind::GraphTurn:
       return trace_.calls[CallId(node.row)].stream;
     default:
       return {};

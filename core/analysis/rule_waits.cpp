@@ -35,7 +35,10 @@ void RuleWaits::follow(Dependencies::NodeId id, CallId call, Cause inferred,
   for (const auto [from, cause] : graph_.linksOf(id)) {
     // What held the stream itself is noted already.
     if (isRule(cause) && cause > Cause::StreamOrder && graph_[from].holder) {
-      extend(holds, holdBy(graph_[from], cause, cause == Cause::EventWait ? call : CallId(),
+      // An operation follows a wait directly if that is of its graph or of its whole context.
+      const CallId wait =
+          call || cause != Cause::EventWait ? call : trace_.marks[MarkId(graph_[from].row)].call;
+      extend(holds, holdBy(graph_[from], cause, cause == Cause::EventWait ? wait : CallId(),
                            cause == inferred ? Evidence::Inferred : Evidence::Rule));
     }
   }
@@ -44,18 +47,20 @@ void RuleWaits::follow(Dependencies::NodeId id, CallId call, Cause inferred,
 void RuleWaits::pass(Dependencies::NodeId id) {
   const Dependencies::Node node = graph_[id];
   if (node.kind == Kind::Mark) {
-    if (const Mark mark = trace_.marks[MarkId(node.row)]; mark.stream) {
+    if (const Mark mark = trace_.marks[MarkId(node.row)];
+        mark.stream && mark.scope == MarkScope::Stream && !graphStream_) {
       follow(id, mark.call, mark.basis == Basis::Inferred ? Cause::EventWait : Cause::Unknown,
              holds_[mark.stream.value()]);
     }
   } else if (node.kind == Kind::Turn) {
-    const bool ofGraph = id.value() + 1 < graph_.size() &&
-                         graph_[Dependencies::NodeId(id.value() + 1)].kind == Kind::Op;
-    const StreamId stream =
-        ofGraph ? trace_.ops[OpId(graph_[Dependencies::NodeId(id.value() + 1)].row)].stream
-                : trace_.calls[CallId(node.row)].stream;
-    follow(id, {}, Cause::Unknown, holds_[stream.value()]);
-    graphStream_ = ofGraph ? stream : StreamId();
+    follow(id, {}, Cause::Unknown, holds_[trace_.calls[CallId(node.row)].stream.value()]);
+  } else if (node.kind == Kind::GraphTurn) {
+    Dependencies::NodeId first = id;
+    while (graph_[first].kind != Kind::Op) {
+      first = Dependencies::NodeId(first.value() + 1);
+    }
+    graphStream_ = trace_.ops[OpId(graph_[first].row)].stream;
+    follow(id, {}, Cause::Unknown, holds_[graphStream_.value()]);
   } else if (node.isWholeGraph()) {
     const CallId launch(node.row);
     holds_[trace_.calls[launch].stream.value()] = {holdBy(node, Cause::StreamOrder, launch)};

@@ -35,7 +35,8 @@ std::string_view eventOf(const Trace& trace, CallId call) {
   const auto rows = std::views::iota(0U, static_cast<std::uint32_t>(trace.marks.size()));
   const auto callOf = [&](std::uint32_t row) { return trace.marks[MarkId(row)].call; };
   const auto row = std::ranges::lower_bound(rows, call, {}, callOf);
-  const bool found = row != rows.end() && callOf(*row) == call;
+  const bool found = row != rows.end() && callOf(*row) == call &&
+                     trace.marks[MarkId(*row)].graphNode == 0;  // A graph can have many.
   return found ? trace.strings[trace.marks[MarkId(*row)].event] : "";
 }
 
@@ -55,6 +56,9 @@ std::string patternOfMigration(Migration migration) {
 std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
   if (op.migration != Migration::None) {
     return patternOfMigration(op.migration);
+  }
+  if (isWithinStream(wait.cause) && wait.time.start >= op.start && wait.time.end > op.start) {
+    return "after it had started, for @ to end: it is a dependent launch.";
   }
   switch (wait.cause) {
     case Cause::Launch:
@@ -90,8 +94,9 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
                  ? "in a hardware queue, behind an entry of another stream that was waiting for @."
                  : "in a hardware queue, behind @ of another stream, which had to wait itself.";
     case Cause::CallbackThread:
-      return wait.blocker ? "for the one thread that runs all callbacks, which was running @."
-                          : "for the callback thread to wake up.";
+      return wait.isWakeUp() ? "for the callback thread to wake up."
+             : wait.blocker  ? "for the one thread that runs all callbacks, which was running @."
+                             : "for the one thread that runs all callbacks.";
     case Cause::ModuleLoad:
       return wait.blocker ? "for a kernel to be loaded at its first use. That waits for all "
                             "earlier work, and the last was @."
@@ -102,6 +107,8 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
                                          : "while the driver served another kernel's page faults.";
     case Cause::OtherProcess:
       return "for the GPU, which takes turns between processes, and was running @ for another.";
+    case Cause::ValueWait:
+      return "for a value in memory, as @ had told its stream to.";
     default:
       return op.call ? "for something that the trace does not show."
                      : "or more: the trace does not show when it was issued.";
@@ -142,8 +149,8 @@ std::string_view titleOf(Cause cause) {
   constexpr auto kTitles =
       makeNames("launch", "stream order", "event", "default stream", "graph edge", "copy engine",
                 "room on the SMs", "kernel limit", "hardware queue", "callback thread",
-                "lazy loading", "page faults", "another process", "unknown", "sync",
-                "blocking copy", "pageable copy", "hidden sync", "blocking launch",
+                "lazy loading", "page faults", "another process", "value in memory", "unknown",
+                "sync", "blocking copy", "pageable copy", "hidden sync", "blocking launch",
                 "full launch queue", "another thread", "flag", "the last work");
   static_assert(kTitles.size() == kEnumNames<Cause>.size());
   return kTitles.at(static_cast<std::size_t>(cause));

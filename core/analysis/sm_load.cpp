@@ -29,6 +29,28 @@ std::uint32_t kernelLimitOf(const Device& device) {
   }
 }
 
+/// Likewise, for a profiler that does not say.
+std::uint32_t blockLimitOf(const Device& device) {
+  if (device.blocksPerMultiprocessor != 0 || device.computeMajor == 0) {
+    return device.blocksPerMultiprocessor;
+  }
+  switch (device.computeMajor * 10 + device.computeMinor) {
+    case 75:
+    case 86:
+    case 87:
+    case 88:
+      return 16;
+    case 89:
+    case 101:
+    case 110:
+    case 120:
+    case 121:
+      return 24;
+    default:
+      return device.computeMajor < 5 ? 16 : 32;
+  }
+}
+
 struct Start {
   Nanos time;
   OpId op;
@@ -73,7 +95,8 @@ class Residents {
   }
 
   float change(OpId id, int sign) {
-    const SmDemand demand = smDemandOf(trace_.ops[id], device_);
+    const Op op = trace_.ops[id];
+    const SmDemand demand = smDemandOf(op, device_, trace_.streams[op.stream].multiprocessors);
     kernels_ += sign;
     blocks_ += sign * demand.blocks;
     share_ += sign * demand.share;
@@ -96,7 +119,7 @@ class Residents {
 
 }  // namespace
 
-SmDemand smDemandOf(const Op& op, const Device& device) {
+SmDemand smDemandOf(const Op& op, const Device& device, std::uint32_t mostSms) {
   if (device.multiprocessors == 0 || device.threadsPerMultiprocessor == 0) {
     return {};
   }
@@ -116,12 +139,15 @@ SmDemand smDemandOf(const Op& op, const Device& device) {
       fit = static_cast<std::uint32_t>(available / each);
     }
   };
-  limitBy(device.blocksPerMultiprocessor, 1);
+  limitBy(blockLimitOf(device), 1);
   limitBy(device.registersPerMultiprocessor, std::uint64_t{op.registers} * threads);
   limitBy(device.sharedMemoryPerMultiprocessor, sharedMemory);
 
   SmDemand demand{.blocks = isKernel ? op.blocks : builtInBlocks(op.bytes),
                   .blocksPerSm = std::max(fit, 1U)};
+  if (mostSms != 0 && mostSms < device.multiprocessors) {
+    demand.blocks = std::min(demand.blocks, mostSms * demand.blocksPerSm);
+  }
   demand.sharedMemory = demand.blocksPerSm * static_cast<std::int64_t>(sharedMemory);
   demand.share =
       std::min(1.0, static_cast<double>(demand.blocks) /
@@ -129,16 +155,15 @@ SmDemand smDemandOf(const Op& op, const Device& device) {
   return demand;
 }
 
-SmLoad::SmLoad(const Trace& trace, DeviceId device, const EngineLog& log)
-    : kernelLimit_(kernelLimitOf(trace.devices[device])) {
+SmLoad::SmLoad(const Trace& trace, const Device& shape, std::span<const EngineLog::Entry> log)
+    : shape_(shape), kernelLimit_(kernelLimitOf(shape)) {
   std::vector<Start> starts;
-  starts.reserve(log.entries().size());
-  for (const EngineLog::Entry& entry : log.entries()) {
+  starts.reserve(log.size());
+  for (const EngineLog::Entry& entry : log) {
     starts.push_back({trace.ops[entry.op].start, entry.op});
   }
   std::ranges::stable_sort(starts, {}, &Start::time);
 
-  const Device shape = trace.devices[device];
   Residents residents(trace, shape);
   Nanos crowdedSince = 0;
   Nanos crowdedUntil = -2 * kHandOver;
@@ -154,7 +179,7 @@ SmLoad::SmLoad(const Trace& trace, DeviceId device, const EngineLog& log)
     }
   };
   auto start = starts.begin();
-  for (const EngineLog::Entry& ending : log.entries()) {
+  for (const EngineLog::Entry& ending : log) {
     for (; start != starts.end() && start->time <= ending.end; ++start) {
       residents.add(start->op);
       note(start->time);

@@ -16,8 +16,8 @@ struct SmDemand {
   double share = 0;               ///< Of the whole GPU, at most 1.
 };
 
-/// Nothing if the trace does not describe the GPU.
-SmDemand smDemandOf(const Op& op, const Device& device);
+/// Nothing if the trace does not describe the GPU. `mostSms` is for work in a green context.
+SmDemand smDemandOf(const Op& op, const Device& device, std::uint32_t mostSms = 0);
 
 /// How full one GPU's SMs were, from the shapes of the kernels that had started and not ended.
 /// Traces have no record of single blocks, so this says only whether a kernel can have had to wait.
@@ -47,8 +47,10 @@ class SmLoad {
     }
   };
 
-  /// O(n log n).
-  SmLoad(const Trace& trace, DeviceId device, const EngineLog& log);
+  /// Of a GPU, or of the part that a green context has, and of the work in `log`. O(n log n).
+  SmLoad(const Trace& trace, const Device& shape, std::span<const EngineLog::Entry> log);
+
+  [[nodiscard]] const Device& shape() const { return shape_; }
 
   /// O(log n).
   [[nodiscard]] Moment at(Nanos time) const;
@@ -60,6 +62,7 @@ class SmLoad {
  private:
   static constexpr std::uint32_t kMixed = ~0U;
 
+  Device shape_;
   PackedList<Moment> moments_;
   TimeIndex<Moment, &Moment::time> index_;
   std::uint32_t kernelLimit_;

@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "core/analysis/call_roles.h"
+#include "core/analysis/early_starts.h"
 #include "core/analysis/host_blocks.h"
+#include "core/analysis/kept_waits.h"
 #include "core/analysis/page_faults.h"
 #include "core/analysis/program_delays.h"
 #include "core/analysis/queue_heads.h"
 #include "core/analysis/rule_waits.h"
 #include "core/analysis/tolerances.h"
+#include "core/analysis/unlinked_waits.h"
 
 namespace streamscope {
 namespace {
@@ -25,14 +28,17 @@ class Accountant {
         rules_(trace, graph),
         queues_(trace, graph),
         contention_(trace),
-        faults_(trace) {
+        faults_(trace),
+        unlinked_(trace),
+        early_(trace),
+        kept_(trace) {
     if (trace.isOfProgram()) {
       delays_.emplace(trace, contention_);
     }
   }
 
   Waits run() {
-    for (const Wait& wait : findHostBlocks(trace_, graph_, contention_)) {
+    for (const Wait& wait : kept_.ofCalls(findHostBlocks(trace_, graph_, contention_))) {
       result_.ofCalls.add(wait);
       loadsCode_ |= wait.cause == Cause::ModuleLoad;
     }
@@ -45,9 +51,11 @@ class Accountant {
         continue;
       }
       account(OpId(graph_[node].row));
+      addWaitAfterStart();
       for (; stall != stalls.end() && stall->waiter == id_.value(); ++stall) {
         own_.push_back(*stall);
       }
+      kept_.replace(id_, own_);
       for (const Wait& wait : own_) {
         result_.ofOps.add(wait);
       }
@@ -67,6 +75,7 @@ class Accountant {
                   .evidence = Evidence::Inferred});
     }
     rules_.listFor(id, byRule_);
+    unlinkedWait_ = unlinked_.before(op_);
     if (!op_.call) {
       accountWithoutCall();
       return;
@@ -77,13 +86,25 @@ class Accountant {
     if (const auto wait = late() ? queues_.behindKnown(id, idle()) : std::nullopt) {
       add(*wait);
     }
-    const std::optional<Wait> contended = late() ? findContention() : std::nullopt;
+    const std::optional<Wait> contended =
+        late() && !unlinkedWait_ ? findContention() : std::nullopt;
     const Nanos dispatched = contended ? contended->time.start : op_.start;
     addUntil(dispatched);
     if (contended) {
       add(*contended);
     }
     queues_.dispatched(id, dispatched);
+  }
+
+  void addWaitAfterStart() {
+    if (const OpId awaited = early_.awaitedBy(id_)) {
+      const bool isOfGraph = op_.graphNode != 0 && trace_.ops[awaited].call == op_.call;
+      own_.push_back({.time = {op_.start, trace_.ops[awaited].end},
+                      .waiter = id_.value(),
+                      .blocker = awaited,
+                      .cause = isOfGraph ? Cause::GraphEdge : Cause::StreamOrder,
+                      .evidence = Evidence::Inferred});
+    }
   }
 
   /// Nothing says when it was issued, so only a rule that released it just then is evidence.
@@ -155,6 +176,12 @@ class Accountant {
   }
 
   std::optional<Wait> findContention() {
+    std::optional<Wait> wait = behindOthers();
+    const std::optional<Wait> untimed = wait ? untimedBefore() : std::nullopt;
+    return untimed && untimed->cause == Cause::ValueWait ? Wait{.time = idle()} : wait;
+  }
+
+  std::optional<Wait> behindOthers() {
     if (engineOf(op_) == Engine::Host) {
       return std::nullopt;
     }
@@ -172,7 +199,7 @@ class Accountant {
       return sms ? std::optional(sms->wait) : std::nullopt;
     }
     // It may have had room, so anything else that fits the timing leaves the cause in doubt.
-    if (prefetchBefore()) {
+    if (untimedBefore()) {
       return std::nullopt;
     }
     const bool inDoubt =
@@ -208,7 +235,7 @@ class Accountant {
         return wait;
       }
     }
-    if (auto wait = gap.duration() > kHandOver ? prefetchBefore() : std::nullopt) {
+    if (auto wait = gap.duration() > kHandOver ? untimedBefore() : std::nullopt) {
       wait->time = gap;
       return wait;
     }
@@ -223,6 +250,9 @@ class Accountant {
         gap.end <= trace_.calls[op_.call].end + kHandOver) {  // The host was still staging it.
       return Wait{.time = gap, .cause = Cause::Launch, .evidence = Evidence::Inferred};
     }
+    if (unlinkedWait_) {
+      return afterEarlierWork(gap);
+    }
     if (auto wait = queues_.behindUnseen(id_, gap)) {
       queues_.noteShared();
       return wait;
@@ -234,44 +264,66 @@ class Accountant {
 
   /// A callback leaves its hardware queue first, and only then does the thread wake for it.
   std::optional<Wait> queuedBeforeWaking(TimeRange gap) {
-    return op_.kind == OpKind::Callback && gap.end == op_.start &&
+    return op_.kind == OpKind::Callback && gap.end == op_.start && !unlinkedWait_ &&
                    queues_.areShared(trace_.streams[op_.stream].device)
                ? queues_.untilRelease(id_, gap, kLongestWakeUp)
                : std::nullopt;
   }
 
-  /// A prefetch holds what follows it for a time that no record gives.
-  [[nodiscard]] std::optional<Wait> prefetchBefore() const {
+  /// A prefetch or a wait for a value holds what follows it for a time that no record gives.
+  [[nodiscard]] std::optional<Wait> untimedBefore() const {
     for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id_))) {
-      if (const CallId prefetch = graph_[from].prefetch; prefetch && isRule(cause)) {
-        const bool own = trace_.calls[prefetch].stream == op_.stream;
-        return Wait{.through = prefetch,
-                    .cause = own || cause != Cause::StreamOrder ? cause : Cause::EventWait,
-                    .evidence = Evidence::Inferred};
+      if (const CallId untimed = graph_[from].untimed; untimed && isRule(cause)) {
+        const Call call = trace_.calls[untimed];
+        Wait wait{.through = untimed, .cause = cause, .evidence = Evidence::Inferred};
+        if (roleOf(trace_.strings[call.name]) == CallRole::ValueWait) {
+          wait.cause = Cause::ValueWait;
+        } else if (call.stream != op_.stream && cause == Cause::StreamOrder) {
+          wait.cause = Cause::EventWait;
+        }
+        return wait;
       }
     }
     return std::nullopt;
   }
 
-  /// For a graph whose edges the trace lacks: a node of the same launch that ended just then.
-  std::optional<Wait> afterEarlierNode(TimeRange gap) {
-    std::optional<Wait> wait;
-    Nanos latest = gap.end - kHandOver;
+  /// What ended last within `within` before the end of `gap`, of that for which `fits` is true.
+  OpId lastToEnd(TimeRange gap, Nanos within, const auto& fits) {
+    OpId last;
+    Nanos latest = gap.end - within;
     const DeviceId device = trace_.streams[op_.stream].device;
     for (const Engine engine : {Engine::Sms, Engine::Upload, Engine::Download, Engine::OtherCopy,
                                 Engine::CallbackThread}) {
       for (const auto& ended : contention_.logOf(device, engine).endedBy(gap.end + kClockSkew)) {
-        const Op other = trace_.ops[ended.op];
-        if (other.call == op_.call && other.start < op_.start && ended.end >= latest) {
+        if (const Op other = trace_.ops[ended.op];
+            other.start < op_.start && ended.end >= latest && fits(other)) {
           latest = ended.end;
-          wait = {.time = gap,
-                  .blocker = ended.op,
-                  .cause = Cause::GraphEdge,
-                  .evidence = Evidence::Inferred};
+          last = ended.op;
         }
       }
     }
-    return wait;
+    return last;
+  }
+
+  /// An unlinked wait can be for work that was issued before the trace began, as was its record.
+  std::optional<Wait> afterEarlierWork(TimeRange gap) {
+    const OpId last = lastToEnd(gap, std::min(gap.duration(), kHandOver), [&](const Op& other) {
+      return !other.call && other.stream != op_.stream && other.migration == Migration::None;
+    });
+    return last ? std::optional(
+                      Wait{gap, 0, last, unlinkedWait_, Cause::EventWait, Evidence::Inferred})
+                : std::nullopt;
+  }
+
+  /// For a graph whose edges the trace lacks: a node of the same launch that ended just then. A
+  /// conditional node between the two takes longer than a hand-over.
+  std::optional<Wait> afterEarlierNode(TimeRange gap) {
+    const Nanos within =
+        gap.duration() <= kResume ? std::max(gap.duration(), kHandOver) : kHandOver;
+    const OpId last =
+        lastToEnd(gap, within, [&](const Op& other) { return other.call == op_.call; });
+    return last ? std::optional(Wait{gap, 0, last, {}, Cause::GraphEdge, Evidence::Inferred})
+                : std::nullopt;
   }
 
   const Trace& trace_;
@@ -280,6 +332,9 @@ class Accountant {
   QueueHeads queues_;
   Contention contention_;
   PageFaults faults_;
+  UnlinkedWaits unlinked_;
+  EarlyStarts early_;
+  KeptWaits kept_;
   std::optional<ProgramDelays> delays_;
   Waits result_;
   bool loadsCode_ = false;  ///< Whether any call waited for that.
@@ -287,6 +342,7 @@ class Accountant {
   // The operation in hand, which is accounted for up to `now_`.
   OpId id_;
   Op op_;
+  CallId unlinkedWait_;
   Nanos now_ = 0;
   std::vector<Wait> byRule_;
   std::vector<Wait> own_;  ///< So far.

@@ -28,7 +28,9 @@ struct Wait {
   Evidence evidence = Evidence::None;
 
   /// The callback thread's time to wake is a callback's usual delay, and not why it came late.
-  [[nodiscard]] bool isWakeUp() const { return cause == Cause::CallbackThread && !blocker; }
+  [[nodiscard]] bool isWakeUp() const {
+    return cause == Cause::CallbackThread && !blocker && !through;
+  }
   static auto fields(auto& wait) {
     return std::tie(wait.time.start, wait.time.end, wait.waiter, wait.blocker, wait.through,
                     wait.cause, wait.evidence);
@@ -39,7 +41,8 @@ using WaitSpan = PackedList<Wait>::Span;
 /// Why each operation started when it did, and what each call that blocked waited for.
 struct Waits {
   /// Of each operation in turn, in order of time. They cover all from its call's start to its own,
-  /// and there is always one. After those come its stalls on page faults.
+  /// and there is always one. After those come its waits once it has started: for the kernel
+  /// before it, if it is a dependent launch, and for pages of managed memory.
   PackedList<Wait> ofOps;
   PackedList<std::uint32_t> firstOfOp;  ///< And then the number of them all.
   PackedList<Wait> ofCalls;             ///< In the order of the calls.
@@ -53,7 +56,7 @@ struct Waits {
   /// The last thing that released it: its cause.
   [[nodiscard]] Wait releaseOf(OpId op) const {
     const WaitSpan all = of(op);
-    return all.end()[all.back().isWakeUp() ? -2 : -1];
+    return all.end()[all.back().isWakeUp() && all.size() > 1 ? -2 : -1];
   }
   [[nodiscard]] Nanos totalOf(OpId op) const;
 };

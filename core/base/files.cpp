@@ -10,6 +10,7 @@
 
 #include "core/base/descriptor.h"
 #include "core/base/error.h"
+#include "core/base/scratch.h"
 
 namespace streamscope {
 namespace {
@@ -25,24 +26,6 @@ constexpr std::size_t kPieceSize = std::size_t{1} << 18;
               fmt::format("cannot {} {}: {}", verb, name,
                           diskFull ? "the disk is full; free some space or choose another place"
                                    : std::generic_category().message(code)));
-}
-
-/// Reads until `take` returns false or the file ends.
-void readWhile(const fs::path& path, const std::function<bool(std::string_view)>& take) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) {
-    fail("read", path.native(), errno);
-  }
-  std::string piece(kPieceSize, '\0');
-  while (true) {
-    const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), piece.data(), piece.size()));
-    if (count < 0) {
-      fail("read", path.native(), errno);
-    }
-    if (count == 0 || !take(std::string_view(piece).substr(0, count))) {
-      return;
-    }
-  }
 }
 
 void produceInto(const Descriptor& file, const fs::path& name,
@@ -72,6 +55,24 @@ fs::path resolved(const fs::path& path) {
 bool isPresent(const fs::path& path) {
   std::error_code error;
   return fs::exists(path, error);
+}
+
+void readWhile(const fs::path& path, const std::function<bool(std::string_view)>& take) {
+  const Descriptor file(path == kStandardInput ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                               : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) {
+    fail("read", path.native(), errno);
+  }
+  std::string piece(kPieceSize, '\0');
+  while (true) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), piece.data(), piece.size()));
+    if (count < 0) {
+      fail("read", path.native(), errno);
+    }
+    if (count == 0 || !take(std::string_view(piece).substr(0, count))) {
+      return;
+    }
+  }
 }
 
 void readInPieces(const fs::path& path, const ByteSink& sink) {
@@ -122,21 +123,22 @@ void writeAtomically(const fs::path& path, const std::function<void(const ByteSi
   }
 
   const fs::path target = resolved(path);
-  const fs::path draft =
-      target.parent_path() / fmt::format(".streamscope-{:08x}.part", std::random_device()());
-  try {
-    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    produceInto(file, path, produce);
-    if (exists) {
-      ::fchmod(file.get(), old.st_mode & ACCESSPERMS);  // Some file systems have no permissions.
-    }
-    if (::fsync(file.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
-      fail("write", path.native(), errno);
-    }
-  } catch (...) {
-    ::unlink(draft.c_str());
-    throw;
+  const Scratch draft(target.parent_path() /
+                      fmt::format(".streamscope-{:08x}.part", std::random_device()()));
+  const Descriptor file(
+      ::open(draft.path().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  produceInto(file, path, produce);
+  if (exists) {
+    ::fchmod(file.get(), old.st_mode & ACCESSPERMS);  // Some file systems have no permissions.
   }
+  if (::fsync(file.get()) != 0 || ::rename(draft.path().c_str(), target.c_str()) != 0) {
+    fail("write", path.native(), errno);
+  }
+}
+
+void writeDirectly(const fs::path& path, const std::function<void(const ByteSink&)>& produce) {
+  produceInto(Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)), path,
+              produce);
 }
 
 void writeAtomically(const fs::path& path, std::string_view contents) {

@@ -14,6 +14,13 @@ namespace streamscope {
 /// False, rather than an exception, for a path that cannot be examined.
 bool isPresent(const std::filesystem::path& path);
 
+/// The name by which the functions here read standard input.
+inline constexpr std::string_view kStandardInput = "-";
+
+/// Reads until `take` returns false or the file ends.
+void readWhile(const std::filesystem::path& path,
+               const std::function<bool(std::string_view)>& take);
+
 /// Hands a file to `sink` piece by piece, so that it need not fit in memory.
 void readInPieces(const std::filesystem::path& path, const ByteSink& sink);
 
@@ -28,6 +35,10 @@ std::string readFileStart(const std::filesystem::path& path, std::size_t count);
 void writeAtomically(const std::filesystem::path& path,
                      const std::function<void(const ByteSink&)>& produce);
 void writeAtomically(const std::filesystem::path& path, std::string_view contents);
+
+/// Makes a private file, with no care for what a failure leaves: for scratch.
+void writeDirectly(const std::filesystem::path& path,
+                   const std::function<void(const ByteSink&)>& produce);
 
 /// Throws now what `writeAtomically` would throw for a missing or read-only folder, so that a
 /// mistyped path does not cost a long run.

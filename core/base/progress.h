@@ -39,10 +39,21 @@ class ReadMonitor {
     }
   }
 
+  /// For a file whose size is not known. Passes on each megabyte once.
+  void received(std::uint64_t bytes) {
+    throwIfStopped(stop_);
+    const auto megabytes = static_cast<std::uint32_t>(bytes / 1'000'000);
+    if (onProgress_ && megabytes != megabytes_) {
+      megabytes_ = megabytes;
+      onProgress_({.activity = "reading the trace: " + std::to_string(megabytes) + " MB"});
+    }
+  }
+
  private:
   ProgressSink onProgress_;
   std::stop_token stop_;
   std::uint32_t percent_ = 0;
+  std::uint32_t megabytes_ = 0;
 };
 
 }  // namespace streamscope

@@ -47,8 +47,7 @@ void AccessLog::Track::add(const Entry& entry) {
   if (region.end() - region.offset == region.bytes()) {
     addRange(entry);
   } else {
-    strided_[{region.offset, region.width, region.rows, region.pitch}] = entry;
-    longestStrided_ = std::max(longestStrided_, region.end() - region.offset);
+    strided_.set(region, entry);
   }
 }
 
@@ -97,14 +96,7 @@ const AccessLog::Entry* AccessLog::Track::findAfter(std::uint32_t tick,
       return &range->second.entry;
     }
   }
-  const Bytes from = region.offset - std::min(region.offset, longestStrided_);
-  for (auto tile = strided_.lower_bound({from, 0, 0, 0});
-       tile != strided_.end() && std::get<0>(tile->first) < region.end(); ++tile) {
-    if (races(tile->second)) {
-      return &tile->second;
-    }
-  }
-  return nullptr;
+  return strided_.find(region, races);
 }
 
 }  // namespace streamscope::check

@@ -2,10 +2,10 @@
 
 #include <functional>
 #include <map>
-#include <tuple>
 #include <vector>
 
 #include "core/check/clock.h"
+#include "core/check/tile_index.h"
 #include "core/scenario/accesses.h"
 
 namespace streamscope::check {
@@ -19,7 +19,7 @@ struct Actor {
 /// Who last read and wrote each byte of one buffer, on each chain.
 ///
 /// An access costs O(log n) for each chain that has touched the buffer and that it is not ordered
-/// after, plus the regions there whose span it crosses.
+/// after, plus the regions there that it meets.
 class AccessLog {
  public:
   struct Entry {
@@ -61,8 +61,7 @@ class AccessLog {
     std::vector<Entry> recent_;    ///< Usually all that a query is not ordered after.
     std::uint32_t forgotten_ = 0;  ///< The latest tick that has left `recent_`.
     std::map<Bytes, Run> ranges_;  ///< Disjoint.
-    std::map<std::tuple<Bytes, Bytes, std::uint64_t, Bytes>, Entry> strided_;  ///< By offset first.
-    Bytes longestStrided_ = 0;
+    TileIndex<Entry> strided_;
   };
 
   std::vector<Track> reads_;  ///< By chain.

@@ -4,7 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/check/memory_watch.h"
-#include "core/sim/simulate.h"
+#include "core/sim/hang_search.h"
 
 namespace streamscope {
 namespace {
@@ -71,7 +71,7 @@ class Inspector : public Observer {
 std::optional<Stall> findStallOnHardware(const Program& program, const Profile& profile) {
   std::optional<sim::Hang> hang;
   try {
-    hang = program.flags.empty() ? std::nullopt : simulate(program, profile).hang;
+    hang = program.flags.empty() ? std::nullopt : sim::findHang(program, profile);
   } catch (const Error& /*doesNotFit*/) {
     return std::nullopt;  // It may fit the user's GPU, and a run will say if it does not.
   }
@@ -82,7 +82,8 @@ std::optional<Stall> findStallOnHardware(const Program& program, const Profile& 
   for (const CallPosition position : Indices<program::Call>(program.calls.size())) {
     signals += signalsOf(program[position], hang->flag, program);
     if (signals > hang->value) {
-      return Stall{hang->waiter, hang->flag, hang->value, position, Stall::Reason::Hardware};
+      return Stall{hang->waiter,     hang->flag, hang->value, position, Stall::Reason::Hardware,
+                   hang->placedFirst};
     }
   }
   return Stall{hang->waiter, hang->flag, hang->value};

@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "core/semantics/api_names.h"
+#include "core/semantics/host_waits.h"
 
 namespace streamscope::check {
 namespace {
@@ -176,7 +177,8 @@ void ProblemList::useAfterFree(Actor use, CallPosition free, Index<Buffer> buffe
                        : fmt::format("Free '{}' only after '{}' has ended.", what, use.call->label);
     return;
   }
-  const bool oftenWaits = !freer.call->stream && program_[buffer].memory != Memory::Pageable;
+  const bool oftenWaits =
+      hostWaitOf(*freer.call, program_, Certainty::Possible) == HostWait::Device;
   problem->message = fmt::format(
       "{} {} may still be using '{}' when {} frees it {}.{}", name(use), where(use), what,
       name(freer), where(freer),
@@ -249,7 +251,8 @@ void ProblemList::timerMissesWork(CallPosition stop, CallPosition work) {
 
 std::pair<std::string, std::string> ProblemList::obstacleAndFix(const Stall& stall,
                                                                 std::string_view gpu) const {
-  const std::string& signaller = program_[stall.signaller].label;
+  const CallPosition held = stall.held ? stall.held : stall.signaller;
+  const std::string& signaller = program_[held].label;
   const std::string obstacle = stall.obstacle ? name(actorAt(stall.obstacle)) : "";
   const std::string ownStream =
       fmt::format("Give '{}' a non-blocking stream of its own.", signaller);
@@ -275,15 +278,20 @@ std::pair<std::string, std::string> ProblemList::obstacleAndFix(const Stall& sta
       return {"is behind " + obstacle + ", whose event never completes",
               "Record that event before the kernel that spins, or do not wait for it."};
     case Reason::Loading:
-      return {fmt::format("{} cold, and loading a kernel waits for all running work",
-                          stall.obstacle == stall.signaller
-                              ? "is"
-                              : "is issued after " + obstacle + ", which is"),
-              "Remove 'cold'. In a real program, launch that kernel once beforehand."};
+      return {
+          fmt::format("{} cold, and loading a kernel waits for all running work",
+                      stall.obstacle == held ? "is" : "is issued after " + obstacle + ", which is"),
+          fmt::format("Remove 'cold' from '{}'. In a real program, launch that kernel once before "
+                      "the one that spins.",
+                      program_[stall.obstacle].label)};
     default:
       return {fmt::format("cannot get to its signal on the simulated {}: the SMs, a hardware queue "
-                          "or the launch queue are held by work that waits for the spin",
-                          gpu),
+                          "or the launch queue are held by work that waits for the spin{}",
+                          gpu,
+                          stall.obstacle ? fmt::format(". That happens if {} is placed before the "
+                                                       "kernels that are released with it",
+                                                       obstacle)
+                                         : ""),
               "Use few enough blocks for all to be resident, and issue the signalling work before "
               "any that waits behind the spin."};
   }
@@ -303,8 +311,12 @@ void ProblemList::deadlock(const Stall& stall, std::string_view gpu) {
     return;
   }
   const auto [obstacle, fix] = obstacleAndFix(stall, gpu);
-  problem.message = fmt::format("{} {}, which would signal it, {}.", start,
-                                name(actorAt(stall.signaller)), obstacle);
+  const std::string sync =
+      stall.sync ? fmt::format("is never issued: before it, the host waits in {} for {}, which ",
+                               name(actorAt(stall.sync)), name(actorAt(stall.held)))
+                 : "";
+  problem.message = fmt::format("{} {}, which would signal it, {}{}.", start,
+                                name(actorAt(stall.signaller)), sync, obstacle);
   problem.fix = fix;
 }
 

@@ -7,6 +7,41 @@ namespace streamscope::check {
 using namespace program;
 using Reason = Stall::Reason;
 
+namespace {
+
+/// Goes back along the work's stream, to a spin or to a link with another stream.
+Stall behind(const Work& stuck, Stall stall) {
+  stall.reason = Reason::Spinning;
+  for (const Work* work = &stuck; work->waitingFor != nullptr; work = work->waitingFor->on.get()) {
+    stall.reason = work->waitingFor->reason;
+    stall.obstacle =
+        stall.reason == Reason::Event ? work->position : work->waitingFor->on->position;
+    if (stall.reason != Reason::StreamOrder) {
+      break;
+    }
+  }
+  return stall;
+}
+
+/// A sync of the spin's own stream is itself the fault. One of other work would return, were it not
+/// for what holds that work.
+Stall throughSync(const Stall& blocked, const std::vector<Work::Dependency>& awaited) {
+  Stall found = blocked;
+  for (const Work::Dependency& each : awaited) {
+    if (!each.on->done.isOpen()) {
+      found = behind(*each.on, blocked);
+      if (found.reason == Reason::Spinning || found.reason == Reason::StreamOrder) {
+        return blocked;
+      }
+      found.sync = blocked.obstacle;
+      found.held = each.on->position;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
 void walkGuaranteedOrder(const Program& program, Observer& observer) {
   Walker(program, Certainty::Guaranteed, {}, observer).walk();
 }
@@ -71,21 +106,11 @@ Stall Walker::explain(const sim::Hang& hang) const {
   if (issued == signallers_.end()) {
     stall.obstacle = whereStuck(stall.signaller);
     stall.reason = program_[stall.obstacle].is<Await>() ? Reason::Spinning : Reason::HostBlocked;
-    return stall;
+    const auto sync = awaitedBy_.find(stall.obstacle);
+    return sync == awaitedBy_.end() ? stall : throughSync(stall, sync->second);
   }
-  stall.reason = Reason::Spinning;
   stall.obstacle = stall.signaller;
-  // Back along its stream, to a spin or to a link with another stream.
-  for (const Work* work = issued->second.get(); work->waitingFor != nullptr;
-       work = work->waitingFor->on.get()) {
-    stall.reason = work->waitingFor->reason;
-    stall.obstacle =
-        stall.reason == Reason::Event ? work->position : work->waitingFor->on->position;
-    if (stall.reason != Reason::StreamOrder) {
-      break;
-    }
-  }
-  return stall;
+  return behind(*issued->second, stall);
 }
 
 }  // namespace streamscope::check

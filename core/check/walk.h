@@ -54,6 +54,7 @@ struct Stall {
     Event,          ///< It is behind the wait `obstacle`.
     Loading,        ///< It is the cold kernel `obstacle`, or behind it.
     Hardware,       ///< No rule is in its way, but the GPU has no room. No walk finds this.
+    ///< If `obstacle` is set, it happens when that is placed first among kernels released together.
   };
 
   CallPosition waiter;
@@ -62,6 +63,10 @@ struct Stall {
   CallPosition signaller;   ///< The next; with too few, the last, if any.
   Reason reason = Reason::TooFewSignals;
   CallPosition obstacle;
+  /// If set, the signaller is never issued because its thread waits in `sync` for the work `held`,
+  /// and it is that work of which `reason` tells.
+  CallPosition sync;
+  CallPosition held;
 };
 
 /// Adds every wait that CUDA may make. Threads are tried one after another and side by side, both

@@ -102,7 +102,9 @@ Task Walker::makeCall(CallPosition position, Clock& host) {
     co_return;
   }
   if (call.is<Sync>() || wait == HostWait::Device) {
-    co_await awaitAll(syncedBy(position, host), host);
+    const auto sync = awaitedBy_.emplace(position, syncedBy(position, host)).first;
+    co_await awaitAll(sync->second, host);
+    awaitedBy_.erase(sync);
   } else if (const auto* spin = call.as<Await>()) {
     co_await await(spin->flag, spin->count, position, host);
   } else if (const auto* raise = call.as<Signal>()) {
@@ -134,7 +136,7 @@ Walker::Dependencies Walker::syncedBy(CallPosition position, const Clock& host) 
   return lanes_.lastIn(host, call.stream);
 }
 
-Task Walker::awaitAll(Dependencies dependencies, Clock& host) {
+Task Walker::awaitAll(const Dependencies& dependencies, Clock& host) {
   for (const Work::Dependency& dependency : dependencies) {
     co_await dependency.on->done.opened();
     host.join(dependency.on->clock);

@@ -36,7 +36,7 @@ class Walker {
   sim::Task runBranch(program::Fork::Branch branch, Nanos delay, Clock& host, sim::Counter& ended);
   sim::Task runFork(const program::Fork& fork, Clock& host);
   sim::Task makeCall(CallPosition position, Clock& host);
-  static sim::Task awaitAll(Dependencies dependencies, Clock& host);
+  static sim::Task awaitAll(const Dependencies& dependencies, Clock& host);
   Dependencies syncedBy(CallPosition position, const Clock& host);
 
   /// `empty` gives the stream nothing to do, to learn when it has got that far.
@@ -70,9 +70,10 @@ class Walker {
   std::uint32_t issued_ = 0;
 
   // To explain a halt.
-  std::vector<bool> finished_;                  ///< By call, with its work.
-  std::vector<CallPosition> inCall_;            ///< By thread.
-  std::map<CallPosition, WorkPtr> signallers_;  ///< Issued, and not done.
+  std::vector<bool> finished_;                      ///< By call, with its work.
+  std::vector<CallPosition> inCall_;                ///< By thread.
+  std::map<CallPosition, WorkPtr> signallers_;      ///< Issued, and not done.
+  std::map<CallPosition, Dependencies> awaitedBy_;  ///< The syncs that have not returned.
 };
 
 }  // namespace streamscope::check

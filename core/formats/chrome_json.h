@@ -16,4 +16,7 @@ void writeChromeJson(const Trace& trace, const ByteSink& sink);
 /// Reads only what `writeChromeJson` wrote. Throws `FormatError`.
 Trace readChromeJson(const std::filesystem::path& path, ReadMonitor monitor = {});
 
+/// Whether a file that starts so is as `writeChromeJson` left it.
+bool isOwnJson(std::string_view start);
+
 }  // namespace streamscope

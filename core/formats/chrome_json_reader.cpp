@@ -68,7 +68,8 @@ void readInfo(const Json& object, Trace& trace) {
                              scenario.at("text"),
                              {scenario.at("variant"), scenario.at("overrides")}},
                 .runWallTimes = object.at("run_wall_ns"),
-                .warnings = object.at("warnings")};
+                .warnings = object.at("warnings"),
+                .losses = object.value("losses", Json::array())};
   forEachTable(trace, [&]<class Row>(const char* name, Table<Row>& table) {
     for (const Json& row : object.value(name, Json::array())) {
       table.add(rowFromJson<Row>(row, trace.strings));

@@ -1,6 +1,11 @@
+#include <map>
+
 #include "core/analysis/mark_times.h"
+#include "core/base/text.h"
 #include "core/formats/chrome_json.h"
 #include "core/formats/json_rows.h"
+#include "core/formats/slice_rows.h"
+#include "core/scenario/sharing.h"
 
 namespace streamscope {
 namespace {
@@ -13,6 +18,7 @@ struct Track {
 };
 
 constexpr std::uint32_t kHostPid = 1;
+constexpr std::string_view kChromeJsonStart = "{\"displayTimeUnit\":\"ns\",\n\"traceEvents\":[\n";
 
 /// Written digit by digit, since a double would round long times.
 std::string microseconds(Nanos time) {
@@ -31,11 +37,12 @@ Json infoToJson(const Trace& trace) {
               {"cupti_version", info.cuptiVersion},
               {"scenario",
                {{"name", info.scenario.name},
-                {"text", info.scenario.text},
+                {"text", withoutComments(withoutFolders(info.scenario.text))},
                 {"variant", info.scenario.choices.variant},
                 {"overrides", info.scenario.choices.overrides}}},
               {"run_wall_ns", info.runWallTimes},
-              {"warnings", info.warnings}};
+              {"warnings", info.warnings},
+              {"losses", info.losses}};
   const auto addTable = [&](const char* name, const auto& table) {
     Json& rows = object[name] = Json::array();
     for (const auto id : table.ids()) {
@@ -48,38 +55,42 @@ Json infoToJson(const Trace& trace) {
   addTable("streams", trace.streams);
   addTable("timers", trace.timers);
   addTable("graph_edges", trace.graphEdges);
+  addTable("kept_waits", trace.keptWaits);
   return object;
 }
 
 class EventWriter {
  public:
-  EventWriter(const Trace& trace, const ByteSink& sink) : trace_(trace), sink_(sink) {}
+  EventWriter(const Trace& trace, const ByteSink& sink)
+      : trace_(trace), sink_(sink), rows_(trace) {}
 
   void writeAll() {
     writeNames();
     for (const CallId id : trace_.calls.ids()) {
       const Call call = trace_.calls[id];
-      slice("calls", id, call, trace_.strings[call.name], trackOf(call.thread),
-            {call.start, call.end});
+      slice("calls", id, call, trace_.strings[call.name], trackOf(id), {call.start, call.end});
     }
     for (const OpId id : trace_.ops.ids()) {
       const Op op = trace_.ops[id];
-      slice("ops", id, op, trace_.strings[op.label], trackOf(op.stream), {op.start, op.end});
+      const Track track = rowOf(op.stream, rows_.ops[id.value()]);
+      slice("ops", id, op, trace_.strings[op.label], track, {op.start, op.end});
       if (op.call) {
-        const Call call = trace_.calls[op.call];
-        flow("issue", trackOf(call.thread), call.start, trackOf(op.stream), op.start);
+        flow("issue", trackOf(op.call), trace_.calls[op.call].start, track, op.start);
       }
     }
     writeMarks();
     for (const OverheadId id : trace_.overheads.ids()) {
       const Overhead overhead = trace_.overheads[id];
-      slice("overheads", id, overhead, nameOf(overhead.kind), overheadTrack(),
+      slice("overheads", id, overhead, nameOf(overhead.kind),
+            rowOf(overheadTrack(), "overhead", rows_.overheads[id.value()]),
             {overhead.start, overhead.end});
     }
     for (const RangeId id : trace_.ranges.ids()) {
       const Range range = trace_.ranges[id];
+      const std::uint32_t row = rows_.ranges[id.value()];
       slice("ranges", id, range, trace_.strings[range.name],
-            range.thread ? trackOf(range.thread) : trackOf(range.stream), {range.start, range.end});
+            range.thread ? rowOf(range.thread, row) : rowOf(range.stream, row),
+            {range.start, range.end});
     }
   }
 
@@ -98,6 +109,26 @@ class EventWriter {
     return {kHostPid, overheadTrack().tid + 1 + id.value()};
   }
   static std::uint32_t pidOf(DeviceId id) { return kHostPid + 1 + id.value(); }
+
+  /// A lane's further rows come after all lanes, and are named as they are first used.
+  Track rowOf(Track lane, std::string_view laneName, std::uint32_t row) {
+    if (row == 0) {
+      return lane;
+    }
+    const std::uint32_t next = trackOf(ThreadId(trace_.threads.size() + furtherRows_.size())).tid;
+    const auto [known, isNew] = furtherRows_.try_emplace({lane.tid, row}, Track{lane.pid, next});
+    if (isNew) {
+      name("thread_name", known->second, fmt::format("{} ({})", laneName, row + 1));
+    }
+    return known->second;
+  }
+  Track rowOf(StreamId id, std::uint32_t row) {
+    return rowOf(trackOf(id), trace_.streamName(id), row);
+  }
+  Track rowOf(ThreadId id, std::uint32_t row) {
+    return rowOf(trackOf(id), trace_.strings[trace_.threads[id].name], row);
+  }
+  Track trackOf(CallId id) { return rowOf(trace_.calls[id].thread, rows_.calls[id.value()]); }
 
   void event(std::string_view phase, std::string_view name, Track track, std::string_view rest) {
     sink_(fmt::format(R"({}{{"ph":"{}","name":{},"pid":{},"tid":{},{}}})",
@@ -166,14 +197,20 @@ class EventWriter {
 
   const Trace& trace_;
   const ByteSink& sink_;
+  SliceRows rows_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Track> furtherRows_;  ///< By lane and row.
   std::string_view separator_;
   std::size_t flows_ = 0;
 };
 
 }  // namespace
 
+bool isOwnJson(std::string_view start) {
+  return start.starts_with(kChromeJsonStart) && contains(start, R"("args":{"name":"host"})");
+}
+
 void writeChromeJson(const Trace& trace, const ByteSink& sink) {
-  sink("{\"displayTimeUnit\":\"ns\",\n\"traceEvents\":[\n");
+  sink(kChromeJsonStart);
   EventWriter(trace, sink).writeAll();
   sink(fmt::format("\n],\n\"streamscope\":{}}}\n", serialised(infoToJson(trace))));
 }

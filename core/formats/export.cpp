@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/kept_waits.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -9,9 +10,23 @@
 #include "core/formats/csv.h"
 #include "core/formats/sstrace.h"
 #include "core/replica/replica.h"
-#include "core/trace/excerpt.h"
+#include "core/scenario/sharing.h"
 
 namespace streamscope {
+
+namespace {
+
+void saveForOthers(const Trace& trace, const std::filesystem::path& path) {
+  std::string text = withoutFolders(trace.info.scenario.text);
+  if (text == trace.info.scenario.text) {
+    return saveTrace(trace, path);
+  }
+  Trace copy = trace;
+  copy.info.scenario.text = std::move(text);
+  saveTrace(copy, path);
+}
+
+}  // namespace
 
 ExportFormat exportFormatOf(const std::filesystem::path& path) {
   const std::string extension = lowerCase(path.extension().native()).erase(0, 1);
@@ -33,11 +48,11 @@ std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange>
     writeAtomically(path, replica.text);
     return std::move(replica.warnings);
   } else if (range) {
-    exportData(excerpt(trace, *range), std::nullopt, path);
+    exportData(explainedExcerpt(trace, *range), std::nullopt, path);
   } else if (format == ExportFormat::Json) {
     writeAtomically(path, [&](const ByteSink& sink) { writeChromeJson(trace, sink); });
   } else if (format == ExportFormat::Sstrace) {
-    saveTrace(trace, path);
+    saveForOthers(trace, path);
   } else {
     throw std::logic_error("pictures are drawn by the desktop program");
   }

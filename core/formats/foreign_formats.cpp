@@ -44,7 +44,6 @@ constexpr auto kFormats = std::to_array<ForeignFormat>({
      "it is a Python pickle, such as a memory snapshot; use the JSON of 'export_chrome_trace'"},
     {"PK\3\4", "", "it is a zip archive; unpack it with 'unzip'"},
     {"ustar", "", "it is a tar archive; unpack it with 'tar xf'", 257},
-    {"\x28\xB5\x2F\xFD", "", "it is compressed with zstd; unpack it with 'zstd -d'"},
     {"\xFD"
      "7zXZ",
      "", "it is compressed with xz; unpack it with 'xz -d'"},

@@ -1,16 +1,16 @@
 #include "core/formats/open_trace.h"
 
-#include <algorithm>
-#include <array>
-
 #include <fmt/core.h>
 
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/formats/chrome_json.h"
 #include "core/formats/foreign_formats.h"
+#include "core/formats/migrations.h"
 #include "core/formats/sstrace.h"
-#include "core/import/input_stream.h"
+#include "core/formats/trace_copies.h"
+#include "core/formats/trace_kinds.h"
+#include "core/import/json_events.h"
 #include "core/import/kineto.h"
 #include "core/import/nsight.h"
 #include "core/record/spool_folder.h"
@@ -21,43 +21,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kSniffedBytes = 65'536;
-
-bool isGzip(std::string_view start) {
-  return start.starts_with("\x1F\x8B");
-}
-
-/// Which makes UTF-16 as good as ASCII.
-std::string withoutZeros(std::string text) {
-  std::erase(text, '\0');
-  return text;
-}
-
-constexpr std::string_view kSpaceAndByteOrderMarks = " \t\r\n\xEF\xBB\xBF\xFE\xFF";
-
-bool isBlank(std::string_view start) {
-  return start.size() < kSniffedBytes &&
-         start.find_first_not_of(kSpaceAndByteOrderMarks) == std::string_view::npos;
-}
-
 /// All that there is to tell an empty trace from an empty scenario.
 bool isNamedAsTrace(const fs::path& path) {
   const std::string ending = lowerCase(path.extension().native());
-  return ending == ".sstrace" || ending == ".json" || ending == ".gz" || ending == ".sqlite";
-}
-
-bool isJson(const std::string& start) {
-  const std::string text = withoutZeros(start);
-  const std::size_t first = text.find_first_not_of(kSpaceAndByteOrderMarks);
-  return first != std::string::npos && (text[first] == '{' || text[first] == '[');
-}
-
-/// A scenario can be JSON too.
-bool hasKeysOfTrace(const std::string& start) {
-  const std::string text = withoutZeros(start);
-  return contains(text, "\"traceEvents\"") || contains(text, "\"displayTimeUnit\"") ||
-         contains(text, "\"schemaVersion\"") ||
-         (contains(text, "\"ph\"") && contains(text, "\"pid\""));
+  return ending == ".sstrace" || ending == ".json" || ending == ".gz" || ending == ".zst" ||
+         ending == ".sqlite";
 }
 
 std::string unpackedStart(const fs::path& path) {
@@ -74,17 +42,20 @@ Trace checked(Trace trace) {
   return trace;
 }
 
-/// JSON, plain or compressed. It also says what anything else is.
+/// JSON, plain or compressed with gzip. It also says what anything else is.
 Trace readText(const fs::path& path, std::string start, ReadMonitor& monitor) {
-  const bool isPacked = isGzip(start);
+  const bool isPacked = kindOfStart(start) == TraceKind::Gzip;
   start = isPacked ? unpackedStart(path) : start;
   if (isBlank(start)) {
     throw FormatError(isPacked ? "it is compressed with gzip, and is empty or cut short"
                                : "it is empty");
   }
-  if (isJson(start)) {
+  if (isListOfTraces(start)) {
+    refuseJoinedTraces();
+  }
+  if (kindOfStart(start) == TraceKind::Json) {
     std::optional<Trace> imported = readKineto(path, monitor);
-    return imported ? checked(std::move(*imported)) : readChromeJson(path, monitor);
+    return imported ? checked(std::move(*imported)) : migrated(readChromeJson(path, monitor));
   }
   if (const std::string_view foreign = describeForeignFormat(path, start); !foreign.empty()) {
     throw FormatError(std::string(foreign));
@@ -94,36 +65,44 @@ Trace readText(const fs::path& path, std::string start, ReadMonitor& monitor) {
                                "TRACE' or 'streamscope record -- PROGRAM'");
 }
 
-/// The formats that are known by their first bytes.
-struct Reader {
-  std::string_view magic;
-  Trace (*read)(const fs::path&, ReadMonitor&);
-};
+Trace readPlain(const fs::path& path, ReadMonitor& monitor) {
+  std::string start = readFileStart(path, kSniffedBytes);
+  const std::uint64_t size = fs::file_size(path);
+  checkUnpacked(size, size, 1);
+  switch (kindOfStart(start)) {
+    case TraceKind::Sstrace:
+      return migrated(readSstrace(path, monitor));
+    case TraceKind::Sqlite:
+      return checked(readNsight(path, monitor));
+    default:
+      return readText(path, std::move(start), monitor);
+  }
+}
 
-const Reader* readerOf(std::string_view start) {
-  static constexpr std::array kReaders{
-      Reader{kTraceMagic,
-             [](const fs::path& path, ReadMonitor& monitor) { return readSstrace(path, monitor); }},
-      Reader{"SQLite format 3", [](const fs::path& path, ReadMonitor& monitor) {
-               return checked(readNsight(path, monitor));
-             }}};
-  const auto* found = std::ranges::find_if(
-      kReaders, [&](const Reader& each) { return start.starts_with(each.magic); });
-  return found == kReaders.end() ? nullptr : found;
+Trace readZstd(const fs::path& path, ReadMonitor& monitor) {
+  constexpr const char* kDamage = "its zstd data is cut short or damaged";
+  ScratchFolder folder;
+  const Unpacked unpacked = unpackZstd(path, folder, monitor);
+  if (!unpacked.isWhole && fs::is_empty(unpacked.path)) {
+    throw FormatError(kDamage);
+  }
+  Trace trace = readPlain(unpacked.path, monitor);
+  if (!unpacked.isWhole && trace.info.isComplete()) {
+    trace.info.addLoss(kDamage);
+  }
+  return trace;
 }
 
 Trace read(const fs::path& path, ReadMonitor& monitor) {
+  if (isStream(path)) {
+    ScratchFolder folder;
+    return read(copyOfStream(path, folder, monitor), monitor);
+  }
   if (isSpoolFolder(path)) {
     return checked(readSpoolFolder(path, monitor));
   }
-  std::string start = readFileStart(path, kSniffedBytes);
-  if (std::error_code error; fs::is_regular_file(path, error)) {
-    const std::uint64_t size = fs::file_size(path, error);
-    checkUnpacked(size, size, 1);
-  }
-  const Reader* reader = readerOf(start);
-  return reader != nullptr ? reader->read(path, monitor)
-                           : readText(path, std::move(start), monitor);
+  return kindOfStart(readFileStart(path, 4)) == TraceKind::Zstd ? readZstd(path, monitor)
+                                                                : readPlain(path, monitor);
 }
 
 }  // namespace
@@ -132,8 +111,12 @@ bool looksLikeTrace(const fs::path& path) {
   if (std::error_code error; fs::is_directory(path, error)) {
     return isSpoolFolder(path);
   }
+  if (isStream(path)) {  // To look would be to use it up.
+    return true;
+  }
   const std::string start = readFileStart(path, kSniffedBytes);
-  return readerOf(start) != nullptr || isGzip(start) || (isJson(start) && hasKeysOfTrace(start)) ||
+  const TraceKind kind = kindOfStart(start);
+  return (kind == TraceKind::Json ? hasKeysOfTrace(start) : kind != TraceKind::None) ||
          (isBlank(start) && isNamedAsTrace(path)) || !describeForeignFormat(path, start).empty();
 }
 

@@ -8,10 +8,11 @@
 namespace streamscope {
 
 /// Whether a file is for `openTrace` to read or to refuse, rather than a scenario, by its first
-/// bytes. The folder that an interrupted `record` leaves counts too.
+/// bytes. The folder that an interrupted `record` leaves counts too, and so does a pipe.
 bool looksLikeTrace(const std::filesystem::path& path);
 
-/// Reads a trace in whichever format its contents show. Throws `Error`, naming the file.
+/// Reads a trace in whichever format its contents show. "-" is standard input. Throws `Error`,
+/// naming the file.
 Trace openTrace(const std::filesystem::path& path, ReadMonitor monitor = {});
 
 }  // namespace streamscope

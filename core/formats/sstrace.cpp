@@ -29,7 +29,8 @@ void encodeInfo(const TraceInfo& info, FrameWriter& frames) {
                  builder.CreateString(info.recordedAt), builder.CreateString(info.producer),
                  info.driverVersion, info.runtimeVersion, info.cuptiVersion,
                  wire::encode(builder, info.scenario), builder.CreateVector(info.runWallTimes),
-                 builder.CreateVectorOfStrings(info.warnings)));
+                 builder.CreateVectorOfStrings(info.warnings),
+                 builder.CreateVectorOfStrings(info.losses)));
 }
 
 TraceInfo decodeInfo(const wire::Info& info) {
@@ -44,7 +45,8 @@ TraceInfo decodeInfo(const wire::Info& info) {
           .scenario = wire::decode(info.scenario()),
           .runWallTimes = times == nullptr ? std::vector<Nanos>()
                                            : std::vector<Nanos>(times->begin(), times->end()),
-          .warnings = wire::textsOf(info.warnings())};
+          .warnings = wire::textsOf(info.warnings()),
+          .losses = wire::textsOf(info.losses())};
 }
 
 void encodeStrings(const StringPool& strings, FrameWriter& frames) {
@@ -99,6 +101,8 @@ std::size_t endWithin(const Table<Row>& table, std::size_t begin, std::size_t ca
       ++begin;
     }
     return begin;
+  } else if constexpr (std::is_same_v<Row, KeptWait>) {  // They can refer to any operation.
+    return calls == SIZE_MAX ? table.size() : 0;
   }
   return table.size();
 }
@@ -269,7 +273,7 @@ Trace readSstrace(const std::filesystem::path& path, ReadMonitor monitor) {
   }
   Trace trace = decoder.take();
   if (!decoder.complete()) {
-    trace.info.warnings.push_back("only the first part of the file could be read: " + damage);
+    trace.info.addLoss("only the first part of the file could be read: " + damage);
   }
   return trace;
 }

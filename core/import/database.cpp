@@ -68,12 +68,31 @@ void Database::Close::operator()(sqlite3_stmt* statement) const {
   sqlite3_finalize(statement);
 }
 
-Database::Database(const std::filesystem::path& path)
-    : isDamaged_(isShorterThanItSays(path)), mostRows_(std::filesystem::file_size(path) / 4) {
+/// SQLite reads a log only with files of its own beside it, so both are copied first.
+void Database::open(const std::filesystem::path& path) {
+  const std::filesystem::path log = std::filesystem::canonical(path).native() + "-wal";
   sqlite3* opened = nullptr;
-  sqlite3_open_v2(uriOf(path).c_str(), &opened,
-                  SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  if (std::error_code error; is_regular_file(log, error) && !is_empty(log, error)) {
+    ScratchFolder& folder = copies_.emplace();
+    const std::filesystem::path copy = folder.add("trace");
+    folder.add("trace-shm");
+    for (const auto& [from, to] : {std::pair(path, copy), {log, folder.add("trace-wal")}}) {
+      writeDirectly(to, [&file = from](const ByteSink& sink) { readInPieces(file, sink); });
+    }
+    mostRows_ += file_size(log) / 4;
+    sqlite3_open_v2(copy.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+  } else {
+    isDamaged_ = isShorterThanItSays(path);
+    sqlite3_open_v2(uriOf(path).c_str(), &opened,
+                    SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  }
   database_.reset(opened);
+}
+
+Database::Database(const std::filesystem::path& path)
+    : mostRows_(std::filesystem::file_size(path) / 4) {
+  open(path);
+  sqlite3* const opened = database_.get();
   sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
   sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, limits::kTraceValueBytes);
   // Otherwise SQLite refuses all of a file that is cut short.

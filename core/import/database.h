@@ -10,13 +10,16 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/scratch.h"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace streamscope {
 
 /// Reads the tables of an SQLite file whose layout varies: any table or column may be missing. It
-/// writes nothing, not even beside the file, and runs none of the file's views or triggers.
+/// takes in a write-ahead log, writes nothing beside the file, and runs none of the file's views or
+/// triggers.
 class Database {
  public:
   /// Cells go by the names that were asked for.
@@ -59,8 +62,10 @@ class Database {
   };
   using Statement = std::unique_ptr<sqlite3_stmt, Close>;
 
+  void open(const std::filesystem::path& path);
   [[nodiscard]] Statement prepare(const std::string& query) const;
 
+  std::optional<ScratchFolder> copies_;
   std::unique_ptr<sqlite3, Close> database_;
   std::set<std::string, std::less<>> tables_;
   bool isDamaged_ = false;

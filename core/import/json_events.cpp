@@ -59,6 +59,9 @@ class EventReader {
     std::size_t lastString = 0;
     while (first_ < end_ || refill()) {
       const char c = buffer_[first_];
+      if (!seekEvents && depth_ == 0 && (c == '{' || c == '[')) {
+        refuseJoinedTraces();
+      }
       if (c == '[' && seekEvents &&
           (depth_ == 0 || std::string_view(outline).substr(lastString) == "\"traceEvents\":")) {
         outline += "[]";
@@ -75,7 +78,7 @@ class EventReader {
         continue;
       }
       ++first_;
-      depth_ += c == '{' ? 1 : 0;
+      depth_ = c == '{' || (c != '}' && depth_ > 0) ? 1 : 0;
       if (c > ' ' && c <= '~') {  // Neither space nor a byte order mark.
         copyJsonPunctuation(c, outline);
       }
@@ -148,10 +151,16 @@ class EventReader {
   std::string buffer_ = " ";
   std::size_t first_ = 1;
   std::size_t end_ = 1;
-  int depth_ = 0;  ///< 1 once the outer object has begun.
+  int depth_ = 0;  ///< 1 within the outer object.
 };
 
 }  // namespace
+
+void refuseJoinedTraces() {
+  throw FormatError(
+      "it holds several traces joined into one file, as by 'cat' or 'jq -s'; give the file of each "
+      "rank or process instead, as in 'streamscope explain rank0.json rank1.json'");
+}
 
 EventFile readEvents(InputStream& input, const EventBatchParser& parse) {
   return EventReader(input, parse).run();

@@ -30,4 +30,8 @@ struct EventFile {
 /// repaired. Throws `FormatError`.
 EventFile readEvents(InputStream& input, const EventBatchParser& parse);
 
+/// Throws `FormatError`. The work of joined traces could not be told apart: it names its call only
+/// by a number that each process counts for itself.
+[[noreturn]] void refuseJoinedTraces();
+
 }  // namespace streamscope

@@ -60,6 +60,14 @@ void describeCopy(std::string_view name, Op& op) {
   op.to = memoryNamed(name.substr(arrow));
 }
 
+/// CUPTI's numbers.
+ChannelKind channelKindOf(const Event& event) {
+  if (event.channelType == 1 || (event.channelType < 0 && event.kind == Kind::Kernel)) {
+    return ChannelKind::Compute;
+  }
+  return event.channelType == 2 ? ChannelKind::Copy : ChannelKind::Unknown;
+}
+
 /// Turns events into records. A GPU stands for its context, since some files name none.
 class Gatherer {
  public:
@@ -68,11 +76,14 @@ class Gatherer {
       return addName(event);
     }
     hasEvents_ = true;
+    if (event.kind == Kind::EventRecord) {
+      return addRecord(event);
+    }
     if (!event.start || !event.duration) {
       ++untimed_;
       return;
     }
-    const TimeRange time{*event.start, *event.start + std::max<Nanos>(*event.duration, 0)};
+    const TimeRange time{*event.start, *event.start + *event.duration};
     if (event.kind <= Kind::Memset) {
       addWork(event, time);
     } else if (event.kind == Kind::Sync) {
@@ -88,9 +99,17 @@ class Gatherer {
   [[nodiscard]] std::size_t untimed() const { return untimed_; }
 
   ProcessRecords finish() {
+    if (hasManyCallsTwice()) {
+      refuseJoinedTraces();
+    }
     constexpr std::uint32_t kUsualLegacyStream = 7;
     for (const std::uint32_t device : devices_) {
       records_.contexts.push_back({device, device, kUsualLegacyStream});
+    }
+    for (activity::EventUse& use : records_.eventUses) {
+      if (use.syncId == activity::kUnknownRecord && recordedEvents_.contains(use.event)) {
+        use.syncId.reset();  // It is for the event's latest record.
+      }
     }
     for (auto& [correlation, use] : eventRecords_) {  // A stream can wait for another GPU's.
       if (const auto owner = owners_.find(use.stream.stream);
@@ -108,6 +127,18 @@ class Gatherer {
   }
 
  private:
+  /// As when the processes of several traces have one id, each in a container of its own.
+  [[nodiscard]] bool hasManyCallsTwice() const {
+    std::vector<std::pair<std::uint32_t, StringId>> calls;
+    for (const activity::ApiCall& call : records_.calls) {
+      if (call.correlation != 0) {
+        calls.emplace_back(call.correlation, call.name);
+      }
+    }
+    std::ranges::stable_sort(calls);
+    return 10 * std::ranges::unique(calls).size() > calls.size();
+  }
+
   activity::StreamKey streamOf(const Event& event, std::int64_t stream) {
     const std::uint32_t device =
         orZero(event.device >= 0 ? event.device : event.pid) % activity::kMigrationContexts;
@@ -138,10 +169,20 @@ class Gatherer {
       op.to = memoryNamed(event.name);
     }
     op.bytes = orZero<Bytes>(event.bytes);
+    if (event.channel >= 0) {
+      op.channel = orZero(event.channel);
+      op.channelKind = channelKindOf(event);
+    }
+    op.graphExec = orZero(event.graph);
+    op.graphNode = op.graphExec != 0 ? 1 : 0;  // With no edges, nodes are numbered by their starts.
     const activity::StreamKey stream =
         streamOf(event, event.stream >= 0 ? event.stream : event.tid);
     if (streams_.insert(stream).second) {
       owners_[stream.stream] = stream.context;
+    }
+    if (event.priority != 0 && op.graphNode == 0 && prioritised_.insert(stream).second) {
+      records_.streams.push_back(
+          {.key = stream, .priority = static_cast<std::int32_t>(event.priority)});
     }
     records_.work.push_back({op, stream, orZero(event.correlation)});
   }
@@ -149,6 +190,9 @@ class Gatherer {
   void addOfHost(const Event& event, TimeRange time) {
     pid_ = pid_ < 0 ? event.pid : pid_;
     if (event.kind == Kind::Call) {
+      if (event.pid >= 0 && std::exchange(caller_, event.pid).value_or(event.pid) != event.pid) {
+        refuseJoinedTraces();
+      }
       records_.calls.push_back({.time = time,
                                 .name = records_.names.intern(activity::withoutVersion(event.name)),
                                 .thread = orZero(event.tid),
@@ -164,7 +208,18 @@ class Gatherer {
     }
   }
 
-  /// An event's record has no entry of its own, and shows only through the waits for it.
+  void addRecord(const Event& event) {
+    if (isId(event.correlation) && isId(event.stream)) {
+      eventRecords_[event.correlation] = {MarkKind::Record, streamOf(event, event.stream),
+                                          orZero(event.recordedEvent), event.correlation,
+                                          orZero(event.correlation)};
+      if (event.recordedEvent > 0) {
+        recordedEvents_.insert(orZero(event.recordedEvent));
+      }
+    }
+  }
+
+  /// In older files an event's record has no entry, and shows only through the waits for it.
   void addSync(const Event& event) {
     const std::uint32_t correlation = orZero(event.correlation);
     const bool streamWaits = contains(event.name, "Wait");
@@ -177,12 +232,14 @@ class Gatherer {
     activity::EventUse use{.kind = streamWaits ? MarkKind::Wait : MarkKind::HostWait,
                            .stream = streamOf(event, event.stream),
                            .event = orZero(event.awaitedEvent),
-                           .syncId = std::numeric_limits<std::uint64_t>::max(),
+                           .syncId = activity::kUnknownRecord,
                            .correlation = correlation};
     if (isId(event.awaitedRecord) && isId(event.awaitedStream)) {
       use.syncId = event.awaitedRecord;
-      eventRecords_[event.awaitedRecord] = {MarkKind::Record, streamOf(event, event.awaitedStream),
-                                            use.event, use.syncId, orZero(event.awaitedRecord)};
+      eventRecords_.try_emplace(
+          event.awaitedRecord,
+          activity::EventUse{MarkKind::Record, streamOf(event, event.awaitedStream), use.event,
+                             use.syncId, orZero(event.awaitedRecord)});
     }
     records_.eventUses.push_back(use);
   }
@@ -191,8 +248,11 @@ class Gatherer {
   bool hasEvents_ = false;
   std::size_t untimed_ = 0;  ///< Events that were left out.
   std::int64_t pid_ = -1;
+  std::optional<std::int64_t> caller_;  ///< The process of the calls.
   std::set<std::uint32_t> devices_;
   std::set<activity::StreamKey> streams_;
+  std::set<activity::StreamKey> prioritised_;
+  std::set<std::uint32_t> recordedEvents_;         ///< All of whose records have entries.
   std::map<std::uint32_t, std::uint32_t> owners_;  ///< Of each stream with work: its GPU.
   std::map<std::int64_t, activity::EventUse> eventRecords_;
   std::map<std::int64_t, std::string> processNames_;
@@ -273,18 +333,18 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
                  .driverVersion = orZero(numberOf(outline, "cuda_driver_version")),
                  .runtimeVersion = orZero(numberOf(outline, "cuda_runtime_version"))};
   if (file.isCut) {
-    info.warnings.emplace_back("only the first part of the file could be read: it is cut short");
+    info.addLoss("only the first part of the file could be read: it is cut short");
   }
   if (file.unreadable > 0) {
-    info.warnings.push_back(fmt::format("{} not valid JSON, and left out",
-                                        counted(file.unreadable, "event is", "events are")));
+    info.addLoss(fmt::format("{} not valid JSON, and left out",
+                             counted(file.unreadable, "event is", "events are")));
   }
   if (gatherer.untimed() > 0) {
-    info.warnings.push_back(fmt::format("{} left out, for want of a number in 'ts' or 'dur'",
-                                        counted(gatherer.untimed(), "event is", "events are")));
+    info.addLoss(fmt::format("{} left out, for want of a number in 'ts' or 'dur'",
+                             counted(gatherer.untimed(), "event is", "events are")));
   }
   if (outline.is_discarded()) {
-    info.warnings.emplace_back(
+    info.addLoss(
         "the JSON around the events is cut short or not valid, so the GPUs' names and properties "
         "are not known");
   }

@@ -18,13 +18,14 @@ static_assert(kJsonPadding >= simdjson::SIMDJSON_PADDING);
 Kind kindOf(std::string_view category) {
   using Entry = std::pair<std::string_view, Kind>;
   constexpr std::array kKinds{
-      Entry{"cpu_op", Kind::Operator},   Entry{"cuda_runtime", Kind::Call},
-      Entry{"kernel", Kind::Kernel},     Entry{"gpu_memcpy", Kind::Copy},
-      Entry{"gpu_memset", Kind::Memset}, Entry{"cuda_driver", Kind::Call},
-      Entry{"cuda_sync", Kind::Sync},    Entry{"user_annotation", Kind::Annotation},
-      Entry{"overhead", Kind::Overhead}, Entry{"Operator", Kind::Operator},
-      Entry{"Runtime", Kind::Call},      Entry{"Kernel", Kind::Kernel},
-      Entry{"Memcpy", Kind::Copy},       Entry{"Memset", Kind::Memset}};
+      Entry{"cpu_op", Kind::Operator},       Entry{"cuda_runtime", Kind::Call},
+      Entry{"kernel", Kind::Kernel},         Entry{"gpu_memcpy", Kind::Copy},
+      Entry{"gpu_memset", Kind::Memset},     Entry{"cuda_driver", Kind::Call},
+      Entry{"cuda_sync", Kind::Sync},        Entry{"user_annotation", Kind::Annotation},
+      Entry{"overhead", Kind::Overhead},     Entry{"Operator", Kind::Operator},
+      Entry{"Runtime", Kind::Call},          Entry{"Kernel", Kind::Kernel},
+      Entry{"Memcpy", Kind::Copy},           Entry{"Memset", Kind::Memset},
+      Entry{"cuda_event", Kind::EventRecord}};
   const auto* found = std::ranges::find(kKinds, category, &Entry::first);
   return found == kKinds.end() ? Kind::Unused : found->second;
 }
@@ -88,28 +89,34 @@ void readArguments(json::object arguments, Event& event) {
     if (key == "name") {
       event.givenName = textOf(field.value());
     } else {
-      std::ignore = take("correlation", event.correlation, wholeOf) ||
-                    take("device", event.device, wholeOf) ||
-                    take("stream", event.stream, wholeOf) || take("bytes", event.bytes, wholeOf) ||
-                    take("size", event.bytes, wholeOf) || take("grid", event.blocks, productOf) ||
-                    take("block", event.threads, productOf) ||
-                    take("registers per thread", event.registers, wholeOf) ||
-                    take("shared memory", event.sharedMemory, wholeOf) ||
-                    take("wait_on_stream", event.awaitedStream, wholeOf) ||
-                    take("wait_on_cuda_event_record_corr_id", event.awaitedRecord, wholeOf) ||
-                    take("wait_on_cuda_event_id", event.awaitedEvent, wholeOf);
+      std::ignore =
+          take("correlation", event.correlation, wholeOf) ||
+          take("device", event.device, wholeOf) || take("stream", event.stream, wholeOf) ||
+          take("bytes", event.bytes, wholeOf) || take("size", event.bytes, wholeOf) ||
+          take("grid", event.blocks, productOf) || take("block", event.threads, productOf) ||
+          take("registers per thread", event.registers, wholeOf) ||
+          take("shared memory", event.sharedMemory, wholeOf) ||
+          take("channel", event.channel, wholeOf) ||
+          take("channel_type", event.channelType, wholeOf) ||
+          take("priority", event.priority, wholeOf) || take("graph id", event.graph, wholeOf) ||
+          take("event_id", event.recordedEvent, wholeOf) ||
+          take("wait_on_stream", event.awaitedStream, wholeOf) ||
+          take("wait_on_cuda_event_record_corr_id", event.awaitedRecord, wholeOf) ||
+          take("wait_on_cuda_event_id", event.awaitedEvent, wholeOf);
     }
   }
 }
 
 /// Members come in any order. It leaves off as soon as the event is seen to be of no use.
 bool readEvent(json::object object, Event& event) {
+  bool isInstant = false;
   for (json::field field : object) {
     const json::raw_json_string key = field.key();
     json::value& value = field.value();
     if (key == "ph") {
       const std::string_view phase = tokenOf(value);
-      if (phase != "X" && phase != "M") {
+      isInstant = phase == "i" || phase == "I";
+      if (phase != "X" && phase != "M" && !isInstant) {
         return false;
       }
       event.kind = phase == "M" ? Kind::Name : event.kind;
@@ -130,7 +137,7 @@ bool readEvent(json::object object, Event& event) {
       readArguments(value.get_object(), event);
     }
   }
-  return event.kind != Kind::Unused;
+  return isInstant ? event.kind == Kind::EventRecord : event.kind != Kind::Unused;
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ enum class Kind : std::uint8_t {
   Memset,
   Call,
   Sync,
+  EventRecord,
   Overhead,
   Operator,
   Annotation,
@@ -42,6 +43,11 @@ struct Event {
   std::int64_t threads = -1;
   std::int64_t registers = -1;
   std::int64_t sharedMemory = -1;
+  std::int64_t channel = -1;
+  std::int64_t channelType = -1;
+  std::int64_t priority = 0;  ///< Which can be negative itself.
+  std::int64_t graph = -1;
+  std::int64_t recordedEvent = -1;
   std::int64_t awaitedStream = -1;
   std::int64_t awaitedRecord = -1;  ///< Its call's correlation id.
   std::int64_t awaitedEvent = -1;

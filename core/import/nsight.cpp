@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/activity/program_trace.h"
+#include "core/base/text.h"
 #include "core/formats/frames.h"
 #include "core/import/database.h"
 #include "core/import/overhead_names.h"
@@ -83,6 +84,8 @@ class Reader {
     readEvents();
     readRanges();
     readStreams();
+    readContexts("TARGET_INFO_CUDA_NULL_STREAM", "streamId");
+    readContexts("TARGET_INFO_CUDA_CONTEXT_INFO", "nullStreamId");
     readNames();
     readGpus();
     std::vector<ProcessRecords> all;
@@ -121,19 +124,37 @@ class Reader {
     if (knownContexts_.emplace(pidIn(row, "globalPid"), context).second) {
       recordsOf(row, "globalPid").contexts.push_back({context, row.number("deviceId")});
     }
-    return {context, row.number("streamId")};
+    if (const std::uint32_t green = row.number("greenContextId");
+        green != 0 && knownContexts_.emplace(pidIn(row, "globalPid"), green).second) {
+      recordsOf(row, "globalPid").contexts.push_back({green, row.number("deviceId")});
+    }
+    return streamOf(row);
+  }
+
+  activity::StreamKey streamOf(const Row& row) {
+    const activity::StreamKey key{row.number("contextId") % activity::kMigrationContexts,
+                                  row.number("streamId")};
+    if (const std::uint32_t green = row.number("greenContextId");
+        green != 0 && isId(row, "streamId")) {
+      greenStreams_[{pidIn(row, "globalPid"), key}] = green;
+    }
+    return key;
   }
 
   void readRowsOfWork(std::string_view table, Columns columns,
                       const std::function<void(const Row&, Records&)>& visit) {
-    columns.insert(columns.begin(), {"start", "end", "globalPid", "contextId", "streamId",
-                                     "correlationId", "deviceId"});
+    columns.insert(columns.begin(),
+                   {"start", "end", "globalPid", "contextId", "streamId", "correlationId",
+                    "deviceId", "greenContextId", "graphId", "graphNodeId"});
     read(table, columns, [&](const Row& row) { visit(row, recordsOf(row, "globalPid")); });
   }
 
   void addWork(const Row& row, Op op, Records& records) {
     op.start = timeOf(row).start;
     op.end = timeOf(row).end;
+    op.graphExec = row.number("graphId");
+    // With no edges, nodes are numbered by their starts.
+    op.graphNode = row.number<std::uint64_t>("graphNodeId") != 0 ? 1 : 0;
     if (op.migration == Migration::None) {
       records.work.push_back({op, streamOfWork(row), row.number("correlationId")});
     } else {
@@ -182,26 +203,31 @@ class Reader {
                               .to = memoryOf(row, "memKind")},
                              records);
                    });
-    readRowsOfWork("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {"graphId"},
+    readRowsOfWork("CUPTI_ACTIVITY_KIND_GRAPH_HOST_NODE_AND_HOST_LAUNCH", {},
                    [this](const Row& row, Records& records) {
-                     const std::string name = "graph " + std::to_string(row.number("graphId"));
-                     records.ranges.push_back({.time = timeOf(row),
-                                               .kind = RangeKind::Graph,
-                                               .name = records.names.intern(name),
-                                               .stream = streamOfWork(row),
-                                               .correlation = row.number("correlationId")});
+                     addWork(row, {.kind = OpKind::Callback}, records);
                    });
+    readRowsOfWork("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {}, [this](const Row& row, Records& records) {
+      const std::string name = "graph " + std::to_string(row.number("graphId"));
+      records.ranges.push_back({.time = timeOf(row),
+                                .kind = RangeKind::Graph,
+                                .name = records.names.intern(name),
+                                .stream = streamOfWork(row),
+                                .correlation = row.number("correlationId")});
+    });
   }
 
   void readCalls() {
-    const Columns columns{"start", "end", "globalTid", "correlationId", "nameId"};
+    const Columns columns{"start", "end", "globalTid", "correlationId", "nameId", "returnValue"};
     read(kCalls, columns, [this](const Row& row) {
+      const bool isFailedLaunch =
+          row.number("returnValue") != 0 && contains(stringIn(row, "nameId"), "Launch");
       Records& records = recordsOf(row, "globalTid");
       records.calls.push_back(
           {.time = timeOf(row),
            .name = records.names.intern(activity::withoutVersion(stringIn(row, "nameId"))),
            .thread = tidOf(row),
-           .correlation = row.number("correlationId")});
+           .correlation = isFailedLaunch ? 0 : row.number("correlationId")});
     });
     read("CUPTI_ACTIVITY_KIND_OVERHEAD", columns, [this](const Row& row) {
       recordsOf(row, "globalTid")
@@ -212,14 +238,12 @@ class Reader {
 
   /// `syncType` disagrees with the file's own table of its values, so the ids tell the kinds apart.
   void readEvents() {
-    const Columns columns{"globalPid",     "contextId", "streamId",
-                          "correlationId", "eventId",   "eventSyncId"};
-    const auto useOf = [](const Row& row, MarkKind kind) {
+    const Columns columns{"globalPid", "contextId",   "streamId",      "correlationId",
+                          "eventId",   "eventSyncId", "greenContextId"};
+    const auto useOf = [this](const Row& row, MarkKind kind) {
       const bool isJoined = isId(row, "eventSyncId") && row.number("eventSyncId") != 0;
       return activity::EventUse{
-          kind,
-          {row.number("contextId") % activity::kMigrationContexts, row.number("streamId")},
-          row.number("eventId"),
+          kind, streamOf(row), row.number("eventId"),
           isJoined ? std::optional(row.number<std::uint64_t>("eventSyncId")) : std::nullopt,
           row.number("correlationId")};
     };
@@ -254,7 +278,7 @@ class Reader {
                row.text("text").empty() ? stringIn(row, "textId") : row.text("text");
            if (row.find("end") || type == kMark) {
              const Nanos start = timeOf(row).start;
-             records.ranges.push_back({.time = {start, std::max(start, timeOf(row).end)},
+             records.ranges.push_back({.time = {start, type == kMark ? start : timeOf(row).end},
                                        .name = records.names.intern(name),
                                        .thread = tidOf(row)});
            } else {
@@ -281,21 +305,33 @@ class Reader {
                   row.number<std::int32_t>("priority")});
            }
          });
-    for (const auto& [table, legacy] : {std::pair("TARGET_INFO_CUDA_NULL_STREAM", "streamId"),
-                                        {"TARGET_INFO_CUDA_CONTEXT_INFO", "nullStreamId"}}) {
-      read(table, {"processId", "contextId", "deviceId", legacy},
-           [this, column = legacy](const Row& row) {
-             if (Records* records = findRecords(row.number("processId"))) {
-               const auto known = std::ranges::find(records->contexts, row.number("contextId"),
-                                                    &activity::Context::id);
-               (known != records->contexts.end()
-                    ? *known
-                    : records->contexts.emplace_back(
-                          activity::Context{row.number("contextId"), row.number("deviceId")}))
-                   .legacyStream = row.number(column);
-             }
-           });
+    for (const auto& [place, green] : greenStreams_) {
+      std::vector<activity::Stream>& streams = findRecords(place.first)->streams;
+      const auto known = std::ranges::find(streams, place.second, &activity::Stream::key);
+      (known != streams.end() ? *known : streams.emplace_back(activity::Stream{place.second}))
+          .greenContext = green;
     }
+  }
+
+  void readContexts(std::string_view table, std::string_view legacyStream) {
+    read(table,
+         {"processId", "contextId", "deviceId", legacyStream, "isGreenContext",
+          "numMultiprocessors"},
+         [&](const Row& row) {
+           if (Records* records = findRecords(row.number("processId"))) {
+             const activity::Context context{
+                 row.number("contextId"), row.number("deviceId"), row.number(legacyStream),
+                 row.number("isGreenContext") != 0 ? row.number("numMultiprocessors") : 0};
+             const auto known =
+                 std::ranges::find(records->contexts, context.id, &activity::Context::id);
+             if (known == records->contexts.end()) {
+               records->contexts.push_back(context);
+             } else {
+               known->legacyStream = context.legacyStream;
+               known->multiprocessors = context.multiprocessors;
+             }
+           }
+         });
   }
 
   void readNames() {
@@ -363,6 +399,8 @@ class Reader {
   std::unordered_map<std::int64_t, StringId> stringIds_;
   std::map<std::uint32_t, ProcessRecords> processes_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> knownContexts_;
+  /// By process and stream: the green context. Rows name its parent as the stream's own.
+  std::map<std::pair<std::uint32_t, activity::StreamKey>, std::uint32_t> greenStreams_;
 };
 
 void refuseOtherMakers(const Database& database) {
@@ -392,7 +430,15 @@ Trace readNsight(const std::filesystem::path& path, ReadMonitor& monitor) {
     info.recordedAt = formatUtc(row.number<Nanos>("utcEpochNs"));
   });
   if (database.isDamaged()) {
-    info.warnings.emplace_back("only a part of the file could be read: it is cut short or damaged");
+    info.addLoss("only a part of the file could be read: it is cut short or damaged");
+  }
+  bool hasDropped = false;
+  database.forEachRow("DIAGNOSTIC_EVENT", {"text"}, [&](const Row& row) {
+    const std::string_view text = row.text("text");
+    hasDropped = hasDropped || (contains(text, "CUPTI") && contains(text, "dropped"));
+  });
+  if (hasDropped) {
+    info.addLoss("Nsight Systems says that CUPTI dropped records, so the timeline has gaps");
   }
   if (database.sizeOf("CUPTI_ACTIVITY_KIND_GRAPH_TRACE") > 0) {
     info.warnings.emplace_back(

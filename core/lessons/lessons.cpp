@@ -82,7 +82,8 @@ std::vector<Lesson> listLessons() {
 }
 
 fs::path findScenarioFile(const std::string& name) {
-  if (std::error_code error; isPresent(name) && !fs::is_directory(name, error)) {
+  if (std::error_code error;
+      name == kStandardInput || (isPresent(name) && !fs::is_directory(name, error))) {
     return name;
   }
   const std::vector<Lesson> lessons = listLessons();

@@ -80,13 +80,13 @@ std::string encode(const Batch& batch) {
   std::size_t count = records.dropped;
   activity::forEachList([&](const auto& list) { count += list.size(); }, records);
   if (count == 0 && batch.facts.pid == 0 && batch.facts.cuptiVersion == 0 &&
-      batch.facts.stoppedAt == 0 && batch.warning.empty()) {
+      batch.facts.stoppedAt == 0 && batch.loss.empty()) {
     return {};
   }
   std::string out(kHeader, '\0');
   putValue(batch.facts, out);
   putList(batch.processName, out);
-  putList(batch.warning, out);
+  putList(batch.loss, out);
   putValue(Count{records.dropped}, out);
   putValue(Count{records.names.size()}, out);
   for (const StringId id : Indices<std::string>(records.names.size())) {
@@ -112,7 +112,7 @@ std::optional<Batch> decode(std::string_view bytes) {
   }
   Batch batch{cursor.value<Batch::Facts>()};
   cursor.list(batch.processName);
-  cursor.list(batch.warning);
+  cursor.list(batch.loss);
   batch.records.dropped = cursor.value<Count>();
   std::string name;
   for (auto names = cursor.value<Count>(); names > 0 && cursor.isSound(); --names) {

@@ -36,12 +36,12 @@ struct Batch {
   struct Facts {
     std::uint32_t pid = 0;
     std::uint32_t cuptiVersion = 0;
-    Nanos stoppedAt = 0;  ///< In the last batch.
+    Nanos stoppedAt = 0;  ///< Counts only in the last batch.
   };
 
   Facts facts;
   std::string processName;
-  std::string warning;
+  std::string loss;  ///< What the recording lacks, and why.
   activity::Records records;
 };
 
@@ -54,7 +54,7 @@ std::optional<std::size_t> lengthOf(std::string_view bytes);
 /// Nothing if it is damaged, or from another build.
 std::optional<Batch> decode(std::string_view bytes);
 
-/// The clock of the variables and, to within microseconds, of CUPTI.
+/// The clock of the variables and of the records.
 Nanos now();
 
 }  // namespace streamscope::spool

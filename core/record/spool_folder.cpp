@@ -70,11 +70,11 @@ class SpoolReader {
  private:
   void add(spool::Batch& batch) {
     process.pid = std::max(process.pid, batch.facts.pid);
-    process.stoppedAt = std::max(process.stoppedAt, batch.facts.stoppedAt);
+    process.stoppedAt = batch.facts.stoppedAt;
     process.name = batch.processName.empty() ? process.name : batch.processName;
     info_.cuptiVersion = std::max(info_.cuptiVersion, batch.facts.cuptiVersion);
-    if (!batch.warning.empty() && std::ranges::count(info_.warnings, batch.warning) == 0) {
-      info_.warnings.push_back(batch.warning);
+    if (!batch.loss.empty() && std::ranges::count(info_.losses, batch.loss) == 0) {
+      info_.addLoss(batch.loss);
     }
     process.records.dropped += batch.records.dropped;
     std::vector<StringId> names;
@@ -155,7 +155,7 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
       reader.feed(piece);
     });
     if (reader.isDamaged()) {
-      info.warnings.push_back(fmt::format(
+      info.addLoss(fmt::format(
           "only the first part of {} could be read: it is damaged, or from another Streamscope",
           file.filename().native()));
     }
@@ -163,8 +163,8 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
     processes.push_back(std::move(reader.process));
   }
   if (abrupt > 0) {
-    info.warnings.push_back(fmt::format("{} ended without notice, so the last moments are missing",
-                                        counted(abrupt, "process", "processes")));
+    info.addLoss(fmt::format("{} ended without notice, so the last moments are missing",
+                             counted(abrupt, "process", "processes")));
   }
   const auto made =
       std::chrono::file_clock::to_sys(fs::last_write_time(folder / spool::kTitleFile));

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/base/error.h"
+#include "core/record/signals.h"
 
 namespace streamscope {
 namespace {
@@ -38,8 +39,10 @@ WatchedProgram::WatchedProgram(std::vector<std::string> command,
                                std::vector<std::string> variables) {
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the exit code would be lost.
   sigemptyset(&watched_);
-  for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM}) {
-    sigaddset(&watched_, signal);
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (signal == SIGCHLD || isCatchableAndFatal(signal)) {
+      sigaddset(&watched_, signal);
+    }
   }
   ::sigprocmask(SIG_BLOCK, &watched_, &maskBefore_);
 
@@ -77,13 +80,19 @@ WatchedProgram::News WatchedProgram::watch(std::chrono::milliseconds patience) {
     ending_ = ChildProcess::Ending::of(status);
     return News::Ended;
   }
-  if (signal > 0 && info.si_pid == ::getpid()) {
-    return News::None;  // Our own copy of the one below.
+  if (signal <= 0 || signal == SIGCHLD) {
+    return News::None;
+  }
+  const bool programHasIt = witness_.alsoGot(signal) || info.si_pid == pid_ ||
+                            (info.si_code == SI_KERNEL && signal != SIGHUP);
+  if (info.si_pid == ::getpid()) {
+    return News::None;  // Our own copy of the one below, or one for a write of ours that failed.
   }
   if (signal == SIGINT && info.si_code == SI_QUEUE && ::getpgrp() == ::getpid()) {
     ::kill(0, signal);  // The Record dialog's Ctrl-C, for which no terminal does this.
-  } else if (signal > 0 && signal != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != pid_) {
-    // The terminal sends its signals to the program too.
+  } else if (info.si_code == SI_QUEUE) {
+    ::sigqueue(pid_, signal, info.si_value);
+  } else if (!programHasIt) {
     ::kill(pid_, signal);
   }
   return signal == SIGINT ? News::Interrupted : News::None;

@@ -6,13 +6,14 @@
 
 #include <sys/types.h>
 
+#include "core/record/group_witness.h"
 #include "core/run/child_process.h"
 
 namespace streamscope {
 
 /// A program that runs in our place: it has our terminal and our standard streams, and gets the
-/// signals that are sent to us, none of which ends us while this lives. Only for a process with
-/// one thread.
+/// signals that are sent to us, once each, none of which ends us while this lives. Only for a
+/// process with one thread.
 class WatchedProgram {
  public:
   enum class News : std::uint8_t { None, Interrupted, Ended };
@@ -31,6 +32,7 @@ class WatchedProgram {
   [[nodiscard]] ChildProcess::Ending ending() const { return ending_; }
 
  private:
+  GroupWitness witness_;
   pid_t pid_ = 0;
   sigset_t watched_{};
   sigset_t maskBefore_{};

@@ -32,9 +32,14 @@ void checkHost(std::string_view host) {
 std::unique_ptr<ChildProcess> startSsh(const Remote& remote, std::string_view script,
                                        std::vector<std::string> options) {
   checkHost(remote.host);
-  // A terminal would garble the frames, and a host's own RemoteCommand would displace ours.
-  options.insert(options.end(), {"-T", "-o", "RemoteCommand=none", "--", remote.host,
-                                 fmt::format("sh -c '{}'", script)});
+  // A terminal would garble the frames, and each of these settings would keep the script from
+  // running or from its input. An ssh before 8.7 lacks some. Its list of what to ignore replaces
+  // the user's own, and so must take in everything.
+  for (const char* setting : {"IgnoreUnknown=*", "RemoteCommand=none", "SessionType=default",
+                              "StdinNull=no", "ForkAfterAuthentication=no"}) {
+    options.insert(options.end(), {"-o", setting});
+  }
+  options.insert(options.end(), {"-T", "--", remote.host, fmt::format("sh -c '{}'", script)});
   try {
     return std::make_unique<ChildProcess>(
         "ssh", std::move(options), "",

@@ -11,12 +11,13 @@ namespace streamscope::replica {
 std::set<OpId> WorkSteps::predecessorsInGraph(OpId id) const {
   std::set<OpId> earlier;
   for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id))) {
-    if (cause == Cause::GraphEdge) {
+    if (cause == Cause::GraphEdge && graph_[from].kind == Dependencies::Kind::Op) {
       earlier.insert(graph_[from].holder);
     }
   }
   if (const Wait release = run_.analysis.waits.releaseOf(id);
-      release.cause == Cause::GraphEdge && release.blocker < id) {
+      release.cause == Cause::GraphEdge && release.blocker < id &&
+      trace_.ops[release.blocker].call == trace_.ops[id].call) {
     earlier.insert(release.blocker);
   }
   return earlier;

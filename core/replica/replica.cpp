@@ -10,6 +10,7 @@
 #include "core/replica/fidelity.h"
 #include "core/replica/replicator.h"
 #include "core/scenario/expand.h"
+#include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
 #include "core/scenario/print.h"
 #include "core/trace/excerpt.h"
@@ -20,7 +21,7 @@ namespace {
 /// A host that is far ahead of its GPU issued the work of a range long before it. Those calls are
 /// moved up to the range, or the replica would begin with an idle GPU.
 Trace partOf(const Trace& trace, TimeRange range) {
-  Trace part = excerpt(trace, range);
+  Trace part = excerpt(trace, range).trace;
   for (const OpId id : part.ops.ids()) {
     range = {std::min(range.start, part.ops[id].start - kRuleLead),
              std::max(range.end, part.ops[id].end)};
@@ -83,6 +84,12 @@ Replica replicate(const Trace& trace, std::optional<TimeRange> range) {
     }
     scenario.fields.set("about", about);
     result.text = printScenario(scenario);
+  }
+  if (result.text.size() > limits::kScenarioBytes) {
+    throw Error(
+        Fault::BadInput,
+        fmt::format("this is too much for a scenario, whose file holds {}; choose a shorter range",
+                    formatBytes(limits::kScenarioBytes)));
   }
   return result;
 }

@@ -6,7 +6,7 @@
 /// What a scenario may hold. docs/limits.md lists these for users.
 namespace streamscope::limits {
 
-inline constexpr std::uint64_t kScenarioBytes = std::uint64_t{4} << 20;
+inline constexpr std::uint64_t kScenarioBytes = std::uint64_t{16} << 20;
 inline constexpr std::size_t kNesting = 64;       ///< Of YAML, and of an expression.
 inline constexpr std::size_t kNodes = 500'000;    ///< YAML values, with aliases expanded.
 inline constexpr std::size_t kParameters = 256;   ///< In `params`, and in one `let`.

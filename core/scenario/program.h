@@ -170,6 +170,8 @@ struct Alloc {
 
 struct Free {
   Index<Buffer> buffer;
+  /// The buffer came from `cudaMallocAsync`, so that even `cudaFree` waits for nothing.
+  bool isOfPool = false;
   bool operator==(const Free&) const = default;
 };
 

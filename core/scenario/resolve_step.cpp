@@ -71,8 +71,10 @@ Action StepResolver::action(const Step& step, const FieldReader& fields) {
       return resolveHostWork(fields, symbols_);
     case StepKind::Alloc:
       return Alloc{changeAllocation(fields, true)};
-    case StepKind::Free:
-      return Free{changeAllocation(fields, false)};
+    case StepKind::Free: {
+      const Index<Buffer> buffer = changeAllocation(fields, false);
+      return Free{buffer, ofPool_.contains(buffer)};
+    }
     case StepKind::Register:
       return Register{changeRegistration(fields, true)};
     case StepKind::Unregister:
@@ -198,6 +200,11 @@ Index<Buffer> StepResolver::changeAllocation(const FieldReader& fields, bool all
   if (symbols_.setRegistered(id, false)) {
     fields.fail("buffer",
                 fmt::format("'{}' is still registered; unregister it first", buffer.name));
+  }
+  if (allocate && fields.has("stream")) {
+    ofPool_.insert(id);
+  } else if (allocate) {
+    ofPool_.erase(id);
   }
   allocatedByStep_[id.value()] = allocate;
   buffer.allocatedByStep = buffer.allocatedByStep || allocate;

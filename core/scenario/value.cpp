@@ -23,11 +23,13 @@ struct Unit {
   double factor;
 };
 
-// Largest first within a type, which is the order in which `asText` tries them.
+// Largest first within a type, which is the order in which `asText` tries them. It never gets to
+// minutes and hours.
 constexpr std::array kUnits{
     Unit{"s", Type::Time, 1e9},       Unit{"ms", Type::Time, 1e6},
     Unit{"us", Type::Time, 1e3},      Unit{"\u00B5s", Type::Time, 1e3},
     Unit{"\u03BCs", Type::Time, 1e3}, Unit{"ns", Type::Time, 1},
+    Unit{"min", Type::Time, 60e9},    Unit{"h", Type::Time, 3600e9},
     Unit{"TiB", Type::Size, 0x1p40},  Unit{"TB", Type::Size, 1e12},
     Unit{"GiB", Type::Size, 0x1p30},  Unit{"GB", Type::Size, 1e9},
     Unit{"MiB", Type::Size, 0x1p20},  Unit{"MB", Type::Size, 1e6},
@@ -124,7 +126,7 @@ Nanos Value::asTime() const {
     throw ValueError(fmt::format("the time {0} has no unit; write {0}us, {0}ms or {0}s", asText()));
   }
   if (!bareNumber && type_ != Type::Time) {
-    reject("a time, such as 250us or 1.5ms (units: ns, us, ms, s)");
+    reject("a time, such as 250us or 1.5ms (units: ns, us, ms, s, min, h)");
   }
   return static_cast<Nanos>(magnitude_);
 }

@@ -112,4 +112,15 @@ void attachComments(std::string_view text, std::span<const std::size_t> quotedSc
   }
 }
 
+std::string textBetweenComments(std::string_view text, std::span<const std::size_t> quotedScalars) {
+  std::string kept;
+  const char* from = text.data();
+  for (const Comment& comment : findComments(text, quotedScalars)) {
+    kept.append(from, comment.text.data() - 1);
+    kept.erase(kept.find_last_not_of(" \t") + 1);
+    from = comment.text.data() + comment.text.size();
+  }
+  return kept.append(from, text.data() + text.size());
+}
+
 }  // namespace streamscope

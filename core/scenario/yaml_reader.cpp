@@ -21,6 +21,8 @@
 namespace streamscope {
 namespace {
 
+constexpr const char* kMergeKey = "<<";
+
 [[noreturn]] void nestedTooDeeply(SourcePosition position) {
   throw ScenarioError(position, fmt::format("nested more than {} levels deep", limits::kNesting));
 }
@@ -185,7 +187,32 @@ class TreeBuilder final : public YAML::EventHandler {
   void close() {
     OpenCollection finished = std::move(open_.back());
     open_.pop_back();
+    if (finished.keys.contains(kMergeKey)) {
+      merge(finished);
+    }
     add(std::move(finished.node), finished.anchor);
+  }
+
+  /// Puts the entries of the maps that "<<" names in its place. A map's own win, and then the
+  /// first.
+  static void merge(OpenCollection& map) {
+    std::vector<Node>& entries = map.node.children;
+    auto place = std::ranges::find(entries, kMergeKey, &Node::key);
+    Node named = std::move(*place);
+    place = entries.erase(place);
+    std::vector<Node> added;
+    for (Node& source :
+         named.shape == Node::Shape::List ? std::span(named.children) : std::span(&named, 1)) {
+      if (source.shape != Node::Shape::Map) {
+        throw ScenarioError(source.at, "'<<' takes a map or a list of maps, as in '<<: *defaults'");
+      }
+      for (Node& entry : source.children) {
+        if (map.keys.insert(entry.key).second) {
+          added.push_back(std::move(entry));
+        }
+      }
+    }
+    entries.insert(place, std::move_iterator(added.begin()), std::move_iterator(added.end()));
   }
 
   void add(Node node, YAML::anchor_t anchor) {
@@ -227,13 +254,9 @@ class TreeBuilder final : public YAML::EventHandler {
   std::size_t spent_ = 0;
 };
 
-}  // namespace
-
-YamlDocument readYaml(const std::string& original) {
-  const std::string text = withSurrogatesJoined(original);
+YamlDocument parse(const std::string& text, TreeBuilder& builder) {
   checkPunctuation(text);
   std::istringstream input(text);
-  TreeBuilder builder(text);
   YamlDocument document;
   try {
     YAML::Parser parser(input);
@@ -248,8 +271,24 @@ YamlDocument readYaml(const std::string& original) {
   } catch (const YAML::Exception& error) {
     throw explainSyntaxError(text, Locator(text)(error.mark), error.msg);
   }
+  return document;
+}
+
+}  // namespace
+
+YamlDocument readYaml(const std::string& original) {
+  const std::string text = withSurrogatesJoined(original);
+  TreeBuilder builder(text);
+  YamlDocument document = parse(text, builder);
   attachComments(text, builder.quotedScalars(), document);
   return document;
+}
+
+std::string eraseComments(const std::string& original) {
+  const std::string text = withSurrogatesJoined(original);
+  TreeBuilder builder(text);
+  parse(text, builder);
+  return textBetweenComments(text, builder.quotedScalars());
 }
 
 }  // namespace streamscope

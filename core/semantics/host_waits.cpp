@@ -37,7 +37,7 @@ HostWait hostWaitOf(const program::Call& call, const Program& program, Certainty
         (fill->plain && isHostMemory(fill->to.memory)) || (possible && launchBlocking);
     return waits ? HostWait::Completion : HostWait::None;
   }
-  const bool plainFree = call.is<Free>() && !call.stream &&
+  const bool plainFree = call.is<Free>() && !call.stream && !call.as<Free>()->isOfPool &&
                          program[call.as<Free>()->buffer].memory != Memory::Pageable;
   return possible && (plainFree || call.is<Unregister>()) ? HostWait::Device : HostWait::None;
 }

@@ -44,14 +44,43 @@ Task BlockScheduler::run(const program::Call& call, Launch launch) {
   co_await residentKernels_.acquire();
   world_.holds.held(launch.op, Cause::KernelLimit, arrived);
   grid.admitted = world_.agenda.now();
+  if (world_.placementOrder == nullptr) {
+    enqueue(grid);
+  } else if (released_.push_back(&grid); released_.size() == 1) {
+    world_.agenda.spawn(enqueueTogether());
+  }
+  co_await grid.finished.opened();
+  residentKernels_.release(world_.agenda);
+  world_.recorder.endOp(launch.op);
+}
+
+void BlockScheduler::enqueue(Grid& grid) {
   const auto notLessUrgent = [&](const Grid* other) { return other->priority <= grid.priority; };
   waiting_.insert(std::find_if(waiting_.rbegin(), waiting_.rend(), notLessUrgent).base(), &grid);
   if (waiting_.front() == &grid) {
     dispatch();
   }
-  co_await grid.finished.opened();
-  residentKernels_.release(world_.agenda);
-  world_.recorder.endOp(launch.op);
+}
+
+/// One end releases the next kernel of its own stream a little sooner than those of others.
+Task BlockScheduler::enqueueTogether() {
+  const Profile& profile = world_.profile;
+  co_await world_.agenda.after(std::abs(profile.crossGap - profile.streamGap) + 1);
+  std::vector<Grid*> grids = std::exchange(released_, {});
+  std::vector<PlacementOrder::Kernel> kernels;
+  kernels.reserve(grids.size());
+  for (const Grid* grid : grids) {
+    const Kernel& kernel = grid->kernel;
+    kernels.push_back({{kernel.blocks, kernel.threads, kernel.sharedMemory, grid->priority,
+                        kernel.awaited, kernel.signalled},
+                       grid->launch.position});
+  }
+  while (!grids.empty()) {
+    const auto next = static_cast<std::ptrdiff_t>(world_.placementOrder->next(kernels));
+    enqueue(*grids[next]);
+    grids.erase(grids.begin() + next);
+    kernels.erase(kernels.begin() + next);
+  }
 }
 
 void BlockScheduler::planTraffic(const program::Call& call, Grid& grid) {

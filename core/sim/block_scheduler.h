@@ -41,6 +41,8 @@ class BlockScheduler {
   };
 
   void planTraffic(const program::Call& call, Grid& grid);
+  void enqueue(Grid& grid);
+  Task enqueueTogether();
   void dispatch();
   Task runBlocks(Grid& grid);
   [[nodiscard]] bool areTakenAlike(const Grid& grid, std::int64_t seats) const;
@@ -53,7 +55,8 @@ class BlockScheduler {
   MemorySystem& memory_;
   Multiprocessors sms_;
   Semaphore residentKernels_;
-  std::deque<Grid*> waiting_;  ///< With blocks still to place: by priority, and then by age.
+  std::vector<Grid*> released_;  ///< Just now, if there is an order to choose.
+  std::deque<Grid*> waiting_;    ///< With blocks still to place: by priority, and then by age.
 };
 
 }  // namespace streamscope::sim

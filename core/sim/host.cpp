@@ -64,7 +64,10 @@ Task Host::perform(Driver::Site site) {
             return call.stream ? driver_.issueEmpty(site) : allocate(program[alloc.buffer]);
           },
           [&](const Free& release) {
-            return call.stream ? driver_.issueEmpty(site) : free(release.buffer);
+            if (call.stream) {
+              return driver_.issueEmpty(site);
+            }
+            return release.isOfPool ? pause(profile_.freeCall) : free(release.buffer);
           },
           [&](const Register& pin) {
             return pause(profile_.allocCall +

@@ -17,7 +17,7 @@ Nanos cutOffAfter(Nanos halt) {
 }
 
 Simulation run(const Program& program, const Profile& profile, const std::stop_token& stop,
-               bool withCauses) {
+               bool withCauses, sim::PlacementOrder* order = nullptr) {
   program.forEachCallAndNode([&](const program::Call& call) {
     if (call.is<program::Kernel>()) {
       requireSharedMemoryFits(call, profile.sharedMemoryPerBlock);
@@ -25,6 +25,7 @@ Simulation run(const Program& program, const Profile& profile, const std::stop_t
   });
 
   sim::World world(program, profile);
+  world.placementOrder = order;
   if (withCauses) {
     world.holds.switchOn();
   }
@@ -44,16 +45,14 @@ Simulation run(const Program& program, const Profile& profile, const std::stop_t
   if (withCauses && !result.hang) {
     result.causes = world.holds.causes(result.trace.ops.size());
   }
-  std::vector<std::string>& warnings = result.trace.info.warnings;
   if (result.hang) {
-    warnings.push_back(fmt::format(
+    result.trace.info.addLoss(fmt::format(
         "the simulation ends in a deadlock at {}: '{}' spins on the flag '{}' for ever, and work "
-        "that "
-        "never starts is left out",
+        "that never starts is left out",
         formatDuration(halt), program[result.hang->waiter].label, program[result.hang->flag].name));
   }
   if (program.devices > profile.devices) {
-    warnings.push_back(fmt::format(
+    result.trace.info.warnings.push_back(fmt::format(
         "the scenario uses {} GPUs and the profile has {}, so more of the same were added; nothing "
         "about their working together was measured",
         program.devices, profile.devices));
@@ -69,6 +68,11 @@ Simulation simulate(const Program& program, const Profile& profile, const std::s
 
 Simulation simulateWithCauses(const Program& program, const Profile& profile) {
   return run(program, profile, {}, true);
+}
+
+Simulation simulateInOrder(const Program& program, const Profile& profile,
+                           sim::PlacementOrder& order) {
+  return run(program, profile, {}, false, &order);
 }
 
 }  // namespace streamscope

@@ -6,6 +6,7 @@
 #include "core/profile/profile.h"
 #include "core/scenario/program.h"
 #include "core/sim/hang.h"
+#include "core/sim/placement_order.h"
 #include "core/trace/cause.h"
 #include "core/trace/trace.h"
 
@@ -26,5 +27,9 @@ Simulation simulate(const Program& program, const Profile& profile,
 
 /// The same, with the simulator's own reasons in `causes`, against which the analysis is tested.
 Simulation simulateWithCauses(const Program& program, const Profile& profile);
+
+/// The same, with the kernels that are released together placed as `order` says.
+Simulation simulateInOrder(const Program& program, const Profile& profile,
+                           sim::PlacementOrder& order);
 
 }  // namespace streamscope

@@ -3,6 +3,7 @@
 #include "core/sim/flags.h"
 #include "core/sim/hold_log.h"
 #include "core/sim/memory_system.h"
+#include "core/sim/placement_order.h"
 #include "core/sim/recorder.h"
 
 namespace streamscope::sim {
@@ -29,6 +30,7 @@ struct World {
   HoldLog holds;
   Flags flags;
   ManagedPages pages;
+  PlacementOrder* placementOrder = nullptr;  ///< With none, kernels are placed as they come.
 };
 
 }  // namespace streamscope::sim

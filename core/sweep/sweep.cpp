@@ -119,6 +119,9 @@ Sweep runSweep(const RunRequest& request, RunTarget target, std::vector<SweepAxi
 
   std::vector<SweepPoint> points = combinations(sweep.axes);
   for (const SweepPoint& point : points) {
+    if (controls.stop.stop_requested()) {
+      break;  // The first run then says so.
+    }
     const std::vector<std::string> assignments = assignmentsOf(point, sweep.axes);
     try {
       profileFor(expandStart(scenario, choicesAt(point, sweep.axes, source.choices)), target);

@@ -23,6 +23,7 @@ enum class Cause : std::uint8_t {
   ModuleLoad,  ///< Of host calls too.
   PageFault,
   OtherProcess,
+  ValueWait,
   Unknown,  ///< Likewise.
   // Of host calls.
   Sync,
@@ -39,9 +40,9 @@ enum class Cause : std::uint8_t {
 constexpr auto enumNames(Cause /*tag*/) {
   return makeNames("launch", "stream_order", "event_wait", "default_stream", "graph_edge",
                    "copy_engine", "sm_resources", "kernel_limit", "hardware_queue",
-                   "callback_thread", "module_load", "page_fault", "other_process", "unknown",
-                   "sync", "blocking_copy", "pageable_copy", "implicit_sync", "launch_blocking",
-                   "launch_queue_full", "other_thread", "flag", "finish");
+                   "callback_thread", "module_load", "page_fault", "other_process", "value_wait",
+                   "unknown", "sync", "blocking_copy", "pageable_copy", "implicit_sync",
+                   "launch_blocking", "launch_queue_full", "other_thread", "flag", "finish");
 }
 
 /// The causes that an operation can have come first.

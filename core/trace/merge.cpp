@@ -21,6 +21,7 @@ class Renumber {
         threads_(whole.threads.size()),
         streams_(whole.streams.size()),
         calls_(whole.calls.size()),
+        ops_(whole.ops.size()),
         marks_(whole.marks.size()) {
     for (const CallId id : whole.calls.ids()) {
       graphs_ = std::max(graphs_, whole.calls[id].graph);
@@ -71,6 +72,7 @@ class Renumber {
   void adjust(ThreadId& id) const { shift(id, threads_); }
   void adjust(StreamId& id) const { shift(id, streams_); }
   void adjust(CallId& id) const { shift(id, calls_); }
+  void adjust(OpId& id) const { shift(id, ops_); }
   void adjust(MarkId& id) const { shift(id, marks_); }
   static void adjust(StepId& id) { id = {}; }
   static void adjust(CallPosition& id) { id = {}; }
@@ -82,6 +84,7 @@ class Renumber {
   std::size_t threads_;
   std::size_t streams_;
   std::size_t calls_;
+  std::size_t ops_;
   std::size_t marks_;
   std::uint32_t graphs_ = 0;
   std::uint32_t processes_ = 0;
@@ -133,6 +136,14 @@ void addIssueTimes(const Trace& part, const Table<Row>& table, std::vector<Nanos
   }
 }
 
+void addNew(std::vector<std::string>& to, const std::vector<std::string>& texts) {
+  for (const std::string& text : texts) {
+    if (std::ranges::count(to, text) == 0) {
+      to.push_back(text);
+    }
+  }
+}
+
 }  // namespace
 
 Trace interleave(std::vector<Trace> processes) {
@@ -173,11 +184,8 @@ Trace merge(std::span<const Trace> traces) {
                   "sets them side by side");
     }
     whole.info.source = std::max(whole.info.source, part.info.source);
-    for (const std::string& warning : part.info.warnings) {
-      if (std::ranges::count(whole.info.warnings, warning) == 0) {
-        whole.info.warnings.push_back(warning);
-      }
-    }
+    addNew(whole.info.warnings, part.info.warnings);
+    addNew(whole.info.losses, part.info.losses);
     Renumber(part, whole, false).appendAll();
   }
   return whole;

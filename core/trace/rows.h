@@ -81,12 +81,15 @@ struct Stream {
   std::uint32_t context = 0;  ///< Streams wait for the legacy stream of their own context only.
   std::uint32_t cudaId = 0;   ///< Unique within the context.
   std::uint32_t process = 0;  ///< Within which the context's number is unique.
+  /// How many SMs it may use, if its context is a green one and so has only a part of the GPU.
+  std::uint32_t multiprocessors = 0;
 
   static constexpr auto columns() {
-    return std::tuple{Column{"name", &Stream::name},       Column{"device", &Stream::device},
-                      Column{"kind", &Stream::kind},       Column{"priority", &Stream::priority},
-                      Column{"context", &Stream::context}, Column{"cuda_id", &Stream::cudaId},
-                      Column{"process", &Stream::process}};
+    return std::tuple{
+        Column{"name", &Stream::name},       Column{"device", &Stream::device},
+        Column{"kind", &Stream::kind},       Column{"priority", &Stream::priority},
+        Column{"context", &Stream::context}, Column{"cuda_id", &Stream::cudaId},
+        Column{"process", &Stream::process}, Column{"multiprocessors", &Stream::multiprocessors}};
   }
 };
 using StreamId = Index<Stream>;
@@ -178,6 +181,7 @@ struct Op {
   ChannelKind channelKind = ChannelKind::Unknown;
   std::uint32_t channel = 0;    ///< The hardware queue, if `channelKind` is known.
   std::uint32_t graphNode = 0;  ///< If its call launched a graph: which node, counted from 1.
+  std::uint32_t graphExec = 0;  ///< CUDA's number for the executable graph that has that node.
   Ending ending = Ending::Ended;
 
   // Of a copy or a memset.
@@ -214,7 +218,8 @@ struct Op {
                       Column{"registers", &Op::registers},
                       Column{"shared_memory", &Op::sharedMemory},
                       Column{"ending", &Op::ending},
-                      Column{"migration", &Op::migration}};
+                      Column{"migration", &Op::migration},
+                      Column{"graph_exec", &Op::graphExec}};
   }
 };
 using OpId = Index<Op>;
@@ -222,6 +227,12 @@ using OpId = Index<Op>;
 enum class MarkKind : std::uint8_t { Record, Wait, HostWait };
 constexpr auto enumNames(MarkKind /*tag*/) {
   return makeNames("record", "wait", "host_wait");
+}
+
+/// What a record covers, and what a wait holds back: one stream, or all of that stream's context.
+enum class MarkScope : std::uint8_t { Stream, Context };
+constexpr auto enumNames(MarkScope /*tag*/) {
+  return makeNames("stream", "context");
 }
 
 /// A use of an event, stored in the order of the calls. It has no time of its own, since asking the
@@ -233,11 +244,14 @@ struct Mark {
   CallId call;         ///< Always set.
   Index<Mark> record;  ///< The earlier record that a wait is bound to; none if there was none.
   Basis basis = Basis::Recorded;  ///< Of that bond, and of a record's stream.
+  MarkScope scope = MarkScope::Stream;
+  std::uint32_t graphNode = 0;  ///< If its call launched a graph: as in `Op::graphNode`.
 
   static constexpr auto columns() {
     return std::tuple{Column{"kind", &Mark::kind},     Column{"event", &Mark::event},
                       Column{"stream", &Mark::stream}, Column{"call", &Mark::call},
-                      Column{"record", &Mark::record}, Column{"basis", &Mark::basis}};
+                      Column{"record", &Mark::record}, Column{"basis", &Mark::basis},
+                      Column{"scope", &Mark::scope},   Column{"graph_node", &Mark::graphNode}};
   }
 };
 using MarkId = Index<Mark>;
@@ -329,5 +343,27 @@ struct Range {
   }
 };
 using RangeId = Index<Range>;
+
+/// In an excerpt: a wait as the whole trace explained it, where the excerpt alone would not. They
+/// are stored by waiter, and replace all of that waiter's own. The members are those of `Wait`.
+struct KeptWait {
+  Nanos start = 0;
+  Nanos end = 0;
+  OpId op;          ///< The operation that waited, if it was not a call.
+  CallId hostCall;  ///< The call that waited, if it was not an operation.
+  StringId cause;   ///< A name of `Cause`.
+  Basis basis = Basis::Recorded;
+  OpId blocker;    ///< None if there was none, or if it is outside the excerpt.
+  CallId through;  ///< Likewise.
+
+  static constexpr auto columns() {
+    return std::tuple{
+        Column{"start_ns", &KeptWait::start},  Column{"end_ns", &KeptWait::end},
+        Column{"op", &KeptWait::op},           Column{"host_call", &KeptWait::hostCall},
+        Column{"cause", &KeptWait::cause},     Column{"basis", &KeptWait::basis},
+        Column{"blocker", &KeptWait::blocker}, Column{"through", &KeptWait::through}};
+  }
+};
+using KeptWaitId = Index<KeptWait>;
 
 }  // namespace streamscope

@@ -1,5 +1,7 @@
 #include "core/trace/scenario_info.h"
 
+#include <filesystem>
+
 #include "core/scenario/variants.h"
 
 namespace streamscope {
@@ -7,6 +9,7 @@ namespace streamscope {
 void setScenario(Trace& trace, const Scenario& scenario, const ScenarioSource& source) {
   trace.info.title = scenario.fields["title"].text;
   trace.info.scenario = source;
+  trace.info.scenario.name = std::filesystem::path(source.name).filename();
   trace.info.scenario.choices.variant = chosenVariant(scenario, source.choices).key;
 }
 

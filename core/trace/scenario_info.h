@@ -10,6 +10,7 @@
 namespace streamscope {
 
 /// Gives the trace its title and its scenario, with the variant named even if none was asked for.
+/// Of the scenario's path it keeps only the file's name, as a trace is made to be passed on.
 void setScenario(Trace& trace, const Scenario& scenario, const ScenarioSource& source);
 
 /// Gives a trace of `program` the edges of its graphs, of which tracers record nothing.

@@ -26,7 +26,14 @@ struct TraceInfo {
   ScenarioSource scenario;          ///< Its text is empty if the trace is not of a scenario.
   std::vector<Nanos> runWallTimes;  ///< Of every run, in order. The trace shows the median one.
   std::vector<std::string> warnings;
+  /// Those warnings which say that it is cut short, is damaged or has lost records.
+  std::vector<std::string> losses;
 
+  void addLoss(const std::string& warning) {
+    warnings.push_back(warning);
+    losses.push_back(warning);
+  }
+  [[nodiscard]] bool isComplete() const { return losses.empty(); }
   bool operator==(const TraceInfo&) const = default;
 };
 
@@ -45,6 +52,7 @@ struct Trace {
   Table<Timer> timers;
   Table<GraphEdge> graphEdges;
   Table<Range> ranges;
+  Table<KeptWait> keptWaits;
 
   [[nodiscard]] StepId stepOf(CallId call) const { return call ? calls[call].step : StepId(); }
   [[nodiscard]] std::string_view streamName(StreamId id) const { return strings[streams[id].name]; }
@@ -67,6 +75,7 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("timers", trace.timers);
   visit("graph_edges", trace.graphEdges);
   visit("ranges", trace.ranges);
+  visit("kept_waits", trace.keptWaits);
 }
 
 /// Notes that the driver served a GPU's page faults. One kernel can make thousands of records, so

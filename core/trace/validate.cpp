@@ -22,6 +22,7 @@ class CellCheck {
   bool operator()(ThreadId id) const { return within(id, trace_.threads); }
   bool operator()(StreamId id) const { return within(id, trace_.streams); }
   bool operator()(CallId id) const { return within(id, trace_.calls); }
+  bool operator()(OpId id) const { return within(id, trace_.ops); }
   bool operator()(MarkId id) const { return within(id, trace_.marks); }
   bool operator()(StepId /*id*/) const { return true; }
   bool operator()(CallPosition /*id*/) const { return true; }
@@ -88,6 +89,11 @@ bool isWhole(const Trace& trace, RangeId id) {
   const Range range = trace.ranges[id];
   return range.start <= range.end &&
          (range.kind == RangeKind::Graph ? bool(range.stream) : bool(range.thread));
+}
+
+bool isWhole(const Trace& trace, KeptWaitId id) {
+  const KeptWait wait = trace.keptWaits[id];
+  return wait.start <= wait.end && bool(wait.op) != bool(wait.hostCall);
 }
 
 }  // namespace

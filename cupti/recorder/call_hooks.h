@@ -4,10 +4,9 @@
 
 namespace streamscope::recorder {
 
-/// Has CUPTI call back for what its records lack: the rows of 2D copies, the streams of graph
-/// launches and prefetches, the edges of graphs, events, stream syncs, the times of callbacks, and
-/// calls that have not returned. It hooks the driver's functions, through which the runtime's go
-/// too, and none that launches a kernel.
+/// Has CUPTI call back for what its records lack: all that hook.h lists, and calls that have not
+/// returned. It hooks the driver's functions, through which the runtime's go too, and none that
+/// launches a kernel.
 CUptiResult hookCalls();
 
 }  // namespace streamscope::recorder

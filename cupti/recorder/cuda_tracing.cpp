@@ -4,14 +4,12 @@
 #include <array>
 #include <span>
 
-#include <cupti_driver_cbid.h>
-#include <cupti_runtime_cbid.h>
-
 #include "core/base/text.h"
 #include "cupti/recorder/call_hooks.h"
+#include "cupti/recorder/cupti_choice.h"
 #include "cupti/tracer/collector.h"
+#include "cupti/tracer/cupti_library.h"
 #include "cupti/tracer/record_decoder.h"
-#include "cupti/tracer/record_layout.h"
 
 namespace streamscope::recorder {
 namespace {
@@ -29,55 +27,39 @@ constexpr std::array kOfCalls{CUPTI_ACTIVITY_KIND_OVERHEAD, CUPTI_ACTIVITY_KIND_
                               CUPTI_ACTIVITY_KIND_DRIVER};
 
 void switchKinds(std::span<const CUpti_ActivityKind> kinds, bool on) {
-  std::ranges::for_each(kinds, on ? cuptiActivityEnable : cuptiActivityDisable);
-}
-
-#if CUPTI_API_VERSION >= 24  // CUDA 12.6
-/// Frameworks make several of these for each launch, and none issues or waits for anything.
-bool onlyAsks(std::string_view name) {
-  constexpr auto kParts =
-      makeNames("Get", "Peek", "IsCapturing", "Occupancy", "CtxSetCurrent", "CtxPushCurrent",
-                "CtxPopCurrent", "CallConfiguration", "ExchangeStreamCaptureMode", "SetAttribute");
-  return std::ranges::any_of(kParts, [&](std::string_view part) { return contains(name, part); });
+  std::ranges::for_each(kinds, on ? cupti().cuptiActivityEnable : cupti().cuptiActivityDisable);
 }
 
 /// Functions are left out, rather than the others put in, which has no effect once CUDA is running.
-void leaveOutQuestions() {
-  for (CUpti_CallbackId id = 1; id < CUPTI_RUNTIME_TRACE_CBID_SIZE; ++id) {
-    if (onlyAsks(functionName(CUPTI_CB_DOMAIN_RUNTIME_API, id))) {
-      cuptiActivityEnableRuntimeApi(id, 0);
-    }
-  }
-  for (CUpti_CallbackId id = 1; id < CUPTI_DRIVER_TRACE_CBID_SIZE; ++id) {
-    if (onlyAsks(functionName(CUPTI_CB_DOMAIN_DRIVER_API, id))) {
-      cuptiActivityEnableDriverApi(id, 0);
+void leaveOutQuestions(CUpti_CallbackDomain domain, Cupti::SwitchCall switchCall) {
+  for (CUpti_CallbackId id = 1; switchCall != nullptr && id < kMostFunctions; ++id) {
+    if (onlyAsks(functionName(domain, id))) {
+      switchCall(id, 0);
     }
   }
 }
-#else
-void leaveOutQuestions() {}
-#endif
 
 }  // namespace
 
-std::uint32_t cuptiVersion() {
-  std::uint32_t version = 0;
-  cuptiGetVersion(&version);
-  return version;
+bool onlyAsks(std::string_view name) {
+  constexpr auto kParts =
+      makeNames("Get", "Peek", "IsCapturing", "Occupancy", "CtxSetCurrent", "CtxPushCurrent",
+                "CtxPopCurrent", "CallConfiguration", "ExchangeStreamCaptureMode", "SetAttribute",
+                "GraphHostNodeSetParams", "FromGreenCtx");
+  return std::ranges::any_of(kParts, [&](std::string_view part) { return contains(name, part); });
 }
 
-// Threads keep CUPTI's own ids: asking for the system's costs each launch a system call.
 std::string startTracing(bool gpuOnly) {
-  // The program may have brought its own. Records keep their layout through a major version.
-  if (record_layout::majorOf(cuptiVersion()) !=
-      record_layout::majorOf(record_layout::kCompiledVersion)) {
-    return "the program has loaded a CUPTI of another major version than Streamscope's";
+  if (!chooseCupti()) {
+    return "no work was recorded, as CUPTI (" CUPTI_NAME ") is not installed";
   }
-  CUptiResult result = gpuOnly ? CUPTI_SUCCESS : hookCalls();
+  // CUPTI's own ids for threads are those of pthreads, which the next thread takes over at once.
+  CUptiResult result = cupti().cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM);
+  result = result == CUPTI_SUCCESS && !gpuOnly ? hookCalls() : result;
   result = result == CUPTI_SUCCESS ? Collector::instance().start(kLimits) : result;
   for (const CUpti_ActivityKind kind :
        {CUPTI_ACTIVITY_KIND_DEVICE, CUPTI_ACTIVITY_KIND_CONTEXT, CUPTI_ACTIVITY_KIND_STREAM}) {
-    result = result == CUPTI_SUCCESS ? cuptiActivityEnable(kind) : result;
+    result = result == CUPTI_SUCCESS ? cupti().cuptiActivityEnable(kind) : result;
   }
   if (result == CUPTI_SUCCESS) {
     Collector::instance().reserve(kReadyBuffers);
@@ -85,7 +67,7 @@ std::string startTracing(bool gpuOnly) {
     return {};
   }
   const char* name = "an unknown error";
-  cuptiGetResultString(result, &name);
+  cupti().cuptiGetResultString(result, &name);
   return result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
              ? kOtherProfiler
              : std::string("CUPTI cannot trace this GPU (") + name + ")";
@@ -94,7 +76,8 @@ std::string startTracing(bool gpuOnly) {
 void switchCalls(bool on) {
   switchKinds(kOfCalls, on);
   if (on) {
-    leaveOutQuestions();
+    leaveOutQuestions(CUPTI_CB_DOMAIN_RUNTIME_API, cupti().switchRuntimeCall);
+    leaveOutQuestions(CUPTI_CB_DOMAIN_DRIVER_API, cupti().switchDriverCall);
   }
 }
 
@@ -112,9 +95,9 @@ void traceMigrations() {
                   .kind = kind,
                   .enable = 1};
   }
-  if (cuptiActivityConfigureUnifiedMemoryCounter(counters.data(), counters.size()) ==
+  if (cupti().cuptiActivityConfigureUnifiedMemoryCounter(counters.data(), counters.size()) ==
       CUPTI_SUCCESS) {
-    cuptiActivityEnable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER);
+    cupti().cuptiActivityEnable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER);
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
+#include <string_view>
 
 // What CUPTI is asked to trace in a user's program.
 namespace streamscope::recorder {
@@ -22,6 +22,8 @@ void switchWork(bool on);
 /// It can be asked for only once CUDA has started, and before there is a context.
 void traceMigrations();
 
-std::uint32_t cuptiVersion();
+/// Whether a function issues nothing and waits for nothing. Frameworks call several such for each
+/// launch, and the recorder calls some itself, so a recording leaves them out.
+bool onlyAsks(std::string_view name);
 
 }  // namespace streamscope::recorder

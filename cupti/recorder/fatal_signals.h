@@ -2,11 +2,18 @@
 
 namespace streamscope::recorder {
 
-/// Has the signals that would end the process finish its recording first. Those that the program
-/// handles or ignores are left alone, and it remains free to take over the others.
+/// Has every signal that would end the process finish its recording first, and `_exit` too. The
+/// program cannot tell: it is shown the default wherever the recorder's handler stands, and if it
+/// puts the default back, as Python does after Ctrl-C, it gets that handler again.
 void finishOnFatalSignals();
+
+/// Gives the calling thread a stack on which that can be done after its own has overflowed.
+void prepareForOverflow();
 
 /// Ends the process as the signal does by default.
 void dieOf(int signal);
+
+/// Does that if a signal has come whose handler is still waiting for the recording.
+void dieIfDoomed();
 
 }  // namespace streamscope::recorder

@@ -1,6 +1,6 @@
 #include "cupti/recorder/handles.h"
 
-#include <cupti_activity.h>
+#include "cupti/tracer/cupti_library.h"
 
 namespace streamscope::recorder {
 namespace {
@@ -8,8 +8,8 @@ namespace {
 std::optional<activity::StreamKey> keyIn(CUcontext context, CUstream stream, bool perThread) {
   activity::StreamKey key;
   const bool found =
-      cuptiGetContextId(context, &key.context) == CUPTI_SUCCESS &&
-      cuptiGetStreamIdEx(context, stream, perThread ? 1 : 0, &key.stream) == CUPTI_SUCCESS;
+      cupti().cuptiGetContextId(context, &key.context) == CUPTI_SUCCESS &&
+      cupti().cuptiGetStreamIdEx(context, stream, perThread ? 1 : 0, &key.stream) == CUPTI_SUCCESS;
   return found ? std::optional(key) : std::nullopt;
 }
 
@@ -51,6 +51,7 @@ void Handles::eventMade(CUevent event) {
 void Handles::eventDestroyed(CUevent event) {
   const std::scoped_lock lock(mutex_);
   events_.erase(event);
+  capturedEvents_.erase(event);
 }
 
 activity::EventUse Handles::use(CUevent event, MarkKind kind) {
@@ -63,6 +64,42 @@ activity::EventUse Handles::use(CUevent event, MarkKind kind) {
     known.latestRecord = ++recordsSeen_;
   }
   return {.kind = kind, .event = known.number, .syncId = known.latestRecord};
+}
+
+void Handles::captureBegun(activity::StreamKey stream) {
+  const std::scoped_lock lock(mutex_);
+  capturingStreams_[stream] = stream;
+}
+
+void Handles::captureEnded(activity::StreamKey stream) {
+  const std::scoped_lock lock(mutex_);
+  const auto isOfIt = [&](const auto& each) { return each.second == stream; };
+  std::erase_if(capturingStreams_, isOfIt);
+  std::erase_if(capturedEvents_, isOfIt);
+}
+
+bool Handles::isCapturing(activity::StreamKey stream) {
+  const std::scoped_lock lock(mutex_);
+  return capturingStreams_.contains(stream);
+}
+
+bool Handles::capture(CUevent event, MarkKind kind, activity::StreamKey stream) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto own = capturingStreams_.find(stream); own != capturingStreams_.end()) {
+    if (kind == MarkKind::Record) {
+      capturedEvents_[event] = own->second;
+    }
+    return true;
+  }
+  if (kind == MarkKind::Record) {
+    capturedEvents_.erase(event);
+  }
+  const auto joined = capturedEvents_.find(event);
+  if (kind != MarkKind::Wait || joined == capturedEvents_.end()) {
+    return false;
+  }
+  capturingStreams_[stream] = joined->second;
+  return true;
 }
 
 }  // namespace streamscope::recorder

@@ -16,6 +16,7 @@
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/fatal_signals.h"
 #include "cupti/tracer/collector.h"
+#include "cupti/tracer/cupti_library.h"
 
 namespace streamscope::recorder {
 namespace {
@@ -47,6 +48,16 @@ std::string processName() {
   return name;
 }
 
+/// For a CUPTI that cannot be told to leave them out.
+void dropQuestions(activity::Records& records) {
+  std::vector<bool> asks;
+  for (const StringId name : Indices<std::string>(records.names.size())) {
+    asks.push_back(onlyAsks(records.names[name]));
+  }
+  std::erase_if(records.calls,
+                [&](const activity::ApiCall& call) { return asks[call.name.value()]; });
+}
+
 void complain(const char* what) {
   std::fprintf(stderr, "streamscope: process %d %s: %s\n", ::getpid(), what, std::strerror(errno));
 }
@@ -55,6 +66,11 @@ void complain(const char* what) {
 
 Recording* Recording::existing() {
   return current.load(std::memory_order_acquire);
+}
+
+Recording* Recording::ofThisProcess() {
+  Recording* const recording = existing();
+  return recording != nullptr && recording->pid_ == ::getpid() ? recording : nullptr;
 }
 
 Recording* Recording::instance() {
@@ -87,7 +103,7 @@ Recording::Recording(std::string folder)
   ::flock(spool_.get(), LOCK_EX);
   write({.facts = {.pid = static_cast<std::uint32_t>(::getpid())}, .processName = processName()});
   followWindow(spool::now());
-  ::sem_init(&finishWanted_, 0, 0);
+  ::sem_init(&asked_, 0, 0);
 
   [[maybe_unused]] static const int kOnce = ::pthread_atfork(nullptr, nullptr, [] {
     if (Recording* parents = current.exchange(nullptr)) {
@@ -101,7 +117,9 @@ Recording::Recording(std::string folder)
   sigset_t before{};
   sigfillset(&all);
   ::pthread_sigmask(SIG_SETMASK, &all, &before);  // So that the thread takes none of the program's.
-  std::thread([this] { watch(); }).detach();
+  std::thread watcher([this] { watch(); });
+  ::pthread_getcpuclockid(watcher.native_handle(), &watchersTime_);
+  watcher.detach();
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
@@ -111,8 +129,11 @@ void Recording::attachToCuda() {
     return;
   }
   const std::string refusal = startTracing(gpuOnly_);
-  write({.facts = {.cuptiVersion = cuptiVersion()}, .warning = refusal});
-  hasCuda_ = refusal.empty();
+  write({.facts = {.cuptiVersion = cupti().version}, .loss = refusal});
+  if (refusal.empty()) {
+    clock_.followCupti();
+    hasCuda_ = true;
+  }
   if (hasCuda_ && isOn_) {
     switchTracing(true);
   }
@@ -124,32 +145,32 @@ void Recording::finishAtExit() {
   std::atexit([] {
     if (Recording* own = existing()) {
       own->finish();
+      dieIfDoomed();
     }
   });
 }
 
-Nanos Recording::now() const {
-  std::uint64_t time = 0;
-  return hasCuda_.load(std::memory_order_relaxed) && cuptiGetTimestamp(&time) == CUPTI_SUCCESS
-             ? static_cast<Nanos>(time)
-             : spool::now();
-}
-
 std::uint32_t Recording::thisThread() {
   thread_local const Recording* knownTo = nullptr;
-  const auto id = static_cast<std::uint32_t>(::pthread_self());
+  thread_local std::uint32_t id = 0;
   if (std::exchange(knownTo, this) != this) {
+    id = static_cast<std::uint32_t>(::gettid());
+    prepareForOverflow();
     std::array<char, 16> name{};
     ::pthread_getname_np(::pthread_self(), name.data(), name.size());
     const bool isOwnName =
         ::gettid() != ::getpid() &&
         !std::string_view(program_invocation_short_name).starts_with(name.data());
     note([&](activity::Records& records) {
-      records.threads.push_back({id, static_cast<std::uint32_t>(::gettid()),
-                                 records.names.intern(isOwnName ? name.data() : "")});
+      records.threads.push_back({id, records.names.intern(isOwnName ? name.data() : "")});
     });
   }
   return id;
+}
+
+void Recording::noteLoss(std::string_view loss) {
+  const std::scoped_lock lock(pendingMutex_);
+  pendingLoss_ = loss;
 }
 
 void Recording::begin(const void* key, Describe describe) {
@@ -167,8 +188,11 @@ void Recording::watch() {
   while (!isFinished_) {
     const Nanos next = spool::now() + kTick;
     const timespec deadline{next / kSecond, next % kSecond};
-    if (::sem_timedwait(&finishWanted_, &deadline) == 0 || !tick()) {
+    ::sem_timedwait(&asked_, &deadline);
+    if (isFinishWanted_ || !tick()) {
       finish();
+    } else if (isPauseWanted_) {
+      pause();
     }
   }
   if (isStuck_) {
@@ -217,13 +241,17 @@ void Recording::switchTracing(bool on) {
 bool Recording::writeRecords() {
   bool isHolding = false;
   if (hasCuda_) {
-    cuptiActivityFlushAll(0);
+    cupti().cuptiActivityFlushAll(0);
     isHolding = Collector::instance().readAhead();
     spool::Batch batch{.records = Collector::instance().take()};
+    clock_.adjust(batch.records);
     lastProgress_ = batch.records.work.empty() && isHolding ? lastProgress_ : spool::now();
     dropped_ += batch.records.dropped;
     for (const activity::ApiCall& call : batch.records.calls) {
       lastCall_ = std::max(lastCall_, call.correlation);
+    }
+    if (cupti().switchDriverCall == nullptr) {
+      dropQuestions(batch.records);
     }
     if (offSince_) {
       const auto isLate = [off = *offSince_](const auto& each) { return each.time.start > off; };
@@ -233,7 +261,8 @@ bool Recording::writeRecords() {
     write(batch);
   }
   std::unique_lock lock(pendingMutex_);
-  const spool::Batch batch{.records = std::exchange(pending_, {})};
+  const spool::Batch batch{.loss = std::exchange(pendingLoss_, {}),
+                           .records = std::exchange(pending_, {})};
   waiting_ = 0;
   lock.unlock();
   write(batch);
@@ -242,6 +271,13 @@ bool Recording::writeRecords() {
 
 bool Recording::isAsked(std::string_view file) const {
   return ::access((folder_ + "/" + std::string(file)).c_str(), F_OK) == 0;
+}
+
+void Recording::pause() {
+  const std::scoped_lock lock(spoolMutex_);
+  writeRecords();
+  write({.facts = {.stoppedAt = now()}});
+  isPauseWanted_ = false;
 }
 
 void Recording::finish() {
@@ -256,12 +292,12 @@ void Recording::finish() {
   }
   if (hasCuda_) {
     switchCalls(false);
-    cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    cupti().cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   }
   writeRecords();
   spool::Batch last{.facts = {.stoppedAt = now()}};
   if (expected > lastCall_ + kCallsInFlight && dropped_ == 0) {
-    last.warning = kOtherProfiler;
+    last.loss = kOtherProfiler;
   }
   {
     const std::scoped_lock pendingLock(pendingMutex_);
@@ -274,12 +310,22 @@ void Recording::finish() {
   isFinished_ = true;
 }
 
-void Recording::finishFromSignal() {
-  constexpr timespec kPause{0, 5 * kMillisecond};
-  ::sem_post(&finishWanted_);
-  for (Nanos waited = 0; !isFinished_ && waited < 2 * kSecond; waited += kPause.tv_nsec) {
-    ::nanosleep(&kPause, nullptr);
+bool Recording::askToEnd(End end) {
+  constexpr timespec kNap{0, kMillisecond};
+  constexpr int kMostIdleNaps = 100;
+  (end == End::ForGood ? isFinishWanted_ : isPauseWanted_) = true;
+  ::sem_post(&asked_);
+  timespec worked{};
+  for (int idle = 0; idle < kMostIdleNaps; ++idle) {
+    if (isFinished_ || (end == End::Perhaps && !isPauseWanted_)) {
+      return true;
+    }
+    ::nanosleep(&kNap, nullptr);
+    const timespec before = worked;
+    ::clock_gettime(watchersTime_, &worked);
+    idle = worked.tv_nsec == before.tv_nsec ? idle : 0;
   }
+  return false;
 }
 
 void Recording::write(const spool::Batch& batch) {

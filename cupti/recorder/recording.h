@@ -8,9 +8,11 @@
 #include <string>
 
 #include <semaphore.h>
+#include <unistd.h>
 
 #include "core/base/descriptor.h"
 #include "core/record/spool.h"
+#include "cupti/recorder/clock.h"
 
 namespace streamscope::recorder {
 
@@ -22,15 +24,16 @@ class Recording {
   static Recording* instance();
   /// Null in a forked child, whose parent's recording is not its own.
   static Recording* existing();
+  /// Null in a child of `vfork` too, which shares its parent's memory.
+  static Recording* ofThisProcess();
 
   /// Call it within `cuInit`.
   void attachToCuda();
 
   /// Whether it is after the delay and before the end.
   [[nodiscard]] bool isOn() const { return isOn_.load(std::memory_order_relaxed); }
-  /// On the records' clock.
-  [[nodiscard]] Nanos now() const;
-  /// The calling thread's id, as CUPTI gives it. The first time, it notes the thread's name.
+  [[nodiscard]] Nanos now() const { return clock_.now(); }
+  /// The calling thread's id. The first time, it notes the thread's name.
   std::uint32_t thisThread();
 
   /// What `add` adds goes out with the next batch, unless too much is waiting for that.
@@ -45,6 +48,9 @@ class Recording {
     }
   }
 
+  /// Says what the recording lacks.
+  void noteLoss(std::string_view loss);
+
   /// Something has begun that leaves a record only when it ends. If the recording stops first,
   /// `describe` is given the time, and adds it as unfinished.
   using Describe = std::function<void(Nanos, activity::Records&)>;
@@ -55,9 +61,11 @@ class Recording {
     expectedCall_.store(correlation, std::memory_order_relaxed);
   }
 
-  /// Has the recording's own thread finish it, and waits a while for that. Safe in a signal
-  /// handler, and if the caller holds one of CUPTI's locks it costs only the last moments.
-  void finishFromSignal();
+  /// `Perhaps` is for a process that may yet go on. Its spool is whole if it does not.
+  enum class End : std::uint8_t { Perhaps, ForGood };
+  /// Has the recording's own thread end it. Returns true once that is done, and false once that
+  /// thread has stood still for a while. Safe in a signal handler.
+  bool askToEnd(End end);
 
  private:
   static constexpr std::size_t kMostWaiting = 1'000'000;
@@ -73,6 +81,7 @@ class Recording {
   /// Returns whether CUPTI is holding back records.
   bool writeRecords();
   [[nodiscard]] bool isAsked(std::string_view file) const;
+  void pause();
   void finish();
   void write(const spool::Batch& batch);
 
@@ -83,11 +92,16 @@ class Recording {
   std::atomic<bool> hasCuda_ = false;
   std::atomic<bool> isFinished_ = false;
   std::atomic<std::uint32_t> expectedCall_ = 0;
-  sem_t finishWanted_{};
+  std::atomic<bool> isFinishWanted_ = false;
+  std::atomic<bool> isPauseWanted_ = false;
+  sem_t asked_{};
+  pid_t pid_ = ::getpid();
+  clockid_t watchersTime_{};  ///< The CPU time of the recording's thread.
+  Clock clock_;
 
   std::mutex spoolMutex_;  ///< Is locked first, and guards these.
   Descriptor spool_;
-  std::optional<Nanos> offSince_;  ///< On the records' clock.
+  std::optional<Nanos> offSince_;
   Nanos lastProgress_ = 0;
   Nanos interruptedAt_ = 0;
   bool isStuck_ = false;
@@ -97,6 +111,7 @@ class Recording {
   std::mutex pendingMutex_;
   activity::Records pending_;
   std::size_t waiting_ = 0;
+  std::string pendingLoss_;
   std::map<const void*, Describe> begun_;
 };
 

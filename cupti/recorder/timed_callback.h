@@ -1,36 +1,41 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <list>
+#include <mutex>
 
 #include <cuda.h>
 
 #include "core/activity/records.h"
 
+// What stands between CUDA and a program's callbacks, to time them: most versions of CUPTI have no
+// record of one.
 namespace streamscope::recorder {
 
-/// Stands between CUDA and a program's callback, to time it: CUPTI 13.0 has no record of one.
-class TimedCallback {
- public:
-  /// Each replaces a callback and its data, among the arguments of the call that issues it.
-  static void wrap(CUhostFn& function, void*& data, const activity::Work& work);
-  static void wrap(CUstreamCallback& function, void*& data, const activity::Work& work);
-  /// That call has returned.
-  static void endWrapping();
+/// Each replaces a callback and its data, among the arguments of the call that issues it.
+void timeOnce(CUhostFn& function, void*& data, const activity::Work& work);
+void timeOnce(CUstreamCallback& function, void*& data, const activity::Work& work);
 
-  /// A node that is made within that call is the callback's, which is then being captured. It runs
-  /// in each launch of the graph's latest copy.
-  static void nodeMade(std::uint64_t node);
-  static void nodeCopied(std::uint64_t original, std::uint64_t copy);
+/// The callback of a node of one executable graph. None is ever destroyed, as nothing says when
+/// CUDA has run one for the last time.
+class TimedNode {
+ public:
+  /// Likewise replaces them.
+  static TimedNode* wrap(CUhostFn& function, void*& data);
+  /// What it replaced.
+  [[nodiscard]] CUDA_HOST_NODE_PARAMS original() const { return original_; }
+
+  /// Its graph is being launched. Launches run in turn, so each run is of the oldest that is due.
+  /// Work with no correlation is not recorded.
+  void expect(const activity::Work& work);
+  /// The launch has failed.
+  void takeBack();
 
  private:
-  TimedCallback(void* data, const activity::Work& work) : data_(data), work_(work) {}
-  void run(const std::function<void()>& function);
+  void run();
 
-  CUhostFn hostFunction_ = nullptr;
-  CUstreamCallback streamCallback_ = nullptr;
-  void* data_;
-  activity::Work work_;
+  CUDA_HOST_NODE_PARAMS original_{};
+  std::mutex mutex_;
+  std::list<activity::Work> due_;
 };
 
 }  // namespace streamscope::recorder

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "core/activity/unfinished.h"
 #include "core/analysis/summary.h"
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
@@ -151,7 +152,8 @@ RunOutcome Measurer::measure(const RunRequest& request) {
     }
     if (execution.timedOut) {
       const Error error = timeOut(request.timeout, "; the timeline shows it up to there");
-      trace.info.warnings.emplace_back(error.what());
+      trace.info.addLoss(error.what());
+      markTimedOut(trace, request.timeout);
       return {std::move(trace), error};
     }
     wallTimes.push_back(tracer_ ? extentOf(trace).duration() : execution.wall);

@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "cupti/tracer/cupti_library.h"
 #include "cupti/tracer/record_decoder.h"
 
 namespace streamscope {
@@ -41,8 +42,8 @@ CUptiResult Collector::start(Limits limits) {
   limits_ = limits;
   std::uint8_t zeroed = 1;
   std::size_t size = sizeof zeroed;
-  cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &zeroed);
-  return cuptiActivityRegisterCallbacks(lend, takeBack);
+  cupti().cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &zeroed);
+  return cupti().cuptiActivityRegisterCallbacks(lend, takeBack);
 }
 
 void Collector::reserve(std::size_t buffers) {
@@ -95,7 +96,7 @@ void CUPTIAPI Collector::takeBack(CUcontext context, std::uint32_t stream, std::
                                   std::size_t /*size*/, std::size_t used) {
   Collector& self = instance();
   std::size_t dropped = 0;  // Reading the count resets it.
-  cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
+  cupti().cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
   const std::scoped_lock lock(self.recordsMutex_);
   self.records_.dropped += dropped;
   std::unique_lock poolLock(self.poolMutex_);

@@ -4,6 +4,7 @@
 
 #include <cupti_callbacks.h>
 
+#include "cupti/tracer/cupti_library.h"
 #include "cupti/tracer/record_layout.h"
 
 namespace streamscope {
@@ -22,7 +23,9 @@ activity::StreamKey streamOf(const auto& record) {
 template <class Record>
 std::optional<std::uint64_t> syncIdOf(const Record& record) {
   if constexpr (requires { record.cudaEventSyncId; }) {
-    return std::uint64_t{record.cudaEventSyncId};
+    if (cupti().version >= record_layout::kEventSyncIds) {
+      return std::uint64_t{record.cudaEventSyncId};
+    }
   }
   return std::nullopt;
 }
@@ -105,8 +108,9 @@ void addWork(const auto& record, Op op, Records& records) {
   op.channelKind = channelKindOf(record.channelType);
   op.channel = record.channelID;
   op.graphNode = record.graphId == 0 ? 0 : numberOfNode(record.graphNodeId);
+  op.graphExec = record.graphId;
   (time.start == 0 || time.end < time.start ? records.untimed : records.work)
-      .push_back({op, streamOf(record), record.correlationId, record.graphId});
+      .push_back({op, streamOf(record), record.correlationId});
 }
 
 void addKernel(const record_layout::Kernel& kernel, Records& records) {
@@ -191,7 +195,19 @@ void addOverhead(const Record& overhead, Records& records) {
   activity::Overhead& added = records.overheads.emplace_back();
   added = {timeOf(overhead), overheadKindOf(overhead.overheadKind)};
   if constexpr (requires { overhead.correlationId; }) {
-    added.correlation = overhead.correlationId;
+    added.correlation =
+        cupti().version >= record_layout::kOverheadCalls ? overhead.correlationId : 0;
+  }
+}
+
+template <class Record>
+void addContext(const Record& context, Records& records) {
+  activity::Context& added = records.contexts.emplace_back();
+  added = {context.contextId, context.deviceId, context.nullStreamId};
+  if constexpr (requires { context.numMultiprocessors; }) {
+    if (cupti().version >= record_layout::kGreenContextSms && context.isGreenContext != 0) {
+      added.multiprocessors = context.numMultiprocessors;
+    }
   }
 }
 
@@ -276,11 +292,8 @@ void decodeRecord(const CUpti_Activity& record, Records& records) {
       return addUnifiedMemory(as<record_layout::UnifiedMemory>(record), records);
     case CUPTI_ACTIVITY_KIND_DEVICE:
       return addGpu(as<record_layout::Gpu>(record), records);
-    case CUPTI_ACTIVITY_KIND_CONTEXT: {
-      const auto& context = as<record_layout::Context>(record);
-      return records.contexts.push_back(
-          {context.contextId, context.deviceId, context.nullStreamId});
-    }
+    case CUPTI_ACTIVITY_KIND_CONTEXT:
+      return addContext(as<record_layout::Context>(record), records);
     case CUPTI_ACTIVITY_KIND_EXTERNAL_CORRELATION: {
       const auto& tag = as<CUpti_ActivityExternalCorrelation>(record);
       return records.tags.push_back({tag.correlationId, tag.externalId});
@@ -293,7 +306,8 @@ void decodeRecord(const CUpti_Activity& record, Records& records) {
 std::vector<CUpti_Activity*> recordsIn(std::span<std::uint8_t> buffer) {
   std::vector<CUpti_Activity*> records;
   CUpti_Activity* record = nullptr;
-  while (cuptiActivityGetNextRecord(buffer.data(), buffer.size(), &record) == CUPTI_SUCCESS) {
+  while (cupti().cuptiActivityGetNextRecord(buffer.data(), buffer.size(), &record) ==
+         CUPTI_SUCCESS) {
     records.push_back(record);
   }
   return records;
@@ -301,7 +315,8 @@ std::vector<CUpti_Activity*> recordsIn(std::span<std::uint8_t> buffer) {
 
 std::string_view functionName(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
   const char* name = nullptr;
-  return cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS && name != nullptr ? name : "";
+  return cupti().cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS && name != nullptr ? name
+                                                                                             : "";
 }
 
 }  // namespace streamscope

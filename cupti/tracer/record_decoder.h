@@ -18,6 +18,9 @@ std::vector<CUpti_Activity*> recordsIn(std::span<std::uint8_t> buffer);
 /// Skips kinds that it does not use. Call it before the buffer is reused: records hold pointers.
 void decodeRecord(const CUpti_Activity& record, activity::Records& records);
 
+/// Functions have smaller ids than this, with room for those of versions to come.
+inline constexpr CUpti_CallbackId kMostFunctions = 2048;
+
 /// With its version and its suffixes: "cuMemcpy2DAsync_v2_ptsz". Empty if there is none.
 std::string_view functionName(CUpti_CallbackDomain domain, CUpti_CallbackId id);
 

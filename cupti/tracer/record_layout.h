@@ -10,11 +10,15 @@ namespace streamscope::record_layout {
 /// CUPTI_API_VERSION counted up from 1 until 13.0, where it became the toolkit's version.
 inline constexpr unsigned kCompiledVersion = CUPTI_API_VERSION;
 
-constexpr unsigned majorOf(unsigned version) {
-  return version >= 130000 ? version / 10000 : 12;
-}
+// The versions that added what is read here. Before them a record ends sooner, or has padding
+// there.
+inline constexpr unsigned kOverheadCalls = 21;      // CUDA 12.3
+inline constexpr unsigned kGreenContextSms = 23;    // CUDA 12.5
+inline constexpr unsigned kEventSyncIds = 26;       // CUDA 12.8
+inline constexpr unsigned kConditionalBodies = 26;  // The work within them has records.
 
-// Later structs only add members at the end, so an older one reads a newer record.
+// Later structs only add members at the end, so each reads the records of every version, up to
+// the members that the version has.
 #if CUPTI_API_VERSION >= 130000
 using Kernel = CUpti_ActivityKernel10;
 #else
@@ -41,7 +45,7 @@ using Gpu = CUpti_ActivityDevice4;
 using Overhead = CUpti_ActivityOverhead;
 #endif
 
-#if CUPTI_API_VERSION >= 130000
+#if CUPTI_API_VERSION >= 23  // CUDA 12.5
 using Context = CUpti_ActivityContext3;
 #else
 using Context = CUpti_ActivityContext;

@@ -7,6 +7,8 @@ _streamscope() {
   COMPREPLY=()
   if [[ ${lines[0]:-} == files ]]; then
     mapfile -t COMPREPLY < <(compgen -f -- "${COMP_WORDS[COMP_CWORD]}")
+  elif [[ ${lines[0]:-} == hosts ]] && declare -F _known_hosts_real >/dev/null; then
+    _known_hosts_real -a -- "${COMP_WORDS[COMP_CWORD]}"
   fi
   for word in "${lines[@]:1}"; do
     COMPREPLY+=("$word")

@@ -129,6 +129,7 @@ TEST_F(NothingLost, EveryCommandKeepsTheOldFileWhenTheDiskFills) {
     const Folder place;
     const std::string name = command.back();
     command.back() = place.with(name, "old");
+    command.emplace_back("--overwrite");
     // Room for the first 200 bytes alone.
     command.insert(command.begin(), {"--fsize=200", installation::commandLine()});
     const Outcome result = runProgram("prlimit", command);

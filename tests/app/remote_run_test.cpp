@@ -5,7 +5,6 @@
 #include "core/base/files.h"
 #include "core/formats/open_trace.h"
 #include "core/remote/bundle.h"
-#include "core/remote/ssh_config.h"
 #include "core/run/backend.h"
 #include "core/run/warm_worker.h"
 #include "tests/app/command_line.h"
@@ -212,16 +211,6 @@ TEST_F(RemoteRun, TheWorkerThereIsKeptForTheNextRunUntilReleased) {
   EXPECT_EQ(worker, first);
   warm.release();
   EXPECT_TRUE(comesToAnEnd(worker));
-}
-
-TEST(SshConfiguration, NamesItsHostsButNotItsPatterns) {
-  const Folder home;
-  const ScopedVariable variable("HOME", home / "");
-  EXPECT_THAT(configuredHosts(), IsEmpty());
-  std::filesystem::create_directory(home / ".ssh");
-  std::ignore =
-      home.with(".ssh/config", "Host lab *.lan !x # old\n  HostName h\nhost=big lab\nHost *\n");
-  EXPECT_THAT(configuredHosts(), ElementsAre("lab", "big"));
 }
 
 }  // namespace

@@ -42,7 +42,8 @@ INSTANTIATE_TEST_SUITE_P(Simulated, EachFinding, testing::ValuesIn(findingCases(
 
 TEST(Findings, EveryCauseAndFindingHasItsCase) {
   EXPECT_EQ(findingCases().size(), kEnumNames<FindingKind>.size());
-  EXPECT_EQ(causeCases().size(), kOperationCauses - 2);  // No scenario has a second process.
+  EXPECT_EQ(causeCases().size(),
+            kOperationCauses - 3);  // None has two processes, or waits for a value.
 }
 
 TEST(Findings, CostIsWhatTheMendedScenarioSaves) {

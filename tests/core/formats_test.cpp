@@ -3,11 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include "core/analysis/kept_waits.h"
 #include "core/formats/export.h"
 #include "core/formats/json.h"
 #include "core/formats/open_trace.h"
 #include "core/formats/sstrace.h"
-#include "core/trace/excerpt.h"
 #include "core/trace/validate.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
@@ -50,6 +50,8 @@ TEST_F(Formats, AVersion1RecordingOpens) {
 TEST_F(Formats, NothingIsLostInEitherFormat) {
   Trace trace = everyStep();
   trace.info.warnings = {"a \"warning\"\n"};
+  trace.info.addLoss("a loss");
+  trace.info.scenario.text = "steps: []\n";
   trace.info.scenario.choices = {"variant", {"a=1"}};
   trace.overheads.add({5, (Nanos{1} << 53) - 1, OverheadKind::ModuleLoad, CallId(2)});
   for (const char* name : {"t.sstrace", "t.json"}) {
@@ -194,12 +196,12 @@ TEST_F(Formats, CsvQuotesNamesAndDefusesFormulas) {
 TEST_F(Formats, AnExcerptHoldsTogether) {
   const Trace whole = everyStep();
   const Op kernel = op(whole, "on default");
-  const Trace part = excerpt(whole, {kernel.start + 1, kernel.start + 2});
+  const Trace part = explainedExcerpt(whole, {kernel.start + 1, kernel.start + 2});
   EXPECT_EQ(findInconsistency(part), "");
   ASSERT_EQ(part.ops.size(), 1);
   EXPECT_EQ(part.stepOf(op(part, "on default").call), whole.stepOf(kernel.call));
   for (Nanos start = 0; start < extentOf(whole).end; start += 10 * kMicrosecond) {
-    ASSERT_EQ(findInconsistency(excerpt(whole, {start, start + 10 * kMicrosecond})), "");
+    ASSERT_EQ(findInconsistency(explainedExcerpt(whole, {start, start + 10 * kMicrosecond})), "");
   }
 }
 

@@ -50,7 +50,7 @@ TEST(Limits, AScenarioPastOneIsRefusedByName) {
   }
   const Folder folder;
   const std::string large = folder.with("large.yaml", std::string(limits::kScenarioBytes + 1, ' '));
-  EXPECT_THAT(errorOf([&] { readScenarioText(large); }), HasSubstr("the limit of 4 MiB"));
+  EXPECT_THAT(errorOf([&] { readScenarioText(large); }), HasSubstr("the limit of 16 MiB"));
 }
 
 TEST(Limits, LoopsThatOnlyLookTooLongAreUnrolled) {

@@ -1,5 +1,6 @@
-// The files in data/version1 were written by release 0.1.0, and every later release must open them
-// whole. Never write them anew, or change what is expected of them.
+// The files in data/version1 were written by release 0.1.0, or for NVIDIA's samples by 0.2.0, and
+// every later release must open them whole. Never write them anew, or change what is expected of
+// them.
 
 #include <set>
 #include <sstream>
@@ -12,6 +13,7 @@
 #include "core/scenario/expand.h"
 #include "core/scenario/parse.h"
 #include "core/sim/simulate.h"
+#include "tests/support/causes.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {
@@ -50,6 +52,23 @@ TEST(ReleasedFiles, TheTraceOfAProgramOpens) {
   EXPECT_EQ(trace.ranges.size(), 2);
   EXPECT_EQ(trace.marks.size(), 2);
   EXPECT_THAT(trace.info.warnings, Not(Contains(HasSubstr("could be read"))));
+}
+
+TEST(ReleasedFiles, TheWorkWithinConditionalNodesGetsItsLaunches) {
+  const Trace trace = openTrace(released("graphConditionalNodes.sstrace"));
+  EXPECT_EQ(trace.ops.size(), 71);
+  EXPECT_EQ(summarise(trace).busy, 1'332'766);
+  EXPECT_THAT(causesIn(trace), Not(HasSubstr("unknown")));
+  for (const Wait wait : analyse(trace).waits.ofCalls) {
+    EXPECT_NE(wait.cause, Cause::Unknown);
+  }
+}
+
+TEST(ReleasedFiles, AGraphThatBlocksForPageableMemoryIsNoBlockingLaunch) {
+  const Trace trace = openTrace(released("simpleCudaGraphs.sstrace"));
+  EXPECT_EQ(trace.ops.size(), 78);
+  EXPECT_THAT(causesIn(trace), Not(HasSubstr("unknown")));
+  EXPECT_THAT(findingsIn(trace), Not(Contains(FindingKind::LaunchBlocking)));
 }
 
 TEST(ReleasedFiles, TheScenarioStillMakesTheWorkThatItMadeThen) {

@@ -5,6 +5,7 @@
 #include <cupti_runtime_cbid.h>
 #include <gmock/gmock.h>
 
+#include "cupti/tracer/cupti_library.h"
 #include "cupti/tracer/record_layout.h"
 
 namespace streamscope::test {
@@ -127,6 +128,19 @@ TEST(RecordDecoder, ReadsAStreamsUnsignedPriorityAsNegative) {
   const activity::Records records = decoded(stream);
   EXPECT_EQ(records.streams.at(0).priority, -5);
   EXPECT_EQ(records.streams.at(0).kind, StreamKind::NonBlocking);
+}
+
+TEST(RecordDecoder, ReadsNothingThatAnOlderRecordLacks) {
+  const auto wait = [] {
+    auto record = recordOf<record_layout::Synchronization>(CUPTI_ACTIVITY_KIND_SYNCHRONIZATION);
+    record.type = CUPTI_ACTIVITY_SYNCHRONIZATION_TYPE_STREAM_WAIT_EVENT;
+    return decoded(record).eventUses.at(0);
+  };
+  cupti().version = 22;
+  EXPECT_EQ(wait().syncId, std::nullopt);
+  cuptiGetVersion(&cupti().version);
+  EXPECT_EQ(wait().syncId.has_value(),
+            record_layout::kCompiledVersion >= record_layout::kEventSyncIds);
 }
 
 TEST(RecordDecoder, ReadsOverheads) {

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/kept_waits.h"
 #include "core/analysis/sentences.h"
 #include "core/analysis/summary.h"
 #include "core/base/environment.h"
@@ -10,7 +11,6 @@
 #include "core/formats/csv.h"
 #include "core/formats/open_trace.h"
 #include "core/replica/replica.h"
-#include "core/trace/excerpt.h"
 #include "core/trace/validate.h"
 #include "tests/support/support.h"
 
@@ -43,7 +43,7 @@ void exercise(Trace trace) {
     return;
   }
   const TimeRange extent = extentOf(run.trace);
-  require(findInconsistency(excerpt(run.trace, {extent.start, extent.end / 2})).empty(),
+  require(findInconsistency(explainedExcerpt(run.trace, {extent.start, extent.end / 2})).empty(),
           "an excerpt does not hold together");
   const ByteSink nowhere = [](std::string_view /*bytes*/) {};
   writeCsv(run.trace, {}, nowhere);

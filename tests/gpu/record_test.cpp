@@ -3,6 +3,7 @@
 #include "core/base/installation.h"
 #include "core/formats/open_trace.h"
 #include "tests/gpu/gpu_test.h"
+#include "tests/support/recorded_modes.h"
 
 namespace streamscope::test {
 namespace {
@@ -71,6 +72,15 @@ TEST_F(Recording, BindsEachWaitToItsRecord) {
   const Call sync = trace.calls[CallId(trace.marks[MarkId(5)].call.value() + 1)];
   EXPECT_EQ(sync.kind, CallKind::Sync);
   EXPECT_EQ(sync.stream, blocking);
+}
+
+TEST_F(Recording, ShowsWhatEachModeDid) {
+  for (const auto& [mode, expectTruth] : truthsOfModes()) {
+    SCOPED_TRACE(mode);
+    const Trace trace = recorded(mode);
+    EXPECT_THAT(trace.info.losses, testing::IsEmpty());
+    expectTruth(trace);
+  }
 }
 
 TEST_F(Recording, OfTheGpuAloneHasTheSameKernelsAndNoCalls) {

@@ -2,34 +2,19 @@
 // does.
 
 #include <algorithm>
-#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
-#include <string>
-#include <thread>
 #include <vector>
 
-#include <cuda.h>
-#include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
 #include <sched.h>
+
+#include "kit.cuh"
 
 namespace work {
 
 __global__ void nothing() {}
-
-template <int Tag>
-__global__ void spin(unsigned long long nanoseconds) {
-  const auto now = [] {
-    unsigned long long time;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
-    return time;
-  };
-  for (const unsigned long long start = now(); now() - start < nanoseconds;) {
-  }
-}
 
 __global__ void touch(char* bytes, size_t count) {
   for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
@@ -40,41 +25,6 @@ __global__ void touch(char* bytes, size_t count) {
 }  // namespace work
 
 namespace {
-
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-using work::spin;
-
-constexpr unsigned long long kMs = 1'000'000;
-constexpr size_t kSize = 16 << 20;
-
-struct Kit {
-  Kit() {
-    cudaStreamCreate(&blocking);
-    cudaStreamCreateWithPriority(&urgent, cudaStreamNonBlocking, -1);
-    cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
-    cudaMalloc(&device, 2 * kSize);
-    cudaMallocHost(&pinned, 2 * kSize);
-    spin<0><<<1, 1>>>(0);
-    spin<1><<<1, 1>>>(0);
-    cudaDeviceSynchronize();
-  }
-
-  void join(cudaStream_t from, cudaStream_t to) const {
-    cudaEventRecord(event, from);
-    cudaStreamWaitEvent(to, event);
-  }
-
-  cudaStream_t blocking = nullptr;
-  cudaStream_t urgent = nullptr;
-  cudaEvent_t event = nullptr;
-  char* device = nullptr;
-  char* pinned = nullptr;
-};
-
-void nap(void* /*nothing*/) {
-  std::this_thread::sleep_for(1ms);
-}
 
 void tour() {
   nvtxRangePushA("tour");  // Before CUDA starts.
@@ -89,26 +39,6 @@ void tour() {
   cudaMemsetAsync(kit.device, 0, kSize, kit.urgent);
   cudaStreamSynchronize(kit.urgent);
   nvtxRangePop();
-}
-
-/// A fork and a join, with a callback in one branch, launched three times.
-void graph() {
-  const Kit kit;
-  cudaStreamBeginCapture(kit.blocking, cudaStreamCaptureModeGlobal);
-  spin<0><<<1, 1, 0, kit.blocking>>>(kMs);
-  kit.join(kit.blocking, kit.urgent);
-  cudaLaunchHostFunc(kit.urgent, nap, nullptr);
-  spin<1><<<1, 1, 0, kit.urgent>>>(kMs);
-  cudaMemcpyAsync(kit.device, kit.pinned, kSize, cudaMemcpyDefault, kit.blocking);
-  kit.join(kit.urgent, kit.blocking);
-  spin<0><<<1, 1, 0, kit.blocking>>>(kMs);
-  cudaGraph_t captured = nullptr;
-  cudaGraphExec_t ready = nullptr;
-  cudaStreamEndCapture(kit.blocking, &captured);
-  cudaGraphInstantiate(&ready, captured);
-  for (int i = 0; i < 3; ++i) {
-    cudaGraphLaunch(ready, kit.blocking);
-  }
 }
 
 void pipeline() {
@@ -134,27 +64,6 @@ void managed() {
   cudaMallocManaged(&bytes, kSize);
   std::fill_n(bytes, kSize, 1);
   work::touch<<<256, 256>>>(bytes, kSize);
-}
-
-#define CALL(function, name) \
-  reinterpret_cast<decltype(&function)>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), name))
-
-/// Each use of an event. The last record and the last sync are made from another context.
-void events() {
-  const Kit kit;
-  cudaStreamWaitEvent(kit.urgent, kit.event);  // Never recorded.
-  spin<0><<<1, 1, 0, cudaStreamPerThread>>>(2 * kMs);
-  kit.join(cudaStreamPerThread, kit.urgent);
-  spin<1><<<1, 1, 0, kit.urgent>>>(2 * kMs);
-  cudaEventRecordWithFlags(kit.event, kit.urgent);
-  cudaEventQuery(kit.event);
-  cudaEventSynchronize(kit.event);
-  spin<0><<<1, 1, 0, kit.blocking>>>(500 * kMs);
-  CUcontext other = nullptr;
-  reinterpret_cast<CUresult (*)(CUcontext*, unsigned, CUdevice)>(CALL(cuInit, "cuCtxCreate_v2"))(
-      &other, 0, 0);
-  cudaEventRecord(kit.event, kit.blocking);
-  cudaStreamSynchronize(kit.blocking);
 }
 
 /// As OpenACC's runtime does: with the driver alone.
@@ -256,20 +165,22 @@ void flood() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)()> modes{{"tour", tour},
-                                                {"graph", graph},
-                                                {"pipeline", pipeline},
-                                                {"managed", managed},
-                                                {"events", events},
-                                                {"driver", driver},
-                                                {"launches", launches},
-                                                {"launch-in-turns", launchInTurns},
-                                                {"hang", hang},
-                                                {"hang-deaf", hangDeaf},
-                                                {"steady", steady},
-                                                {"flood", flood},
-                                                {"crash", [] { busyThen(SIGSEGV); }},
-                                                {"kill", [] { busyThen(SIGKILL); }}};
+  Modes modes{{"tour", tour},
+
+              {"pipeline", pipeline},
+              {"managed", managed},
+
+              {"driver", driver},
+              {"launches", launches},
+              {"launch-in-turns", launchInTurns},
+              {"hang", hang},
+              {"hang-deaf", hangDeaf},
+              {"steady", steady},
+              {"flood", flood},
+              {"crash", [] { busyThen(SIGSEGV); }},
+              {"kill", [] { busyThen(SIGKILL); }}};
+  modes.merge(graphModes());
+  modes.merge(orderModes());
   if (argc != 2 || modes.count(argv[1]) == 0) {
     return 2;
   }

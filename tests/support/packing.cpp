@@ -4,6 +4,7 @@
 
 #include <sqlite3.h>
 #include <zlib.h>
+#include <zstd.h>
 
 #include "tests/support/support.h"
 
@@ -15,6 +16,12 @@ std::string gzipped(std::string_view text) {
   gzfwrite(text.data(), 1, text.size(), file);
   gzclose(file);
   return contentsOf(folder / "packed");
+}
+
+std::string zstdPacked(std::string_view text) {
+  std::string packed(ZSTD_compressBound(text.size()), '\0');
+  packed.resize(ZSTD_compress(packed.data(), packed.size(), text.data(), text.size(), 1));
+  return packed;
 }
 
 std::string database(const std::string& sql) {

@@ -112,6 +112,11 @@ Host *
   SendEnv FAKE_WORKER
   RequestTTY force
   RemoteCommand tmux attach
+  StdinNull yes
+  SessionType none
+  ForkAfterAuthentication yes
+  IgnoreUnknown UseKeychain
+  UseKeychain yes
 )",
                                                       port, here, kHost));
   fs::create_directory(files_ / "bin");

@@ -1,9 +1,12 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScreen>
 #include <QTableView>
 
 #include "core/base/files.h"
+#include "core/formats/sstrace.h"
+#include "tests/support/simulation.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
 #include "tests/support/window_driver.h"
@@ -242,6 +245,38 @@ class AnalysisWindowTest : public QObject {
     QCOMPARE(other.scene().model->trace().ops.size(), 10);
     ui.choose("compare-stop");
     QVERIFY(other.isHidden());
+  }
+
+  static void aPictureHasTheMarksOfARaceAndBothRunsOfAComparison() {
+    Simulated ui(kRace);
+    WindowDriver::answerFileDialog(dataFile("every-step.sstrace"),
+                                   [&] { ui.choose("compare-file"); });
+    ui.waitUntilIdle();
+    ui.exportAs(ui.folder / "both.svg");
+    const QString picture = toQt(contentsOf(ui.folder / "both.svg"));
+    QVERIFY(picture.contains(">!<"));
+    QVERIFY(picture.contains("simulated on") && picture.contains("measured on"));
+  }
+
+  static void aSecondFileLeavesNothingOfTheFirstOnesFindings() {
+    const Folder folder;
+    const auto fileOf = [&](const char* name, std::string_view scenario) {
+      saveTrace(simulated(std::string(scenario)), folder / name);
+      return folder / name;
+    };
+    WindowDriver ui;
+    ui.open(fileOf("first.sstrace", kPageable));
+    auto& list = ui.find<QTreeWidget>("findings");
+    QVERIFY(list.topLevelItemCount() > 0);
+    QTest::qWait(100);
+    ui.open(fileOf("second.sstrace", "steps: [kernel: {duration: 1ms}]"));
+    QCOMPARE(list.topLevelItemCount(), 0);
+    QTest::qWait(100);
+    const QRect place(list.viewport()->mapTo(&ui.window, QPoint()), list.viewport()->size());
+    const QImage screen = ui.window.screen()->grabWindow(ui.window.winId()).copy(place).toImage();
+    QImage blank(screen.size(), screen.format());
+    blank.fill(list.palette().base().color());
+    QCOMPARE(screen, blank);
   }
 
   static void anExportCarriesWhatIsSwitchedOn() {

@@ -66,6 +66,7 @@ void FindingsPanel::present(std::shared_ptr<const AnalysedTrace> run,
                           kept != nullptr ? QItemSelectionModel::Select | QItemSelectionModel::Rows
                                           : QItemSelectionModel::NoUpdate);
   }
+  list_->viewport()->update();  // Qt leaves the old rows painted if the list is now empty.
   showAdvice();
 }
 

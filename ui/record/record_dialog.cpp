@@ -141,7 +141,7 @@ QWidget* RecordDialog::addForm() {
   folderRow->addWidget(browse);
   machine_->setObjectName("record-machine");
   machine_->setEditable(true);
-  machine_->addItems(QStringList(QString()) << suggestedHosts());
+  machine_->addItems(QStringList(QString()) << rememberedHosts());
   machine_->lineEdit()->setPlaceholderText(tr("This one; or a host, as ssh takes it"));
   connect(machine_, &QComboBox::currentTextChanged, browse,
           [this, browse] { browse->setEnabled(host().isEmpty()); });

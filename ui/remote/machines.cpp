@@ -2,9 +2,7 @@
 
 #include <QInputDialog>
 
-#include "core/remote/ssh_config.h"
 #include "ui/preferences.h"
-#include "ui/qt_text.h"
 
 namespace streamscope {
 
@@ -23,22 +21,15 @@ void rememberHost(const QString& host) {
   preferences::kHosts.set(hosts.mid(0, kMostRemembered));
 }
 
-QStringList suggestedHosts() {
-  QStringList hosts = rememberedHosts();
-  std::ranges::transform(configuredHosts(), std::back_inserter(hosts), toQt);
-  hosts.removeDuplicates();
-  return hosts;
-}
-
 QString askForHost(QWidget& parent) {
   QInputDialog dialog(&parent);
   dialog.setWindowTitle(QObject::tr("Run on another machine"));
   dialog.setLabelText(
       QObject::tr("&Host, as ssh takes it: NAME, USER@NAME or ssh://NAME:PORT.\n"
                   "Your own ssh configuration, keys and known hosts apply."));
-  dialog.setComboBoxItems(suggestedHosts() << QString());
+  dialog.setComboBoxItems(rememberedHosts() << QString());
   dialog.setComboBoxEditable(true);
-  dialog.setTextValue(suggestedHosts().value(0));
+  dialog.setTextValue(rememberedHosts().value(0));
   return dialog.exec() == QDialog::Accepted ? dialog.textValue().trimmed() : QString();
 }
 

@@ -15,9 +15,6 @@ Remote remoteOf(const QString& host);
 QStringList rememberedHosts();
 void rememberHost(const QString& host);
 
-/// Those, and then the ones in the user's ssh configuration.
-QStringList suggestedHosts();
-
 /// Empty if the user gives up.
 QString askForHost(QWidget& parent);
 

@@ -1,5 +1,6 @@
 #include "ui/timeline/miniature.h"
 
+#include "ui/timeline/scene.h"
 #include "ui/timeline/viewport.h"
 
 namespace streamscope {
@@ -28,6 +29,12 @@ void paintLane(QPainter& painter, const QRectF& band, const Viewport& view,
       painter.drawRoundedRect(QRectF(left, band.top() + height * static_cast<double>(row),
                                      width > 4 ? width - 1 : std::max(width, 1.0), height),
                               radius, radius);
+    }
+    if (const std::size_t count = rows[row].slices.size();
+        count > 0 && model.isUnfinished(model.slice(lane, row, count - 1))) {
+      const double end = view.xOf(model.timeOf(model.slice(lane, row, count - 1)).end);
+      paintOpenEnd(painter, {0, band.top() + height * static_cast<double>(row), end, height},
+                   theme);
     }
   }
 }

@@ -47,17 +47,6 @@ void paintPlainBars(QPainter& painter, const Scene& scene, std::span<const Bar> 
   painter.setRenderHint(QPainter::Antialiasing, true);
 }
 
-/// A saw's edge, for what had not ended.
-void paintOpenEnd(QPainter& painter, const QRectF& bar, const Theme& theme) {
-  constexpr int kPoints = 6;
-  QPolygonF cut({bar.topRight()});
-  for (int i = 0; i <= kPoints; ++i) {
-    cut << QPointF(bar.right() - (i % 2 == 0 ? 8 : 2), bar.top() + bar.height() * i / kPoints);
-  }
-  painter.setBrush(theme.background);
-  painter.drawPolygon(cut << bar.bottomRight());
-}
-
 void paintWideBars(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
   constexpr std::ptrdiff_t kMostRounded = 300;  // Curves are slow, and lost on a crowded picture.
   const auto isWide = [](const Bar& bar) { return bar.rect.width() >= kRoundedFrom; };
@@ -203,6 +192,16 @@ void paintCriticalPath(QPainter& painter, const Scene& scene) {
 }  // namespace
 
 /// It comes in from the left, where the waiting stream is idle and there is nothing to cover.
+void paintOpenEnd(QPainter& painter, const QRectF& bar, const Theme& theme) {
+  constexpr int kPoints = 6;
+  QPolygonF cut({bar.topRight()});
+  for (int i = 0; i <= kPoints; ++i) {
+    cut << QPointF(bar.right() - (i % 2 == 0 ? 8 : 2), bar.top() + bar.height() * i / kPoints);
+  }
+  painter.setBrush(theme.background);
+  painter.drawPolygon(cut << bar.bottomRight());
+}
+
 void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour) {
   constexpr double kHead = 6;
   const QPointF tip = arrow.p2() - QPointF(5, 0);

@@ -7,6 +7,7 @@
 #include <QImage>
 
 #include "ui/theme.h"
+#include "ui/timeline/flaws.h"
 #include "ui/timeline/lane_choice.h"
 #include "ui/timeline/view_options.h"
 
@@ -19,6 +20,16 @@ struct PictureOptions {
   std::optional<TimeRange> measured;  ///< Drawn as in the window.
   ViewOptions view;
   LaneChoice choice;
+  QString remark;
+  std::vector<Flaw> flaws;
+
+  /// A run to compare with, which is drawn above on the same axis.
+  struct Other {
+    std::shared_ptr<const TimelineModel> model;
+    LaneChoice choice;
+    QString remark;
+  };
+  Other other;
 };
 
 /// See `writePicture`.

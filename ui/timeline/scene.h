@@ -9,14 +9,9 @@
 
 #include "ui/theme.h"
 #include "ui/timeline/draw_list.h"
+#include "ui/timeline/flaws.h"
 
 namespace streamscope {
-
-/// Something that the check found, and what it is between.
-struct Flaw {
-  std::vector<Item> items;
-  QString message;
-};
 
 /// All that one picture of a timeline depends on, in the window or in an export.
 struct Scene {
@@ -70,6 +65,8 @@ struct Scene {
 void paintLanes(QPainter& painter, const Scene& scene);
 /// The draw list: slices, waits, marks and arrows; and the critical path.
 void paintWork(QPainter& painter, const Scene& scene);
+/// A saw's edge, for what had not ended.
+void paintOpenEnd(QPainter& painter, const QRectF& bar, const Theme& theme);
 /// An arrow that ends just left of the line's end.
 void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour);
 /// Around the work: the lanes' names, the heading and the legend. It covers whatever the work drew

@@ -152,13 +152,17 @@ void TimelinePlot::redrawOverlay() {
   }
 }
 
-void TimelinePlot::drawOn(QPaintDevice& device) {
-  followScene();
+void TimelinePlot::drawInColumn(std::span<const Scene> scenes, QPaintDevice& device) {
   QCPPainter painter(&device);
   painter.setMode(QCPPainter::pmVectorized);
   painter.setMode(QCPPainter::pmNonCosmetic);
   painter.setPen(Qt::NoPen);
-  plot_->toPainter(&painter, scene_.layout.size().width(), scene_.layout.size().height());
+  for (const Scene& scene : scenes) {
+    TimelinePlot plot(scene, nullptr);
+    plot.followScene();
+    plot.plot_->toPainter(&painter, scene.layout.size().width(), scene.layout.size().height());
+    painter.translate(0, scene.layout.size().height());
+  }
 }
 
 }  // namespace streamscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include <QPaintDevice>
 #include <QWidget>
@@ -28,8 +29,8 @@ class TimelinePlot {
   void redrawSoon();
   void redrawOverlay();
 
-  /// Draws onto an image, an SVG or a PDF instead, at the size of the scene's layout.
-  void drawOn(QPaintDevice& device);
+  /// Draws onto an image, an SVG or a PDF instead: each scene below the last, at its layout's size.
+  static void drawInColumn(std::span<const Scene> scenes, QPaintDevice& device);
 
  private:
   void followScene();

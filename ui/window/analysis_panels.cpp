@@ -58,8 +58,10 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
   }).on(workspace, &Workspace::timelineChanged);
   whenShown(*kernels, [this] { listKernels(); }).on(workspace, &Workspace::timelineChanged);
   connect(&workspace, &Workspace::timelineChanged, search, &SearchBar::followModel);
-  whenShown(*findings, [this] {
-    if (!workspace_.isCatchingUp()) {
+  whenShown(*findings, [this, listed = 0]() mutable {
+    // The list stays while an edit is being simulated, but not while another file is.
+    const int document = workspace_.document().serial();
+    if (std::exchange(listed, document) != document || !workspace_.isCatchingUp()) {
       findings->present(workspace_.analysed(), fixes_->fixes(), fixes_->remark());
     }
   }).on(*fixes_, &FixSearch::changed);

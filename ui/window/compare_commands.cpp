@@ -103,7 +103,7 @@ void CompareCommands::compareWithRecording() {
 void CompareCommands::askAndCompare() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, tr("Compare with"), toQt(workspace_.target().folder.native()),
-      tr("Traces (*.sstrace *.json *.json.gz *.sqlite);;All files (*)"));
+      tr("Traces (*.sstrace *.json *.json.gz *.zst *.sqlite);;All files (*)"));
   if (!file.isEmpty()) {
     compareWith(Workspace::fileAt(file.toStdString()));
   }

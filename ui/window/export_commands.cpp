@@ -13,13 +13,15 @@ namespace streamscope {
 
 namespace fs = std::filesystem;
 
-ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timeline, QWidget& window)
+ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timeline,
+                               const TimelineView& otherTimeline, QWidget& window)
     : QObject(&window),
       menu(new QMenu(tr("&Export"), &window)),
       copyImage(
           menu->addAction(tr("&Copy this view as an image"), Qt::CTRL | Qt::SHIFT | Qt::Key_C)),
       workspace_(workspace),
       timeline_(timeline),
+      otherTimeline_(otherTimeline),
       window_(window) {
   copyImage->setObjectName("copy-image");
   connect(copyImage, &QAction::triggered, this, [this] {
@@ -58,11 +60,15 @@ void ExportCommands::refresh() {
 
 PictureOptions ExportCommands::asInView() const {
   const Scene& scene = timeline_.scene();
+  const Scene& other = otherTimeline_.scene();
   return {.theme = scene.theme,
           .range = scene.viewport.range(),
           .measured = scene.measured,
           .view = scene.options,
-          .choice = scene.choice};
+          .choice = scene.choice,
+          .remark = scene.remark,
+          .flaws = scene.flaws,
+          .other = {other.model, other.choice, other.remark}};
 }
 
 void ExportCommands::writeNow(const fs::path& path, const std::function<void()>& write) {

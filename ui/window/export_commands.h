@@ -14,7 +14,8 @@ class ExportCommands : public QObject {
   Q_OBJECT
 
  public:
-  ExportCommands(Workspace& workspace, const TimelineView& timeline, QWidget& window);
+  ExportCommands(Workspace& workspace, const TimelineView& timeline,
+                 const TimelineView& otherTimeline, QWidget& window);
 
   /// Asks for a picture's or a table's name, and gives it to `write`, which may throw `Error`.
   void exportSweep(const std::function<void(const std::filesystem::path&)>& write);
@@ -34,6 +35,7 @@ class ExportCommands : public QObject {
 
   Workspace& workspace_;
   const TimelineView& timeline_;
+  const TimelineView& otherTimeline_;  ///< It has a model during a comparison.
   QWidget& window_;
 };
 

@@ -221,7 +221,8 @@ bool FileCommands::settleDroppedComments() {
 void FileCommands::askAndOpen() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, tr("Open"), toQt(workspace_.document().file().parent_path().native()),
-      tr("Scenarios and traces (*.yaml *.yml *.sstrace *.json *.json.gz *.sqlite *.nsys-rep);;All "
+      tr("Scenarios and traces (*.yaml *.yml *.sstrace *.json *.json.gz *.zst *.sqlite "
+         "*.nsys-rep);;All "
          "files (*)"));
   if (!file.isEmpty()) {
     openFile(file);

@@ -53,7 +53,8 @@ QString droppedFile(const QDropEvent& event) {
 MainWindow::MainWindow()
     : files_(new FileCommands(workspace_, *this)),
       workbench_(new Workbench(workspace_, runner_)),
-      exports_(new ExportCommands(workspace_, workbench_->timeline(), *this)),
+      exports_(new ExportCommands(workspace_, workbench_->timeline(),
+                                  *workbench_->analysis().otherTimeline, *this)),
       welcome_(new WelcomeView({files_->create, files_->open, files_->record, files_->openFolder})),
       views_(new QStackedWidget),
       home_(new QAction(icon("lessons"), tr("&Lessons"), this)),

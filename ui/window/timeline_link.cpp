@@ -1,11 +1,9 @@
 #include "ui/window/timeline_link.h"
 
 #include "core/scenario/expand.h"
-#include "core/trace/labels.h"
 #include "ui/lessons/plan.h"
 #include "ui/qt_text.h"
 #include "ui/timeline/describe.h"
-#include "ui/timeline/lookup.h"
 
 namespace streamscope {
 
@@ -47,7 +45,7 @@ void TimelineLink::followRun() {
   } else {
     timeline_.setModel(run.timeline);
   }
-  timeline_.setFlaws(flaws());
+  timeline_.setFlaws(run.timeline ? flawsOf(*run.timeline, run.problems) : std::vector<Flaw>());
   followStep();
   followFreshness();
 }
@@ -88,23 +86,6 @@ QString TimelineLink::placeholder() const {
             "bottom. Choose an answer, and they run.") +
          describePlan(expandStart(document.scenario(), document.choices()),
                       Theme::matching(timeline_.palette()));
-}
-
-std::vector<Flaw> TimelineLink::flaws() const {
-  constexpr std::size_t kMostMarked = 20;
-  const ShownRun& run = workspace_.shown();
-  std::vector<Flaw> flaws;
-  for (const Problem& problem :
-       std::span(run.problems).first(std::min(run.problems.size(), kMostMarked))) {
-    Flaw& flaw = flaws.emplace_back(Flaw{.message = toQt(problem.message)});
-    for (const Problem::Party& party : problem.parties) {
-      if (const auto item =
-              workOf(*run.timeline, findCall(run.timeline->trace(), party.position))) {
-        flaw.items.push_back(*item);
-      }
-    }
-  }
-  return flaws;
 }
 
 void TimelineLink::followItem() {

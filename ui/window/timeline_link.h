@@ -23,7 +23,6 @@ class TimelineLink : public QObject {
   void followStep();
   /// What stands in for a timeline that there is not.
   [[nodiscard]] QString placeholder() const;
-  [[nodiscard]] std::vector<Flaw> flaws() const;
   /// Of the selection in that one of the timelines.
   void showDetails(TimelineView& timeline);
 

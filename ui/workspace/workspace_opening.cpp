@@ -2,6 +2,7 @@
 
 #include <QScopedValueRollback>
 
+#include "core/base/files.h"
 #include "core/formats/open_trace.h"
 #include "core/scenario/parse.h"
 #include "ui/qt_text.h"
@@ -57,7 +58,7 @@ void Workspace::open(const std::string& name) {
     if (file.parent_path() == ownCourseFolder()) {
       openLesson(readLesson(file));
     } else if (looksLikeTrace(file)) {
-      openTraceFile(fs::absolute(file));
+      openTraceFile(file == kStandardInput ? file : fs::absolute(file));
     } else {
       openScenarioFile(fs::absolute(file));
     }

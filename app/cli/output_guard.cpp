@@ -1,0 +1,98 @@
+#include "app/cli/output_guard.h"
+
+#include <fmt/core.h>
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/formats/chrome_json.h"
+#include "core/formats/export.h"
+#include "core/formats/foreign_formats.h"
+#include "core/formats/trace_kinds.h"
+#include "core/profile/profile_file.h"
+#include "core/scenario/parse.h"
+
+namespace streamscope::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool holdsAnything(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error) && !fs::is_empty(path, error);
+}
+
+bool canBeReadAs(const fs::path& path, const auto& read) {
+  try {
+    read(fs::absolute(path));
+    return true;
+  } catch (const Error& /*somethingElse*/) {
+    return false;
+  }
+}
+
+/// What a file is that must not be replaced unasked, by its contents and then by its name; empty
+/// if it may be.
+std::string_view whyToKeep(const fs::path& path) {
+  const std::string start = readFileStart(path, kSniffedBytes);
+  const TraceKind kind = kindOfStart(start);
+  if (kind == TraceKind::Sstrace || isOwnJson(start) || start.starts_with("\x89PNG") ||
+      start.starts_with("%PDF")) {
+    return {};
+  }
+  if (canBeReadAs(path, [](const fs::path& file) { parseScenario(readScenarioText(file), {}); })) {
+    return "a scenario";
+  }
+  if (kind == TraceKind::Json ? hasKeysOfTrace(start) : kind != TraceKind::None) {
+    return "another tool's trace";
+  }
+  const std::string ending = lowerCase(fs::canonical(path).extension().native()).erase(0, 1);
+  const std::optional<ExportFormat> format = enumFromName<ExportFormat>(ending);
+  const bool isOutput = format && format != ExportFormat::Yaml && kind == TraceKind::None &&
+                        describeForeignFormat({}, start).empty();
+  return isOutput ? "" : "not a picture, a table or a trace of Streamscope's";
+}
+
+[[noreturn]] void refuse(const std::string& what) {
+  throw Error(
+      Fault::BadInput,
+      fmt::format("-o names {}; choose another file, or give --overwrite to replace it", what));
+}
+
+}  // namespace
+
+void checkOutput(const OutputOptions& options, const fs::path& input) {
+  checkWritable(options.output);
+  if (options.overwrite || !holdsAnything(options.output)) {
+    return;
+  }
+  if (std::error_code error; fs::equivalent(options.output, input, error)) {
+    refuse("the input itself");
+  }
+  if (const std::string_view what = whyToKeep(options.output); !what.empty()) {
+    refuse(fmt::format("{}, which exists and is {}", options.output, what));
+  }
+}
+
+void checkProfileOutput(const OutputOptions& options) {
+  checkWritable(options.output);
+  if (!options.overwrite && holdsAnything(options.output) &&
+      !canBeReadAs(options.output, [](const fs::path& file) { loadProfile(file); })) {
+    refuse(options.output + ", which exists and is not a profile");
+  }
+}
+
+void checkTraceName(const std::filesystem::path& output) {
+  const std::string extension = lowerCase(output.extension().native());
+  for (const char* other :
+       {".yaml", ".yml", ".json", ".csv", ".png", ".svg", ".pdf", ".cu", ".py", ".sqlite"}) {
+    if (extension == other) {
+      throw Error(Fault::BadInput,
+                  fmt::format("-o writes a trace, so name it NAME.sstrace, not {}; 'streamscope "
+                              "export' turns a trace into other formats",
+                              output.native()));
+    }
+  }
+}
+
+}  // namespace streamscope::cli

@@ -1,0 +1,54 @@
+#include "core/formats/migrations.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/activity/graph_work.h"
+#include "core/activity/unfinished.h"
+#include "core/base/text.h"
+#include "core/scenario/value.h"
+
+namespace streamscope {
+namespace {
+
+constexpr std::string_view kTimeOut = "the run was stopped at its time-out of ";
+
+/// In release 0.2.0 only the wording told a loss from another warning.
+bool toldOfLoss(std::string_view warning) {
+  constexpr auto kPhrases = makeNames(
+      "part of the file could be read", "could be read: it is damaged", "CUPTI dropped",
+      "CUPTI gave no times", "ended without notice", "not valid JSON, and left out",
+      "left out, for want of a number", "the JSON around the events", "so work is missing",
+      "CUPTI cannot trace", "CUPTI of another major version", "ends in a deadlock", kTimeOut);
+  return std::ranges::any_of(kPhrases,
+                             [&](std::string_view phrase) { return contains(warning, phrase); });
+}
+
+void findLosses(Trace& trace) {
+  for (const std::string& warning : trace.info.warnings) {
+    if (!toldOfLoss(warning) || std::ranges::count(trace.info.losses, warning) > 0) {
+      continue;
+    }
+    trace.info.losses.push_back(warning);
+    if (warning.starts_with(kTimeOut)) {
+      constexpr std::size_t kLongest = 8;  // As "1.25 ms", so that the number cannot be too large.
+      const std::string time = warning.substr(kTimeOut.size(), kLongest);
+      if (const std::size_t end = time.find("s;");
+          end != std::string::npos && !contains(lowerCase(time), "e")) {
+        markTimedOut(trace,
+                     static_cast<Nanos>(Value::literal(time.substr(0, end + 1)).magnitude()));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Trace migrated(Trace trace) {
+  findLosses(trace);
+  trace.info.scenario.name = std::filesystem::path(trace.info.scenario.name).filename();
+  adoptGraphWork(trace);
+  return trace;
+}
+
+}  // namespace streamscope

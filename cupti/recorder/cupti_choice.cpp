@@ -1,0 +1,46 @@
+#include "cupti/recorder/cupti_choice.h"
+
+#include <string>
+
+#include "cupti/recorder/loaded_code.h"
+#include "cupti/tracer/cupti_library.h"
+
+namespace streamscope::recorder {
+namespace {
+
+void* programsLibrary() {
+  for (const char* name : {"libcupti.so.13", "libcupti.so.12"}) {
+    if (void* library = ::dlopen(name, RTLD_LAZY | RTLD_NOLOAD)) {
+      return library;
+    }
+  }
+  return nullptr;
+}
+
+/// A bundle has it among its libraries; otherwise it is where the build found it, or the system's.
+void* ownLibrary() {
+  Dl_info recorder{};
+  ::dladdr(reinterpret_cast<const void*>(&chooseCupti), &recorder);
+  const std::string file = recorder.dli_fname;
+  for (const std::string& folder :
+       {file.substr(0, file.rfind('/')) + "/../", std::string(CUPTI_FOLDER "/"), std::string()}) {
+    if (void* library = ::dlopen((folder + CUPTI_NAME).c_str(), RTLD_LAZY)) {
+      hideName(library);  // The program may yet load a later one, and need what only that has.
+      return library;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool chooseCupti() {
+  void* library = programsLibrary();
+  library = library != nullptr ? library : ownLibrary();
+  if (library != nullptr) {
+    cupti() = Cupti{library};
+  }
+  return library != nullptr;
+}
+
+}  // namespace streamscope::recorder

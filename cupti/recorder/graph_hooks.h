@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cupti_callbacks.h>
+
+#include "cupti/recorder/recording.h"
+
+namespace streamscope::recorder {
+
+/// CUPTI says that a node has been copied,
+void onNodeCopied(const CUpti_GraphData& graph);
+/// or that one has been made to follow another.
+void onEdgeMade(Recording& recording, const CUpti_GraphData& graph);
+
+}  // namespace streamscope::recorder

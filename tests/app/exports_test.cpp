@@ -1,0 +1,196 @@
+// What an export keeps, and what it must not give away.
+
+#include <nlohmann/json.hpp>
+
+#include "core/analysis/analysis.h"
+#include "core/base/files.h"
+#include "core/formats/export.h"
+#include "core/formats/open_trace.h"
+#include "core/formats/sstrace.h"
+#include "core/trace/excerpt.h"
+#include "tests/app/command_line.h"
+#include "tests/support/kineto_text.h"
+
+namespace streamscope::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class Exports : public CommandLine {
+ protected:
+  [[nodiscard]] std::string traceOf(const std::string& text) const {
+    const std::string trace = folder / "run.sstrace";
+    streamscope({"run", folder.with("mine.yaml", text), "--backend", "sim", "-o", trace});
+    return folder / "run.sstrace";
+  }
+
+  /// As text; a `.sstrace` with all its strings.
+  [[nodiscard]] std::string exported(const std::string& trace, const std::string& name,
+                                     std::vector<std::string> options = {}) const {
+    options.insert(options.begin(), {"export", trace, "-o", folder / name});
+    EXPECT_EQ(streamscope(options).code, 0) << name;
+    if (!name.ends_with(".sstrace")) {
+      return contentsOf(folder / name);
+    }
+    const Trace back = openTrace(folder / name);
+    std::string text = back.info.scenario.name + back.info.scenario.text;
+    for (const StringId id : Indices<std::string>(back.strings.size())) {
+      text += back.strings[id];
+    }
+    return text;
+  }
+
+  static bool canDraw() { return isPresent(installation::desktopProgram()); }
+};
+
+auto causesAndTimes(WaitSpan waits) {
+  std::vector<std::tuple<Nanos, Nanos, Cause, Evidence>> all;
+  for (const Wait wait : waits) {
+    all.emplace_back(wait.time.start, wait.time.end, wait.cause, wait.evidence);
+  }
+  return all;
+}
+
+void expectWaitsOfTheWhole(const AnalysedTrace& whole, TimeRange range, const std::string& file) {
+  exportData(whole.trace, range, file);
+  const AnalysedTrace part(openTrace(file));
+  const Excerpt ids = excerpt(whole.trace, range);
+  const auto expectSame = [&](auto id) {
+    if (ids.idOf(id)) {
+      EXPECT_EQ(causesAndTimes(part.analysis.waits.of(ids.idOf(id))),
+                causesAndTimes(whole.analysis.waits.of(id)));
+    }
+  };
+  for (const OpId id : whole.trace.ops.ids()) {
+    expectSame(id);
+  }
+  for (const CallId id : whole.trace.calls.ids()) {
+    expectSame(id);
+  }
+}
+
+TEST_F(Exports, AnExcerptHasTheWaitsThatTheWholeTraceGave) {
+  for (const char* name : {"every-step.sstrace", "whole-language.sstrace",
+                           "accuracy/contention-30005.sstrace", "accuracy/queues-30003.sstrace",
+                           "recorded/host-nodes.sstrace", "recorded/external-events.sstrace"}) {
+    SCOPED_TRACE(name);
+    const AnalysedTrace whole(openTrace(dataFile(name)));
+    for (std::size_t i = 0; i < 6; ++i) {
+      const Op op = whole.trace.ops[OpId(i * whole.trace.ops.size() / 6)];
+      expectWaitsOfTheWhole(whole, {op.start + 1, op.end + 100 * kMicrosecond},
+                            folder / (i % 2 == 0 ? "part.sstrace" : "part.json"));
+    }
+  }
+}
+
+TEST_F(Exports, AnExcerptHoldsNoNameFromOutsideItsRange) {
+  const std::string trace = traceOf(R"(streams: {secret_stream: {}, s: {}}
+steps:
+  - kernel: {name: secret_kernel, stream: secret_stream, duration: 1ms}
+  - record: {event: secret_event, stream: secret_stream}
+  - sync: {device: all}
+  - host: {label: secret_work, duration: 1ms}
+  - kernel: {name: shown, stream: s, duration: 5ms}
+)");
+  for (const char* name : {"part.sstrace", "part.json", "part.csv", "part.yaml"}) {
+    EXPECT_THAT(exported(trace, name, {"--from", "3ms"}),
+                AllOf(HasSubstr("shown"), Not(HasSubstr("secret"))))
+        << name;
+  }
+}
+
+TEST_F(Exports, NoneHoldsTheUsersFolders) {
+  fs::copy_file(installation::data() / "profiles/h200.yaml", folder / "gpu.yaml");
+  const std::string trace = traceOf(
+      fmt::format("profile: {}\nsteps: [kernel: {{duration: 1ms}}]\n", folder / "gpu.yaml"));
+  Trace old = openTrace(trace);
+  old.info.scenario.name = scenario;  // As release 0.2.0 stored it.
+  saveTrace(old, folder / "old.sstrace");
+  for (const std::string& input : {trace, folder / "old.sstrace"}) {
+    for (const std::string name : {"out.sstrace", "out.json", "out.yaml", "out.cu", "out.svg"}) {
+      if (canDraw() || !name.ends_with(".svg")) {
+        EXPECT_THAT(exported(input, name, {"--overwrite"}),
+                    AllOf(HasSubstr("mine.yaml"), Not(HasSubstr(folder / ""))))
+            << name;
+      }
+    }
+  }
+  EXPECT_THAT(exported(scenario, "direct.cu"), Not(HasSubstr(folder / "")));
+}
+
+TEST_F(Exports, JsonHoldsTheScenarioLineForLineWithoutItsComments) {
+  const std::string trace = traceOf(
+      "# secret\ntitle: 'No # comment'  # secret\nsteps: [kernel: {duration: 1ms}] # secret");
+  std::ignore = exported(trace, "out.json");
+  EXPECT_EQ(openTrace(folder / "out.json").info.scenario.text,
+            "\ntitle: 'No # comment'\nsteps: [kernel: {duration: 1ms}]");
+}
+
+TEST_F(Exports, SlicesOnATrackOfJsonNestOrFollowEachOther) {
+  using namespace kineto_text;
+  const std::string branches = traceOf(R"(streams: {A: {}, B: {}}
+steps:
+  - graph:
+      stream: A
+      steps:
+        - kernel: {name: first, stream: B, duration: 300us}
+        - kernel: {name: left, stream: A, duration: 1ms}
+        - kernel: {name: right, stream: B, duration: 2ms}
+)");
+  const std::string crossing = folder.with(
+      "crossing.json", kinetoFile(launch("a", 7, 1, 50, 1000) + launch("b", 7, 10, 450, 1600) +
+                                  event("user_annotation", "one", 3, 100, "") +
+                                  event("user_annotation", "two", 50, 100, "")));
+  for (const std::string& trace : {branches, crossing}) {
+    std::vector<std::tuple<int, double, double>> slices;
+    const nlohmann::json file = nlohmann::json::parse(exported(trace, "out.json"));
+    for (const nlohmann::json& each : file.at("traceEvents")) {
+      if (each.at("ph") == "X") {
+        slices.emplace_back(each.at("tid"), each.at("ts"),
+                            each.at("ts").get<double>() + each.at("dur").get<double>());
+      }
+    }
+    ASSERT_GT(slices.size(), 3);
+    for (const auto& [track, start, end] : slices) {
+      for (const auto& [other, from, to] : slices) {
+        EXPECT_FALSE(track == other && start < from && from < end - 1e-6 && end < to - 1e-6)
+            << trace;
+      }
+    }
+  }
+}
+
+TEST_F(Exports, APictureMarksARace) {
+  if (!canDraw()) {
+    GTEST_SKIP() << "needs the desktop program";
+  }
+  const auto pictureWith = [&](const char* stream) {
+    return exported(traceOf(fmt::format(R"(streams: {{a: {{}}, b: {{}}}}
+buffers: {{x: {{size: 1MiB, memory: device}}}}
+steps: [kernel: {{duration: 1ms, stream: a, writes: [x]}}, kernel: {{duration: 1ms, stream: {}, reads: [x]}}]
+)",
+                                        stream)),
+                    "out.svg");
+  };
+  EXPECT_THAT(pictureWith("b"), HasSubstr(">!<"));
+  EXPECT_THAT(pictureWith("a"), Not(HasSubstr(">!<")));
+}
+
+TEST_F(Exports, AReplicaOfOverFourMegabytesOpens) {
+  using namespace kineto_text;
+  std::string events;
+  for (int i = 1; i <= 19'000; ++i) {
+    events += api("cudaLaunchKernel", 100 * i) +
+              event("kernel", std::string(100, 'k'), 100 * i + 10, 50,
+                    inStream(1'000'000'007, 100 * i) +
+                        R"(, "grid": [100, 1, 1], "block": [512, 1, 1], "shared memory": 12345)");
+  }
+  EXPECT_GT(exported(folder.with("long.json", kinetoFile(events)), "long.yaml").size(), 4U << 20U);
+  EXPECT_EQ(streamscope({"check", folder / "long.yaml"}).out, "no problems\n");
+}
+
+}  // namespace
+}  // namespace streamscope::test
