@@ -195,11 +195,12 @@ class Accountant {
       return wait;
     }
     const auto sms = contention_.forSms(id_, idle());
-    if (!sms || sms->room == SmLoad::Room::None) {
+    if (!sms || (sms->room == SmLoad::Room::None && op_.channelKind != ChannelKind::Unknown)) {
       return sms ? std::optional(sms->wait) : std::nullopt;
     }
-    // It may have had room, so anything else that fits the timing leaves the cause in doubt.
-    if (untimedBefore()) {
+    // It may have had room, or have been in any queue. So anything else that fits the timing leaves
+    // the cause in doubt.
+    if (sms->room != SmLoad::Room::None && untimedBefore()) {
       return std::nullopt;
     }
     const bool inDoubt =

@@ -31,11 +31,22 @@ def fetch(wheel):
     """Keeps only its headers and CUPTI itself. Returns whether they are here."""
     if not folder_of(wheel).exists():
         with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
-            pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--retries", "1"]
+            pip = [
+                sys.executable,
+                "-m",
+                "pip",
+                "download",
+                "--quiet",
+                "--no-deps",
+                "--retries",
+                "1",
+            ]
             if subprocess.run([*pip, "--dest", scratch, wheel]).returncode != 0:
                 return False
             with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as archive:
-                wanted = [name for name in archive.namelist() if re.search(r"\.h$|libcupti\.so", name)]
+                wanted = [
+                    name for name in archive.namelist() if re.search(r"\.h$|libcupti\.so", name)
+                ]
                 archive.extractall(Path(scratch, "files"), wanted)
             folder_of(wheel).parent.mkdir(exist_ok=True)
             Path(scratch, "files").rename(folder_of(wheel))
@@ -49,7 +60,13 @@ class Versions(unittest.TestCase):
     def record_with(self, library):
         """Returns the trace as JSON."""
         streamscope = BUILD / "bin/streamscope"
-        program = ["env", f"LD_PRELOAD={library}", BUILD / "tests/signals-program", "start-cuda", "0"]
+        program = [
+            "env",
+            f"LD_PRELOAD={library}",
+            BUILD / "tests/signals-program",
+            "start-cuda",
+            "0",
+        ]
         quiet = {"cwd": self.folder, "capture_output": True, "text": True}
         result = subprocess.run(
             [streamscope, "record", "-o", "t.sstrace", "--", *program],
