@@ -66,7 +66,8 @@ void checkOutput(const OutputOptions& options, const fs::path& input) {
   if (options.overwrite || !holdsAnything(options.output)) {
     return;
   }
-  if (std::error_code error; fs::equivalent(options.output, input, error)) {
+  if (std::error_code error;
+      fs::equivalent(options.output, input == kStandardInput ? "/dev/stdin" : input, error)) {
     refuse("the input itself");
   }
   if (const std::string_view what = whyToKeep(options.output); !what.empty()) {

@@ -204,7 +204,8 @@ class Assembler {
     trace_.ops.add(op);
   }
 
-  void addMarks() {
+  /// In the order of their calls, and of a graph's nodes within a call.
+  [[nodiscard]] auto eventUsesInOrder() const {
     std::multimap<std::pair<CallId, std::uint32_t>, const activity::EventUse*> uses;
     for (const activity::EventUse& use : records_.eventUses) {
       if (const CallId call = callOfWait(use.correlation)) {
@@ -215,9 +216,13 @@ class Assembler {
         uses.emplace(std::pair(before, std::numeric_limits<std::uint32_t>::max()), &use);
       }
     }
+    return uses;
+  }
+
+  void addMarks() {
     std::unordered_map<std::uint64_t, MarkId> bySyncId;
     std::unordered_map<std::uint32_t, MarkId> latestRecord;
-    for (const auto& [place, use] : uses) {
+    for (const auto& [place, use] : eventUsesInOrder()) {
       const CallId call = place.first;
       const bool isOwn = trace_.calls[call].correlation == use->correlation;
       const std::string_view name = isOwn ? noteOf(call).event : "";

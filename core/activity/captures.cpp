@@ -116,18 +116,27 @@ std::size_t countLostLaunches(const Records& records) {
   }
   std::ranges::stable_sort(seen);
   const NamesWith launches(records, {"LaunchKernel", "LaunchCooperativeKernel", "GraphLaunch"});
-  const NamesWith syncs(records, {"Synchronize"});
+  const NamesWith launchesGraph(records, {"GraphLaunch"});
+  const NamesWith syncs(records, {"StreamSynchronize", "DeviceSynchronize", "CtxSynchronize"});
   std::size_t lost = 0;
-  std::size_t pending = 0;  // Which may just not have run by the end of the trace.
+  // These may just not have run by the end of the trace, as one stream can be far behind another.
+  std::size_t kernels = 0;
+  std::size_t graphs = 0;
   for (const ApiCall& call : records.calls) {
     if (launches(call) && call.correlation != 0 &&
         !std::ranges::binary_search(seen, call.correlation)) {
-      ++pending;
-    } else if (launches(call) || syncs(call)) {
-      lost += std::exchange(pending, 0);
+      ++(launchesGraph(call) ? graphs : kernels);
+    } else if (syncs(call)) {
+      lost += std::exchange(kernels, 0) + std::exchange(graphs, 0);
+    } else if (launches(call)) {
+      lost += std::exchange(graphs, 0);
     }
   }
-  return lost;
+  // Some profilers record no graph's work at all.
+  const bool hasGraphWork =
+      std::ranges::any_of(records.work, [](const Work& work) { return work.op.graphNode != 0; }) ||
+      std::ranges::count(records.ranges, RangeKind::Graph, &Range::kind) > 0;
+  return lost + (hasGraphWork || graphs < 2 ? 0 : graphs);
 }
 
 }  // namespace streamscope::activity

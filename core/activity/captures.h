@@ -12,7 +12,8 @@ namespace streamscope::activity {
 /// during a capture by a thread that began or ended it and issued no real work meanwhile.
 void dropCaptured(Records& records);
 
-/// The launches outside any capture that have no work, though the GPU is seen to have got further.
+/// The launches outside any capture that have no work, and cannot simply have been still to run
+/// when the trace ended. Call it after `prepareGraphs`.
 std::size_t countLostLaunches(const Records& records);
 
 }  // namespace streamscope::activity

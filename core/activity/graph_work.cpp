@@ -47,18 +47,21 @@ class Adoption {
   }
 
  private:
+  /// By stream: the places among its process's launches of those that no sync has waited for.
+  using Unsynced = std::map<StreamId, std::vector<std::size_t>>;
+
   [[nodiscard]] std::uint32_t processOf(const Call& call) const {
     return trace_.threads[call.thread].process;
   }
 
   void listLaunches() {
     CallRoles roles(trace_);
-    std::map<std::uint32_t, std::vector<std::size_t>> unsynced;  // By process.
+    std::map<std::uint32_t, Unsynced> unsynced;  // By process.
     for (const CallId id : trace_.calls.ids()) {
       if (roles[id] == CallRole::GraphLaunch) {
         const Call call = trace_.calls[id];
         std::vector<Launch>& launches = launches_[processOf(call)];
-        unsynced[processOf(call)].push_back(launches.size());
+        unsynced[processOf(call)][call.stream].push_back(launches.size());
         launches.push_back({id, call.start});
       } else if (roles[id] == CallRole::DeviceSync || roles[id] == CallRole::StreamSync) {
         noteSync(trace_.calls[id], roles[id], unsynced[processOf(trace_.calls[id])]);
@@ -66,17 +69,21 @@ class Adoption {
     }
   }
 
-  void noteSync(const Call& sync, CallRole role, std::vector<std::size_t>& unsynced) {
-    constexpr std::size_t kMostLookedAt = 4096;
-    const bool isOfAll = role == CallRole::DeviceSync && trace_.devices.size() == 1;
-    std::erase_if(unsynced, [&](std::size_t place) {
-      Launch& launch = launches_[processOf(sync)][place];
-      const Call call = trace_.calls[launch.call];
-      const bool isAwaited = call.end <= sync.start && sync.ending == Ending::Ended &&
-                             (isOfAll || (sync.stream && sync.stream == call.stream));
-      launch.overBy = isAwaited ? sync.end : kNever;
-      return isAwaited || place + kMostLookedAt < launches_[processOf(sync)].size();
-    });
+  void noteSync(const Call& sync, CallRole role, Unsynced& unsynced) {
+    Unsynced awaited;
+    if (role == CallRole::DeviceSync && trace_.devices.size() == 1) {
+      awaited.swap(unsynced);
+    } else if (sync.stream) {
+      awaited.insert(unsynced.extract(sync.stream));
+    }
+    for (const auto& [stream, places] : awaited) {
+      for (const std::size_t place : places) {
+        Launch& launch = launches_[processOf(sync)][place];
+        if (trace_.calls[launch.call].end <= sync.start && sync.ending == Ending::Ended) {
+          launch.overBy = sync.end;
+        }
+      }
+    }
   }
 
   /// Null if the call is no launch.
@@ -169,11 +176,14 @@ class Adoption {
 }  // namespace
 
 void adoptGraphWork(Trace& trace) {
-  bool hasGraphs = false;
+  bool mayHaveAny = false;
   for (const OpId id : trace.ops.ids()) {
-    hasGraphs = hasGraphs || trace.ops[id].graphNode != 0;
+    // Another tracer's clocks can drift, so there late work alone is no sign of conditional nodes.
+    const Op op = trace.ops[id];
+    mayHaveAny = mayHaveAny ||
+                 (op.graphNode != 0 && (!op.call || trace.info.source != SourceKind::Imported));
   }
-  if (hasGraphs && trace.isOfProgram() && trace.keptWaits.empty()) {
+  if (mayHaveAny && trace.isOfProgram() && trace.keptWaits.empty()) {
     Adoption(trace).run();
   }
 }

@@ -155,6 +155,7 @@ Trace traceOfProgram(std::vector<ProcessRecords> processes, TraceInfo info) {
     tidy(process);
     lostLaunches += isForeign ? countLostLaunches(process.records) : 0;
     Trace part = joined(process, number, gpus);
+    part.info.source = info.source;
     adoptGraphWork(part);
     const LinkCounts own = inferLinks(part);
     links = {links.missing + own.missing, links.inferred + own.inferred};

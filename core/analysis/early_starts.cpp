@@ -28,8 +28,10 @@ void EarlyStarts::noteIfEarly(OpId id, OpId before) {
   const Op op = trace_.ops[id];
   const Op earlier = trace_.ops[before];
   // Some profilers round times to microseconds. A kernel that ends first has not waited.
-  if (earlier.end - op.start > kMicrosecond && earlier.start <= op.start && earlier.end <= op.end &&
-      op.kind == OpKind::Kernel && earlier.kind == OpKind::Kernel) {
+  const bool isRounded =
+      (op.end - op.start) % kMicrosecond == 0 && (earlier.end - earlier.start) % kMicrosecond == 0;
+  if (earlier.end - op.start > (isRounded ? kMicrosecond : 0) && earlier.start <= op.start &&
+      earlier.end <= op.end && op.kind == OpKind::Kernel && earlier.kind == OpKind::Kernel) {
     pairs_.emplace_back(id, before);
   }
 }

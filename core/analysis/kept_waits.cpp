@@ -20,10 +20,10 @@ void keep(WaitSpan whole, WaitSpan alone, KeptWait waiter, Excerpt& part) {
   std::vector<Wait> waits;
   for (Wait wait : whole) {
     wait.waiter = waiter.op ? waiter.op.value() : waiter.hostCall.value();
-    const bool wasWakeUp = wait.isWakeUp();
+    const bool losesBlocker = wait.blocker && !part.idOf(wait.blocker);
     wait.blocker = part.idOf(wait.blocker);
-    wait.through = part.idOf(wait.through);
-    if (waiter.op && wait.isWakeUp() && !wasWakeUp) {  // It was behind a callback that is left out.
+    wait.through = losesBlocker ? CallId() : part.idOf(wait.through);  // Or it would get the blame.
+    if (losesBlocker && waiter.op && wait.isWakeUp()) {                // Which it was not.
       wait.through = part.trace.ops[waiter.op].call;
     }
     waits.push_back(wait);

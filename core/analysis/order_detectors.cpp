@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/analysis/detectors.h"
+#include "core/analysis/early_starts.h"
 #include "core/analysis/engines.h"
 #include "core/analysis/tolerances.h"
 #include "core/base/text.h"
@@ -70,14 +71,16 @@ Cases defaultStreamWaits(const Evidence& seen) {
 
 Cases singleStream(const Evidence& seen) {
   const Trace& trace = seen.trace;
+  const EarlyStarts early(trace);
   std::vector<Busy> streams(trace.streams.size());
   std::vector<Busy> devices(trace.devices.size());
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     if (const auto engine = static_cast<std::size_t>(engineOf(op));
         engine < Busy().byEngine.size() && op.migration == Migration::None) {
-      streams[op.stream.value()].byEngine.at(engine) += op.end - op.start;
-      devices[trace.streams[op.stream].device.value()].byEngine.at(engine) += op.end - op.start;
+      streams[op.stream.value()].byEngine.at(engine) += early.workOf(id).duration();
+      devices[trace.streams[op.stream].device.value()].byEngine.at(engine) +=
+          early.workOf(id).duration();
     }
   }
   const auto hasNearlyAll = [&](StreamId id) {
@@ -98,7 +101,7 @@ Cases singleStream(const Evidence& seen) {
     if (static_cast<std::ptrdiff_t>(engineOf(op)) !=
         std::ranges::max_element(byEngine) - byEngine.begin()) {
       cases.add(id, {}, {op.start, op.end});
-      cases.relief.ops.emplace_back(id, op.end - op.start);
+      cases.relief.ops.emplace_back(id, early.workOf(id).duration());
       named = op.stream;
     }
   }

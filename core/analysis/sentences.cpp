@@ -53,6 +53,20 @@ std::string patternOfMigration(Migration migration) {
              : "or more: the driver made this copy when managed memory was touched.";
 }
 
+std::string patternOfCopyEngine(const Trace& trace, const Op& op, const Wait& wait) {
+  const bool isItsOwn = !wait.blocker || engineOf(trace.ops[wait.blocker]) == engineOf(op);
+  return fmt::format("for {} copy engine, which was running @.",
+                     isItsOwn ? whichEngine(engineOf(op)) : "a");
+}
+
+std::string patternOfCallbackThread(const Wait& wait) {
+  if (wait.isWakeUp()) {
+    return "for the callback thread to wake up.";
+  }
+  return wait.blocker ? "for the one thread that runs all callbacks, which was running @."
+                      : "for the one thread that runs all callbacks.";
+}
+
 std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
   if (op.migration != Migration::None) {
     return patternOfMigration(op.migration);
@@ -81,10 +95,7 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
     case Cause::GraphEdge:
       return "for @, which is before it in the graph.";
     case Cause::CopyEngine:
-      return fmt::format("for {} copy engine, which was running @.",
-                         !wait.blocker || engineOf(trace.ops[wait.blocker]) == engineOf(op)
-                             ? whichEngine(engineOf(op))
-                             : "a");
+      return patternOfCopyEngine(trace, op, wait);
     case Cause::SmResources:
       return "for room on the SMs, which @ had taken.";
     case Cause::KernelLimit:
@@ -94,9 +105,7 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
                  ? "in a hardware queue, behind an entry of another stream that was waiting for @."
                  : "in a hardware queue, behind @ of another stream, which had to wait itself.";
     case Cause::CallbackThread:
-      return wait.isWakeUp() ? "for the callback thread to wake up."
-             : wait.blocker  ? "for the one thread that runs all callbacks, which was running @."
-                             : "for the one thread that runs all callbacks.";
+      return patternOfCallbackThread(wait);
     case Cause::ModuleLoad:
       return wait.blocker ? "for a kernel to be loaded at its first use. That waits for all "
                             "earlier work, and the last was @."

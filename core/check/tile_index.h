@@ -25,7 +25,7 @@ class TileIndex {
 
   /// The first for which `wanted` is true, of at least those that share a byte with `region`. Null
   /// if there is none. O(log n) for each pitch, and for each column that `region` crosses.
-  const Value* find(const program::Region& region, const auto& wanted) const {
+  [[nodiscard]] const Value* find(const program::Region& region, const auto& wanted) const {
     constexpr int kFew = 16;
     const Key first{region.offset - std::min(region.offset, longest_), 0, 0, 0};
     auto tile = all_.lower_bound(first);
@@ -54,8 +54,8 @@ class TileIndex {
     Bytes widest = 0;
   };
 
-  const Value* findIn(const Image& image, Bytes pitch, const Key& first,
-                      const program::Region& region, const auto& wanted) const {
+  [[nodiscard]] const Value* findIn(const Image& image, Bytes pitch, const Key& first,
+                                    const program::Region& region, const auto& wanted) const {
     // A tile can meet the region only if it starts within `reach` of `left`, around the row's end.
     const bool keepsColumns = region.rows == 1 || region.pitch % pitch == 0;
     const Bytes reach = keepsColumns ? image.widest - 1 + region.width : pitch;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 
 #include "core/activity/graph_work.h"
 #include "core/activity/unfinished.h"
@@ -24,6 +25,15 @@ bool toldOfLoss(std::string_view warning) {
                              [&](std::string_view phrase) { return contains(warning, phrase); });
 }
 
+/// Of "200 ms; the timeline…". If there is none, a time that no trace reaches.
+Nanos timeAtStartOf(std::string_view text) {
+  try {
+    return Value::literal(text.substr(0, text.find(';'))).asTime();
+  } catch (const ValueError& /*noTime*/) {
+    return std::numeric_limits<Nanos>::max();
+  }
+}
+
 void findLosses(Trace& trace) {
   for (const std::string& warning : trace.info.warnings) {
     if (!toldOfLoss(warning) || std::ranges::count(trace.info.losses, warning) > 0) {
@@ -31,13 +41,7 @@ void findLosses(Trace& trace) {
     }
     trace.info.losses.push_back(warning);
     if (warning.starts_with(kTimeOut)) {
-      constexpr std::size_t kLongest = 8;  // As "1.25 ms", so that the number cannot be too large.
-      const std::string time = warning.substr(kTimeOut.size(), kLongest);
-      if (const std::size_t end = time.find("s;");
-          end != std::string::npos && !contains(lowerCase(time), "e")) {
-        markTimedOut(trace,
-                     static_cast<Nanos>(Value::literal(time.substr(0, end + 1)).magnitude()));
-      }
+      markTimedOut(trace, timeAtStartOf(std::string_view(warning).substr(kTimeOut.size())));
     }
   }
 }

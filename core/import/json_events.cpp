@@ -77,16 +77,20 @@ class EventReader {
         }
         continue;
       }
-      ++first_;
-      depth_ = c == '{' || (c != '}' && depth_ > 0) ? 1 : 0;
-      if (c > ' ' && c <= '~') {  // Neither space nor a byte order mark.
-        copyJsonPunctuation(c, outline);
-      }
+      copyOneCharacter();
       if (outline.size() > limits::kTraceValueBytes) {
         break;
       }
     }
     return false;
+  }
+
+  void copyOneCharacter() {
+    const char c = buffer_[first_++];
+    depth_ = c == '{' || (c != '}' && depth_ > 0) ? 1 : 0;
+    if (c > ' ' && c <= '~') {  // Neither space nor a byte order mark.
+      copyJsonPunctuation(c, file_.outline);
+    }
   }
 
   /// Returns whether the events are over.

@@ -141,6 +141,15 @@ sighandler_t programsSignal(int signal, sighandler_t wanted) {
   ::_exit(code);
 }
 
+/// It returns only if it has failed.
+template <auto Execute, class... Arguments>
+int programsExec(Arguments... arguments) {
+  if (Recording* recording = Recording::ofThisProcess()) {
+    recording->askToEnd(Recording::End::Perhaps);
+  }
+  return Execute(arguments...);
+}
+
 template <class Function, class Replacement>
 void replace(Function* function, Replacement* replacement) {
   redirect(reinterpret_cast<const void*>(function), reinterpret_cast<const void*>(replacement));
@@ -185,6 +194,10 @@ void finishOnFatalSignals() {
   replace(::signal, programsSignal<::signal>);
   replace(::sysv_signal, programsSignal<::sysv_signal>);
   replace(::_exit, programsExit);
+  replace(::execv, programsExec<::execv, const char*, char* const*>);
+  replace(::execvp, programsExec<::execvp, const char*, char* const*>);
+  replace(::execve, programsExec<::execve, const char*, char* const*, char* const*>);
+  replace(::execvpe, programsExec<::execvpe, const char*, char* const*, char* const*>);
   for (int signal = 1; signal < NSIG; ++signal) {
     guard(signal);
   }

@@ -2,9 +2,9 @@
 
 namespace streamscope::recorder {
 
-/// Has every signal that would end the process finish its recording first, and `_exit` too. The
-/// program cannot tell: it is shown the default wherever the recorder's handler stands, and if it
-/// puts the default back, as Python does after Ctrl-C, it gets that handler again.
+/// Has every signal that would end the process finish its recording first, and `_exit` and `execv`
+/// too. The program cannot tell: it is shown the default wherever the recorder's handler stands,
+/// and if it puts the default back, as Python does after Ctrl-C, it gets that handler again.
 void finishOnFatalSignals();
 
 /// Gives the calling thread a stack on which that can be done after its own has overflowed.

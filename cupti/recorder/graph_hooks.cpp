@@ -77,7 +77,7 @@ void destroy(const DriverCall& call) {
 }
 
 void update(const DriverCall& call) {
-  if (const auto [executable, graph] = call.arguments<Update>();
+  if (auto [executable, graph] = call.arguments<Update>();
       !executables()[executable].nodes.empty()) {
     inHand.emplace().add(graph);
   }

@@ -41,10 +41,13 @@ class Object {
     const ElfW(Phdr)* const sealed = segmentAt(PT_GNU_RELRO, page + pageSize - 1);
     const int rights = PROT_READ | ((flags & PF_X) != 0 ? PROT_EXEC : 0) |
                        ((flags & PF_W) != 0 && sealed == nullptr ? PROT_WRITE : 0);
+    // Some linkers put these tables in one page with code, which another thread may be running.
+    // NOLINTBEGIN(clang-analyzer-security.MmapWriteExec)
     if (::mprotect(at<void>(page), pageSize, rights | PROT_WRITE) == 0) {
       const_cast<Address&>(place) = value;
       ::mprotect(at<void>(page), pageSize, rights);
     }
+    // NOLINTEND(clang-analyzer-security.MmapWriteExec)
   }
 
   /// Null if it has no entry of that kind.

@@ -142,12 +142,14 @@ void Recording::attachToCuda() {
 }
 
 void Recording::finishAtExit() {
-  std::atexit([] {
+  constexpr auto kFinish = [] {
     if (Recording* own = existing()) {
       own->finish();
       dieIfDoomed();
     }
-  });
+  };
+  std::atexit(kFinish);
+  std::at_quick_exit(kFinish);
 }
 
 std::uint32_t Recording::thisThread() {

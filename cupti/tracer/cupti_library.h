@@ -8,7 +8,7 @@
 #include <dlfcn.h>
 
 /// Declares a member that points to the function of that name in `library`, or is null.
-#define STREAMSCOPE_FUNCTION(name) \
+#define STREAMSCOPE_FUNCTION(name) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator. */ \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(::dlsym(library, #name))
 
 namespace streamscope {

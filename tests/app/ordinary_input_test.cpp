@@ -65,8 +65,8 @@ TEST_F(OrdinaryInput, JoinedRanksAreRefusedByName) {
   otherProcess.replace(otherProcess.find(R"("pid": 9)"), 8, R"("pid": 8)");
   const std::string bare = torch.substr(torch.find('['), torch.rfind(']') - torch.find('[') + 1);
   for (const std::string& joined :
-       {torch + "\n" + torch, gzipped(torch) + gzipped(torch), bare + bare,
-        "[\n  " + torch + ",\n" + torch + "]", "[" + bare + "," + bare + "]",
+       {fmt::format("{0}\n{0}", torch), gzipped(torch) + gzipped(torch), bare + bare,
+        fmt::format("[\n  {0},\n{0}]", torch), fmt::format("[{0},{0}]", bare),
         kinetoFile(manyLaunches(9) + manyLaunches(9)),
         kinetoFile(manyLaunches(9) + otherProcess)}) {
     expectOneError(streamscope({"explain", folder.with("joined.json", joined)}), 2,

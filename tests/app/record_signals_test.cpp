@@ -70,7 +70,8 @@ TEST_F(RecordSignals, TheTraceIsWholeHoweverAHandlerEndsTheProgram) {
   expectAsAlone("exit", SIGTERM, 7);
 }
 
-TEST_F(RecordSignals, TheTraceIsWholeAfterAStackOverflow) {
+TEST_F(RecordSignals, TheTraceIsWholeAfterAStackOverflowOrAnExec) {
+  expectAsAlone("exec", 0, 1);
   expectAsAlone("overflow", 0, -SIGSEGV);
 }
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/analysis/early_starts.h"
 #include "core/analysis/kernel_totals.h"
 #include "core/analysis/summary.h"
 #include "core/formats/open_trace.h"
@@ -118,13 +119,13 @@ TEST_F(FalseCauses, OnlyWorkInOneChannelHasAFalseDependency) {
 }
 
 TEST_F(FalseCauses, EventsOfOtherStreamsOutliveACapture) {
-  const std::string work = kernel(20, 100, 110, 5000) + api("cudaEventRecord", 110) +
-                           waitIn(24, 120, 20, 110) + kernel(24, 130, 5114, 1000);
+  const std::string work = api("cudaStreamBeginCapture", 1) + kernel(20, 100, 110, 5000) +
+                           api("cudaEventRecord", 110) + waitIn(24, 120, 20, 110) +
+                           kernel(24, 130, 5114, 1000);
   const std::string endElsewhere =
       R"({"ph": "X", "cat": "cuda_runtime", "name": "cudaStreamEndCapture", "pid": 9, "tid": 10, "ts": 50, "dur": 5, "args": {"correlation": 50}},)";
   for (const std::string& end : {api("cudaStreamEndCapture", 200), endElsewhere}) {
-    EXPECT_EQ(causesIn(fromPyTorch(api("cudaStreamBeginCapture", 1) + work + end)),
-              "launch, event_wait<0");
+    EXPECT_EQ(causesIn(fromPyTorch(work + end)), "launch, event_wait<0");
   }
 }
 
@@ -150,6 +151,16 @@ TEST_F(FalseCauses, ADependentLaunchWaitsWithinItsKernel) {
   const Wait within = analyse(trace).waits.releaseOf(OpId(1));
   EXPECT_EQ(within.time, (TimeRange{449 * kMicrosecond, 1049 * kMicrosecond}));
   EXPECT_EQ(within.blocker, OpId(0));
+}
+
+TEST_F(FalseCauses, AShortEarlyStartCountsUnlessTimesAreRounded) {
+  const auto awaitedWith = [this](std::string_view kernels) {
+    const Trace trace =
+        fromNsight("(0, 'cudaLaunchKernel', 1), (10, 'cudaLaunchKernel', 2)", kernels);
+    return EarlyStarts(trace).awaitedBy(OpId(1));
+  };
+  EXPECT_EQ(awaitedWith("(10, 50.25, 13, 1, 1, NULL), (50, 60, 13, 2, 1, NULL)"), OpId(0));
+  EXPECT_EQ(awaitedWith("(10, 51, 13, 1, 1, NULL), (50, 60, 13, 2, 1, NULL)"), OpId());
 }
 
 TEST_F(FalseCauses, AGreenContextIsFullBeforeItsGpuIs) {

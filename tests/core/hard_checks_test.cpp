@@ -108,7 +108,7 @@ TEST(TileIndex, LooksAtFewOfAnImagesStrips) {
   check::TileIndex<int> index;
   Bytes looks = 0;
   for (Bytes i = 0; i < kStrips; ++i) {
-    index.find(strip(i), [&](int /*value*/) { return ++looks == 0; });
+    ASSERT_EQ(index.find(strip(i), [&](int /*value*/) { return ++looks == 0; }), nullptr);
     index.set(strip(i), 0);
   }
   EXPECT_LT(looks, 20 * kStrips);

@@ -132,7 +132,7 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag) {
     std::size_t size = 0;
     std::size_t mostRecords = 0;
     request(&buffer, &size, &mostRecords);
-    std::memcpy(buffer, records.data(), records.size());
+    std::ranges::copy(records, buffer);
     complete(nullptr, 0, buffer, size, records.size());
   }
   return CUPTI_SUCCESS;

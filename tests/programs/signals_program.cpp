@@ -90,6 +90,13 @@ void exitFromHandler(int signal) {
   die(signal);
 }
 
+void becomeAnother(int /*signal*/) {
+  lastWork();
+  std::string name = "false";
+  const std::array<char*, 2> arguments{name.data()};
+  ::execvp(name.c_str(), arguments.data());
+}
+
 int descend(const volatile char* above) {
   const volatile char here = *above;
   return here == 0 ? 0 : descend(&here) + here;
@@ -160,6 +167,7 @@ int main(int argc, char** argv) {
                                                    {"handle-once", handleOnce},
                                                    {"abort", abortPastHandler},
                                                    {"exit", exitFromHandler},
+                                                   {"exec", becomeAnother},
                                                    {"overflow", overflow},
                                                    {"interrupted", beInterrupted},
                                                    {"count-of-group", countSignals<true>},
