@@ -219,24 +219,29 @@ class Assembler {
     return uses;
   }
 
+  /// `call` made `use`, or is the last before it if the profiler left its own call out.
+  Mark markOf(const activity::EventUse& use, CallId call) {
+    const bool isOwn = trace_.calls[call].correlation == use.correlation;
+    const std::string_view name = isOwn ? noteOf(call).event : "";
+    const std::string_view function = trace_.strings[trace_.calls[call].name];
+    const bool isOfContext = isOwn && contains(function, "Ctx") && function.ends_with("Event");
+    Mark mark{.kind = use.kind,
+              .event = trace_.strings.intern(name.empty() ? fmt::format("event {}", use.event)
+                                                          : std::string(name)),
+              .call = call,
+              .scope = isOfContext ? MarkScope::Context : MarkScope::Stream,
+              .graphNode = use.graphNode};
+    if (use.kind != MarkKind::HostWait) {
+      mark.stream = linkStream(isOwn ? call : CallId(), use.stream, CallKind::Issue);
+    }
+    return mark;
+  }
+
   void addMarks() {
     std::unordered_map<std::uint64_t, MarkId> bySyncId;
     std::unordered_map<std::uint32_t, MarkId> latestRecord;
     for (const auto& [place, use] : eventUsesInOrder()) {
-      const CallId call = place.first;
-      const bool isOwn = trace_.calls[call].correlation == use->correlation;
-      const std::string_view name = isOwn ? noteOf(call).event : "";
-      const std::string_view function = trace_.strings[trace_.calls[call].name];
-      const bool isOfContext = isOwn && contains(function, "Ctx") && function.ends_with("Event");
-      Mark mark{.kind = use->kind,
-                .event = trace_.strings.intern(name.empty() ? fmt::format("event {}", use->event)
-                                                            : std::string(name)),
-                .call = call,
-                .scope = isOfContext ? MarkScope::Context : MarkScope::Stream,
-                .graphNode = use->graphNode};
-      if (use->kind != MarkKind::HostWait) {
-        mark.stream = linkStream(isOwn ? call : CallId(), use->stream, CallKind::Issue);
-      }
+      Mark mark = markOf(*use, place.first);
       if (use->kind != MarkKind::Record) {
         mark.record =
             use->syncId ? valueOr(bySyncId, *use->syncId) : valueOr(latestRecord, use->event);
