@@ -71,7 +71,7 @@ class Inspector : public Observer {
 std::optional<Stall> findStallOnHardware(const Program& program, const Profile& profile) {
   std::optional<sim::Hang> hang;
   try {
-    hang = program.flags.empty() ? std::nullopt : sim::findHang(program, profile);
+    hang = program.flags.empty() ? std::nullopt : sim::simulateUntilHang(program, profile).hang;
   } catch (const Error& /*doesNotFit*/) {
     return std::nullopt;  // It may fit the user's GPU, and a run will say if it does not.
   }

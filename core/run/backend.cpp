@@ -10,6 +10,7 @@
 #include "core/scenario/expand.h"
 #include "core/scenario/limits.h"
 #include "core/scenario/parse.h"
+#include "core/sim/hang_search.h"
 #include "core/sim/simulate.h"
 #include "core/trace/scenario_info.h"
 
@@ -42,13 +43,17 @@ RunOutcome measure(RunRequest request, const Program& program, const RunControls
   return {.trace = std::move(median)};
 }
 
-/// With no date, so that the same scenario always gives the same file.
+/// With no date, so that the same scenario always gives the same file. If only one order of placing
+/// kernels gives the deadlock among `problems`, that is the order shown.
 Trace predict(const ScenarioSource& source, const Scenario& scenario, const Program& program,
-              const Profile& profile, const RunControls& controls) {
+              const Profile& profile, const std::vector<Problem>& problems,
+              const RunControls& controls) {
   if (controls.onProgress) {
     controls.onProgress({.activity = "simulating"});
   }
-  Trace trace = simulate(program, profile, controls.stop).trace;
+  Trace trace = hasProblem(problems, ProblemKind::Deadlock)
+                    ? sim::simulateUntilHang(program, profile, controls.stop).trace
+                    : simulate(program, profile, controls.stop).trace;
   setScenario(trace, scenario, source);
   trace.info.producer = installation::producer();
   trace.info.runWallTimes = {extentOf(trace).duration()};
@@ -90,7 +95,8 @@ void run(const RunRequest& request, const RunTarget& target, const RunControls& 
     }
     result.notice = noGpuNotice(*outcome.failure) + mentionOfRecording(scenario, program);
   }
-  result.outcome.trace = predict(request.scenario, scenario, program, profile, controls);
+  result.outcome.trace =
+      predict(request.scenario, scenario, program, profile, result.problems, controls);
 }
 
 }  // namespace
@@ -137,8 +143,10 @@ std::optional<RunResult> simulateScenario(const Scenario& scenario, const Scenar
     return std::nullopt;
   }
   const Profile profile = profileFor(*program, target, like);
-  return RunResult{{predict(source, scenario, *program, profile, {.stop = stop})},
-                   findProblems(scenario, *program, profile)};
+  RunResult result{.problems = findProblems(scenario, *program, profile)};
+  result.outcome.trace =
+      predict(source, scenario, *program, profile, result.problems, {.stop = stop});
+  return result;
 }
 
 }  // namespace streamscope

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "core/sim/simulate.h"
-
 namespace streamscope::sim {
 namespace {
 
@@ -30,28 +28,29 @@ void addDepartures(Choices settled, const PlacementOrder& tried, std::size_t mos
 
 }  // namespace
 
-std::optional<Hang> findHang(const Program& program, const Profile& profile) {
-  const Simulation usual = simulate(program, profile);
+Simulation simulateUntilHang(const Program& program, const Profile& profile,
+                             const std::stop_token& stop) {
+  Simulation usual = simulate(program, profile, stop);
   bool hasSpinningKernel = false;
   program.forEachCallAndNode([&](const program::Call& call) {
     hasSpinningKernel =
         hasSpinningKernel || (call.is<program::Kernel>() && call.as<program::Kernel>()->awaited);
   });
   if (usual.hang || !hasSpinningKernel) {
-    return usual.hang;
+    return usual;
   }
   const std::size_t size = std::max(program.calls.size(), usual.trace.ops.size());
   std::deque<Choices> orders(1);
   for (std::size_t left = std::clamp<std::size_t>(kMostCallsInAll / size, 2, kMostOrders);
        left > 0 && !orders.empty(); --left, orders.pop_front()) {
     PlacementOrder order(orders.front());
-    if (std::optional<Hang> hang = simulateInOrder(program, profile, order).hang) {
-      hang->placedFirst = order.placedFirst;
-      return hang;
+    if (Simulation other = simulateInOrder(program, profile, order); other.hang) {
+      other.hang->placedFirst = order.placedFirst;
+      return other;
     }
     addDepartures(orders.front(), order, left, orders);
   }
-  return std::nullopt;
+  return usual;
 }
 
 }  // namespace streamscope::sim

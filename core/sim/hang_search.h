@@ -1,15 +1,16 @@
 #pragma once
 
-#include <optional>
+#include <stop_token>
 
 #include "core/profile/profile.h"
-#include "core/sim/hang.h"
+#include "core/sim/simulate.h"
 
 namespace streamscope::sim {
 
 /// Simulates a program until it hangs: as usual, and then with the kernels that are released
-/// together placed in other orders, those nearest to the usual one first. Throws as `simulate`
-/// does.
-std::optional<Hang> findHang(const Program& program, const Profile& profile);
+/// together placed in other orders, those nearest to the usual one first. If none hangs, it
+/// gives the usual one. Throws as `simulate` does.
+Simulation simulateUntilHang(const Program& program, const Profile& profile,
+                             const std::stop_token& stop = {});
 
 }  // namespace streamscope::sim

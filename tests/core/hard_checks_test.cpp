@@ -8,9 +8,7 @@
 #include "core/check/check.h"
 #include "core/check/overlap.h"
 #include "core/check/tile_index.h"
-#include "core/profile/profile_file.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
+#include "core/run/backend.h"
 #include "tests/support/causes.h"
 #include "tests/support/simulation.h"
 
@@ -23,7 +21,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 /// Both grids must be resident. The workers need an SM each, and fit only beside few schedulers.
-std::vector<Problem> problemsOfGrids(bool workersFirst, int schedulers, std::string_view order) {
+RunResult runGrids(bool workersFirst, int schedulers, std::string_view order) {
   const std::string workers =
       "  - kernel: {name: workers, stream: w, blocks: 112, threads: 256, shared_memory: 213KiB, "
       "duration: 10us, rounds: 2, awaits: tick, signals: ran}\n";
@@ -31,7 +29,8 @@ std::vector<Problem> problemsOfGrids(bool workersFirst, int schedulers, std::str
       "  - kernel: {{name: schedulers, stream: s, blocks: {}, threads: 32, shared_memory: 20KiB, "
       "duration: 10us, awaits: ran}}\n",
       schedulers);
-  const Scenario scenario = parseScenario(
+  RunRequest request;
+  request.scenario.text =
       fmt::format(R"(version: 1
 streams: {{p: {{non_blocking: true}}, w: {{non_blocking: true}}, s: {{non_blocking: true}}}}
 steps:
@@ -43,22 +42,29 @@ steps:
   - await: {{flag: ran}}
   - signal: {{flag: tick}}
 )",
-                  order, workersFirst ? workers : others, workersFirst ? others : workers),
-      "grids");
-  return findProblems(scenario, expand(scenario, {}), loadProfile("h200"));
+                  order, workersFirst ? workers : others, workersFirst ? others : workers);
+  return runScenario(request, RunTarget{Backend::Sim, "h200"});
 }
 
 TEST(HardChecks, KernelsThatAreReleasedTogetherArePlacedInEitherOrder) {
   for (const bool workersFirst : {false, true}) {
-    const std::vector<Problem> problems = problemsOfGrids(workersFirst, 80, "");
+    const std::vector<Problem> problems = runGrids(workersFirst, 80, "").problems;
     ASSERT_EQ(problems.size(), 1);
     EXPECT_EQ(problems[0].kind, ProblemKind::Deadlock);
-    EXPECT_THAT(problemsOfGrids(workersFirst, 20, ""), IsEmpty());
+    EXPECT_THAT(runGrids(workersFirst, 20, "").problems, IsEmpty());
   }
-  EXPECT_THAT(problemsOfGrids(true, 80, "").at(0).message,
+  EXPECT_THAT(runGrids(true, 80, "").problems.at(0).message,
               HasSubstr("if 'schedulers' (line 9) is placed before"));
-  EXPECT_THAT(problemsOfGrids(true, 80, "  - kernel: {stream: s, duration: 50us, threads: 32}\n"),
+  EXPECT_THAT(runGrids(true, 80, "  - kernel: {stream: s, duration: 50us, threads: 32}\n").problems,
               IsEmpty());
+}
+
+TEST(HardChecks, TheTimelineShowsTheOrderThatDeadlocks) {
+  for (const bool workersFirst : {false, true}) {
+    EXPECT_THAT(runGrids(workersFirst, 80, "").outcome.trace.value().info.losses,
+                testing::ElementsAre(HasSubstr("ends in a deadlock")));
+    EXPECT_TRUE(runGrids(workersFirst, 20, "").outcome.trace.value().info.isComplete());
+  }
 }
 
 TEST(HardChecks, ASyncThatHangsOnAColdKernelIsFixedByWarmingIt) {
