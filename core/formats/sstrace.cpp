@@ -33,8 +33,17 @@ void encodeInfo(const TraceInfo& info, FrameWriter& frames) {
                  builder.CreateVectorOfStrings(info.losses)));
 }
 
+/// Copied as bytes, since the verifier lets a vector through that is aligned only for its length.
+std::vector<Nanos> decodeTimes(const flatbuffers::Vector<std::int64_t>* stored) {
+  if (stored == nullptr || stored->size() == 0) {
+    return {};
+  }
+  std::vector<Nanos> times(stored->size());
+  std::memcpy(times.data(), stored->Data(), times.size() * sizeof(Nanos));
+  return times;
+}
+
 TraceInfo decodeInfo(const wire::Info& info) {
-  const auto* times = info.run_wall_times();
   return {.source = static_cast<SourceKind>(info.source()),
           .title = wire::textOf(info.title()),
           .recordedAt = wire::textOf(info.recorded_at()),
@@ -43,8 +52,7 @@ TraceInfo decodeInfo(const wire::Info& info) {
           .runtimeVersion = info.runtime_version(),
           .cuptiVersion = info.cupti_version(),
           .scenario = wire::decode(info.scenario()),
-          .runWallTimes = times == nullptr ? std::vector<Nanos>()
-                                           : std::vector<Nanos>(times->begin(), times->end()),
+          .runWallTimes = decodeTimes(info.run_wall_times()),
           .warnings = wire::textsOf(info.warnings()),
           .losses = wire::textsOf(info.losses())};
 }
