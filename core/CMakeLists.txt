@@ -25,6 +25,9 @@ add_library(streamscope_core STATIC
   analysis/contention.cpp
   analysis/critical_path.cpp
   analysis/dependencies.cpp
+  analysis/dependencies_of_calls.cpp
+  analysis/dependencies_of_graphs.cpp
+  analysis/dependencies_of_streams.cpp
   analysis/early_starts.cpp
   analysis/engines.cpp
   analysis/expectations.cpp
