@@ -43,7 +43,7 @@ std::string_view whyToKeep(const fs::path& path) {
   if (canBeReadAs(path, [](const fs::path& file) { parseScenario(readScenarioText(file), {}); })) {
     return "a scenario";
   }
-  if (kind == TraceKind::Json ? hasKeysOfTrace(start) : kind != TraceKind::None) {
+  if (isStartOfTrace(start)) {
     return "another tool's trace";
   }
   const std::string ending = lowerCase(fs::canonical(path).extension().native()).erase(0, 1);

@@ -14,13 +14,12 @@
 namespace streamscope::cli {
 namespace {
 
-RunResult runWithProgress(const RunRequest& request, const RunTarget& target) {
+RunResult runWithProgress(const RunRequest& request, const RunTarget& target,
+                          const ProblemSink& onChecked = {}) {
   ProgressLine line(target.remote ? "" : "checking");
   return runScenario(request, target,
                      {.onProgress = [&](const Progress& progress) { line.show(progress); }},
-                     [](const std::vector<Problem>& problems) {
-                       std::ranges::for_each(problemLines(problems), tell);
-                     });
+                     onChecked);
 }
 
 /// On the backend that made `trace`, so that a simulation is never set against a measurement.
@@ -28,9 +27,7 @@ Nanos wallOfVariant(const std::string& variant, RunRequest request, RunTarget ta
                     const Trace& trace) {
   request.scenario.choices.variant = variant;
   target.backend = trace.info.source == SourceKind::Simulated ? Backend::Sim : Backend::Gpu;
-  ProgressLine line(target.remote ? "" : "checking");
-  RunResult result = runScenario(
-      request, target, {.onProgress = [&](const Progress& progress) { line.show(progress); }});
+  RunResult result = runWithProgress(request, target);
   return extentOf(wholeTrace(std::move(result.outcome))).duration();
 }
 
@@ -68,7 +65,9 @@ int run(const RunOptions& options) {
   }
   const RunRequest request = requestFor(input, options);
   const RunTarget target = targetFor(input, options);
-  RunResult result = runWithProgress(request, target);
+  RunResult result = runWithProgress(request, target, [](const std::vector<Problem>& problems) {
+    std::ranges::for_each(problemLines(problems), tell);
+  });
   auto& [trace, failure] = result.outcome;
 
   // The trace is saved first, as it must survive a closed pipe, and reported even if that failed.

@@ -176,15 +176,15 @@ class Adoption {
 }  // namespace
 
 void adoptGraphWork(Trace& trace) {
-  bool mayHaveAny = false;
+  if (!trace.isOfProgram() || !trace.keptWaits.empty()) {
+    return;
+  }
   for (const OpId id : trace.ops.ids()) {
     // Another tracer's clocks can drift, so there late work alone is no sign of conditional nodes.
-    const Op op = trace.ops[id];
-    mayHaveAny = mayHaveAny ||
-                 (op.graphNode != 0 && (!op.call || trace.info.source != SourceKind::Imported));
-  }
-  if (mayHaveAny && trace.isOfProgram() && trace.keptWaits.empty()) {
-    Adoption(trace).run();
+    if (const Op op = trace.ops[id];
+        op.graphNode != 0 && (!op.call || trace.info.source != SourceKind::Imported)) {
+      return Adoption(trace).run();
+    }
   }
 }
 

@@ -78,9 +78,9 @@ Cases singleStream(const Evidence& seen) {
     const Op op = trace.ops[id];
     if (const auto engine = static_cast<std::size_t>(engineOf(op));
         engine < Busy().byEngine.size() && op.migration == Migration::None) {
-      streams[op.stream.value()].byEngine.at(engine) += early.workOf(id).duration();
-      devices[trace.streams[op.stream].device.value()].byEngine.at(engine) +=
-          early.workOf(id).duration();
+      const Nanos time = early.workOf(id).duration();
+      streams[op.stream.value()].byEngine.at(engine) += time;
+      devices[trace.streams[op.stream].device.value()].byEngine.at(engine) += time;
     }
   }
   const auto hasNearlyAll = [&](StreamId id) {

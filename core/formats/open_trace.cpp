@@ -43,8 +43,7 @@ Trace checked(Trace trace) {
 }
 
 /// JSON, plain or compressed with gzip. It also says what anything else is.
-Trace readText(const fs::path& path, std::string start, ReadMonitor& monitor) {
-  const bool isPacked = kindOfStart(start) == TraceKind::Gzip;
+Trace readText(const fs::path& path, std::string start, bool isPacked, ReadMonitor& monitor) {
   start = isPacked ? unpackedStart(path) : start;
   if (isBlank(start)) {
     throw FormatError(isPacked ? "it is compressed with gzip, and is empty or cut short"
@@ -69,13 +68,13 @@ Trace readPlain(const fs::path& path, ReadMonitor& monitor) {
   std::string start = readFileStart(path, kSniffedBytes);
   const std::uint64_t size = fs::file_size(path);
   checkUnpacked(size, size, 1);
-  switch (kindOfStart(start)) {
+  switch (const TraceKind kind = kindOfStart(start)) {
     case TraceKind::Sstrace:
       return migrated(readSstrace(path, monitor));
     case TraceKind::Sqlite:
       return checked(readNsight(path, monitor));
     default:
-      return readText(path, std::move(start), monitor);
+      return readText(path, std::move(start), kind == TraceKind::Gzip, monitor);
   }
 }
 
@@ -115,9 +114,8 @@ bool looksLikeTrace(const fs::path& path) {
     return true;
   }
   const std::string start = readFileStart(path, kSniffedBytes);
-  const TraceKind kind = kindOfStart(start);
-  return (kind == TraceKind::Json ? hasKeysOfTrace(start) : kind != TraceKind::None) ||
-         (isBlank(start) && isNamedAsTrace(path)) || !describeForeignFormat(path, start).empty();
+  return isStartOfTrace(start) || (isBlank(start) && isNamedAsTrace(path)) ||
+         !describeForeignFormat(path, start).empty();
 }
 
 Trace openTrace(const fs::path& path, ReadMonitor monitor) {

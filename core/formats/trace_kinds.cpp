@@ -22,6 +22,10 @@ bool hasKeysOfFile(std::string_view text) {
          contains(text, R"("schemaVersion":)");
 }
 
+bool hasKeysOfTrace(std::string_view text) {
+  return hasKeysOfFile(text) || (contains(text, R"("ph":)") && contains(text, R"("pid":)"));
+}
+
 }  // namespace
 
 TraceKind kindOfStart(std::string_view start) {
@@ -43,14 +47,14 @@ bool isBlank(std::string_view start) {
   return start.size() < kSniffedBytes && !contains(start, {"\0\0", 2}) && essenceOf(start).empty();
 }
 
-bool hasKeysOfTrace(std::string_view start) {
-  const std::string text = essenceOf(start);
-  return hasKeysOfFile(text) || (contains(text, R"("ph":)") && contains(text, R"("pid":)"));
+bool isStartOfTrace(std::string_view start) {
+  const TraceKind kind = kindOfStart(start);
+  return kind == TraceKind::Json ? hasKeysOfTrace(essenceOf(start)) : kind != TraceKind::None;
 }
 
 bool isListOfTraces(std::string_view start) {
   const std::string text = essenceOf(start);
-  return text.starts_with("[[") ? hasKeysOfTrace(start)
+  return text.starts_with("[[") ? hasKeysOfTrace(text)
                                 : text.starts_with("[{") && hasKeysOfFile(text);
 }
 

@@ -16,8 +16,8 @@ enum class TraceKind : std::uint8_t { None, Sstrace, Sqlite, Gzip, Zstd, Json };
 TraceKind kindOfStart(std::string_view start);
 
 bool isBlank(std::string_view start);
-/// Of JSON.
-bool hasKeysOfTrace(std::string_view start);
+/// JSON counts only if it has the keys of a trace.
+bool isStartOfTrace(std::string_view start);
 /// Of JSON: whether it is an array of whole traces, as `jq -s` makes.
 bool isListOfTraces(std::string_view start);
 

@@ -166,10 +166,8 @@ void flood() {
 
 int main(int argc, char** argv) {
   Modes modes{{"tour", tour},
-
               {"pipeline", pipeline},
               {"managed", managed},
-
               {"driver", driver},
               {"launches", launches},
               {"launch-in-turns", launchInTurns},

@@ -191,7 +191,6 @@ void paintCriticalPath(QPainter& painter, const Scene& scene) {
 
 }  // namespace
 
-/// It comes in from the left, where the waiting stream is idle and there is nothing to cover.
 void paintOpenEnd(QPainter& painter, const QRectF& bar, const Theme& theme) {
   constexpr int kPoints = 6;
   QPolygonF cut({bar.topRight()});
@@ -202,6 +201,7 @@ void paintOpenEnd(QPainter& painter, const QRectF& bar, const Theme& theme) {
   painter.drawPolygon(cut << bar.bottomRight());
 }
 
+/// It comes in from the left, where the waiting stream is idle and there is nothing to cover.
 void paintArrow(QPainter& painter, const QLineF& arrow, const QColor& colour) {
   constexpr double kHead = 6;
   const QPointF tip = arrow.p2() - QPointF(5, 0);
