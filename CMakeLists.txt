@@ -4,9 +4,11 @@ project(Streamscope VERSION 0.3.0 LANGUAGES CXX)
 option(STREAMSCOPE_GUI "Build the desktop program, which also draws exported pictures" ON)
 option(STREAMSCOPE_CUDA "Build the GPU worker if a CUDA toolkit with CUPTI is found" ON)
 option(STREAMSCOPE_TESTS "Build the tests and benchmarks" ON)
+option(STREAMSCOPE_UNITY "Compile the files of each folder as one unit" ON)
 option(STREAMSCOPE_SANITIZE "Build with ASan and UBSan, and build the fuzzers. Needs Clang" OFF)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Sources.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)

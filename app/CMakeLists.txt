@@ -1,36 +1,10 @@
 # The three programs: the command line, the GPU worker and the desktop program.
 
-add_executable(streamscope
-  cli/check_command.cpp
-  cli/compare_command.cpp
-  cli/completions.cpp
-  cli/deploy_command.cpp
-  cli/doctor_command.cpp
-  cli/explain_command.cpp
-  cli/export_command.cpp
-  cli/interruption.cpp
-  cli/json_report.cpp
-  cli/lessons_command.cpp
-  cli/main.cpp
-  cli/manual_page.cpp
-  cli/output_guard.cpp
-  cli/painter.cpp
-  cli/profile_commands.cpp
-  cli/progress_line.cpp
-  cli/record_command.cpp
-  cli/recording_output.cpp
-  cli/remote_record_command.cpp
-  cli/run_command.cpp
-  cli/scenario_input.cpp
-  cli/sweep_command.cpp
-  cli/terminal.cpp
-  cli/text_analysis.cpp
-  cli/text_comparison.cpp
-  cli/text_report.cpp
-  cli/text_timeline.cpp
-  cli/window_command.cpp)
-target_link_libraries(streamscope
-  PRIVATE streamscope_core CLI11::CLI11 nlohmann_json::nlohmann_json)
+add_executable(streamscope)
+target_folders(streamscope cli)
+target_link_libraries(streamscope PRIVATE streamscope_session CLI11::CLI11)
+# Optimising the parser of options takes a long time, and gains nothing.
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS streamscope)
 
 if(STREAMSCOPE_HAS_CUDA)

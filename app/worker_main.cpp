@@ -11,8 +11,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "core/base/files.h"
-#include "core/run/protocol.h"
+#include "core/1_base/files.h"
+#include "core/7_session/run/protocol.h"
 #include "cupti/runner/measure.h"
 
 namespace streamscope {

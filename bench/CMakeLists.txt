@@ -1,31 +1,23 @@
-# docs/simulator.md and docs/measurement.md give the methods and the figures.
+# docs/benchmarks.md gives the methods and the figures.
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
 # The tests draw on the same scenarios and scores.
-add_library(streamscope_accuracy STATIC
-  accuracy/cause_score.cpp
-  accuracy/draw_compute.cpp
-  accuracy/draw_transfers.cpp
-  accuracy/random_scenario.cpp
-  accuracy/score.cpp)
-target_link_libraries(streamscope_accuracy PUBLIC streamscope_core)
+add_library(streamscope_accuracy STATIC)
+target_folders(streamscope_accuracy accuracy)
+target_link_libraries(streamscope_accuracy PUBLIC streamscope_session)
 
-add_executable(streamscope-accuracy accuracy/main.cpp)
-add_executable(streamscope-causes accuracy/causes_main.cpp)
-add_executable(streamscope-fixes accuracy/fixes_main.cpp)
-foreach(program streamscope-accuracy streamscope-causes streamscope-fixes)
-  target_link_libraries(${program} PRIVATE streamscope_accuracy CLI11::CLI11)
+foreach(name accuracy causes export-timing fixes)
+  string(REPLACE - _ file programs/${name}.cpp)
+  add_executable(streamscope-${name} ${file})
+  target_link_libraries(streamscope-${name} PRIVATE streamscope_accuracy CLI11::CLI11)
+  target_compile_options(streamscope-${name} PRIVATE -O0) # They only read options and print.
 endforeach()
-
-add_executable(streamscope-export-timing accuracy/exports_main.cpp)
-target_link_libraries(streamscope-export-timing PRIVATE streamscope_accuracy)
 
 if(STREAMSCOPE_GUI)
   find_package(benchmark REQUIRED)
-  add_executable(streamscope-bench
-    core_bench.cpp main.cpp opening_bench.cpp scenario_bench.cpp synthetic.cpp timeline_bench.cpp
-    window_bench.cpp)
+  add_executable(streamscope-bench)
+  target_folders(streamscope-bench speed)
   target_link_libraries(streamscope-bench
     PRIVATE window_driver benchmark::benchmark QCustomPlotQt6::QCustomPlotQt6)
 endif()

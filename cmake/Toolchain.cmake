@@ -6,7 +6,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # The build tree has an installation's shape (bin/, share/), so programs find each other and their
-# data by one rule. See core/base/installation.h.
+# data by one rule. See core/1_base/installation.h.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_program(CCACHE_PROGRAM ccache)
@@ -21,6 +21,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   list(APPEND warnings -Wno-restrict) # GCC 12 raises it inside std::string's operator+.
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+
+# lld is quick, and it leaves out a shared library that only unused functions need. The recorder
+# relies on that to need nothing but the C library.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections;-fdata-sections>")
+add_link_options("$<$<LINK_LANGUAGE:CXX>:-fuse-ld=lld;LINKER:--gc-sections,--as-needed>")
 
 if(STREAMSCOPE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -7,25 +7,20 @@ include(GoogleTest)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>) # Optimising the frameworks' macros takes far longer than running them.
 
-add_executable(fake-worker support/fake_worker.cpp)
-target_link_libraries(fake-worker PRIVATE streamscope_core)
+add_executable(fake-worker programs/fake_worker.cpp)
+target_link_libraries(fake-worker PRIVATE streamscope_session)
 
-add_library(test_support STATIC
-  support/course.cpp
-  support/packing.cpp
-  support/simulation.cpp
-  support/ssh_server.cpp
-  support/support.cpp
-  support/trace_builder.cpp
-  support/wait_cases.cpp)
-target_link_libraries(test_support PUBLIC streamscope_core PRIVATE PkgConfig::Zstd SQLite::SQLite3 ZLIB::ZLIB)
+add_library(test_support STATIC)
+target_folders(test_support support)
+target_link_libraries(test_support PUBLIC streamscope_session PRIVATE PkgConfig::Zstd SQLite::SQLite3 ZLIB::ZLIB)
 add_dependencies(test_support fake-worker)
 target_compile_definitions(test_support PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
 
 function(add_google_test name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES;PROPERTIES" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "FOLDERS;SOURCES;LIBRARIES;PROPERTIES" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
+  target_folders(${name} ${ARG_FOLDERS})
   target_link_libraries(${name} PRIVATE test_support GTest::gmock_main ${ARG_LIBRARIES})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES ${ARG_PROPERTIES})
 endfunction()
@@ -35,55 +30,7 @@ set(no_gpu ENVIRONMENT CUDA_VISIBLE_DEVICES=)
 set(needs_gpu LABELS gpu RUN_SERIAL TRUE)
 
 add_google_test(core-tests
-  SOURCES
-    app/analysis_commands_test.cpp
-    app/command_line_test.cpp
-    app/exports_test.cpp
-    app/incomplete_test.cpp
-    app/kernel_names_test.cpp
-    app/nothing_lost_test.cpp
-    app/ordinary_input_test.cpp
-    app/overwrite_test.cpp
-    app/record_command_test.cpp
-    app/record_signals_test.cpp
-    app/remote_record_test.cpp
-    app/remote_run_test.cpp
-    app/saved_files_test.cpp
-    app/scenario_commands_test.cpp
-    core/accuracy_test.cpp
-    core/analysis_test.cpp
-    core/assemble_test.cpp
-    core/base_test.cpp
-    core/check_test.cpp
-    core/corpus_test.cpp
-    core/cuda_source_test.cpp
-    core/edit_test.cpp
-    core/expand_test.cpp
-    core/expression_test.cpp
-    core/false_causes_test.cpp
-    core/findings_test.cpp
-    core/fix_test.cpp
-    core/formats_test.cpp
-    core/hard_checks_test.cpp
-    core/import_test.cpp
-    core/language_test.cpp
-    core/lessons_test.cpp
-    core/limits_test.cpp
-    core/link_test.cpp
-    core/occupancy_test.cpp
-    core/packed_column_test.cpp
-    core/packed_list_test.cpp
-    core/parameters_test.cpp
-    core/parse_test.cpp
-    core/profile_test.cpp
-    core/program_analysis_test.cpp
-    core/real_recordings_test.cpp
-    core/released_files_test.cpp
-    core/replica_test.cpp
-    core/simulator_test.cpp
-    core/snapshot_test.cpp
-    core/waits_test.cpp
-    core/worker_test.cpp
+  FOLDERS app core
   LIBRARIES streamscope_accuracy nlohmann_json::nlohmann_json SQLite::SQLite3
   PROPERTIES ${no_gpu})
 
@@ -94,7 +41,7 @@ if(STREAMSCOPE_SANITIZE)
   set(cases 500) # Each takes ten times as long.
 endif()
 add_google_test(property-tests
-  SOURCES property/brute_force.cpp property/properties_test.cpp property/small_scenario.cpp
+  FOLDERS property
   LIBRARIES streamscope_accuracy rapidcheck
   PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=${cases}")
 set_source_files_properties(property/brute_force.cpp PROPERTIES COMPILE_OPTIONS -O2)
@@ -108,11 +55,11 @@ if(NOT STREAMSCOPE_SANITIZE)
     add_test(NAME Package.${name}
       COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/package/package_test.py ${PROJECT_BINARY_DIR} ${name})
   endforeach()
+  add_test(NAME Tools.Layers COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/tools/layers_test.py)
 endif()
 
 if(STREAMSCOPE_HAS_CUDA)
-  set_source_files_properties(core/cuda_source_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS NVCC="${CMAKE_CUDA_COMPILER}")
+  target_compile_definitions(core-tests PRIVATE NVCC="${CMAKE_CUDA_COMPILER}")
   add_executable(cuda-program programs/cuda_program.cu programs/graph_modes.cu programs/order_modes.cu)
   target_link_libraries(cuda-program PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   add_executable(signals-program programs/signals_program.cpp)
@@ -133,39 +80,30 @@ if(STREAMSCOPE_HAS_CUDA)
     LIBRARIES streamscope_tracer
     PROPERTIES ${no_gpu})
   add_google_test(gpu-tests
-    SOURCES
-      gpu/causes_test.cpp
-      gpu/course_test.cpp
-      gpu/failures_test.cpp
-      gpu/kills_test.cpp
-      gpu/language_test.cpp
-      gpu/memory_test.cpp
-      gpu/record_test.cpp
-      gpu/timeline_test.cpp
-      gpu/untraced_test.cpp
-      gpu/warm_worker_test.cpp
+    FOLDERS gpu
     LIBRARIES streamscope_runner
     PROPERTIES ${needs_gpu})
 endif()
 
 if(STREAMSCOPE_GUI)
-  add_google_test(timeline-tests SOURCES ui/timeline_model_test.cpp LIBRARIES streamscope_ui)
-
   find_package(Qt6 REQUIRED COMPONENTS Test)
-  add_library(window_driver STATIC support/window_driver.cpp)
+  add_library(window_driver STATIC window_driver/window_driver.cpp)
   target_link_libraries(window_driver PUBLIC test_support streamscope_ui Qt6::Test)
 
-  function(add_qt_test name source)
-    add_executable(${name} ${source})
-    set_target_properties(${name} PROPERTIES AUTOMOC ON)
-    target_link_libraries(${name} PRIVATE window_driver)
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES ${ARGN})
-  endfunction()
-
-  add_qt_test(analysis-window-test ui/analysis_window_test.cpp ${no_gpu})
-  foreach(name code composer course desktop drag journey opening program record remote search window)
-    add_qt_test(${name}-test ui/${name}_test.cpp ${no_gpu})
+  add_executable(window-tests)
+  target_folders(window-tests ui)
+  set_target_properties(window-tests PROPERTIES AUTOMOC ON)
+  # GCC takes the files of a unit for headers, and then objects to lambdas that use private types.
+  target_compile_options(window-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  target_link_libraries(window-tests PRIVATE window_driver)
+  file(GLOB files CONFIGURE_DEPENDS ui/*_test.cpp)
+  foreach(file ${files})
+    cmake_path(GET file STEM name)
+    add_test(NAME Window.${name} COMMAND window-tests ${name})
+    if(name MATCHES ^gpu_)
+      set_tests_properties(Window.${name} PROPERTIES ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")
+    else()
+      set_tests_properties(Window.${name} PROPERTIES ${no_gpu})
+    endif()
   endforeach()
-  add_qt_test(gpu-window-test gpu/window_test.cpp ${needs_gpu} SKIP_REGULAR_EXPRESSION "SKIP  ")
 endif()

@@ -66,7 +66,7 @@ if [[ -e $stage/bin/streamscope-gui ]]; then
   add_qt
 fi
 if $with_tests; then
-  install -D -t "$stage/tests" "$build"/tests/{gpu-tests,gpu-window-test,cuda-program}
+  install -D -t "$stage/tests" "$build"/tests/{gpu-tests,window-tests,cuda-program}
   install -D -t "$stage/bench" "$build"/bench/streamscope-{accuracy,bench,causes,export-timing,fixes}
   # Not executable, or add_libraries would take them for binaries.
   install -m644 tests/programs/frameworks.py "$stage/tests/"

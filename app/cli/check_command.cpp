@@ -2,10 +2,10 @@
 #include "app/cli/json_report.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
-#include "core/base/text.h"
-#include "core/check/check.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
+#include "core/1_base/text.h"
+#include "core/4_scenario/check/check.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
 
 namespace streamscope::cli {
 

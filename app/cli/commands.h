@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/scenario/source.h"
+#include "core/3_trace/source.h"
 
 // The commands of `streamscope`. Each returns its exit code or throws `Error`.
 namespace streamscope::cli {

@@ -7,7 +7,7 @@
 #include "app/cli/gates.h"
 #include "app/cli/json_report.h"
 #include "app/cli/text_comparison.h"
-#include "core/base/text.h"
+#include "core/1_base/text.h"
 
 namespace streamscope::cli {
 namespace {

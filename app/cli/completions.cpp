@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "app/cli/usage.h"
-#include "core/analysis/finding.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/lessons/lessons.h"
-#include "core/profile/profile_file.h"
+#include "core/1_base/error.h"
+#include "core/1_base/text.h"
+#include "core/4_analysis/findings/finding.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/6_experiment/lessons/lessons.h"
 
 namespace streamscope::cli {
 namespace {

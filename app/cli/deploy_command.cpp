@@ -5,8 +5,8 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/base/text.h"
-#include "core/remote/bundle.h"
+#include "core/1_base/text.h"
+#include "core/7_session/remote/bundle.h"
 
 namespace streamscope::cli {
 namespace {

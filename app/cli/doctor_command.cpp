@@ -4,12 +4,12 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/lessons/lessons.h"
-#include "core/profile/profile_file.h"
-#include "core/remote/bundle.h"
-#include "core/run/worker_client.h"
+#include "core/1_base/files.h"
+#include "core/1_base/text.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/remote/bundle.h"
+#include "core/7_session/run/worker_client.h"
 
 namespace streamscope::cli {
 namespace {

@@ -7,12 +7,12 @@
 #include "app/cli/json_report.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
-#include "core/base/text.h"
-#include "core/profile/profile_file.h"
-#include "core/run/backend.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/trace/merge.h"
+#include "core/1_base/text.h"
+#include "core/3_trace/merge.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/7_session/run/backend.h"
 
 namespace streamscope::cli {
 namespace {

@@ -8,14 +8,14 @@
 #include "app/cli/painter.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/codegen/cuda_source.h"
-#include "core/formats/export.h"
-#include "core/formats/open_trace.h"
-#include "core/formats/range_choice.h"
-#include "core/formats/trace_copies.h"
-#include "core/lessons/lessons.h"
+#include "core/1_base/files.h"
+#include "core/1_base/text.h"
+#include "core/3_trace/range_choice.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_ingest/trace_copies.h"
+#include "core/4_scenario/codegen/cuda_source.h"
+#include "core/6_experiment/export/export.h"
+#include "core/6_experiment/lessons/lessons.h"
 
 namespace streamscope::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "core/base/error.h"
-#include "core/trace/trace.h"
+#include "core/1_base/error.h"
+#include "core/3_trace/trace.h"
 
 namespace streamscope::cli {
 

@@ -1,9 +1,9 @@
 #include "app/cli/json_report.h"
 
-#include "core/analysis/kernel_totals.h"
-#include "core/analysis/summary.h"
-#include "core/formats/json.h"
-#include "core/scenario/print.h"
+#include "core/1_base/json.h"
+#include "core/4_analysis/figures/kernel_totals.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_scenario/document/print.h"
 
 namespace streamscope::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "app/cli/report.h"
-#include "core/analysis/comparison.h"
-#include "core/lessons/lessons.h"
-#include "core/sweep/sweep.h"
+#include "core/4_analysis/comparison.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/sweep/sweep.h"
 
 // What `--json` prints. Scripts depend on these names: add to them, but keep them working.
 namespace streamscope::cli {

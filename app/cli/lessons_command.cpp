@@ -3,8 +3,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/json_report.h"
 #include "app/cli/terminal.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/1_base/error.h"
+#include "core/1_base/text.h"
 
 namespace streamscope::cli {
 

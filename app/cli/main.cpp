@@ -9,14 +9,14 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "app/cli/usage.h"
-#include "core/base/files.h"
-#include "core/base/installation.h"
-#include "core/base/scratch.h"
-#include "core/base/text.h"
-#include "core/lessons/lessons.h"
-#include "core/remote/serve.h"
-#include "core/remote/ssh.h"
-#include "core/scenario/json_schema.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
+#include "core/1_base/scratch.h"
+#include "core/1_base/text.h"
+#include "core/4_scenario/document/json_schema.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/remote/serve.h"
+#include "core/7_session/remote/ssh.h"
 
 namespace streamscope::cli {
 namespace {

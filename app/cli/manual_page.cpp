@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/usage.h"
-#include "core/base/installation.h"
+#include "core/1_base/installation.h"
 
 namespace streamscope::cli {
 namespace {

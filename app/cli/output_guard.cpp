@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "core/base/error.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/formats/chrome_json.h"
-#include "core/formats/export.h"
-#include "core/formats/foreign_formats.h"
-#include "core/formats/trace_kinds.h"
-#include "core/profile/profile_file.h"
-#include "core/scenario/parse.h"
+#include "core/1_base/error.h"
+#include "core/1_base/files.h"
+#include "core/1_base/text.h"
+#include "core/4_ingest/foreign_formats.h"
+#include "core/4_ingest/trace_kinds.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/6_experiment/export/chrome_json_writer.h"
+#include "core/6_experiment/export/export.h"
 
 namespace streamscope::cli {
 namespace {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "app/cli/terminal.h"
-#include "core/base/error.h"
-#include "core/base/files.h"
-#include "core/base/installation.h"
-#include "core/run/child_process.h"
+#include "core/1_base/error.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
+#include "core/1_base/process/child_process.h"
 
 namespace streamscope::cli {
 

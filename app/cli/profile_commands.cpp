@@ -4,10 +4,10 @@
 #include "app/cli/json_report.h"
 #include "app/cli/output_guard.h"
 #include "app/cli/terminal.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/profile/profile_file.h"
-#include "core/run/calibrate.h"
+#include "core/1_base/files.h"
+#include "core/1_base/text.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/7_session/run/calibrate.h"
 
 namespace streamscope::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "app/cli/terminal.h"
-#include "core/base/text.h"
+#include "core/1_base/text.h"
 
 namespace streamscope::cli {
 namespace {

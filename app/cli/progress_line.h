@@ -3,7 +3,7 @@
 #include <string>
 #include <thread>
 
-#include "core/base/progress.h"
+#include "core/1_base/progress.h"
 
 namespace streamscope::cli {
 

@@ -7,13 +7,13 @@
 #include "app/cli/output_guard.h"
 #include "app/cli/recording_output.h"
 #include "app/cli/terminal.h"
-#include "core/base/environment.h"
-#include "core/base/files.h"
-#include "core/base/installation.h"
-#include "core/record/command_name.h"
-#include "core/record/spool.h"
-#include "core/record/spool_folder.h"
-#include "core/record/watched_program.h"
+#include "core/1_base/environment.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
+#include "core/1_base/process/watched_program.h"
+#include "core/3_trace/records/spool.h"
+#include "core/4_ingest/importers/spool_folder.h"
+#include "core/7_session/run/command_name.h"
 
 namespace streamscope::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "app/cli/text_analysis.h"
-#include "core/analysis/summary.h"
-#include "core/base/files.h"
-#include "core/formats/sstrace.h"
+#include "core/1_base/files.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_analysis/figures/summary.h"
 
 namespace streamscope::cli {
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
 
 // What becomes of a recording, whether it was made here or on another machine.
 namespace streamscope::cli {

@@ -8,10 +8,10 @@
 #include "app/cli/output_guard.h"
 #include "app/cli/recording_output.h"
 #include "app/cli/terminal.h"
-#include "core/base/files.h"
-#include "core/record/watched_program.h"
-#include "core/remote/remote_program.h"
-#include "core/run/protocol.h"
+#include "core/1_base/files.h"
+#include "core/1_base/process/watched_program.h"
+#include "core/7_session/remote/remote_program.h"
+#include "core/7_session/run/protocol.h"
 
 namespace streamscope::cli {
 namespace {

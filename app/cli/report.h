@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/expectations.h"
-#include "core/fix/fix.h"
+#include "core/6_experiment/fix/fix.h"
+#include "core/6_experiment/lessons/expectations.h"
 
 namespace streamscope::cli {
 

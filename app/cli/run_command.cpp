@@ -8,8 +8,8 @@
 #include "app/cli/output_guard.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/text_report.h"
-#include "core/check/check.h"
-#include "core/formats/sstrace.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_scenario/check/check.h"
 
 namespace streamscope::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "app/cli/terminal.h"
-#include "core/formats/open_trace.h"
-#include "core/lessons/lessons.h"
-#include "core/scenario/parse.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/6_experiment/lessons/lessons.h"
 
 namespace streamscope::cli {
 

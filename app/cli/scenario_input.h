@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/cli/commands.h"
-#include "core/run/backend.h"
+#include "core/7_session/run/backend.h"
 
 // From the options that name a scenario, and say how to run it, to what the core takes.
 namespace streamscope::cli {

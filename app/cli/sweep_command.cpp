@@ -10,12 +10,12 @@
 #include "app/cli/painter.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/formats/export.h"
-#include "core/record/watched_program.h"
-#include "core/sweep/chart.h"
-#include "core/sweep/figures.h"
+#include "core/1_base/files.h"
+#include "core/1_base/process/watched_program.h"
+#include "core/1_base/text.h"
+#include "core/6_experiment/export/export.h"
+#include "core/7_session/sweep/chart.h"
+#include "core/7_session/sweep/figures.h"
 
 namespace streamscope::cli {
 namespace {

@@ -6,11 +6,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/base/environment.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/formats/open_trace.h"
-#include "core/scenario/value.h"
+#include "core/1_base/environment.h"
+#include "core/1_base/files.h"
+#include "core/1_base/text.h"
+#include "core/1_base/value.h"
+#include "core/4_ingest/open_trace.h"
 
 namespace streamscope::cli {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "app/cli/progress_line.h"
-#include "core/base/units.h"
-#include "core/run/job.h"
+#include "core/1_base/units.h"
+#include "core/7_session/run/job.h"
 
 namespace streamscope::cli {
 

@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "app/cli/text_timeline.h"
-#include "core/analysis/sentences.h"
-#include "core/analysis/tolerances.h"
-#include "core/base/text.h"
-#include "core/trace/names.h"
+#include "core/1_base/text.h"
+#include "core/3_trace/names.h"
+#include "core/3_trace/order/tolerances.h"
+#include "core/4_analysis/waits/sentences.h"
 
 namespace streamscope::cli {
 namespace {

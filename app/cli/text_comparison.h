@@ -3,7 +3,7 @@
 #include <string>
 
 #include "app/cli/terminal.h"
-#include "core/analysis/comparison.h"
+#include "core/4_analysis/comparison.h"
 
 namespace streamscope::cli {
 

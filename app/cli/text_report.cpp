@@ -6,12 +6,12 @@
 
 #include "app/cli/text_analysis.h"
 #include "app/cli/text_timeline.h"
-#include "core/analysis/kernel_totals.h"
-#include "core/analysis/summary.h"
-#include "core/analysis/timers.h"
-#include "core/base/text.h"
-#include "core/trace/category.h"
-#include "core/trace/names.h"
+#include "core/1_base/text.h"
+#include "core/3_trace/category.h"
+#include "core/3_trace/names.h"
+#include "core/4_analysis/figures/kernel_totals.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_analysis/figures/timers.h"
 
 namespace streamscope::cli {
 namespace {

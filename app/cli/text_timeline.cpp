@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "core/analysis/occupancy.h"
-#include "core/base/text.h"
-#include "core/trace/category.h"
-#include "core/trace/names.h"
+#include "core/1_base/text.h"
+#include "core/3_trace/category.h"
+#include "core/3_trace/names.h"
+#include "core/4_analysis/figures/occupancy.h"
 
 namespace streamscope::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "app/cli/terminal.h"
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
 
 namespace streamscope::cli {
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "app/cli/commands.h"
-#include "core/base/error.h"
-#include "core/base/installation.h"
+#include "core/1_base/error.h"
+#include "core/1_base/installation.h"
 
 namespace streamscope::cli {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bench/accuracy/dice.h"
-#include "core/scenario/expand.h"
-#include "core/sim/simulate.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/sim/simulate.h"
 
 namespace streamscope::accuracy {
 namespace {

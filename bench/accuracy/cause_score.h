@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "core/analysis/waits.h"
-#include "core/profile/profile.h"
-#include "core/scenario/source.h"
+#include "core/3_trace/source.h"
+#include "core/4_analysis/waits/waits.h"
+#include "core/4_scenario/profile/profile.h"
 
 namespace streamscope::accuracy {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/base/enum_names.h"
-#include "core/scenario/source.h"
+#include "core/1_base/enum_names.h"
+#include "core/3_trace/source.h"
 
 namespace streamscope::accuracy {
 

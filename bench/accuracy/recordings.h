@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/formats/sstrace.h"
+#include "core/3_trace/files/sstrace.h"
 
 namespace streamscope::accuracy {
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <map>
 
-#include "core/analysis/summary.h"
-#include "core/base/error.h"
-#include "core/scenario/expand.h"
-#include "core/sim/simulate.h"
+#include "core/1_base/error.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/sim/simulate.h"
 
 namespace streamscope::accuracy {
 namespace {

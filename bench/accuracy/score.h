@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/profile/profile.h"
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
+#include "core/4_scenario/profile/profile.h"
 
 namespace streamscope::accuracy {
 

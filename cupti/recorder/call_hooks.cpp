@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/text.h"
+#include "core/1_base/text.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/graph_hooks.h"
 #include "cupti/recorder/hook.h"
@@ -30,7 +30,7 @@ Function functionNamed(std::string_view name) {
   return function;
 }
 
-std::array<Function, kMostFunctions> functions;
+std::array<Function, kMostFunctions> driverFunctions;
 
 void onCall(Recording& recording, const Function& function, const CUpti_CallbackData& call) {
   const bool hasEnded = call.callbackSite == CUPTI_API_EXIT;
@@ -78,7 +78,7 @@ void CUPTIAPI onCallback(void* /*ours*/, CUpti_CallbackDomain domain, CUpti_Call
     return;
   }
   if (domain == CUPTI_CB_DOMAIN_DRIVER_API) {
-    onCall(*recording, functions.at(id), *static_cast<const CUpti_CallbackData*>(data));
+    onCall(*recording, driverFunctions.at(id), *static_cast<const CUpti_CallbackData*>(data));
   } else if (domain == CUPTI_CB_DOMAIN_RESOURCE && id == CUPTI_CBID_RESOURCE_CU_INIT_FINISHED) {
     traceMigrations();
   } else if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
@@ -94,9 +94,9 @@ CUptiResult hookCalls() {
       result != CUPTI_SUCCESS) {
     return result;
   }
-  for (CUpti_CallbackId id = 1; id < functions.size(); ++id) {
-    functions.at(id) = functionNamed(functionName(CUPTI_CB_DOMAIN_DRIVER_API, id));
-    if (!functions.at(id).hook.name.empty() || functions.at(id).canBlock) {
+  for (CUpti_CallbackId id = 1; id < driverFunctions.size(); ++id) {
+    driverFunctions.at(id) = functionNamed(functionName(CUPTI_CB_DOMAIN_DRIVER_API, id));
+    if (!driverFunctions.at(id).hook.name.empty() || driverFunctions.at(id).canBlock) {
       cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/record/spool.h"
+#include "core/3_trace/records/spool.h"
 #include "cupti/tracer/cupti_library.h"
 
 namespace streamscope::recorder {

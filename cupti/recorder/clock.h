@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "core/activity/records.h"
+#include "core/3_trace/records/records.h"
 
 namespace streamscope::recorder {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "core/base/text.h"
+#include "core/1_base/text.h"
 #include "cupti/recorder/call_hooks.h"
 #include "cupti/recorder/cupti_choice.h"
 #include "cupti/tracer/collector.h"

@@ -95,7 +95,7 @@ void captureEnded(const DriverCall& call) {
   }
 }
 
-constexpr std::array kHooks{
+constexpr std::array kEventHooks{
     Hook{"cuEventCreate", nullptr, eventMade},
     Hook{"cuEventDestroy_v2", destroyEvent},
     Hook{"cuEventRecord", recordEvent},
@@ -116,7 +116,7 @@ constexpr std::array kHooks{
 }  // namespace
 
 std::span<const Hook> eventHooks() {
-  return kHooks;
+  return kEventHooks;
 }
 
 }  // namespace streamscope::recorder

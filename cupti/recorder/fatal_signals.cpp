@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-#include "core/record/signals.h"
+#include "core/1_base/process/signals.h"
 #include "cupti/recorder/loaded_code.h"
 #include "cupti/recorder/recording.h"
 

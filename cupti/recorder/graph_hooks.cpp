@@ -203,7 +203,7 @@ void launched(const DriverCall& call) {
   }
 }
 
-constexpr std::array kHooks{
+constexpr std::array kGraphHooks{
     Hook{"cuGraphInstantiate", instantiate, instantiated},
     Hook{"cuGraphInstantiate_v2", instantiate, instantiated},
     Hook{"cuGraphInstantiateWithFlags", instantiate, instantiated},
@@ -222,7 +222,7 @@ constexpr std::array kHooks{
 }  // namespace
 
 std::span<const Hook> graphHooks() {
-  return kHooks;
+  return kGraphHooks;
 }
 
 void onNodeCopied(const CUpti_GraphData& graph) {

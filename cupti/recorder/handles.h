@@ -8,7 +8,7 @@
 
 #include <cuda.h>
 
-#include "core/activity/records.h"
+#include "core/3_trace/records/records.h"
 
 namespace streamscope::recorder {
 

@@ -12,7 +12,7 @@
 #include <pthread.h>
 #include <sys/file.h>
 
-#include "core/base/environment.h"
+#include "core/1_base/environment.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/fatal_signals.h"
 #include "cupti/tracer/collector.h"
@@ -189,8 +189,8 @@ void Recording::watch() {
   ::pthread_setname_np(::pthread_self(), "streamscope");
   while (!isFinished_) {
     const Nanos next = spool::now() + kTick;
-    const timespec deadline{next / kSecond, next % kSecond};
-    ::sem_timedwait(&asked_, &deadline);
+    const timespec wakeAt{next / kSecond, next % kSecond};
+    ::sem_timedwait(&asked_, &wakeAt);
     if (isFinishWanted_ || !tick()) {
       finish();
     } else if (isPauseWanted_) {

@@ -10,8 +10,8 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-#include "core/base/descriptor.h"
-#include "core/record/spool.h"
+#include "core/1_base/descriptor.h"
+#include "core/3_trace/records/spool.h"
 #include "cupti/recorder/clock.h"
 
 namespace streamscope::recorder {

@@ -5,7 +5,7 @@
 
 #include <cuda.h>
 
-#include "core/activity/records.h"
+#include "core/3_trace/records/records.h"
 
 // What stands between CUDA and a program's callbacks, to time them: most versions of CUPTI have no
 // record of one.

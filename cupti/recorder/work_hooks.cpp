@@ -67,7 +67,7 @@ void addCallback(const DriverCall& call) {
 constexpr auto kLaunchHostFunction =
     addCallback<cuLaunchHostFunc_params, &cuLaunchHostFunc_params::fn>;
 
-constexpr std::array kHooks{
+constexpr std::array kWorkHooks{
     Hook{"cuMemcpy2D_v2", copy2D},
     Hook{"cuMemcpy2DUnaligned_v2", copy2D},
     Hook{"cuMemcpy2DAsync_v2", copy2D},
@@ -90,7 +90,7 @@ constexpr std::array kHooks{
 }  // namespace
 
 std::span<const Hook> workHooks() {
-  return kHooks;
+  return kWorkHooks;
 }
 
 }  // namespace streamscope::recorder

@@ -1,6 +1,6 @@
 #include "cupti/runner/annotate.h"
 
-#include "core/base/overloaded.h"
+#include "core/1_base/overloaded.h"
 
 namespace streamscope {
 namespace {

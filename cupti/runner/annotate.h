@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/activity/assemble.h"
-#include "core/scenario/program.h"
+#include "core/4_ingest/assembly/assemble.h"
+#include "core/4_scenario/program/program.h"
 
 namespace streamscope {
 

@@ -5,8 +5,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/activity/assemble.h"
-#include "core/scenario/program.h"
+#include "core/4_ingest/assembly/assemble.h"
+#include "core/4_scenario/program/program.h"
 #include "cupti/runner/host_clock.h"
 
 namespace streamscope {

@@ -5,7 +5,7 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
-#include "core/base/error.h"
+#include "core/1_base/error.h"
 
 namespace streamscope {
 

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "core/base/overloaded.h"
+#include "core/1_base/overloaded.h"
 #include "cupti/runner/cuda_check.h"
 #include "cupti/runner/graphs.h"
 #include "cupti/runner/memory_calls.h"

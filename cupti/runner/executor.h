@@ -3,7 +3,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/activity/assemble.h"
+#include "core/4_ingest/assembly/assemble.h"
 #include "cupti/runner/callbacks.h"
 #include "cupti/runner/host_threads.h"
 #include "cupti/runner/launcher.h"

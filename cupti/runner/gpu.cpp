@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/base/environment.h"
-#include "core/base/installation.h"
+#include "core/1_base/environment.h"
+#include "core/1_base/installation.h"
 #include "cupti/runner/cuda_check.h"
 #include "cupti/tracer/tracer.h"
 

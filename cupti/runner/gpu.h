@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/scenario/program.h"
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
+#include "core/4_scenario/program/program.h"
 
 namespace streamscope {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "core/base/units.h"
+#include "core/1_base/units.h"
 #include "cupti/tracer/tracer.h"
 
 namespace streamscope {

@@ -8,7 +8,7 @@
 #include <functional>
 #include <thread>
 
-#include "core/scenario/program.h"
+#include "core/4_scenario/program/program.h"
 
 namespace streamscope {
 

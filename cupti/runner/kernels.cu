@@ -6,8 +6,8 @@ namespace streamscope::kernels {
 namespace {
 
 // Exported programs are made of the same device code.
-#include "core/codegen/snippets/clock.cuh"
-#include "core/codegen/snippets/regions.cuh"
+#include "core/4_scenario/codegen/snippets/clock.cuh"
+#include "core/4_scenario/codegen/snippets/regions.cuh"
 
 __device__ RunLimits run;
 __device__ unsigned long long deadline;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/scenario/limits.h"
+#include "core/4_scenario/program/limits.h"
 
 // The runner's kernels, as addresses for cudaLaunchKernel. Only kernels.cu needs nvcc.
 namespace streamscope::kernels {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "core/semantics/kernel_shape.h"
+#include "core/4_scenario/program/kernel_shape.h"
 #include "cupti/runner/cuda_check.h"
 
 namespace streamscope {

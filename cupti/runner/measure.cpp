@@ -8,12 +8,12 @@
 
 #include <fmt/core.h>
 
-#include "core/activity/unfinished.h"
-#include "core/analysis/summary.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/semantics/api_names.h"
-#include "core/trace/scenario_info.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/assembly/unfinished.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/program/api_names.h"
+#include "core/4_scenario/traces/scenario_info.h"
 #include "cupti/runner/annotate.h"
 #include "cupti/runner/gpu.h"
 

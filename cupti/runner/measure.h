@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/run/job.h"
+#include "core/7_session/run/job.h"
 #include "cupti/runner/executor.h"
 #include "cupti/tracer/tracer.h"
 

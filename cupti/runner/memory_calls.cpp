@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/codegen/snippets/persist.cuh"
-#include "core/codegen/snippets/prefetch.cuh"
-#include "core/codegen/snippets/rows.cuh"
+#include "core/4_scenario/codegen/snippets/persist.cuh"
+#include "core/4_scenario/codegen/snippets/prefetch.cuh"
+#include "core/4_scenario/codegen/snippets/rows.cuh"
 
 // What the plain calls become under nvcc's --default-stream per-thread. CUDA's header declares one
 // set or the other, and the choice here is made at run time.

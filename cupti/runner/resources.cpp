@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "core/codegen/snippets/evict.cuh"
+#include "core/4_scenario/codegen/snippets/evict.cuh"
 #include "cupti/runner/cuda_check.h"
 
 namespace streamscope {

@@ -8,7 +8,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/scenario/program.h"
+#include "core/4_scenario/program/program.h"
 
 namespace streamscope {
 

@@ -9,7 +9,7 @@
 
 #include <cupti_activity.h>
 
-#include "core/activity/records.h"
+#include "core/3_trace/records/records.h"
 
 namespace streamscope {
 

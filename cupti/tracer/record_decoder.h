@@ -7,7 +7,7 @@
 
 #include <cupti_activity.h>
 
-#include "core/activity/records.h"
+#include "core/3_trace/records/records.h"
 
 // These need no GPU. The recorder is built from them too, and so they use no library but CUPTI.
 namespace streamscope {

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "core/base/error.h"
+#include "core/1_base/error.h"
 #include "cupti/tracer/collector.h"
 #include "cupti/tracer/record_layout.h"
 

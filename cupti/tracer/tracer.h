@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/activity/records.h"
+#include "core/3_trace/records/records.h"
 
 namespace streamscope {
 

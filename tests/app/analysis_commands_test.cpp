@@ -1,8 +1,8 @@
 // What the command line says of why work waited: explain, compare, and a run's expectations.
 
-#include "core/formats/json.h"
-#include "core/formats/sstrace.h"
-#include "core/lessons/lessons.h"
+#include "core/1_base/json.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "tests/app/command_line.h"
 #include "tests/support/trace_builder.h"
 

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/base/installation.h"
+#include "core/1_base/installation.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

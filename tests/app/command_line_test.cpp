@@ -4,10 +4,10 @@
 
 #include <gmock/gmock.h>
 
-#include "core/base/files.h"
-#include "core/base/installation.h"
-#include "core/formats/json.h"
-#include "core/formats/open_trace.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
+#include "core/1_base/json.h"
+#include "core/4_ingest/open_trace.h"
 
 namespace streamscope::test {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/analysis/analysis.h"
-#include "core/base/files.h"
-#include "core/formats/export.h"
-#include "core/formats/open_trace.h"
-#include "core/formats/sstrace.h"
-#include "core/trace/excerpt.h"
+#include "core/1_base/files.h"
+#include "core/3_trace/excerpt.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_analysis/analysis.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/6_experiment/export/export.h"
 #include "tests/app/command_line.h"
 #include "tests/support/kineto_text.h"
 

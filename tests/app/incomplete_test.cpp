@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/analysis/summary.h"
-#include "core/formats/open_trace.h"
-#include "core/formats/sstrace.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/app/command_line.h"
 #include "tests/support/kineto_text.h"
 #include "tests/support/packing.h"

@@ -1,5 +1,5 @@
-#include "core/formats/sstrace.h"
-#include "core/trace/distinct_names.h"
+#include "core/3_trace/distinct_names.h"
+#include "core/3_trace/files/sstrace.h"
 #include "tests/app/command_line.h"
 #include "tests/support/trace_builder.h"
 

@@ -4,11 +4,11 @@
 #include <random>
 #include <thread>
 
-#include "core/base/files.h"
-#include "core/formats/export.h"
-#include "core/formats/open_trace.h"
-#include "core/run/child_process.h"
-#include "core/run/worker_client.h"
+#include "core/1_base/files.h"
+#include "core/1_base/process/child_process.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/6_experiment/export/export.h"
+#include "core/7_session/run/worker_client.h"
 #include "tests/app/command_line.h"
 #include "tests/support/packing.h"
 #include "tests/support/simulation.h"

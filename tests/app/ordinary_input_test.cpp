@@ -4,10 +4,10 @@
 #include <sqlite3.h>
 #include <sys/inotify.h>
 
-#include "core/base/descriptor.h"
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/scenario/expand.h"
+#include "core/1_base/descriptor.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/expand/expand.h"
 #include "tests/app/command_line.h"
 #include "tests/support/kineto_text.h"
 #include "tests/support/packing.h"

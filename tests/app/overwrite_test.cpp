@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "core/base/files.h"
-#include "core/base/scratch.h"
+#include "core/1_base/files.h"
+#include "core/1_base/scratch.h"
 #include "tests/app/command_line.h"
 #include "tests/support/kineto_text.h"
 #include "tests/support/packing.h"

@@ -1,8 +1,8 @@
 #include <csignal>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/record/command_name.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/7_session/run/command_name.h"
 #include "tests/app/command_line.h"
 
 namespace streamscope::test {

@@ -2,9 +2,9 @@
 
 #include <csignal>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/record/signals.h"
+#include "core/1_base/files.h"
+#include "core/1_base/process/signals.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/app/command_line.h"
 
 namespace streamscope::test {

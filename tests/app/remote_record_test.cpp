@@ -1,7 +1,7 @@
 #include <csignal>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/app/command_line.h"
 #include "tests/support/spooled.h"
 #include "tests/support/ssh_server.h"

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/remote/bundle.h"
-#include "core/run/backend.h"
-#include "core/run/warm_worker.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/7_session/remote/bundle.h"
+#include "core/7_session/run/backend.h"
+#include "core/7_session/run/warm_worker.h"
 #include "tests/app/command_line.h"
 #include "tests/support/ssh_server.h"
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/base/files.h"
-#include "core/base/plain_text.h"
-#include "core/formats/export.h"
+#include "core/1_base/files.h"
+#include "core/1_base/plain_text.h"
+#include "core/6_experiment/export/export.h"
 #include "tests/app/command_line.h"
 
 namespace streamscope::test {

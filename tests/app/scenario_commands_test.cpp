@@ -1,8 +1,8 @@
 // What can be done with a scenario and no GPU: simulate, check, sweep and export it.
 
-#include "core/base/files.h"
-#include "core/formats/json.h"
-#include "core/lessons/lessons.h"
+#include "core/1_base/files.h"
+#include "core/1_base/json.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "tests/app/command_line.h"
 
 namespace streamscope::test {

@@ -4,11 +4,11 @@
 
 #include "bench/accuracy/random_scenario.h"
 #include "bench/accuracy/score.h"
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/lessons/lessons.h"
-#include "core/profile/profile_file.h"
-#include "core/scenario/expand.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
 

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "core/analysis/expectations.h"
-#include "core/analysis/mark_times.h"
-#include "core/analysis/summary.h"
-#include "core/semantics/stream_order.h"
+#include "core/2_rules/stream_order.h"
+#include "core/3_trace/order/mark_times.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/6_experiment/lessons/expectations.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
 

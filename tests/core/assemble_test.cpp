@@ -1,8 +1,8 @@
-#include "core/activity/assemble.h"
+#include "core/4_ingest/assembly/assemble.h"
 
 #include <gmock/gmock.h>
 
-#include "core/trace/validate.h"
+#include "core/3_trace/validate.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

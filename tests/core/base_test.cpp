@@ -4,10 +4,10 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include "core/base/encoding.h"
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/base/units.h"
+#include "core/1_base/encoding.h"
+#include "core/1_base/files.h"
+#include "core/1_base/text.h"
+#include "core/1_base/units.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

@@ -6,10 +6,10 @@
 
 #include <gtest/gtest.h>
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/summary.h"
-#include "core/base/environment.h"
-#include "core/formats/open_trace.h"
+#include "core/1_base/environment.h"
+#include "core/4_analysis/analysis.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/open_trace.h"
 
 namespace streamscope::test {
 namespace {

@@ -1,12 +1,12 @@
-#include "core/codegen/cuda_source.h"
+#include "core/4_scenario/codegen/cuda_source.h"
 
 #include <algorithm>
 
 #include <gmock/gmock.h>
 
 #include "bench/accuracy/random_scenario.h"
-#include "core/codegen/roll_up.h"
-#include "core/lessons/lessons.h"
+#include "core/4_scenario/codegen/roll_up.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

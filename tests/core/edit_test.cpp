@@ -1,13 +1,13 @@
-#include "core/scenario/edit.h"
+#include "core/4_scenario/document/edit.h"
 
 #include <gmock/gmock.h>
 
-#include "core/scenario/comments.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
-#include "core/scenario/rename.h"
-#include "core/scenario/variants.h"
+#include "core/4_scenario/document/comments.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
+#include "core/4_scenario/document/rename.h"
+#include "core/4_scenario/document/variants.h"
+#include "core/4_scenario/expand/expand.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

@@ -1,10 +1,10 @@
-#include "core/scenario/expand.h"
+#include "core/4_scenario/expand/expand.h"
 
 #include <gmock/gmock.h>
 
-#include "core/base/text.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/scenario_error.h"
+#include "core/1_base/text.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/syntax/scenario_error.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

@@ -1,9 +1,9 @@
-#include "core/scenario/expression.h"
+#include "core/4_scenario/syntax/expression.h"
 
 #include <gmock/gmock.h>
 
-#include "core/scenario/scope.h"
-#include "core/scenario/yaml_reader.h"
+#include "core/4_scenario/expand/scope.h"
+#include "core/4_scenario/syntax/yaml_reader.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "core/analysis/early_starts.h"
-#include "core/analysis/kernel_totals.h"
-#include "core/analysis/summary.h"
-#include "core/formats/open_trace.h"
+#include "core/4_analysis/figures/early_starts.h"
+#include "core/4_analysis/figures/kernel_totals.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/support/causes.h"
 #include "tests/support/kineto_text.h"
 #include "tests/support/packing.h"

@@ -1,10 +1,10 @@
-#include "core/fix/fix.h"
+#include "core/6_experiment/fix/fix.h"
 
 #include <gmock/gmock.h>
 
 #include "bench/accuracy/random_scenario.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
 #include "tests/support/simulation.h"
 #include "tests/support/wait_cases.h"
 

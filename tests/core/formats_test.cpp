@@ -3,12 +3,12 @@
 
 #include <gmock/gmock.h>
 
-#include "core/analysis/kept_waits.h"
-#include "core/formats/export.h"
-#include "core/formats/json.h"
-#include "core/formats/open_trace.h"
-#include "core/formats/sstrace.h"
-#include "core/trace/validate.h"
+#include "core/1_base/json.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/3_trace/validate.h"
+#include "core/4_analysis/waits/kept_waits.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/6_experiment/export/export.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
 

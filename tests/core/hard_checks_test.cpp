@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "core/check/check.h"
-#include "core/check/overlap.h"
-#include "core/check/tile_index.h"
-#include "core/run/backend.h"
+#include "core/4_scenario/check/check.h"
+#include "core/4_scenario/check/overlap.h"
+#include "core/4_scenario/check/tile_index.h"
+#include "core/7_session/run/backend.h"
 #include "tests/support/causes.h"
 #include "tests/support/simulation.h"
 

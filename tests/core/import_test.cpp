@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "core/formats/open_trace.h"
-#include "core/import/kineto_events.h"
+#include "core/4_ingest/importers/kineto_events.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/support/kineto_text.h"
 #include "tests/support/packing.h"
 #include "tests/support/simulation.h"

@@ -4,16 +4,15 @@
 
 #include <gmock/gmock.h>
 
-#include "core/scenario/edit.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
+#include "core/4_scenario/document/edit.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
+#include "core/4_scenario/expand/expand.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {
 namespace {
 
-using namespace program;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -38,7 +37,7 @@ TEST(Language, EachThreadHasItsOwnDefaultStreamAndIsUsedAgain) {
   EXPECT_EQ(program[program.calls[1].stream].name, "per_thread (thread 1)");
   EXPECT_NE(program.calls[1].stream, program.calls[2].stream);
   EXPECT_EQ(program.calls[1].stream, program.calls[5].stream);
-  EXPECT_EQ(program.calls[4].as<Fork>()->joinPosition(), 7);
+  EXPECT_EQ(program.calls[4].as<program::Fork>()->joinPosition(), 7);
 }
 
 TEST(Language, AThreadCountsItsAwaitsOnFromItsParents) {
@@ -47,8 +46,8 @@ TEST(Language, AThreadCountsItsAwaitsOnFromItsParents) {
       "f}");
   std::vector<std::uint32_t> counts;
   for (const program::Call& call : program.calls) {
-    if (call.is<Await>()) {
-      counts.push_back(call.as<Await>()->count);
+    if (call.is<program::Await>()) {
+      counts.push_back(call.as<program::Await>()->count);
     }
   }
   EXPECT_THAT(counts, ElementsAre(1, 2, 2, 3));
@@ -58,7 +57,7 @@ TEST(Language, AGraphsStreamsAndEventsBecomeEdges) {
   const Program program = programOf(R"(graph: {stream: A, launches: 3, steps: [
       kernel, record: {event: e}, kernel: {stream: B}, wait: {event: e, stream: B}, kernel: {stream: B}, kernel]})");
   ASSERT_EQ(program.graphs.size(), 1);
-  const std::vector<Graph::Node>& nodes = program.graphs[0].nodes;
+  const std::vector<program::Graph::Node>& nodes = program.graphs[0].nodes;
   EXPECT_THAT(nodes[1].after, ElementsAre());
   EXPECT_THAT(nodes[2].after, ElementsAre(0, 1));
   EXPECT_THAT(nodes[3].after, ElementsAre(0));
@@ -76,12 +75,12 @@ TEST(Language, ABufferIsPinnedWhileItIsRegistered) {
   const Program program = programOf(
       "register: {buffer: p}, copy: {from: p, to: d}, unregister: {buffer: p}, copy: {from: p, to: "
       "d}");
-  EXPECT_EQ(program.calls[1].as<Copy>()->from.memory, Memory::Pinned);
-  EXPECT_EQ(program.calls[3].as<Copy>()->from.memory, Memory::Pageable);
+  EXPECT_EQ(program.calls[1].as<program::Copy>()->from.memory, Memory::Pinned);
+  EXPECT_EQ(program.calls[3].as<program::Copy>()->from.memory, Memory::Pageable);
 }
 
 TEST(Language, LoadingAsksForEachBlocksShareOfSharedMemory) {
-  EXPECT_EQ(programOf("kernel: {blocks: 8, loads: d}").calls[0].as<Kernel>()->sharedMemory,
+  EXPECT_EQ(programOf("kernel: {blocks: 8, loads: d}").calls[0].as<program::Kernel>()->sharedMemory,
             128 << 10);
 }
 

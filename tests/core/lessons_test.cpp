@@ -1,17 +1,17 @@
-#include "core/lessons/lessons.h"
+#include "core/6_experiment/lessons/lessons.h"
 
 #include <regex>
 #include <sstream>
 
 #include <gmock/gmock.h>
 
-#include "core/analysis/expectations.h"
-#include "core/check/check.h"
-#include "core/formats/open_trace.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/sweep/sweep.h"
-#include "core/trace/labels.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/check/check.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/traces/labels.h"
+#include "core/6_experiment/lessons/expectations.h"
+#include "core/7_session/sweep/sweep.h"
 #include "tests/support/course.h"
 #include "tests/support/support.h"
 

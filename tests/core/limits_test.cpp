@@ -1,14 +1,14 @@
-#include "core/scenario/limits.h"
+#include "core/4_scenario/program/limits.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "core/formats/frames.h"
-#include "core/formats/open_trace.h"
-#include "core/formats/sstrace.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/trace/limits.h"
+#include "core/1_base/file_limits.h"
+#include "core/1_base/frames.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
 #include "tests/support/packing.h"
 #include "tests/support/support.h"
 

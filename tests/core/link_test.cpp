@@ -1,9 +1,9 @@
-#include "core/scenario/link.h"
+#include "core/4_scenario/expand/link.h"
 
 #include <gmock/gmock.h>
 
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
 

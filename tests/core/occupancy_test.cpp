@@ -1,4 +1,4 @@
-#include "core/analysis/occupancy.h"
+#include "core/4_analysis/figures/occupancy.h"
 
 #include <random>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "core/trace/packed_column.h"
+#include "core/3_trace/packed_column.h"
 
 #include <array>
 #include <limits>
@@ -6,7 +6,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/trace/rows.h"
+#include "core/3_trace/rows.h"
 
 namespace streamscope::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/base/packed_list.h"
+#include "core/1_base/packed_list.h"
 
 #include <algorithm>
 #include <limits>
@@ -7,7 +7,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/trace/rows.h"
+#include "core/3_trace/rows.h"
 
 namespace streamscope::test {
 namespace {

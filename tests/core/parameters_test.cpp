@@ -1,9 +1,9 @@
-#include "core/scenario/parameters.h"
+#include "core/4_scenario/document/parameters.h"
 
 #include <gmock/gmock.h>
 
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
 #include "tests/support/course.h"
 
 namespace streamscope::test {

@@ -1,13 +1,13 @@
-#include "core/scenario/parse.h"
+#include "core/4_scenario/document/parse.h"
 
 #include <random>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "core/lessons/lessons.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/print.h"
+#include "core/4_scenario/document/print.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "core/profile/calibration.h"
-#include "core/profile/profile_fields.h"
-#include "core/profile/profile_file.h"
-#include "core/scenario/expand.h"
-#include "core/sim/simulate.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/profile/calibration.h"
+#include "core/4_scenario/profile/profile_fields.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/4_scenario/sim/simulate.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

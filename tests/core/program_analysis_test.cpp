@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/summary.h"
-#include "core/formats/open_trace.h"
+#include "core/4_analysis/analysis.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/support/kineto_text.h"
 #include "tests/support/support.h"
 

@@ -1,8 +1,8 @@
 // data/recorded/README.md says how each file was made.
 
-#include "core/analysis/summary.h"
-#include "core/formats/open_trace.h"
-#include "core/replica/replica.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/6_experiment/replica/replica.h"
 #include "tests/support/recorded_modes.h"
 
 namespace streamscope::test {

@@ -7,12 +7,12 @@
 
 #include <gmock/gmock.h>
 
-#include "core/analysis/summary.h"
-#include "core/formats/open_trace.h"
-#include "core/profile/profile_file.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/sim/simulate.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/4_scenario/sim/simulate.h"
 #include "tests/support/causes.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "core/replica/replica.h"
+#include "core/6_experiment/replica/replica.h"
 
 #include <cstdlib>
 #include <filesystem>
@@ -6,11 +6,11 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "core/base/installation.h"
-#include "core/formats/open_trace.h"
-#include "core/formats/sstrace.h"
-#include "core/run/backend.h"
-#include "core/scenario/expand.h"
+#include "core/1_base/installation.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/7_session/run/backend.h"
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"

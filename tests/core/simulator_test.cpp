@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "core/analysis/timers.h"
-#include "core/scenario/expand.h"
-#include "core/sim/simulate.h"
-#include "core/trace/validate.h"
+#include "core/3_trace/validate.h"
+#include "core/4_analysis/figures/timers.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/sim/simulate.h"
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
 

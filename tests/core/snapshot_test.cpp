@@ -1,4 +1,4 @@
-#include "core/analysis/snapshot.h"
+#include "core/4_analysis/snapshot.h"
 
 #include <set>
 

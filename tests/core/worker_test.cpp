@@ -3,12 +3,12 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/run/backend.h"
-#include "core/run/protocol.h"
-#include "core/run/warm_worker.h"
-#include "core/run/worker_client.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/7_session/run/backend.h"
+#include "core/7_session/run/protocol.h"
+#include "core/7_session/run/warm_worker.h"
+#include "core/7_session/run/worker_client.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

@@ -2,16 +2,16 @@
 
 #include <fstream>
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/kept_waits.h"
-#include "core/analysis/sentences.h"
-#include "core/analysis/summary.h"
-#include "core/base/environment.h"
-#include "core/formats/chrome_json.h"
-#include "core/formats/csv.h"
-#include "core/formats/open_trace.h"
-#include "core/replica/replica.h"
-#include "core/trace/validate.h"
+#include "core/1_base/environment.h"
+#include "core/3_trace/validate.h"
+#include "core/4_analysis/analysis.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/4_analysis/waits/kept_waits.h"
+#include "core/4_analysis/waits/sentences.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/6_experiment/export/chrome_json_writer.h"
+#include "core/6_experiment/export/csv.h"
+#include "core/6_experiment/replica/replica.h"
 #include "tests/support/support.h"
 
 namespace streamscope::fuzz {

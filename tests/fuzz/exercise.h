@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
 
 // What the fuzzers share. An `Error` is a clear refusal; anything else that goes wrong is a
 // finding.

@@ -1,6 +1,6 @@
 // A value with expressions in it, among names of every type.
 
-#include "core/scenario/expression.h"
+#include "core/4_scenario/syntax/expression.h"
 
 #include <map>
 

@@ -1,11 +1,11 @@
 // A scenario file: read, printed and read again, and if it is small, checked, simulated and
 // exported.
 
-#include "core/base/encoding.h"
-#include "core/codegen/cuda_source.h"
-#include "core/run/backend.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
+#include "core/1_base/encoding.h"
+#include "core/4_scenario/codegen/cuda_source.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
+#include "core/7_session/run/backend.h"
 #include "tests/fuzz/exercise.h"
 
 void streamscope::fuzz::tryInput(std::string_view bytes) {

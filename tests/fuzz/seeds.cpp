@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "core/base/files.h"
-#include "core/formats/export.h"
-#include "core/formats/frames.h"
-#include "core/formats/open_trace.h"
-#include "core/lessons/lessons.h"
+#include "core/1_base/files.h"
+#include "core/1_base/frames.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/6_experiment/export/export.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/support/packing.h"
 #include "tests/support/support.h"

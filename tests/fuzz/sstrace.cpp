@@ -1,7 +1,7 @@
 // A .sstrace. No mutation gets past a frame's checksum, so an input that lacks the header is taken
 // for bare messages, with a separator between them, and is framed here.
 
-#include "core/formats/frames.h"
+#include "core/1_base/frames.h"
 #include "tests/fuzz/exercise.h"
 
 void streamscope::fuzz::tryInput(std::string_view bytes) {

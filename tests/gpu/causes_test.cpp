@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/fix/fix.h"
-#include "core/run/calibrate.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
+#include "core/6_experiment/fix/fix.h"
+#include "core/7_session/run/calibrate.h"
 #include "tests/gpu/gpu_test.h"
 #include "tests/support/wait_cases.h"
 

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "core/run/warm_worker.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/7_session/run/warm_worker.h"
 #include "tests/gpu/gpu_test.h"
 
 namespace streamscope::test {

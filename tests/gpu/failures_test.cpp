@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "core/analysis/summary.h"
-#include "core/run/child_process.h"
-#include "core/run/protocol.h"
+#include "core/1_base/process/child_process.h"
+#include "core/4_analysis/figures/summary.h"
+#include "core/7_session/run/protocol.h"
 #include "tests/gpu/gpu_test.h"
 
 namespace streamscope::test {

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/run/worker_client.h"
+#include "core/7_session/run/worker_client.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

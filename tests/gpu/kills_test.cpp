@@ -4,10 +4,10 @@
 #include <random>
 #include <thread>
 
-#include "core/base/installation.h"
-#include "core/formats/open_trace.h"
-#include "core/remote/descendants.h"
-#include "core/run/child_process.h"
+#include "core/1_base/installation.h"
+#include "core/1_base/process/child_process.h"
+#include "core/1_base/process/descendants.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/gpu/gpu_test.h"
 
 namespace streamscope::test {

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/analysis/timers.h"
-#include "core/run/backend.h"
-#include "core/scenario/expand.h"
+#include "core/3_trace/order/tolerances.h"
+#include "core/4_analysis/figures/timers.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/7_session/run/backend.h"
 #include "tests/gpu/gpu_test.h"
 #include "tests/support/simulation.h"
 
@@ -13,7 +14,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr Nanos kSkew = 5 * kMicrosecond;
 const std::string kStreams = "streams: {A: {non_blocking: true}, B: {non_blocking: true}}\n";
 
 std::vector<std::string> shapeOf(const Trace& trace) {
@@ -37,10 +37,10 @@ TEST_F(Gpu, TheWholeLanguageGivesTheCallsAndOperationsThatTheSimulatorDoes) {
   const std::string scenario = contentsOf(dataFile("whole-language.yaml"));
   const Trace trace = measured(scenario);
   EXPECT_THAT(shapeOf(trace), testing::ContainerEq(shapeOf(simulated(scenario))));
-  EXPECT_EQ(breachOfOrder(expand({"", scenario}), trace, kSkew), "");
+  EXPECT_EQ(breachOfOrder(expand({"", scenario}), trace, kClockSkew), "");
   EXPECT_TRUE(overlap(op(trace, "left"), op(trace, "right")));
   const TimerTotal timer = timerTotals(trace).at(0);
-  EXPECT_GE(timer.elapsed + kSkew, op(trace, "down").end - op(trace, "up").start);
+  EXPECT_GE(timer.elapsed + kClockSkew, op(trace, "down").end - op(trace, "up").start);
   EXPECT_EQ(timer.items, 2);
 }
 
@@ -86,7 +86,7 @@ TEST_F(Gpu, APlainFreeWaitsForTheDeviceInEveryRun) {
   const Trace trace = measured(kStreams +
                                "buffers: {d: {memory: device, size: 1MiB}}\n"
                                "steps: [kernel: {stream: A, duration: 5ms}, free: {buffer: d}]");
-  EXPECT_GE(call(trace, "cudaFree").end + kSkew, op(trace, "kernel").end);
+  EXPECT_GE(call(trace, "cudaFree").end + kClockSkew, op(trace, "kernel").end);
 }
 
 TEST_F(Gpu, AUseAfterFreeIsStoppedBeforeItCrashes) {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "core/scenario/expand.h"
+#include "core/4_scenario/expand/expand.h"
 #include "cupti/runner/executor.h"
 #include "tests/gpu/gpu_test.h"
 

@@ -1,7 +1,7 @@
 #include <csignal>
 
-#include "core/base/installation.h"
-#include "core/formats/open_trace.h"
+#include "core/1_base/installation.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/gpu/gpu_test.h"
 #include "tests/support/recorded_modes.h"
 

@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "core/analysis/summary.h"
+#include "core/3_trace/order/tolerances.h"
+#include "core/4_analysis/figures/summary.h"
 #include "tests/gpu/gpu_test.h"
 
 namespace streamscope::test {
 namespace {
 
 /// Between the clocks of the host and of the GPU's engines.
-constexpr Nanos kSkew = 5 * kMicrosecond;
 
 Nanos overlapOf(const Op& a, const Op& b) {
   return std::max<Nanos>(std::min(a.end, b.end) - std::max(a.start, b.start), 0);
@@ -29,7 +29,7 @@ steps: [kernel: {{stream: A, duration: 20ms}}, copy: {{from: h, to: d, stream: {
   EXPECT_EQ(copy.bytes, 32 << 20);
   EXPECT_EQ(copy.direction, CopyDirection::HostToDevice);
   EXPECT_EQ(copy.channelKind, ChannelKind::Copy);
-  EXPECT_LE(summarise(run("A")).overlap, kSkew);
+  EXPECT_LE(summarise(run("A")).overlap, kClockSkew);
 }
 
 TEST_F(Gpu, AnEventOrdersTwoStreams) {
@@ -63,9 +63,9 @@ steps:
   - kernel: {{name: other, stream: B, duration: 500us}})",
                                              api));
     const Op callback = op(trace, "callback");
-    EXPECT_GE(callback.end - callback.start, 5 * kMillisecond - kSkew);
-    EXPECT_GE(callback.start, op(trace, "before").end - kSkew);
-    EXPECT_GE(op(trace, "after").start, callback.end - kSkew);
+    EXPECT_GE(callback.end - callback.start, 5 * kMillisecond - kClockSkew);
+    EXPECT_GE(callback.start, op(trace, "before").end - kClockSkew);
+    EXPECT_GE(op(trace, "after").start, callback.end - kClockSkew);
     EXPECT_LT(op(trace, "other").end, callback.end);
   }
 }

@@ -1,9 +1,9 @@
 // compute-sanitizer and the tracer cannot share a process. These run the other tests' scenarios
 // without the tracer, so that it can check every kernel and call of the runner.
 
-#include "core/check/check.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
+#include "core/4_scenario/check/check.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
 #include "tests/gpu/gpu_test.h"
 #include "tests/support/course.h"
 #include "tests/support/wait_cases.h"

@@ -1,10 +1,10 @@
-#include "core/run/warm_worker.h"
+#include "core/7_session/run/warm_worker.h"
 
 #include <gmock/gmock.h>
 
-#include "core/lessons/lessons.h"
-#include "core/run/backend.h"
-#include "core/scenario/parse.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/run/backend.h"
 #include "tests/gpu/gpu_test.h"
 
 namespace streamscope::test {

@@ -117,6 +117,9 @@ class Bundle(InFolder):
         self.assertTrue((self.folder / "unpacked/share/streamscope/bundled").exists())
         libraries = self.output("ldd", self.folder / "unpacked/bin/streamscope")
         self.assertRegex(libraries, "libyaml-cpp.* => .*/unpacked/")
+        for recorder in self.folder.glob("unpacked/lib/streamscope/*.so"):
+            needed = self.output("patchelf", "--print-needed", recorder).split()
+            self.assertEqual([name for name in needed if "ld-linux" not in name], ["libc.so.6"])
 
 
 class Schema(unittest.TestCase):

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "core/scenario/accesses.h"
+#include "core/4_scenario/program/accesses.h"
 
 namespace streamscope::test {
 namespace {

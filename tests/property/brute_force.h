@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "core/scenario/program.h"
+#include "core/4_scenario/program/program.h"
 
 namespace streamscope::test {
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/analysis.h"
+#include "core/4_analysis/analysis.h"
 
 namespace streamscope::test {
 

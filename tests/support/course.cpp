@@ -1,8 +1,8 @@
 #include "tests/support/course.h"
 
-#include "core/analysis/expectations.h"
-#include "core/check/check.h"
-#include "core/scenario/parse.h"
+#include "core/4_scenario/check/check.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/6_experiment/lessons/expectations.h"
 
 namespace streamscope::test {
 

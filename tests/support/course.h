@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "core/lessons/lessons.h"
-#include "core/run/backend.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/run/backend.h"
 
 namespace streamscope::test {
 

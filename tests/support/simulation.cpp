@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "core/check/check.h"
-#include "core/check/walk.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/sim/simulate.h"
+#include "core/4_scenario/check/check.h"
+#include "core/4_scenario/check/walk.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/sim/simulate.h"
 
 namespace streamscope::test {
 namespace {

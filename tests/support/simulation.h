@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "core/check/problem.h"
-#include "core/profile/profile.h"
-#include "core/scenario/program.h"
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
+#include "core/4_scenario/check/problem.h"
+#include "core/4_scenario/profile/profile.h"
+#include "core/4_scenario/program/program.h"
 
 namespace streamscope::test {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "core/record/spool.h"
+#include "core/3_trace/records/spool.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

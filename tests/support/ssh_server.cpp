@@ -7,11 +7,11 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
-#include "core/base/environment.h"
-#include "core/base/files.h"
-#include "core/base/installation.h"
-#include "core/base/text.h"
-#include "core/remote/descendants.h"
+#include "core/1_base/environment.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
+#include "core/1_base/process/descendants.h"
+#include "core/1_base/text.h"
 
 namespace streamscope::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "core/run/child_process.h"
+#include "core/1_base/process/child_process.h"
 #include "tests/support/support.h"
 
 namespace streamscope::test {

@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "core/base/files.h"
-#include "core/base/overloaded.h"
-#include "core/formats/open_trace.h"
-#include "core/run/child_process.h"
-#include "core/run/worker_client.h"
+#include "core/1_base/files.h"
+#include "core/1_base/overloaded.h"
+#include "core/1_base/process/child_process.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/7_session/run/worker_client.h"
 
 namespace streamscope::test {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
 
 namespace streamscope::test {
 

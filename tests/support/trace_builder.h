@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/trace/trace.h"
+#include "core/3_trace/trace.h"
 
 namespace streamscope::test {
 

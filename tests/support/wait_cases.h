@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/analysis.h"
-#include "core/scenario/source.h"
+#include "core/3_trace/source.h"
+#include "core/4_analysis/analysis.h"
 
 // Small scenarios that are tested in the simulator and on a GPU alike.
 namespace streamscope::test {

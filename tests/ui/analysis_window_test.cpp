@@ -4,13 +4,14 @@
 #include <QScreen>
 #include <QTableView>
 
-#include "core/base/files.h"
-#include "core/formats/sstrace.h"
+#include "core/1_base/files.h"
+#include "core/3_trace/files/sstrace.h"
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
-#include "tests/support/window_driver.h"
-#include "ui/qt_text.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 #include "ui/workspace/fix_search.h"
 
 namespace streamscope::test {
@@ -295,10 +296,8 @@ class AnalysisWindowTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<AnalysisWindowTest> kAnalysisWindowTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::AnalysisWindowTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "analysis_window_test.moc"

@@ -2,9 +2,10 @@
 #include <QTextBlock>
 
 #include "tests/support/support.h"
-#include "tests/support/window_driver.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
 #include "ui/code/code_view.h"
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope::test {
 namespace {
@@ -101,10 +102,8 @@ class CodeTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<CodeTest> kCodeTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::CodeTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "code_test.moc"

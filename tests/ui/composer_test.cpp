@@ -4,9 +4,10 @@
 #include <QToolButton>
 
 #include "tests/support/support.h"
-#include "tests/support/window_driver.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 #include "ui/composer/field_editor.h"
-#include "ui/qt_text.h"
 
 namespace streamscope::test {
 
@@ -200,10 +201,8 @@ steps:
   }
 };
 
-}  // namespace streamscope::test
+const Registered<ComposerTest> kComposerTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::ComposerTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "composer_test.moc"

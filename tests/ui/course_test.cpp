@@ -4,10 +4,11 @@
 #include <QLineEdit>
 #include <QSlider>
 
-#include "core/lessons/lessons.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "tests/support/support.h"
-#include "tests/support/window_driver.h"
-#include "ui/qt_text.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 #include "ui/sweep/chart_plot.h"
 
 namespace streamscope::test {
@@ -207,10 +208,8 @@ variants: {only: {choices: [a, b], answer: b, explanation: "See [this kernel](op
   }
 };
 
-}  // namespace streamscope::test
+const Registered<CourseTest> kCourseTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::CourseTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "course_test.moc"

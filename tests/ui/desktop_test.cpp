@@ -9,10 +9,11 @@
 #include <QTabBar>
 
 #include "tests/support/support.h"
-#include "tests/support/window_driver.h"
-#include "ui/appearance.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
 #include "ui/code/code_view.h"
-#include "ui/qt_text.h"
+#include "ui/common/appearance.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope::test {
 namespace {
@@ -240,10 +241,8 @@ class DesktopTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<DesktopTest> kDesktopTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::DesktopTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "desktop_test.moc"

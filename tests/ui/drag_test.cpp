@@ -1,9 +1,10 @@
 #include <QLabel>
 
 #include "tests/support/support.h"
-#include "tests/support/window_driver.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 #include "ui/composer/timeline_drops.h"
-#include "ui/qt_text.h"
 
 namespace streamscope::test {
 namespace {
@@ -115,10 +116,8 @@ class DragTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<DragTest> kDragTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::DragTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "drag_test.moc"

@@ -1,7 +1,8 @@
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
-#include "tests/support/window_driver.h"
-#include "ui/qt_text.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope::test {
 namespace {
@@ -92,10 +93,8 @@ class JourneyTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<JourneyTest> kJourneyTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::JourneyTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "journey_test.moc"

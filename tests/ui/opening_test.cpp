@@ -5,9 +5,10 @@
 #include <QTextDocument>
 
 #include "tests/support/support.h"
-#include "tests/support/window_driver.h"
-#include "ui/qt_text.h"
-#include "ui/text_panel.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/text_panel.h"
 
 namespace streamscope::test {
 
@@ -47,10 +48,8 @@ class OpeningTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<OpeningTest> kOpeningTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::OpeningTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "opening_test.moc"

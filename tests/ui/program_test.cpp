@@ -4,11 +4,12 @@
 #include <QLineEdit>
 #include <QTableView>
 
-#include "core/formats/sstrace.h"
+#include "core/3_trace/files/sstrace.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
-#include "tests/support/window_driver.h"
-#include "ui/qt_text.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 #include "ui/timeline/describe.h"
 
 namespace streamscope::test {
@@ -184,10 +185,8 @@ class ProgramTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<ProgramTest> kProgramTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::ProgramTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "program_test.moc"

@@ -4,10 +4,11 @@
 #include <QTableView>
 #include <fmt/core.h>
 
-#include "core/base/files.h"
-#include "core/base/installation.h"
-#include "core/record/spool.h"
-#include "tests/support/record_driver.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
+#include "core/3_trace/records/spool.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/record_driver.h"
 #include "ui/record/program_log.h"
 
 namespace streamscope::test {
@@ -174,10 +175,8 @@ class RecordTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<RecordTest> kRecordTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::RecordTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "record_test.moc"

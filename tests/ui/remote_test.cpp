@@ -4,11 +4,12 @@
 #include <QInputDialog>
 #include <QTimer>
 
-#include "core/base/files.h"
-#include "core/base/installation.h"
-#include "tests/support/record_driver.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
 #include "tests/support/spooled.h"
 #include "tests/support/ssh_server.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/record_driver.h"
 
 namespace streamscope::test {
 namespace {
@@ -95,10 +96,8 @@ class RemoteTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<RemoteTest> kRemoteTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::RemoteTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "remote_test.moc"

@@ -1,11 +1,12 @@
 #include <QLabel>
 #include <QLineEdit>
 
-#include "core/formats/sstrace.h"
+#include "core/3_trace/files/sstrace.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
-#include "tests/support/window_driver.h"
-#include "ui/qt_text.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope::test {
 namespace {
@@ -137,10 +138,8 @@ class SearchTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<SearchTest> kSearchTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::SearchTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "search_test.moc"

@@ -5,12 +5,13 @@
 #include <QToolTip>
 #include <QXmlStreamReader>
 
-#include "core/formats/open_trace.h"
-#include "core/formats/sstrace.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_ingest/open_trace.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
-#include "tests/support/window_driver.h"
-#include "ui/qt_text.h"
+#include "tests/ui/window_tests.h"
+#include "tests/window_driver/window_driver.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope::test {
 namespace {
@@ -242,10 +243,8 @@ class WindowTest : public QObject {
   }
 };
 
-}  // namespace streamscope::test
+const Registered<WindowTest> kWindowTest;
 
-int main(int argc, char** argv) {
-  return streamscope::test::runWindowTest<streamscope::test::WindowTest>(argc, argv);
-}
+}  // namespace streamscope::test
 
 #include "window_test.moc"

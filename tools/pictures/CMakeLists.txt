@@ -1,4 +1,6 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
 
-add_executable(streamscope-pictures gallery.cpp main.cpp small_png.cpp)
+add_executable(streamscope-pictures)
+target_folders(streamscope-pictures .)
+target_compile_options(streamscope-pictures PRIVATE -O0)
 target_link_libraries(streamscope-pictures PRIVATE window_driver)

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/lessons/lessons.h"
-#include "core/run/backend.h"
-#include "core/scenario/parse.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/run/backend.h"
 #include "tools/pictures/small_png.h"
 #include "ui/timeline/picture.h"
 

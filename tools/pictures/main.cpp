@@ -4,7 +4,7 @@
 
 #include <QSlider>
 
-#include "tests/support/window_driver.h"
+#include "tests/window_driver/window_driver.h"
 #include "tools/pictures/gallery.h"
 #include "tools/pictures/small_png.h"
 #include "ui/sweep/chart_plot.h"

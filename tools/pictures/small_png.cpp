@@ -5,7 +5,7 @@
 
 #include <QBuffer>
 
-#include "core/base/files.h"
+#include "core/1_base/files.h"
 
 namespace streamscope::pictures {
 namespace {

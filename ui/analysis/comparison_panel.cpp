@@ -1,7 +1,7 @@
 #include "ui/analysis/comparison_panel.h"
 
-#include "core/analysis/summary.h"
-#include "ui/qt_text.h"
+#include "core/4_analysis/figures/summary.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <QSplitter>
 
 #include "ui/analysis/operation_columns.h"
-#include "ui/text_panel.h"
+#include "ui/common/text_panel.h"
 
 namespace streamscope {
 

@@ -5,7 +5,7 @@
 #include <QHeaderView>
 #include <QVBoxLayout>
 
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

@@ -8,7 +8,7 @@
 #include <QLineEdit>
 #include <QTableView>
 
-#include "core/base/units.h"
+#include "core/1_base/units.h"
 
 namespace streamscope {
 

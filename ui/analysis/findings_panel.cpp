@@ -4,10 +4,10 @@
 #include <QHeaderView>
 #include <QPushButton>
 
-#include "ui/icons.h"
-#include "ui/qt_text.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 namespace {

@@ -7,7 +7,7 @@
 #include <QSplitter>
 #include <QTreeWidget>
 
-#include "core/fix/fix.h"
+#include "core/6_experiment/fix/fix.h"
 
 namespace streamscope {
 

@@ -1,8 +1,8 @@
 #include "ui/analysis/operation_columns.h"
 
-#include "core/analysis/sentences.h"
-#include "core/trace/category.h"
-#include "core/trace/names.h"
+#include "core/3_trace/category.h"
+#include "core/3_trace/names.h"
+#include "core/4_analysis/waits/sentences.h"
 
 namespace streamscope {
 namespace {

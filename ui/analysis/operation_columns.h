@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/analysis/comparison.h"
-#include "core/analysis/kernel_totals.h"
+#include "core/4_analysis/comparison.h"
+#include "core/4_analysis/figures/kernel_totals.h"
 #include "ui/analysis/data_table.h"
 
 namespace streamscope {

@@ -2,9 +2,9 @@
 
 #include <QEvent>
 
-#include "core/analysis/sentences.h"
-#include "ui/qt_text.h"
-#include "ui/theme.h"
+#include "core/4_analysis/waits/sentences.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 namespace {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "ui/text_panel.h"
-#include "ui/timeline/timeline_model.h"
+#include "core/5_timeline/timeline_model.h"
+#include "ui/common/text_panel.h"
 
 namespace streamscope {
 

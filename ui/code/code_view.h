@@ -4,7 +4,7 @@
 
 #include <QPlainTextEdit>
 
-#include "core/scenario/step_id.h"
+#include "core/3_trace/step_id.h"
 #include "ui/code/highlighter.h"
 
 namespace streamscope {

@@ -4,11 +4,11 @@
 
 #include <QScrollBar>
 
-#include "core/codegen/cuda_source.h"
-#include "core/scenario/edit.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
+#include "core/4_scenario/codegen/cuda_source.h"
+#include "core/4_scenario/document/edit.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/banner.h"
 #include "ui/code/code_view.h"
+#include "ui/common/banner.h"
 #include "ui/workspace/document.h"
 #include "ui/workspace/latest_job.h"
 

@@ -4,7 +4,7 @@
 
 #include <QSyntaxHighlighter>
 
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 

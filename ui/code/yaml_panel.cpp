@@ -1,9 +1,9 @@
 #include "ui/code/yaml_panel.h"
 
-#include "core/scenario/parse.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
+#include "core/4_scenario/document/parse.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <QTimer>
 
-#include "ui/banner.h"
 #include "ui/code/code_view.h"
+#include "ui/common/banner.h"
 #include "ui/workspace/document.h"
 
 namespace streamscope {

@@ -5,11 +5,11 @@
 #include <QProxyStyle>
 #include <QTabBar>
 
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/entries_page.h"
 #include "ui/composer/steps_page.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

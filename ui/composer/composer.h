@@ -3,7 +3,7 @@
 #include <QTabWidget>
 #include <QWidget>
 
-#include "ui/banner.h"
+#include "ui/common/banner.h"
 #include "ui/composer/step_drag.h"
 
 namespace streamscope {

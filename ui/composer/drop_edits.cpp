@@ -1,8 +1,8 @@
 #include "ui/composer/drop_edits.h"
 
+#include "ui/common/qt_text.h"
 #include "ui/composer/step_defaults.h"
 #include "ui/composer/step_look.h"
-#include "ui/qt_text.h"
 
 namespace streamscope {
 namespace {

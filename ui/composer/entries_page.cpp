@@ -5,12 +5,12 @@
 #include <QFormLayout>
 #include <QHeaderView>
 
-#include "core/scenario/rename.h"
-#include "core/scenario/variants.h"
+#include "core/4_scenario/document/rename.h"
+#include "core/4_scenario/document/variants.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
 #include "ui/composer/parameter_sliders.h"
 #include "ui/composer/step_defaults.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
 
 namespace streamscope {
 namespace {

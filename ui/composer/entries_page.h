@@ -5,7 +5,7 @@
 
 #include <QLineEdit>
 
-#include "core/scenario/edit.h"
+#include "core/4_scenario/document/edit.h"
 #include "ui/composer/field_form.h"
 #include "ui/composer/list_page.h"
 

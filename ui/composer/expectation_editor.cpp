@@ -1,12 +1,12 @@
 #include <QComboBox>
 #include <QLineEdit>
 
-#include "core/analysis/finding.h"
-#include "core/check/problem.h"
-#include "core/trace/cause.h"
+#include "core/3_trace/cause.h"
+#include "core/4_analysis/findings/finding.h"
+#include "core/4_scenario/check/problem.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/field_editor.h"
-#include "ui/qt_text.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <QLineEdit>
 
-#include "core/scenario/expression.h"
+#include "core/4_scenario/syntax/expression.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/field_form.h"
-#include "ui/qt_text.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QWidget>
 
-#include "core/scenario/node.h"
-#include "core/scenario/schema.h"
+#include "core/4_scenario/document/schema.h"
+#include "core/4_scenario/syntax/node.h"
 #include "ui/workspace/document.h"
 
 namespace streamscope {

@@ -4,8 +4,8 @@
 
 #include <QFormLayout>
 
-#include "ui/qt_text.h"
-#include "ui/theme.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 namespace {

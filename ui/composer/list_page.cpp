@@ -4,8 +4,8 @@
 #include <QScrollBar>
 #include <QSplitter>
 
-#include "ui/icons.h"
-#include "ui/widgets.h"
+#include "ui/common/icons.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

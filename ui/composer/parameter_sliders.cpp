@@ -4,10 +4,10 @@
 #include <QFormLayout>
 #include <QSlider>
 
-#include "core/scenario/variants.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
+#include "core/4_scenario/document/variants.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 namespace {

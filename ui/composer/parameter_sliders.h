@@ -5,7 +5,7 @@
 
 #include <QWidget>
 
-#include "core/scenario/parameters.h"
+#include "core/4_scenario/document/parameters.h"
 #include "ui/workspace/document.h"
 
 namespace streamscope {

@@ -2,9 +2,9 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/field_editor.h"
-#include "ui/qt_text.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

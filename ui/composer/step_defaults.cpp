@@ -1,6 +1,6 @@
 #include "ui/composer/step_defaults.h"
 
-#include "core/scenario/edit.h"
+#include "core/4_scenario/document/edit.h"
 
 namespace streamscope {
 namespace {

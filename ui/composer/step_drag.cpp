@@ -2,8 +2,8 @@
 
 #include <QApplication>
 
+#include "ui/common/qt_text.h"
 #include "ui/composer/step_look.h"
-#include "ui/qt_text.h"
 
 namespace streamscope {
 

@@ -9,7 +9,7 @@
 #include <QMouseEvent>
 #include <QPointer>
 
-#include "core/scenario/edit.h"
+#include "core/4_scenario/document/edit.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {

@@ -5,12 +5,12 @@
 #include <QHeaderView>
 #include <QScrollBar>
 
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
 #include "ui/composer/list_page.h"
 #include "ui/composer/step_defaults.h"
 #include "ui/composer/step_look.h"
-#include "ui/icons.h"
-#include "ui/qt_text.h"
-#include "ui/theme.h"
 
 namespace streamscope {
 namespace {

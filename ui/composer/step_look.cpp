@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "core/scenario/edit.h"
-#include "ui/icons.h"
-#include "ui/qt_text.h"
-#include "ui/theme.h"
+#include "core/4_scenario/document/edit.h"
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 namespace {

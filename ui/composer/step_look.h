@@ -3,7 +3,7 @@
 #include <QIcon>
 #include <QString>
 
-#include "core/scenario/scenario.h"
+#include "core/4_scenario/document/scenario.h"
 
 namespace streamscope {
 

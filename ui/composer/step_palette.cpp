@@ -2,10 +2,10 @@
 
 #include <QGridLayout>
 
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/step_look.h"
-#include "ui/icons.h"
-#include "ui/qt_text.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 

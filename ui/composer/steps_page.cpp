@@ -5,15 +5,15 @@
 #include <QClipboard>
 #include <QMenu>
 
-#include "core/scenario/link.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
+#include "core/4_scenario/expand/link.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/step_defaults.h"
 #include "ui/composer/step_look.h"
 #include "ui/composer/step_palette.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 

@@ -1,8 +1,8 @@
 #include "ui/composer/timeline_drops.h"
 
-#include "core/scenario/link.h"
+#include "core/4_scenario/expand/link.h"
+#include "ui/common/qt_text.h"
 #include "ui/composer/step_look.h"
-#include "ui/qt_text.h"
 
 namespace streamscope {
 namespace {

@@ -3,11 +3,11 @@
 #include <QScrollBar>
 #include <QTimer>
 
+#include "core/5_timeline/lookup.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/parameter_sliders.h"
 #include "ui/lessons/progress.h"
-#include "ui/timeline/lookup.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 

@@ -2,9 +2,9 @@
 
 #include <QObject>
 
-#include "core/semantics/api_names.h"
-#include "core/semantics/copies.h"
-#include "ui/qt_text.h"
+#include "core/4_scenario/program/api_names.h"
+#include "core/4_scenario/program/copies.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {
@@ -15,13 +15,13 @@ constexpr std::size_t kMostRows = 11;
 constexpr std::size_t kMostColumns = 5;
 
 /// Calls in a row that one step makes to one stream.
-struct Row {
+struct PlanRow {
   const program::Call* call = nullptr;
   std::size_t times = 1;
 };
 
 struct Plan {
-  std::vector<Row> rows;
+  std::vector<PlanRow> rows;
   std::vector<StreamIndex> columns;  ///< That of no stream is the host's.
   bool goesOn = false;
 };
@@ -65,7 +65,7 @@ Category categoryOf(const program::Call& call, const Program& program) {
   return call.is<program::HostWork>() ? Category::HostWork : Category::ApiCall;
 }
 
-QString describe(const Row& row, const Plan& plan, const Program& program, const Theme& theme) {
+QString describe(const PlanRow& row, const Plan& plan, const Program& program, const Theme& theme) {
   constexpr std::size_t kLongestLabel = 22;
   const program::Call& call = *row.call;
   const Category category = categoryOf(call, program);
@@ -94,7 +94,7 @@ QString describePlan(const Program& program, const Theme& theme) {
                 .arg(column ? asHtml(program[column].name) : QObject::tr("host"));
   }
   html += "</tr>";
-  for (const Row& row : plan.rows) {
+  for (const PlanRow& row : plan.rows) {
     html += describe(row, plan, program, theme);
   }
   if (plan.goesOn) {

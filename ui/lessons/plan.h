@@ -2,8 +2,8 @@
 
 #include <QString>
 
-#include "core/scenario/program.h"
-#include "ui/theme.h"
+#include "core/4_scenario/program/program.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 

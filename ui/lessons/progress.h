@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/lessons/lessons.h"
-#include "ui/preferences.h"
-#include "ui/qt_text.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "ui/common/preferences.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 

@@ -5,7 +5,7 @@
 
 #include <QAbstractTextDocumentLayout>
 
-#include "ui/text_panel.h"
+#include "ui/common/text_panel.h"
 
 namespace streamscope {
 

@@ -2,10 +2,10 @@
 
 #include <QPushButton>
 
-#include "core/analysis/expectations.h"
-#include "ui/qt_text.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "core/6_experiment/lessons/expectations.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

@@ -5,12 +5,12 @@
 #include <QShowEvent>
 #include <QTextDocumentFragment>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "ui/icons.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "ui/common/icons.h"
+#include "ui/common/widgets.h"
 #include "ui/lessons/progress.h"
 #include "ui/runs/run_tile.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

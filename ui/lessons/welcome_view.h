@@ -2,8 +2,8 @@
 
 #include <QScrollArea>
 
-#include "core/lessons/lessons.h"
-#include "ui/banner.h"
+#include "core/6_experiment/lessons/lessons.h"
+#include "ui/common/banner.h"
 
 namespace streamscope {
 

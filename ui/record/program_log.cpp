@@ -3,8 +3,8 @@
 #include <QFontDatabase>
 #include <QScrollBar>
 
-#include "core/base/plain_text.h"
-#include "ui/qt_text.h"
+#include "core/1_base/plain_text.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 

@@ -9,12 +9,12 @@
 #include <QRegularExpression>
 #include <unistd.h>
 
-#include "core/base/installation.h"
-#include "ui/preferences.h"
-#include "ui/qt_text.h"
+#include "core/1_base/installation.h"
+#include "ui/common/preferences.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/remote/bundle_offer.h"
 #include "ui/remote/machines.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QFileDialog>
 
-#include "core/remote/bundle.h"
-#include "ui/qt_text.h"
+#include "core/7_session/remote/bundle.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 

@@ -2,7 +2,7 @@
 
 #include <QInputDialog>
 
-#include "ui/preferences.h"
+#include "ui/common/preferences.h"
 
 namespace streamscope {
 

@@ -3,7 +3,7 @@
 #include <QStringList>
 #include <QWidget>
 
-#include "core/remote/remote.h"
+#include "core/7_session/remote/remote.h"
 
 // The other machines that the window offers to run on.
 namespace streamscope {

@@ -2,9 +2,9 @@
 
 #include <QAbstractItemView>
 
-#include "core/profile/profile_file.h"
-#include "core/remote/ssh.h"
-#include "ui/qt_text.h"
+#include "core/4_scenario/profile/profile_file.h"
+#include "core/7_session/remote/ssh.h"
+#include "ui/common/qt_text.h"
 #include "ui/remote/machines.h"
 
 namespace streamscope {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

@@ -4,11 +4,11 @@
 #include <QScrollBar>
 #include <QShortcut>
 
-#include "core/analysis/snapshot.h"
-#include "ui/icons.h"
-#include "ui/qt_text.h"
+#include "core/4_analysis/snapshot.h"
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/runs/snapshot_board.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

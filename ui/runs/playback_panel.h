@@ -9,7 +9,7 @@
 #include <QTimer>
 #include <QToolButton>
 
-#include "ui/text_panel.h"
+#include "ui/common/text_panel.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {

@@ -1,8 +1,8 @@
 #include "ui/runs/run_tile.h"
 
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/timeline/miniature.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 

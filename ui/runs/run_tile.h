@@ -4,7 +4,7 @@
 
 #include <QAbstractButton>
 
-#include "ui/timeline/timeline_model.h"
+#include "core/5_timeline/timeline_model.h"
 
 namespace streamscope {
 

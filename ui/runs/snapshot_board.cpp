@@ -2,9 +2,9 @@
 
 #include <QObject>
 
-#include "core/analysis/sentences.h"
-#include "core/analysis/snapshot.h"
-#include "ui/qt_text.h"
+#include "core/4_analysis/snapshot.h"
+#include "core/4_analysis/waits/sentences.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QString>
 
-#include "core/analysis/analysis.h"
-#include "ui/theme.h"
+#include "core/4_analysis/analysis.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 

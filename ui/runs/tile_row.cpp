@@ -2,7 +2,7 @@
 
 #include <QApplication>
 
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

@@ -4,8 +4,8 @@
 
 #include <qcustomplot.h>
 
-#include "ui/picture_file.h"
-#include "ui/qt_text.h"
+#include "ui/common/picture_file.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

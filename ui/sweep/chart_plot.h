@@ -5,8 +5,8 @@
 
 #include <QWidget>
 
-#include "core/sweep/chart.h"
-#include "ui/theme.h"
+#include "core/7_session/sweep/chart.h"
+#include "ui/common/theme.h"
 
 class QCustomPlot;
 

@@ -3,13 +3,13 @@
 #include <QGridLayout>
 #include <QPushButton>
 
-#include "core/base/files.h"
-#include "core/formats/export.h"
-#include "core/scenario/parameters.h"
-#include "core/sweep/figures.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
-#include "ui/widgets.h"
+#include "core/1_base/files.h"
+#include "core/4_scenario/document/parameters.h"
+#include "core/6_experiment/export/export.h"
+#include "core/7_session/sweep/figures.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "core/analysis/range_statistics.h"
-#include "core/analysis/sentences.h"
-#include "core/analysis/timers.h"
-#include "core/base/text.h"
-#include "core/trace/names.h"
-#include "ui/qt_text.h"
+#include "core/1_base/text.h"
+#include "core/3_trace/names.h"
+#include "core/4_analysis/figures/timers.h"
+#include "core/4_analysis/range_statistics.h"
+#include "core/4_analysis/waits/sentences.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

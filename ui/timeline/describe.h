@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "ui/timeline/timeline_model.h"
+#include "core/5_timeline/timeline_model.h"
 
 // Rich text for tooltips and the details panel. Names from the trace are escaped.
 namespace streamscope {

@@ -7,8 +7,8 @@
 #include <QLineF>
 #include <QRectF>
 
+#include "core/5_timeline/viewport.h"
 #include "ui/timeline/layout.h"
-#include "ui/timeline/viewport.h"
 
 namespace streamscope {
 

@@ -1,8 +1,8 @@
 #include "ui/timeline/flaws.h"
 
-#include "core/trace/labels.h"
-#include "ui/qt_text.h"
-#include "ui/timeline/lookup.h"
+#include "core/4_scenario/traces/labels.h"
+#include "core/5_timeline/lookup.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 

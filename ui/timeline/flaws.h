@@ -5,8 +5,8 @@
 
 #include <QString>
 
-#include "core/check/problem.h"
-#include "ui/timeline/timeline_model.h"
+#include "core/4_scenario/check/problem.h"
+#include "core/5_timeline/timeline_model.h"
 
 namespace streamscope {
 

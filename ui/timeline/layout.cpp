@@ -5,8 +5,8 @@
 
 #include <QFontMetricsF>
 
-#include "ui/qt_text.h"
-#include "ui/theme.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
 #include "ui/timeline/legend.h"
 
 namespace streamscope {

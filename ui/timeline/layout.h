@@ -6,8 +6,8 @@
 #include <QRectF>
 #include <QSize>
 
-#include "ui/timeline/lane_choice.h"
-#include "ui/timeline/view_options.h"
+#include "core/5_timeline/lane_choice.h"
+#include "core/5_timeline/view_options.h"
 
 namespace streamscope {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <variant>
 
-#include "core/analysis/sentences.h"
-#include "ui/qt_text.h"
+#include "core/4_analysis/waits/sentences.h"
+#include "ui/common/qt_text.h"
 #include "ui/timeline/layout.h"
 
 namespace streamscope {

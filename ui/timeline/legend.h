@@ -2,9 +2,9 @@
 
 #include <QPainter>
 
-#include "ui/theme.h"
-#include "ui/timeline/timeline_model.h"
-#include "ui/timeline/view_options.h"
+#include "core/5_timeline/timeline_model.h"
+#include "core/5_timeline/view_options.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 

@@ -1,7 +1,7 @@
 #include "ui/timeline/miniature.h"
 
+#include "core/5_timeline/viewport.h"
 #include "ui/timeline/scene.h"
-#include "ui/timeline/viewport.h"
 
 namespace streamscope {
 namespace {

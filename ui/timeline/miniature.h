@@ -2,8 +2,8 @@
 
 #include <QPainter>
 
-#include "ui/theme.h"
-#include "ui/timeline/timeline_model.h"
+#include "core/5_timeline/timeline_model.h"
+#include "ui/common/theme.h"
 
 namespace streamscope {
 

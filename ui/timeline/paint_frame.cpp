@@ -1,4 +1,4 @@
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
 #include "ui/timeline/describe.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/scene.h"

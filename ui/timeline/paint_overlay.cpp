@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
 #include "ui/timeline/scene.h"
 
 namespace streamscope {

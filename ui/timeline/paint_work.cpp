@@ -5,7 +5,7 @@
 #include <QPainterPath>
 #include <QRegularExpression>
 
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/scene.h"
 

@@ -1,7 +1,7 @@
 #include "ui/timeline/picture.h"
 
-#include "ui/picture_file.h"
-#include "ui/qt_text.h"
+#include "ui/common/picture_file.h"
+#include "ui/common/qt_text.h"
 #include "ui/timeline/timeline_plot.h"
 
 namespace streamscope {

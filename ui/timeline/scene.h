@@ -7,7 +7,7 @@
 #include <QPainter>
 #include <QString>
 
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 #include "ui/timeline/draw_list.h"
 #include "ui/timeline/flaws.h"
 

@@ -2,7 +2,7 @@
 
 #include <QKeyEvent>
 
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

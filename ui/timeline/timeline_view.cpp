@@ -5,8 +5,8 @@
 #include <QScrollBar>
 #include <QToolTip>
 
+#include "ui/common/widgets.h"
 #include "ui/timeline/describe.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

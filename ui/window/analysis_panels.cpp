@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ui/icons.h"
-#include "ui/qt_text.h"
-#include "ui/when_shown.h"
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/when_shown.h"
 
 namespace streamscope {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QFileDialog>
 
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

@@ -3,10 +3,10 @@
 #include <QApplication>
 #include <QClipboard>
 
-#include "core/base/files.h"
-#include "core/codegen/cuda_source.h"
-#include "ui/pending_input.h"
-#include "ui/qt_text.h"
+#include "core/1_base/files.h"
+#include "core/4_scenario/codegen/cuda_source.h"
+#include "ui/common/pending_input.h"
+#include "ui/common/qt_text.h"
 #include "ui/window/file_commands.h"
 
 namespace streamscope {
@@ -39,7 +39,7 @@ ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timelin
   add(ExportFormat::Svg, tr("This view as SVG"));
   add(ExportFormat::Pdf, tr("This view as PDF"));
   menu->addSeparator();
-  add(ExportFormat::Json, tr("The trace as JSON, for Perfetto"));
+  add(ExportFormat::ChromeJson, tr("The trace as JSON, for Perfetto"));
   add(ExportFormat::Csv, tr("The operations as CSV"));
   add(ExportFormat::Sstrace, tr("The trace as a Streamscope file"));
   add(ExportFormat::Yaml, tr("The trace as a scenario"));

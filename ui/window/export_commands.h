@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "core/formats/export.h"
+#include "core/6_experiment/export/export.h"
 #include "ui/timeline/picture.h"
 #include "ui/timeline/timeline_view.h"
 #include "ui/workspace/workspace.h"

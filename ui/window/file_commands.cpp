@@ -4,13 +4,13 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "core/formats/open_trace.h"
-#include "ui/icons.h"
-#include "ui/pending_input.h"
-#include "ui/preferences.h"
-#include "ui/qt_text.h"
+#include "core/4_ingest/open_trace.h"
+#include "ui/common/icons.h"
+#include "ui/common/pending_input.h"
+#include "ui/common/preferences.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/record/record_dialog.h"
-#include "ui/widgets.h"
 
 namespace streamscope {
 namespace {

@@ -4,10 +4,10 @@
 #include <QDialogButtonBox>
 #include <QMessageBox>
 
-#include "core/base/installation.h"
-#include "ui/qt_text.h"
-#include "ui/text_panel.h"
-#include "ui/widgets.h"
+#include "core/1_base/installation.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/text_panel.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 namespace {

@@ -9,11 +9,11 @@
 #include <QScreen>
 #include <QToolButton>
 
-#include "ui/appearance.h"
-#include "ui/icons.h"
+#include "ui/common/appearance.h"
+#include "ui/common/icons.h"
+#include "ui/common/preferences.h"
+#include "ui/common/qt_text.h"
 #include "ui/lessons/welcome_view.h"
-#include "ui/preferences.h"
-#include "ui/qt_text.h"
 #include "ui/remote/bundle_offer.h"
 #include "ui/window/export_commands.h"
 #include "ui/window/file_commands.h"

@@ -2,12 +2,12 @@
 
 #include <QLabel>
 
-#include "ui/icons.h"
-#include "ui/pending_input.h"
-#include "ui/preferences.h"
-#include "ui/qt_text.h"
+#include "ui/common/icons.h"
+#include "ui/common/pending_input.h"
+#include "ui/common/preferences.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/theme.h"
 #include "ui/remote/target_menu.h"
-#include "ui/theme.h"
 
 namespace streamscope {
 

@@ -3,9 +3,9 @@
 #include <QLabel>
 #include <QProgressBar>
 
-#include "core/run/worker_client.h"
-#include "ui/qt_text.h"
-#include "ui/widgets.h"
+#include "core/7_session/run/worker_client.h"
+#include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 

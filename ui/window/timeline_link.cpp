@@ -1,8 +1,8 @@
 #include "ui/window/timeline_link.h"
 
-#include "core/scenario/expand.h"
+#include "core/4_scenario/expand/expand.h"
+#include "ui/common/qt_text.h"
 #include "ui/lessons/plan.h"
-#include "ui/qt_text.h"
 #include "ui/timeline/describe.h"
 
 namespace streamscope {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/text_panel.h"
+#include "ui/common/text_panel.h"
 #include "ui/window/analysis_panels.h"
 
 namespace streamscope {

@@ -4,12 +4,12 @@
 
 #include "ui/code/cuda_panel.h"
 #include "ui/code/yaml_panel.h"
+#include "ui/common/widgets.h"
 #include "ui/composer/composer.h"
 #include "ui/composer/timeline_drops.h"
 #include "ui/runs/history_panel.h"
 #include "ui/runs/playback_panel.h"
 #include "ui/runs/variants_panel.h"
-#include "ui/widgets.h"
 #include "ui/window/timeline_link.h"
 
 namespace streamscope {

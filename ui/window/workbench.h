@@ -3,7 +3,7 @@
 #include <QSplitter>
 #include <QTabWidget>
 
-#include "ui/banner.h"
+#include "ui/common/banner.h"
 #include "ui/lessons/lesson_panel.h"
 #include "ui/sweep/sweep_panel.h"
 #include "ui/window/analysis_panels.h"

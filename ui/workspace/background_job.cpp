@@ -1,6 +1,6 @@
 #include "ui/workspace/background_job.h"
 
-#include "ui/qt_text.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 

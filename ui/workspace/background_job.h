@@ -6,7 +6,7 @@
 
 #include <QObject>
 
-#include "core/run/job.h"
+#include "core/7_session/run/job.h"
 
 namespace streamscope {
 

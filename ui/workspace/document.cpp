@@ -1,13 +1,13 @@
 #include "ui/workspace/document.h"
 
-#include "core/base/files.h"
-#include "core/scenario/comments.h"
-#include "core/scenario/edit.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/parse.h"
-#include "core/scenario/print.h"
-#include "core/scenario/variants.h"
-#include "ui/qt_text.h"
+#include "core/1_base/files.h"
+#include "core/4_scenario/document/comments.h"
+#include "core/4_scenario/document/edit.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/document/print.h"
+#include "core/4_scenario/document/variants.h"
+#include "core/4_scenario/expand/expand.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

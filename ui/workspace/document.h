@@ -10,9 +10,9 @@
 #include <QStringList>
 #include <QUndoStack>
 
-#include "core/scenario/scenario.h"
-#include "core/scenario/scenario_error.h"
-#include "core/scenario/source.h"
+#include "core/3_trace/source.h"
+#include "core/4_scenario/document/scenario.h"
+#include "core/4_scenario/syntax/scenario_error.h"
 
 namespace streamscope {
 

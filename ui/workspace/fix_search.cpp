@@ -1,7 +1,7 @@
 #include "ui/workspace/fix_search.h"
 
-#include "core/scenario/expand.h"
-#include "ui/qt_text.h"
+#include "core/4_scenario/expand/expand.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/fix/fix.h"
+#include "core/6_experiment/fix/fix.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {

@@ -6,8 +6,8 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-#include "core/base/files.h"
-#include "ui/qt_text.h"
+#include "core/1_base/files.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

@@ -5,9 +5,9 @@
 #include <QCoreApplication>
 #include <QStringList>
 
-#include "core/base/error.h"
-#include "core/replica/replica.h"
-#include "ui/qt_text.h"
+#include "core/1_base/error.h"
+#include "core/6_experiment/replica/replica.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

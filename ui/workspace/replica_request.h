@@ -5,7 +5,7 @@
 
 #include <QString>
 
-#include "core/analysis/finding.h"
+#include "core/4_analysis/findings/finding.h"
 
 namespace streamscope {
 

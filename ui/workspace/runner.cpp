@@ -1,7 +1,7 @@
 #include "ui/workspace/runner.h"
 
-#include "core/check/check.h"
-#include "ui/qt_text.h"
+#include "core/4_scenario/check/check.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

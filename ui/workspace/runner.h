@@ -5,8 +5,8 @@
 
 #include <QTimer>
 
-#include "core/run/warm_worker.h"
-#include "core/sweep/sweep.h"
+#include "core/7_session/run/warm_worker.h"
+#include "core/7_session/sweep/sweep.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {

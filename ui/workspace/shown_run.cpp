@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/scenario/edit.h"
+#include "core/4_scenario/document/edit.h"
 
 namespace streamscope {
 

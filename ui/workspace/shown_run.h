@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "core/run/backend.h"
-#include "core/scenario/scenario.h"
-#include "ui/timeline/timeline_model.h"
+#include "core/4_scenario/document/scenario.h"
+#include "core/5_timeline/timeline_model.h"
+#include "core/7_session/run/backend.h"
 
 namespace streamscope {
 

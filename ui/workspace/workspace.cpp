@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "core/base/files.h"
-#include "core/check/check.h"
-#include "core/formats/open_trace.h"
-#include "core/scenario/edit.h"
-#include "core/scenario/expand.h"
-#include "core/scenario/limits.h"
-#include "core/scenario/parse.h"
-#include "ui/qt_text.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/check/check.h"
+#include "core/4_scenario/document/edit.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+#include "core/4_scenario/program/limits.h"
+#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {

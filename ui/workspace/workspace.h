@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "core/lessons/lessons.h"
+#include "core/6_experiment/lessons/lessons.h"
 #include "ui/workspace/document.h"
 #include "ui/workspace/latest_job.h"
 #include "ui/workspace/replica_request.h"

@@ -2,10 +2,10 @@
 
 #include <QScopedValueRollback>
 
-#include "core/base/files.h"
-#include "core/formats/open_trace.h"
-#include "core/scenario/parse.h"
-#include "ui/qt_text.h"
+#include "core/1_base/files.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/document/parse.h"
+#include "ui/common/qt_text.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {

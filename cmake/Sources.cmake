@@ -1,0 +1,19 @@
+# Gives a target every source file in and under some folders.
+#
+# The files of one folder are compiled as one unit, because most of the compiler's time goes to
+# headers that they share. So two files of one folder cannot define the same private name. The debug
+# preset compiles each file by itself.
+function(target_folders target)
+  foreach(folder ${ARGN})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+      ${folder}/*.cpp ${folder}/*.cu)
+    target_sources(${target} PRIVATE ${sources})
+    foreach(source ${sources})
+      cmake_path(GET source PARENT_PATH parent)
+      string(REPLACE / _ group ${target}/${parent})
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${STREAMSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -1,0 +1,137 @@
+#include "core/1_base/process/child_process.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "core/1_base/error.h"
+
+namespace streamscope {
+namespace {
+
+[[noreturn]] void cannotStart(const std::filesystem::path& program, int code) {
+  throw Error(Fault::Machine, fmt::format("cannot start {}: {}", program.native(),
+                                          std::generic_category().message(code)));
+}
+
+/// Reads what is there, and closes `from` at its end.
+void drain(Descriptor& from, const ByteSink& sink) {
+  std::array<char, 65'536> buffer{};
+  const ssize_t count = TEMP_FAILURE_RETRY(::read(from.get(), buffer.data(), buffer.size()));
+  if (count > 0) {
+    sink({buffer.data(), static_cast<std::size_t>(count)});
+  } else {
+    from.close();
+  }
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
+                           std::string input, Session session)
+    : unsent_(std::move(input)) {
+  // Sockets rather than pipes, because a write to one can be told not to raise SIGPIPE.
+  std::vector<Descriptor> childEnds;
+  for (Descriptor* ours : {&input_, &output_, &errorOutput_}) {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+      cannotStart(program, errno);
+    }
+    *ours = Descriptor(ends[0]);
+    childEnds.emplace_back(ends[1]);
+  }
+
+  arguments.insert(arguments.begin(), program.native());
+  std::vector<char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
+
+  posix_spawn_file_actions_t actions{};
+  ::posix_spawn_file_actions_init(&actions);
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    ::posix_spawn_file_actions_adddup2(&actions, childEnds[standard].get(), standard);
+  }
+  posix_spawnattr_t attributes{};
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, session == Session::Own ? POSIX_SPAWN_SETSID : 0);
+  const int code =
+      ::posix_spawnp(&pid_, program.c_str(), &actions, &attributes, argv.data(), environ);
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (code != 0) {
+    cannotStart(program, code);
+  }
+}
+
+ChildProcess::~ChildProcess() {
+  if (pid_ != 0) {
+    ::kill(pid_, SIGKILL);
+    wait();
+  }
+}
+
+bool ChildProcess::exchange(std::chrono::milliseconds patience, const ByteSink& onOutput) {
+  // What it has left running can hold its streams open. So, once it has ended, silence is the end.
+  const bool hadEnded = hasEnded();
+  std::array<pollfd, 4> streams{{{unsent_.empty() ? -1 : input_.get(), POLLOUT, 0},
+                                 {output_.get(), POLLIN, 0},
+                                 {errorOutput_.get(), POLLIN, 0},
+                                 {waker_, POLLIN, 0}}};
+  const int timeout = hadEnded ? 0 : static_cast<int>(patience.count());
+  if (::poll(streams.data(), streams.size(), timeout) == 0 && hadEnded) {
+    return false;
+  }
+  if (streams[STDIN_FILENO].revents != 0) {
+    const ssize_t sent =
+        ::send(input_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent >= 0) {
+      unsent_.erase(0, sent);
+    } else if (errno != EAGAIN && errno != EINTR) {
+      unsent_.clear();  // It has stopped listening; how it ends will say why.
+    }
+  }
+  if (streams[STDOUT_FILENO].revents != 0) {
+    drain(output_, onOutput);
+  }
+  if (streams[STDERR_FILENO].revents != 0) {
+    drain(errorOutput_, [this](std::string_view text) { addErrors(text); });
+  }
+  return output_ || errorOutput_;
+}
+
+bool ChildProcess::hasStirred() const {
+  pollfd output{output_.get(), POLLIN, 0};
+  return !output_ || ::poll(&output, 1, 0) != 0;
+}
+
+bool ChildProcess::hasEnded() const {
+  siginfo_t info{};
+  return pid_ == 0 ||
+         (::waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
+}
+
+void ChildProcess::askToEnd(int signal, std::chrono::milliseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  if (!hasEnded()) {
+    ::kill(pid_, signal);
+  }
+  while (!hasEnded() && std::chrono::steady_clock::now() < deadline) {
+    exchange(std::chrono::milliseconds(5), [](std::string_view /*output*/) {});
+  }
+}
+
+ChildProcess::Ending ChildProcess::wait() {
+  int status = 0;
+  TEMP_FAILURE_RETRY(::waitpid(pid_, &status, 0));
+  pid_ = 0;
+  return Ending::of(status);
+}
+
+}  // namespace streamscope

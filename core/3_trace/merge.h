@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/3_trace/trace.h"
+
+namespace streamscope {
+
+/// Several processes' traces as one, each from its own start and with its own GPUs. It is of no
+/// scenario. Throws `Error` if some are simulated and some are not.
+Trace merge(std::span<const Trace> traces);
+
+/// The traces of processes that ran at once and share a clock, as one with no `info`. GPUs of the
+/// same ordinal are the same GPU. O(n log n).
+Trace interleave(std::vector<Trace> processes);
+
+}  // namespace streamscope

@@ -1,0 +1,92 @@
+#include "core/3_trace/order/dependencies.h"
+
+#include <algorithm>
+
+#include "core/3_trace/order/dependency_builder.h"
+
+namespace streamscope {
+namespace {
+
+std::vector<bool> bystandersIn(const Trace& trace) {
+  const bool canHaveAny = trace.isOfProgram() && !trace.ops.empty();
+  std::vector<bool> bystanders(trace.threads.size(), canHaveAny);
+  CallRoles roles(trace);
+  for (const CallId id : Indices<Call>(canHaveAny ? trace.calls.size() : 0)) {
+    if (trace.calls[id].kind != CallKind::Other || roles[id] != CallRole::Other) {
+      bystanders[trace.calls[id].thread.value()] = false;
+    }
+  }
+  return bystanders;
+}
+
+}  // namespace
+
+Dependencies::Builder::Builder(const Trace& trace, Dependencies& graph)
+    : trace_(trace),
+      graph_(graph),
+      roles_(trace),
+      launchesBlock_(launchesBlock(trace)),
+      threads_(trace.threads.size()),
+      streams_(trace.streams.size()) {
+  std::map<std::pair<DeviceId, std::uint32_t>, std::size_t> shares;
+  for (const StreamId id : trace.streams.ids()) {
+    const Stream stream = trace.streams[id];
+    const std::size_t share =
+        shares.try_emplace({stream.device, stream.process}, shares.size()).first->second;
+    streams_[id.value()].device = share;
+    order_.addStream(stream.kind, std::uint64_t{share} << 32U | stream.context);
+  }
+  devices_.resize(shares.size());
+  for (const RangeId id : trace.ranges.ids()) {
+    if (const Range range = trace.ranges[id]; range.kind == RangeKind::Graph && range.call) {
+      wholeGraphEnds_[range.call] = range.end;
+    }
+  }
+  for (const GraphEdgeId id : trace.graphEdges.ids()) {
+    edges_.push_back(trace.graphEdges[id]);
+  }
+  std::ranges::sort(edges_, {}, targetOf);
+  for (const OverheadId id : trace.overheads.ids()) {
+    if (const Overhead load = trace.overheads[id];
+        load.kind == OverheadKind::ModuleLoad && load.call) {
+      loadingCalls_.push_back(load.call);
+    }
+  }
+  std::ranges::sort(loadingCalls_);
+}
+
+void Dependencies::Builder::run() {
+  for (const CallId id : trace_.calls.ids()) {
+    addCall(id);
+  }
+  addOps(trace_.ops.size());
+  for (ThreadState& thread : threads_) {
+    endSpin(thread);
+  }
+}
+
+Dependencies::Dependencies(const Trace& trace) : bystanders_(bystandersIn(trace)) {
+  firstLinks_.add(0);
+  ops_.reserve(trace.ops.size());
+  calls_.reserve(trace.calls.size());
+  marks_.reserve(trace.marks.size());
+  Builder(trace, *this).run();
+}
+
+Nanos Dependencies::readyTime(NodeId id) const {
+  Nanos ready = 0;
+  for (const Link link : linksOf(id)) {
+    ready = std::max(ready, (*this)[link.from].done);
+  }
+  return ready;
+}
+
+CallId Dependencies::callBefore(CallId call) const {
+  NodeId node = nodeOf(call);
+  if (canBlock(call)) {
+    node = linksOf(node).back().from;
+  }
+  return linksOf(node).empty() ? CallId() : CallId((*this)[linksOf(node).front().from].row);
+}
+
+}  // namespace streamscope

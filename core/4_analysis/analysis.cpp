@@ -1,0 +1,19 @@
+#include "core/4_analysis/analysis.h"
+
+#include "core/1_base/progress.h"
+#include "core/4_analysis/findings/findings.h"
+
+namespace streamscope {
+
+Analysis analyse(const Trace& trace, const std::stop_token& stop) {
+  const Dependencies graph(trace);
+  throwIfStopped(stop);
+  Analysis analysis{findWaits(trace, graph)};
+  throwIfStopped(stop);
+  analysis.path = findCriticalPath(trace, graph, analysis.waits);
+  throwIfStopped(stop);
+  analysis.findings = findFindings(trace, graph, analysis.waits, analysis.path);
+  return analysis;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,127 @@
+#include "core/4_ingest/importers/chrome_json_reader.h"
+
+#include <algorithm>
+#include <array>
+#include <istream>
+
+#include "core/1_base/input_stream.h"
+#include "core/3_trace/files/json_rows.h"
+#include "core/3_trace/validate.h"
+
+namespace streamscope {
+namespace {
+
+class InputBuffer : public std::streambuf {
+ public:
+  InputBuffer(const std::filesystem::path& path, ReadMonitor& monitor) : input_(path, monitor) {}
+
+ private:
+  int_type underflow() override {
+    const std::size_t count = input_.read(bytes_.data(), bytes_.size());
+    setg(bytes_.data(), bytes_.data(), bytes_.data() + count);
+    return count == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_.front());
+  }
+
+  InputStream input_;
+  std::array<char, 65'536> bytes_{};
+};
+
+/// Tools that rewrite JSON may reorder the events, so each says which row it is.
+class RowEvents {
+ public:
+  RowEvents(Trace& trace, std::size_t mostRows) : trace_(trace), mostRows_(mostRows) {}
+
+  void add(const Json& event) {
+    const auto category = event.find("cat");
+    if (category == event.end() || !category->is_string()) {
+      return;
+    }
+    forEachTable(trace_, [&]<class Row>(std::string_view name, Table<Row>& table) {
+      if (category->get_ref<const std::string&>() != name) {
+        return;
+      }
+      const Json& args = event.at("args");
+      const std::size_t id = wholeFromJson<std::uint32_t>(args.at("id"));
+      if (id >= mostRows_) {
+        throw FormatError(fmt::format("the id {} is beyond the events in the file", id));
+      }
+      table.growTo(id + 1);
+      table.set(Index<Row>(id), rowFromJson<Row>(args, trace_.strings));
+    });
+  }
+
+ private:
+  Trace& trace_;
+  std::size_t mostRows_;
+};
+
+void readInfo(const Json& object, Trace& trace) {
+  checkTraceVersion(wholeFromJson<std::uint64_t>(object.at("version")));
+  const Json& scenario = object.at("scenario");
+  trace.info = {.source = enumFromJson<SourceKind>(object.at("source")),
+                .title = object.at("title"),
+                .recordedAt = object.at("recorded_at"),
+                .producer = object.at("producer"),
+                .driverVersion = wholeFromJson<std::uint32_t>(object.at("driver_version")),
+                .runtimeVersion = wholeFromJson<std::uint32_t>(object.at("runtime_version")),
+                .cuptiVersion = wholeFromJson<std::uint32_t>(object.at("cupti_version")),
+                .scenario = {scenario.at("name"),
+                             scenario.at("text"),
+                             {scenario.at("variant"), scenario.at("overrides")}},
+                .runWallTimes = object.at("run_wall_ns"),
+                .warnings = object.at("warnings"),
+                .losses = object.value("losses", Json::array())};
+  forEachTable(trace, [&]<class Row>(const char* name, Table<Row>& table) {
+    for (const Json& row : object.value(name, Json::array())) {
+      table.add(rowFromJson<Row>(row, trace.strings));
+    }
+  });
+}
+
+/// Parses the file, handing over each event and dropping it, so that memory follows the trace and
+/// not the text.
+Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor,
+                         RowEvents& events) {
+  constexpr int kDeepest = 64;
+  bool inEvents = false;
+  const auto onParsed = [&](int depth, Json::parse_event_t what, const Json& value) {
+    if (depth > kDeepest) {
+      throw FormatError(fmt::format("it is nested too deeply; the limit is {} levels", kDeepest));
+    }
+    if (depth == 1 && what == Json::parse_event_t::key) {
+      inEvents = value == "traceEvents";
+    }
+    if (inEvents && depth == 2 && what == Json::parse_event_t::object_end) {
+      events.add(value);
+      return false;
+    }
+    return true;
+  };
+  InputBuffer buffer(path, monitor);
+  return Json::parse(std::istream(&buffer), onParsed);
+}
+
+}  // namespace
+
+Trace readChromeJson(const std::filesystem::path& path, ReadMonitor monitor) {
+  constexpr std::size_t kShortestEvent = 4;  // When compressed.
+  Trace trace;
+  try {
+    RowEvents events(trace, std::filesystem::file_size(path) / kShortestEvent);
+    const Json root = parseDroppingEvents(path, monitor, events);
+    if (!root.contains("streamscope")) {
+      throw FormatError("it is JSON, but not a trace that Streamscope exported");
+    }
+    readInfo(root["streamscope"], trace);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();  // "[json.exception.NAME.NUMBER] message"
+    throw FormatError(
+        fmt::format("its JSON is wrong: {:.200}", message.substr(message.find(' ') + 1)));
+  }
+  if (const std::string problem = findInconsistency(trace); !problem.empty()) {
+    throw FormatError(problem);
+  }
+  return trace;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "core/1_base/progress.h"
+#include "core/3_trace/trace.h"
+
+namespace streamscope {
+
+/// Reads the JSON of PyTorch's profiler, of any version, plain or compressed. Memory follows the
+/// trace and not the text. Returns nothing for JSON that Streamscope exported, which shows only at
+/// its end. Throws `FormatError` for any other.
+std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& monitor);
+
+}  // namespace streamscope

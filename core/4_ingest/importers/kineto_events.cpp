@@ -1,0 +1,200 @@
+#include "core/4_ingest/importers/kineto_events.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <simdjson.h>
+
+#include "core/4_ingest/importers/json_events.h"
+
+namespace streamscope::kineto {
+namespace {
+
+namespace json = simdjson::ondemand;
+static_assert(kJsonPadding >= simdjson::SIMDJSON_PADDING);
+
+Kind kindOf(std::string_view category) {
+  using Entry = std::pair<std::string_view, Kind>;
+  constexpr std::array kKinds{
+      Entry{"cpu_op", Kind::Operator},       Entry{"cuda_runtime", Kind::Call},
+      Entry{"kernel", Kind::Kernel},         Entry{"gpu_memcpy", Kind::Copy},
+      Entry{"gpu_memset", Kind::Memset},     Entry{"cuda_driver", Kind::Call},
+      Entry{"cuda_sync", Kind::Sync},        Entry{"user_annotation", Kind::Annotation},
+      Entry{"overhead", Kind::Overhead},     Entry{"Operator", Kind::Operator},
+      Entry{"Runtime", Kind::Call},          Entry{"Kernel", Kind::Kernel},
+      Entry{"Memcpy", Kind::Copy},           Entry{"Memset", Kind::Memset},
+      Entry{"cuda_event", Kind::EventRecord}};
+  const auto* found = std::ranges::find(kKinds, category, &Entry::first);
+  return found == kKinds.end() ? Kind::Unused : found->second;
+}
+
+/// A number's text, or a string's without its quotes.
+std::string_view tokenOf(json::value& value) {
+  std::string_view token = value.raw_json_token();
+  if (token.starts_with('"')) {
+    token.remove_prefix(1);
+    return token.substr(0, token.find('"'));
+  }
+  return token;
+}
+
+/// Also from a string, in decimal or as "0x1f".
+std::int64_t wholeOf(json::value value) {
+  const std::string_view token = tokenOf(value);
+  const bool isHex = token.starts_with("0x");
+  std::int64_t number = -1;
+  std::from_chars(token.begin() + (isHex ? 2 : 0), token.end(), number, isHex ? 16 : 10);
+  return number;
+}
+
+/// A thread can go by any word.
+std::int64_t idOf(json::value value) {
+  const std::int64_t number = wholeOf(value);
+  return static_cast<std::uint32_t>(number != -1 ? number
+                                                 : std::hash<std::string_view>()(tokenOf(value)));
+}
+
+std::int64_t productOf(json::value value) {
+  constexpr std::int64_t kMost = std::numeric_limits<std::int32_t>::max();
+  if (value.type() != json::json_type::array) {
+    return wholeOf(value);
+  }
+  std::int64_t product = 1;
+  for (json::value factor : value.get_array()) {
+    product = std::min(product * std::clamp<std::int64_t>(wholeOf(factor), 0, kMost), kMost);
+  }
+  return product;
+}
+
+std::string_view textOf(json::value value) {
+  const std::string_view raw = value.raw_json_token();
+  std::string_view text;
+  if (value.type() == json::json_type::string &&
+      value.get_string().get(text) != simdjson::SUCCESS) {
+    return raw;  // With half a surrogate pair, say.
+  }
+  return text;
+}
+
+void readArguments(json::object arguments, Event& event) {
+  for (json::field field : arguments) {
+    const json::raw_json_string key = field.key();
+    const auto take = [&](std::string_view name, std::int64_t& number, auto read) {
+      const bool matches = key == name;
+      number = matches ? read(field.value()) : number;
+      return matches;
+    };
+    if (key == "name") {
+      event.givenName = textOf(field.value());
+    } else {
+      std::ignore =
+          take("correlation", event.correlation, wholeOf) ||
+          take("device", event.device, wholeOf) || take("stream", event.stream, wholeOf) ||
+          take("bytes", event.bytes, wholeOf) || take("size", event.bytes, wholeOf) ||
+          take("grid", event.blocks, productOf) || take("block", event.threads, productOf) ||
+          take("registers per thread", event.registers, wholeOf) ||
+          take("shared memory", event.sharedMemory, wholeOf) ||
+          take("channel", event.channel, wholeOf) ||
+          take("channel_type", event.channelType, wholeOf) ||
+          take("priority", event.priority, wholeOf) || take("graph id", event.graph, wholeOf) ||
+          take("event_id", event.recordedEvent, wholeOf) ||
+          take("wait_on_stream", event.awaitedStream, wholeOf) ||
+          take("wait_on_cuda_event_record_corr_id", event.awaitedRecord, wholeOf) ||
+          take("wait_on_cuda_event_id", event.awaitedEvent, wholeOf);
+    }
+  }
+}
+
+/// Members come in any order. It leaves off as soon as the event is seen to be of no use.
+bool readEvent(json::object object, Event& event) {
+  bool isInstant = false;
+  for (json::field field : object) {
+    const json::raw_json_string key = field.key();
+    json::value& value = field.value();
+    if (key == "ph") {
+      const std::string_view phase = tokenOf(value);
+      isInstant = phase == "i" || phase == "I";
+      if (phase != "X" && phase != "M" && !isInstant) {
+        return false;
+      }
+      event.kind = phase == "M" ? Kind::Name : event.kind;
+    } else if (key == "cat" && event.kind != Kind::Name) {
+      event.kind = kindOf(tokenOf(value));
+    } else if (key == "name") {
+      event.name = textOf(value);
+    } else if (key == "pid") {
+      event.pid = wholeOf(value);
+    } else if (key == "tid") {
+      event.tid = idOf(value);
+    } else if (key == "ts") {
+      event.start = nanosFromMicroseconds(tokenOf(value));
+    } else if (key == "dur") {
+      event.duration = nanosFromMicroseconds(tokenOf(value));
+    } else if (key == "args" && event.kind != Kind::Operator &&
+               value.type() == json::json_type::object) {
+      readArguments(value.get_object(), event);
+    }
+  }
+  return isInstant ? event.kind == Kind::EventRecord : event.kind != Kind::Unused;
+}
+
+}  // namespace
+
+std::optional<Nanos> nanosFromMicroseconds(std::string_view number) {
+  constexpr Nanos kMost = std::numeric_limits<Nanos>::max() / kMicrosecond / 2;
+  Nanos whole = 0;
+  auto [next, error] = std::from_chars(number.begin(), number.end(), whole);
+  if (error != std::errc() || std::abs(std::max(whole, -kMost)) >= kMost) {
+    return std::nullopt;
+  }
+  Nanos tenths = 0;  // Of a nanosecond, to round by.
+  if (next != number.end() && *next == '.') {
+    for (Nanos place = 1000; ++next != number.end() && *next >= '0' && *next <= '9'; place /= 10) {
+      tenths += (*next - '0') * place;
+    }
+  }
+  const auto isEnd = [&](const char* at) {
+    return std::all_of(at, number.end(), [](unsigned char c) { return c <= ' '; });
+  };
+  if (!isEnd(next)) {       // An exponent, if it is a number at all.
+    long double value = 0;  // Which holds 19 digits, on the machines that matter.
+    const auto [end, fault] = std::from_chars(number.begin(), number.end(), value);
+    return fault == std::errc() && isEnd(end) && std::abs(value) < kMost
+               ? std::optional<Nanos>(std::llround(value * kMicrosecond))
+               : std::nullopt;
+  }
+  return whole * kMicrosecond + (number.starts_with('-') ? -1 : 1) * ((tenths + 5) / 10);
+}
+
+struct EventParser::State {
+  json::parser parser;
+  std::vector<Event> events;
+};
+
+EventParser::EventParser() : state_(std::make_unique<State>()) {}
+EventParser::~EventParser() = default;
+
+const std::vector<Event>* EventParser::parse(std::string_view batch) {
+  std::vector<Event>& events = state_->events;
+  events.clear();
+  try {
+    if (state_->parser.capacity() < batch.size() &&
+        state_->parser.allocate(2 * batch.size()) != simdjson::SUCCESS) {
+      throw std::bad_alloc();
+    }
+    json::document document = state_->parser.iterate(batch, batch.size() + kJsonPadding);
+    for (json::value value : document.get_array()) {
+      if (!readEvent(value.get_object(), events.emplace_back())) {
+        events.pop_back();
+      }
+    }
+    // Anything more means that the batch went on past the end of the events.
+    return document.current_location().error() == simdjson::OUT_OF_BOUNDS ? &events : nullptr;
+  } catch (const simdjson::simdjson_error& /*invalid*/) {
+    return nullptr;
+  }
+}
+
+}  // namespace streamscope::kineto

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "core/4_scenario/check/problem.h"
+#include "core/4_scenario/document/scenario.h"
+#include "core/4_scenario/profile/profile.h"
+#include "core/4_scenario/program/program.h"
+
+namespace streamscope {
+
+/// The problems of `program`, which `scenario` expands to. Races are judged by what CUDA guarantees
+/// alone. A deadlock is one that any of its possible waits would cause, or one that the simulator
+/// runs into on `profile`. About linear in the calls.
+std::vector<Problem> findProblems(const Scenario& scenario, const Program& program,
+                                  const Profile& profile);
+
+bool hasProblem(const std::vector<Problem>& problems, ProblemKind kind);
+
+}  // namespace streamscope

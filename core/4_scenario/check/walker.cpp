@@ -1,0 +1,296 @@
+#include "core/4_scenario/check/walker.h"
+
+namespace streamscope::check {
+namespace {
+
+using namespace program;
+using Reason = Stall::Reason;
+using sim::Task;
+
+bool givesWork(const program::Call& call) {
+  return call.stream && !call.is<Sync, Query, Persist>();
+}
+
+/// One for its start, and one for each round.
+std::uint32_t ticksOf(const program::Call& call) {
+  return 1 + (call.is<Kernel>() ? call.as<Kernel>()->rounds : 1);
+}
+
+void tick(Clock& clock) {
+  clock.advanceTo({clock.moment().chain, clock.moment().tick + 1});
+}
+
+}  // namespace
+
+Walker::Walker(const Program& program, Certainty certainty, Schedule schedule, Observer& observer)
+    : program_(program),
+      certainty_(certainty),
+      schedule_(schedule),
+      observer_(observer),
+      flags_(agenda_, program.flags.size(), 0),
+      signals_(program.flags.size()),
+      lanes_(program),
+      events_(program.events.size(), observer),
+      hostTicks_(program.threads.size()),
+      loading_(program.devices),
+      finished_(program.calls.size()),
+      inCall_(program.threads.size()) {}
+
+std::optional<sim::Hang> Walker::walk() {
+  Clock host;
+  agenda_.spawn(runThread(0, program_.calls.size(), host));
+  while (agenda_.step()) {
+  }
+  return flags_.hang();
+}
+
+Task Walker::runThread(std::size_t begin, std::size_t end, Clock& host) {
+  for (std::size_t position = begin; position < end; ++position) {
+    const program::Call& call = program_.calls[position];
+    const std::uint32_t chain = certainty_ == Certainty::Possible ? 0 : call.thread.value();
+    host.advanceTo({chain, ++hostTicks_[chain]});
+    inCall_[call.thread.value()] = CallPosition(position);
+    if (const Fork* fork = call.as<Fork>()) {
+      co_await runFork(*fork, host);
+      position = fork->joinPosition() - 1;
+    } else {
+      co_await makeCall(CallPosition(position), host);
+    }
+    inCall_[call.thread.value()] = {};
+    co_await agenda_.after(1);  // All that can go on does so before the next call.
+  }
+}
+
+Task Walker::runFork(const Fork& fork, Clock& host) {
+  const std::size_t count = fork.branches.size();
+  const Nanos turn =
+      schedule_.sideBySide ? 0 : fork.joinPosition() - fork.branches.front().begin + 1;
+  std::vector<Clock> clocks(count, host);
+  sim::Counter ended;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t which = schedule_.reversed ? count - 1 - i : i;
+    agenda_.spawn(
+        runBranch(fork.branches[which], turn * static_cast<Nanos>(i), clocks[which], ended));
+  }
+  co_await ended.reached(count);
+  for (const Clock& clock : clocks) {
+    host.join(clock);
+  }
+}
+
+Task Walker::runBranch(Fork::Branch branch, Nanos delay, Clock& host, sim::Counter& ended) {
+  co_await agenda_.after(delay);
+  co_await runThread(branch.begin, branch.end, host);
+  ended.increment(agenda_);
+}
+
+Task Walker::makeCall(CallPosition position, Clock& host) {
+  const program::Call& call = program_[position];
+  const HostWait wait = hostWaitOf(call, program_, certainty_);
+  if (wait == HostWait::EarlierWork) {
+    const WorkPtr reached = issue(position, host, true);
+    co_await reached->done.opened();
+    host.join(reached->clock);
+    host.advanceTo({host.moment().chain, ++hostTicks_[host.moment().chain]});
+  }
+  if (givesWork(call)) {
+    const WorkPtr work = issue(position, host);
+    if (wait == HostWait::Completion) {
+      co_await work->done.opened();
+      host.join(work->clock);
+    }
+    co_return;
+  }
+  if (call.is<Sync>() || wait == HostWait::Device) {
+    const auto sync = awaitedBy_.emplace(position, syncedBy(position, host)).first;
+    co_await awaitAll(sync->second, host);
+    awaitedBy_.erase(sync);
+  } else if (const auto* spin = call.as<Await>()) {
+    co_await await(spin->flag, spin->count, position, host);
+  } else if (const auto* raise = call.as<Signal>()) {
+    signal(raise->flag, host);
+  }
+  observer_.called({position, call, issued_++, host}, {});
+  finished_[position.value()] = true;
+}
+
+Walker::Dependencies Walker::syncedBy(CallPosition position, const Clock& host) {
+  const program::Call& call = program_[position];
+  const Sync* const sync = call.as<Sync>();
+  if (sync != nullptr && sync->event) {
+    WorkPtr record = events_.bind(sync->event, host, position);
+    return record ? Dependencies{{std::move(record), Reason::Event}} : Dependencies();
+  }
+  if (!call.stream) {
+    return lanes_.unsynced(host, [&](const program::Stream& stream) {
+      return sync == nullptr || sync->device.value_or(stream.device) == stream.device;
+    });
+  }
+  const program::Stream& synced = program_[call.stream];
+  if (synced.kind == StreamKind::Legacy && certainty_ == Certainty::Possible) {
+    return lanes_.unsynced(host, [&](const program::Stream& stream) {
+      return &stream == &synced ||
+             (stream.device == synced.device && waitsFor(synced.kind, stream.kind));
+    });
+  }
+  return lanes_.lastIn(host, call.stream);
+}
+
+Task Walker::awaitAll(const Dependencies& dependencies, Clock& host) {
+  for (const Work::Dependency& dependency : dependencies) {
+    co_await dependency.on->done.opened();
+    host.join(dependency.on->clock);
+  }
+}
+
+WorkPtr Walker::issue(CallPosition position, const Clock& caller, bool empty) {
+  const program::Call& call = program_[position];
+  Lanes::Lane& lane = lanes_.laneOf(caller, call.stream);
+  const bool keepEarlier = caller.moment().chain != kMainThread.value();
+  auto work = std::make_shared<Work>(Work{position, lane.chain});
+  Dependencies loads;
+  if (certainty_ == Certainty::Possible) {
+    followColdKernels(call, caller, work, loads);
+  }
+  Dependencies dependencies = lanes_.issue(caller, lane, work, keepEarlier);
+  dependencies.insert(dependencies.end(), loads.begin(), loads.end());
+  if (const auto* record = call.as<Record>()) {
+    events_.record(record->event, caller, work, keepEarlier);
+  } else if (const auto* wait = call.as<Wait>()) {
+    if (WorkPtr bound = events_.bind(wait->event, caller, position)) {
+      dependencies.push_back({std::move(bound), Reason::Event});
+    }
+  }
+  const Epoch first{lane.chain, lane.ticks + 1};
+  lane.ticks += empty ? 1 : ticksOf(call);
+  if (!empty) {
+    observer_.called({position, call, issued_, caller}, {lane.chain, lane.ticks});
+  }
+  if (!empty && !program_.flags.empty() && call.is<Kernel, LaunchGraph>()) {
+    signallers_[position] = work;
+  }
+  agenda_.spawn(runWork(work, std::move(dependencies), caller, first, issued_++, empty));
+  return work;
+}
+
+/// Loading a kernel may wait for all work on its GPU, and hold up all that is issued after it.
+void Walker::followColdKernels(const program::Call& call, const Clock& host, const WorkPtr& work,
+                               Dependencies& dependencies) {
+  const std::uint32_t device = program_[call.stream].device;
+  WorkPtr& loading = loading_[device];
+  if (call.is<Kernel>() && call.as<Kernel>()->cold) {
+    Dependencies running = lanes_.unsynced(
+        host, [&](const program::Stream& stream) { return stream.device == device; });
+    for (Work::Dependency& each : running) {
+      each.reason = Reason::Loading;
+    }
+    loading = std::make_shared<Work>(Work{work->position, lanes_.newChain()});
+    agenda_.spawn(runWork(loading, std::move(running), host, {loading->chain, 1}, 0, true));
+  }
+  if (loading && !loading->done.isOpen()) {
+    dependencies.push_back({loading, Reason::Loading});
+  }
+}
+
+Task Walker::runWork(WorkPtr work, Dependencies dependencies, Clock issuer, Epoch first,
+                     std::uint32_t issueNumber, bool empty) {
+  Clock& clock = work->clock;
+  for (const Work::Dependency& dependency : dependencies) {
+    work->waitingFor = &dependency;
+    co_await dependency.on->done.opened();
+    if (&dependency == dependencies.data()) {
+      clock = dependency.on->clock;
+    } else {
+      clock.join(dependency.on->clock);
+    }
+  }
+  work->waitingFor = nullptr;
+  dependencies.clear();
+  clock.advanceTo(first);
+  clock.join(issuer);
+  if (!empty) {
+    const Moment moment{work->position, program_[work->position], issueNumber, clock};
+    if (moment.call.is<LaunchGraph>()) {
+      co_await runGraph(moment, clock);
+    } else {
+      co_await runRounds(moment, clock);
+    }
+    finished_[work->position.value()] = true;
+    signallers_.erase(work->position);
+  }
+  work->done.open(agenda_);
+}
+
+Task Walker::runRounds(Moment moment, Clock& clock) {
+  const auto* const kernel = moment.call.as<Kernel>();
+  observer_.started(moment);
+  for (std::uint32_t round = 1; round < ticksOf(moment.call); ++round) {
+    if (kernel != nullptr && kernel->awaited) {
+      co_await await(kernel->awaited, round, moment.position, clock);
+    }
+    tick(clock);
+    observer_.worked(moment);
+    if (kernel != nullptr && kernel->signalled) {
+      signal(kernel->signalled, clock);
+    }
+  }
+}
+
+struct Walker::GraphRun {
+  const Graph& graph;
+  Moment launch;
+  std::vector<Clock> clocks;
+  std::vector<sim::Gate> ended;
+};
+
+Task Walker::runGraph(Moment launch, Clock& clock) {
+  const Graph& graph = program_[launch.call.as<LaunchGraph>()->graph];
+  GraphRun run{graph, launch, std::vector(graph.nodes.size(), clock),
+               std::vector<sim::Gate>(graph.nodes.size())};
+  for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
+    agenda_.spawn(runNode(run, node));
+  }
+  for (sim::Gate& node : run.ended) {
+    co_await node.opened();
+  }
+  for (const Clock& node : run.clocks) {
+    clock.join(node);
+  }
+  tick(clock);
+}
+
+/// Nodes that were captured on one stream are in order, from launch to launch too: a chain.
+Task Walker::runNode(GraphRun& run, std::size_t node) {
+  const program::Call& call = run.graph.nodes[node].call;
+  Clock& clock = run.clocks[node];
+  for (const std::uint32_t earlier : run.graph.nodes[node].after) {
+    co_await run.ended[earlier].opened();
+    clock.join(run.clocks[earlier]);
+  }
+  const auto [lane, isNew] =
+      graphLanes_.try_emplace({run.launch.clock.moment().chain, call.stream});
+  Epoch& last = lane->second;
+  last.chain = isNew ? lanes_.newChain() : last.chain;
+  clock.advanceTo({last.chain, last.tick + 1});
+  last.tick += ticksOf(call);
+  const Moment moment{run.launch.position, call, run.launch.issueNumber, clock};
+  co_await runRounds(moment, clock);
+  run.ended[node].open(agenda_);
+}
+
+void Walker::signal(Index<Flag> flag, const Clock& clock) {
+  std::vector<Clock>& earlier = signals_[flag.value()];
+  Clock all = clock;
+  if (!earlier.empty()) {
+    all.join(earlier.back());
+  }
+  earlier.push_back(std::move(all));
+  flags_.signal(flag);
+}
+
+Task Walker::await(Index<Flag> flag, std::uint32_t count, CallPosition waiter, Clock& clock) {
+  co_await flags_.await(flag, count, waiter);
+  clock.join(signals_[flag.value()][count - 1]);
+}
+
+}  // namespace streamscope::check

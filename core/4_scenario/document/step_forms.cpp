@@ -1,0 +1,163 @@
+// The part of the schema that describes the steps.
+
+#include "core/4_scenario/document/schema.h"
+#include "core/4_scenario/program/limits.h"
+
+namespace streamscope {
+namespace {
+
+using enum FieldType;
+
+constexpr std::int64_t kMostInt = std::numeric_limits<std::int32_t>::max();
+
+std::vector<FormSpec> describeSteps() {
+  const FieldSpec stream{"stream", Stream, "The stream that it is issued to.", "default"};
+  const FieldSpec reads{"reads", Regions, "The memory that it reads."};
+  const FieldSpec writes{"writes", Regions, "The memory that it writes."};
+  const FieldSpec plain{"sync", Truth, "Make the plain call, without Async, on the default stream.",
+                        "false"};
+  const FieldSpec event{
+      .name = "event", .type = Event, .help = "Any name; it needs no declaring.", .required = true};
+  const FieldSpec flag{
+      .name = "flag", .type = Text, .help = "Any name; it needs no declaring.", .required = true};
+  const FieldSpec buffer{.name = "buffer", .type = Buffer, .help = "The buffer.", .required = true};
+  const FieldSpec inStreamOrder{"stream", Stream, "If given, it happens in this stream's order."};
+
+  std::vector<FormSpec> forms(kEnumNames<StepKind>.size());
+  const auto describe = [&](StepKind kind, std::string_view help, std::vector<FieldSpec> fields) {
+    fields.push_back({"label", Text, "Its name on the timeline and in expectations."});
+    fields.push_back({"when", Truth, "The step is left out when this is false.", "true"});
+    fields.push_back({"note", Line, "A remark for readers."});
+    forms[static_cast<std::size_t>(kind)] = {nameOf(kind), help, std::move(fields)};
+  };
+
+  describe(StepKind::Kernel, "Launches a kernel: cudaLaunchKernel.",
+           {{"name", Text, "The kernel's name.", "kernel"},
+            stream,
+            {"duration", Time, "How long each block holds its place on an SM."},
+            {"total_duration", Time, "Instead: the whole kernel's time with the GPU to itself."},
+            {.name = "blocks",
+             .type = Whole,
+             .help = "Blocks in the grid.",
+             .fallback = "1",
+             .least = 1,
+             .most = kMostInt},
+            {.name = "threads",
+             .type = Whole,
+             .help = "Threads in a block.",
+             .fallback = "128",
+             .least = 1,
+             .most = 1024},
+            {.name = "shared_memory",
+             .type = Size,
+             .help = "Shared memory for each block.",
+             .fallback = "0",
+             .most = limits::kSharedMemory},
+            {"reads", Regions, "The memory that it reads; really, if it has no duration."},
+            {"writes", Regions, "The memory that it writes; really, if it has no duration."},
+            {"loads", Region, "Read into shared memory at the start, a share for each block."},
+            {"cold", Truth, "This is its first use, so CUDA loads it lazily.", "false"},
+            {.name = "rounds",
+             .type = Whole,
+             .help = "A persistent kernel works this many times.",
+             .fallback = "1",
+             .least = 1,
+             .most = limits::kExpandedSteps},
+            {"awaits", Text, "A flag: round n spins until it reaches n."},
+            {"signals", Text, "A flag: it gains one when all blocks have done a round."}});
+  describe(
+      StepKind::Copy, "Copies memory: cudaMemcpyAsync, or cudaMemcpy2DAsync with rows.",
+      {{.name = "from", .type = Region, .help = "The source; all of it moves.", .required = true},
+       {.name = "to", .type = Region, .help = "The destination.", .required = true},
+       stream,
+       plain});
+  describe(
+      StepKind::Memset, "Fills memory: cudaMemsetAsync, or cudaMemset2DAsync with rows.",
+      {{.name = "to", .type = Region, .help = "What is filled.", .required = true},
+       stream,
+       {.name = "value", .type = Whole, .help = "The byte written.", .fallback = "0", .most = 255},
+       plain});
+  describe(StepKind::Callback, "Runs a host function in stream order: cudaLaunchHostFunc.",
+           {stream,
+            {"duration", Time, "How long the function works.", "0"},
+            {.name = "api",
+             .type = Choice,
+             .help = "cudaLaunchHostFunc, or the older cudaStreamAddCallback.",
+             .fallback = "host_func",
+             .choices = {"host_func", "add_callback"}},
+            reads,
+            writes});
+  describe(StepKind::Record, "Marks a point in a stream: cudaEventRecord.",
+           {event, stream, {"timing", Truth, "False for cudaEventDisableTiming.", "true"}});
+  describe(StepKind::Wait, "Holds a stream until an event's latest record: cudaStreamWaitEvent.",
+           {event, stream});
+  describe(StepKind::Sync,
+           "The host waits for one of these; with none, for every GPU: cudaDeviceSynchronize.",
+           {{"stream", Stream, "cudaStreamSynchronize."},
+            {"event", Event, "cudaEventSynchronize."},
+            {"device", Text, "cudaDeviceSynchronize: a GPU's number, or all."}});
+  describe(StepKind::Query,
+           "Asks whether work has ended, and orders nothing: cudaStreamQuery or cudaEventQuery.",
+           {{"stream", Stream, "cudaStreamQuery."}, {"event", Event, "cudaEventQuery."}});
+  describe(StepKind::Host, "CPU work on the thread that issues the steps.",
+           {{"duration", Time, "How long it works. With none, it really copies reads to writes."},
+            {"paced", Truth, "The duration takes in the calls since the last host step.", "false"},
+            reads,
+            writes});
+  describe(StepKind::Alloc, "Allocates a buffer: cudaMalloc and its kin, or cudaMallocAsync.",
+           {buffer, inStreamOrder});
+  describe(StepKind::Free, "Frees a buffer: cudaFree and its kin, or cudaFreeAsync.",
+           {buffer, inStreamOrder});
+  describe(StepKind::Register, "Pins a pageable buffer: cudaHostRegister.", {buffer});
+  describe(StepKind::Unregister, "Unpins it again: cudaHostUnregister.", {buffer});
+  describe(StepKind::Prefetch, "Moves managed memory ahead of its use: cudaMemPrefetchAsync.",
+           {{.name = "region", .type = Region, .help = "What is moved.", .required = true},
+            {.name = "to",
+             .type = Choice,
+             .help = "The stream's GPU, or the host.",
+             .fallback = "device",
+             .choices = {"device", "host"}},
+            stream});
+  describe(
+      StepKind::Persist, "Keeps memory in L2 for a stream's kernels: cudaStreamSetAttribute.",
+      {{.name = "region", .type = Region, .help = "The access-policy window.", .required = true},
+       stream});
+  describe(StepKind::Signal, "Adds one to a flag: from the host, or by a tiny kernel in a stream.",
+           {flag, inStreamOrder});
+  describe(StepKind::Await, "The host's nth await of a flag spins until the flag reaches n.",
+           {flag});
+  describe(StepKind::Repeat, "A loop over the steps inside it.",
+           {{.name = "times", .type = Whole, .help = "The number of rounds.", .required = true},
+            {"as", Line, "A name for the round, counted from 0."},
+            {"let", Bindings, "Names for values, worked out in each round."},
+            {"steps", Steps, "The loop's body."}});
+  describe(StepKind::Timer, "A host stopwatch around the steps inside it. It waits for nothing.",
+           {{"name", Text, "Its name in reports.", "timer"},
+            {"bytes", Size, "The bytes moved, to give GB/s.", "0"},
+            {"items", Whole, "The items done, to give the time for each.", "0"},
+            {"steps", Steps, "What is timed."}});
+  describe(
+      StepKind::Graph,
+      "Captures the steps inside it beforehand, and launches them: cudaGraphLaunch.",
+      {{"stream", Stream, "Where it is launched, and the default stream of its steps.", "default"},
+       {"launches", Whole, "How often it is launched.", "1"},
+       {"steps", Steps,
+        "Kernels, copies, memsets, callbacks, records, waits, signals in a stream and loops."}});
+  describe(StepKind::Threads, "Host threads, started together and joined.",
+           {{"each", Threads, "A list of steps for each thread."}});
+  forms.back() = {nameOf(StepKind::Thread), "The steps of one host thread."};
+  return forms;
+}
+
+}  // namespace
+
+const FormSpec& stepForm(StepKind kind) {
+  static const std::vector<FormSpec> kForms = describeSteps();
+  return kForms[static_cast<std::size_t>(kind)];
+}
+
+bool canBeCaptured(StepKind kind) {
+  return onlyEnqueues(kind) || kind == StepKind::Signal || kind == StepKind::Repeat;
+}
+
+}  // namespace streamscope

@@ -1,0 +1,233 @@
+#include "core/4_scenario/sim/block_scheduler.h"
+
+#include <algorithm>
+
+#include "core/4_scenario/program/kernel_shape.h"
+
+namespace streamscope::sim {
+namespace {
+
+using program::Access;
+using program::Kernel;
+using program::Region;
+
+Kernel builtInKernel(const program::Call& call) {
+  const Region& to =
+      call.is<program::Copy>() ? call.as<program::Copy>()->to : call.as<program::Memset>()->to;
+  return {.blocks = builtInBlocks(to.bytes()), .threads = kBuiltInThreads, .streamsMemory = true};
+}
+
+}  // namespace
+
+BlockScheduler::BlockScheduler(World& world, MemorySystem& memory)
+    : world_(world),
+      memory_(memory),
+      sms_(world.profile),
+      residentKernels_(world.profile.residentKernels) {}
+
+Task BlockScheduler::run(const program::Call& call, Launch launch) {
+  const Kernel builtIn = call.is<Kernel>() ? Kernel() : builtInKernel(call);
+  const Kernel& kernel = call.is<Kernel>() ? *call.as<Kernel>() : builtIn;
+  Grid grid{.kernel = kernel,
+            .launch = launch,
+            .priority = world_.profile.clampPriority(world_.program[launch.stream].priority),
+            .need = sms_.needOf(kernel.threads, kernel.sharedMemory),
+            .unplaced = kernel.blocks,
+            .unfinished = kernel.blocks};
+  grid.spin = spinOfBlock(kernel, grid.need.blocksPerSm * world_.profile.multiprocessors);
+  if (!kernel.onlySpins()) {
+    planTraffic(call, grid);
+    grid.doneByRound.resize(kernel.signalled ? kernel.rounds : 0);
+  }
+
+  const Nanos arrived = world_.agenda.now();
+  co_await residentKernels_.acquire();
+  world_.holds.held(launch.op, Cause::KernelLimit, arrived);
+  grid.admitted = world_.agenda.now();
+  if (world_.placementOrder == nullptr) {
+    enqueue(grid);
+  } else if (released_.push_back(&grid); released_.size() == 1) {
+    world_.agenda.spawn(enqueueTogether());
+  }
+  co_await grid.finished.opened();
+  residentKernels_.release(world_.agenda);
+  world_.recorder.endOp(launch.op);
+}
+
+void BlockScheduler::enqueue(Grid& grid) {
+  const auto notLessUrgent = [&](const Grid* other) { return other->priority <= grid.priority; };
+  waiting_.insert(std::find_if(waiting_.rbegin(), waiting_.rend(), notLessUrgent).base(), &grid);
+  if (waiting_.front() == &grid) {
+    dispatch();
+  }
+}
+
+/// One end releases the next kernel of its own stream a little sooner than those of others.
+Task BlockScheduler::enqueueTogether() {
+  const Profile& profile = world_.profile;
+  co_await world_.agenda.after(std::abs(profile.crossGap - profile.streamGap) + 1);
+  std::vector<Grid*> grids = std::exchange(released_, {});
+  std::vector<PlacementOrder::Kernel> kernels;
+  kernels.reserve(grids.size());
+  for (const Grid* grid : grids) {
+    const Kernel& kernel = grid->kernel;
+    kernels.push_back({{kernel.blocks, kernel.threads, kernel.sharedMemory, grid->priority,
+                        kernel.awaited, kernel.signalled},
+                       grid->launch.position});
+  }
+  while (!grids.empty()) {
+    const auto next = static_cast<std::ptrdiff_t>(world_.placementOrder->next(kernels));
+    enqueue(*grids[next]);
+    grids.erase(grids.begin() + next);
+    kernels.erase(kernels.begin() + next);
+  }
+}
+
+void BlockScheduler::planTraffic(const program::Call& call, Grid& grid) {
+  const Region* const loaded = grid.kernel.loads ? &world_.program[grid.kernel.loads] : nullptr;
+  forEachAccess(call, world_.program, [&](const Region& region, Access access) {
+    if (&region == loaded || grid.kernel.streamsMemory) {
+      memory_.addTraffic(region, access, grid.launch.stream,
+                         &region == loaded ? grid.once : grid.eachRound);
+    }
+  });
+  const auto faults = std::ranges::partition(
+      grid.eachRound, [](const Traffic& traffic) { return !traffic.isFaults; });
+  grid.once.insert(grid.once.end(), faults.begin(), faults.end());
+  grid.eachRound.erase(faults.begin(), faults.end());
+  if (!call.is<Kernel>()) {  // CUDA's own kernels keep many reads in flight.
+    for (Traffic& traffic : grid.eachRound) {
+      traffic.perThread = SharedRate::kUnlimited;
+    }
+  }
+}
+
+void BlockScheduler::dispatch() {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    Grid& grid = *waiting_.front();
+    if (Multiprocessors::Placement placement = sms_.place(grid.need, grid.unplaced);
+        placement.blocks > 0) {
+      grid.unplaced -= placement.blocks;
+      world_.holds.held(grid.launch.op, Cause::SmResources, grid.admitted);
+      world_.startOp(grid.launch.op);
+      if (grid.starting.blocks == 0) {
+        grid.starting = std::move(placement);
+        world_.agenda.spawn(runBlocks(grid));
+      } else {
+        grid.starting.merge(placement);
+      }
+    }
+    if (grid.unplaced > 0) {
+      return;
+    }
+  }
+}
+
+/// Blocks that are placed at one instant end together.
+Task BlockScheduler::runBlocks(Grid& grid) {
+  const Profile& profile = world_.profile;
+  Agenda& agenda = world_.agenda;
+  if (grid.unplaced > 0) {
+    co_await agenda.endOfInstant();
+  }
+  const Multiprocessors::Placement placement = std::exchange(grid.starting, {});
+  const Nanos overhead =
+      std::max(profile.blockOverhead, timeFor(placement.blocks, profile.blockRate));
+  if (grid.kernel.onlySpins()) {
+    // Waves that end before anything else happens would each take the same seats again.
+    const Nanos wave = overhead + grid.spin;
+    const bool isNext = !waiting_.empty() && waiting_.front() == &grid;
+    const std::int64_t repeats = isNext ? (grid.unplaced - 1) / placement.blocks : 0;
+    const std::int64_t skipped = std::min(repeats, (agenda.nextTime() - agenda.now()) / wave);
+    grid.unplaced -= skipped * placement.blocks;
+    grid.unfinished -= skipped * placement.blocks;
+    co_await agenda.after(wave * (1 + skipped));
+  } else {
+    // In a vast grid, one wave stands for several, or it would take minutes to simulate.
+    constexpr std::int64_t kMostSteps = 4096;
+    const std::int64_t steps =
+        grid.kernel.blocks / (grid.need.blocksPerSm * profile.multiprocessors) * grid.kernel.rounds;
+    const std::int64_t skipped =
+        std::clamp<std::int64_t>((grid.unplaced - 1) / placement.blocks, 0, steps / kMostSteps);
+    grid.unplaced -= skipped * placement.blocks;
+    grid.unfinished -= skipped * placement.blocks;
+    co_await agenda.after(overhead * (1 + skipped));
+    co_await work(grid, placement, 1 + skipped);
+  }
+  vacate(grid, placement);
+  grid.unfinished -= placement.blocks;
+  if (grid.unfinished == 0) {
+    grid.finished.open(agenda);
+  }
+}
+
+/// Whether blocks just like those of `grid` are waiting to take all of so many seats.
+bool BlockScheduler::areTakenAlike(const Grid& grid, std::int64_t seats) const {
+  for (auto next = waiting_.begin();
+       next != waiting_.end() && (*next)->need == grid.need && seats > 0; ++next) {
+    seats -= (*next)->unplaced;
+  }
+  return seats <= 0;
+}
+
+/// The order in which seats fall free matters only if other blocks get them, or some stay empty.
+void BlockScheduler::vacate(const Grid& grid, const Multiprocessors::Placement& placement) {
+  const bool fewSms = placement.sms <= (world_.profile.multiprocessors + 3) / 4;
+  if (waiting_.empty() || fewSms || areTakenAlike(grid, placement.blocks)) {
+    sms_.release(grid.need, placement);
+    dispatch();
+    return;
+  }
+  for (const Multiprocessors::Placement& part : sms_.inOrderOfEnding(placement)) {
+    sms_.release(grid.need, part);
+    dispatch();
+  }
+}
+
+Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placement,
+                          std::int64_t waves) {
+  const Kernel& kernel = grid.kernel;
+  co_await move(grid.once, grid, placement, waves);
+  for (std::uint32_t round = 0; round < kernel.rounds; ++round) {
+    if (kernel.awaited) {
+      co_await world_.flags.await(kernel.awaited, round + 1, grid.launch.position);
+    }
+    co_await move(grid.eachRound, grid, placement, waves);
+    co_await world_.agenda.after(
+        std::min(grid.spin + world_.profile.blockOverhead, Agenda::kEndOfTime / waves) * waves);
+    if (kernel.signalled) {
+      grid.doneByRound[round] += placement.blocks * waves;
+      if (grid.doneByRound[round] == kernel.blocks) {
+        world_.flags.signal(kernel.signalled);
+      }
+    }
+  }
+}
+
+Task BlockScheduler::move(const std::vector<Traffic>& traffic, const Grid& grid,
+                          const Multiprocessors::Placement& placement, std::int64_t waves) {
+  const auto blocks = static_cast<double>(placement.blocks);
+  const double smLimit = static_cast<double>(placement.sms) * world_.profile.smRate;
+  const bool faults = std::ranges::any_of(grid.once, &Traffic::isFaults);
+  // In slices, so that faults which begin meanwhile can stall it.
+  const int slices = memory_.canStall() && !faults ? 8 : 1;
+  for (const Traffic& each : traffic) {
+    const double bytes = each.bytes * blocks * static_cast<double>(waves) / grid.kernel.blocks;
+    if (each.isFaults) {
+      world_.holds.faulted(grid.launch.op);
+      memory_.beginFaulting();
+      co_await each.through->transfer(bytes);
+      memory_.endFaulting();
+      continue;
+    }
+    for (int slice = 0; slice < slices; ++slice) {
+      if (!faults) {
+        co_await memory_.unstalled();
+      }
+      co_await each.through->transfer(
+          bytes / slices, std::min(each.perThread * blocks * grid.kernel.threads, smLimit));
+    }
+  }
+}
+
+}  // namespace streamscope::sim

@@ -1,0 +1,174 @@
+#include "core/4_scenario/sim/driver.h"
+
+#include "core/4_scenario/program/copies.h"
+#include "core/4_scenario/program/host_waits.h"
+
+namespace streamscope::sim {
+
+using namespace program;
+
+Driver::Driver(World& world)
+    : streams(world),
+      world_(world),
+      profile_(world.profile),
+      agenda_(world.agenda),
+      events_(world.program.events.size()),
+      staging_(world.program.streams.size()) {}
+
+Nanos Driver::costOf(const program::Call& call) const {
+  if (call.is<Callback>()) {
+    return profile_.callbackCall;
+  }
+  const bool usesEngine = call.is<Copy>() && directionOf(*call.as<Copy>(), world_.program) !=
+                                                 CopyDirection::DeviceToDevice;
+  return usesEngine ? profile_.copyCall : profile_.launchCall;
+}
+
+/// The GPU sees the work a little after the call returns.
+Driver::ItemId Driver::submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime,
+                              Task body, OpId op) {
+  return streams.submit({stream, queue, agenda_.now() + callTime + profile_.launchLatency, {}, op},
+                        std::move(body));
+}
+
+/// Nearly always there is room, and then no task is made.
+Task Driver::roomIn(HardwareQueue& queue, CallId call) {
+  const std::uint64_t pending = queue.entries - queue.started.value();
+  return pending < static_cast<std::uint64_t>(profile_.launchQueue) ? Task()
+                                                                    : awaitRoom(queue, call);
+}
+
+Task Driver::awaitRoom(HardwareQueue& queue, CallId call) {
+  const Nanos since = agenda_.now();
+  co_await queue.started.reached(queue.entries + 1 - profile_.launchQueue);
+  world_.recorder.addOverhead(call, OverheadKind::LaunchQueueFull, since);
+}
+
+Task Driver::awaitReturn(ItemId item) {
+  co_await streams.done(item);
+  co_await agenda_.after(profile_.syncLatency);
+}
+
+Task Driver::issueOperation(Site site) {
+  const program::Call& call = world_.program[site.position];
+  const OpId op = world_.recorder.addOp(site.row, call);
+  if (const Copy* copy = call.as<Copy>()) {
+    if (directionOf(*copy, world_.program) == CopyDirection::HostToHost) {
+      return copyOnHost(site, op);
+    }
+    if (touchesPageable(*copy) && streams.gpuOf(call.stream).unitFor(call) != Unit::Sms) {
+      return issueStaged(site, op);
+    }
+  }
+  return issueWhole(site, op);
+}
+
+Task Driver::issueWhole(Site site, OpId op) {
+  const program::Call& call = world_.program[site.position];
+  const HostWait wait = hostWaitOf(call, world_.program, Certainty::Guaranteed);
+  if (wait == HostWait::EarlierWork) {
+    co_await streams.drainPredecessors(call.stream);
+  }
+  if (call.is<Kernel>() && call.as<Kernel>()->cold) {
+    const Nanos since = agenda_.now();
+    co_await agenda_.after(profile_.moduleLoad);
+    world_.recorder.addOverhead(site.row, OverheadKind::ModuleLoad, since);
+    streams.addBarrier(world_.program[call.stream].device, profile_.crossGap);
+  }
+  HardwareQueue& queue =
+      call.is<Callback>()
+          ? streams.chooseQueue(call.stream)
+          : streams.chooseQueue(call.stream, streams.gpuOf(call.stream).unitFor(call));
+  if (!call.is<Callback>()) {
+    world_.recorder.setQueue(op, queue.kind, queue.number);
+  }
+  co_await roomIn(queue, site.row);
+  const Nanos cost = costOf(call);
+  const ItemId item =
+      submit(call.stream, &queue, cost,
+             runOperation(call, {site.position, op, call.stream}, queue.number), op);
+  co_await agenda_.after(cost);
+  const bool blocks = call.is<Memset>() && world_.program.settings.launchBlocking;
+  if (blocks || wait == HostWait::Completion ||
+      (call.is<Copy>() && call.as<Copy>()->to.memory == Memory::Pageable)) {
+    co_await awaitReturn(item);
+  }
+}
+
+Task Driver::runOperation(const program::Call& call, BlockScheduler::Launch launch,
+                          std::uint32_t queue) {
+  if (const auto* callback = call.as<Callback>()) {
+    return runCallback(callback->duration, launch.op);
+  }
+  return streams.gpuOf(launch.stream).run(call, launch, queue);
+}
+
+/// One thread runs the callbacks of all streams, and sleeps when it has none.
+Task Driver::runCallback(Nanos duration, OpId op) {
+  const Nanos arrived = agenda_.now();
+  co_await callbackThread_.acquire();
+  world_.holds.held(op, Cause::CallbackThread, arrived);
+  const bool awake = agenda_.now() <= callbackThreadAwakeUntil_;
+  co_await agenda_.after(awake ? profile_.streamGap : profile_.callbackWake);
+  world_.startOp(op);
+  co_await agenda_.after(duration);
+  world_.recorder.endOp(op);
+  callbackThreadAwakeUntil_ = agenda_.now() + 3 * profile_.crossGap;
+  callbackThread_.release(agenda_);
+  co_await agenda_.after(profile_.crossGap);
+}
+
+/// On an idle stream the calling thread does the driver's share of the work; otherwise a thread of
+/// the driver's does it, once the stream gets there.
+Task Driver::prefetch(Site site) {
+  const program::Call& call = world_.program[site.position];
+  const bool idle = streams.isIdle(call.stream);
+  const ItemId item = submit(call.stream, nullptr, profile_.launchCall,
+                             runPrefetch(call, idle ? 0 : profile_.callbackWake));
+  co_await agenda_.after(profile_.launchCall);
+  if (idle) {
+    co_await streams.done(item);
+  }
+}
+
+Task Driver::runPrefetch(const program::Call& call, Nanos delay) {
+  const auto& [region, toHost] = *call.as<Prefetch>();
+  co_await agenda_.after(delay);
+  const Bytes moved = world_.pages.migrate(
+      region, toHost ? ManagedPages::kHost : world_.program[call.stream].device);
+  co_await streams.gpuOf(call.stream).memory.prefetch(moved, toHost);
+}
+
+/// Only a record that takes the time needs the GPU, and so a place in a queue.
+Task Driver::record(Site site) {
+  const program::Call& call = world_.program[site.position];
+  const Index<Event> event = call.as<Record>()->event;
+  const bool timing = world_.program[event].timing;
+  const Nanos cost = timing ? profile_.timedEventCall : profile_.eventCall;
+  world_.recorder.addMark(site.row, MarkKind::Record, event);
+  events_[event.value()] = timing ? submit(call.stream, &streams.chooseQueue(call.stream), cost)
+                                  : streams.submit({call.stream});
+  co_await agenda_.after(cost);
+}
+
+/// A wait takes no place in a queue: the stream's next work carries it.
+Task Driver::wait(Site site) {
+  const program::Call& call = world_.program[site.position];
+  const Index<Event> event = call.as<Wait>()->event;
+  world_.recorder.addMark(site.row, MarkKind::Wait, event);
+  streams.submit({.stream = call.stream, .alsoAfter = events_[event.value()]});
+  co_await agenda_.after(profile_.eventCall);
+}
+
+Task Driver::issueEmpty(Site site) {
+  streams.submit({world_.program[site.position].stream});
+  co_await agenda_.after(profile_.launchCall);
+}
+
+Task Driver::syncEvent(Site site) {
+  const Index<Event> event = world_.program[site.position].as<Sync>()->event;
+  world_.recorder.addMark(site.row, MarkKind::HostWait, event);
+  co_await streams.done(events_[event.value()]);
+}
+
+}  // namespace streamscope::sim

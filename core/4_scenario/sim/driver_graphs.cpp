@@ -1,0 +1,72 @@
+// Launching a graph, and running its nodes.
+
+#include <algorithm>
+
+#include "core/4_scenario/program/host_waits.h"
+#include "core/4_scenario/sim/driver.h"
+
+namespace streamscope::sim {
+
+using namespace program;
+
+struct Driver::GraphRun {
+  const Graph& graph;
+  Site site;
+  OpId firstOp;
+  std::uint32_t queue;
+  std::vector<Gate> ended;
+};
+
+Task Driver::launchGraph(Site site) {
+  const program::Call& call = world_.program[site.position];
+  const Graph& graph = world_.program[call.as<LaunchGraph>()->graph];
+  HardwareQueue& queue = streams.chooseQueue(call.stream, Unit::Sms);
+  OpId firstOp;
+  for (std::uint32_t node = 0; node < graph.nodes.size(); ++node) {
+    firstOp = std::min(firstOp, world_.recorder.addOp(site.row, graph.nodes[node].call, node + 1));
+  }
+  co_await roomIn(queue, site.row);
+  const Nanos cost =
+      profile_.graphCall + profile_.graphCallPerNode * static_cast<Nanos>(graph.nodes.size());
+  const ItemId item =
+      submit(call.stream, &queue, cost, runGraph(site, firstOp, queue.number), firstOp);
+  co_await agenda_.after(cost);
+  if (hostWaitOf(call, world_.program, Certainty::Guaranteed) == HostWait::Completion) {
+    co_await awaitReturn(item);
+  }
+}
+
+Task Driver::runGraph(Site site, OpId firstOp, std::uint32_t queue) {
+  const Graph& graph = world_.program[world_.program[site.position].as<LaunchGraph>()->graph];
+  GraphRun run{graph, site, firstOp, queue, std::vector<Gate>(graph.nodes.size())};
+  // Branches run in queues of their own, which must be forked and joined.
+  const bool branches = std::ranges::any_of(graph.nodes, [&](const Graph::Node& node) {
+    return node.call.stream != graph.nodes.front().call.stream;
+  });
+  co_await agenda_.after(branches ? profile_.crossGap : profile_.streamGap);
+  for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
+    world_.holds.launchedWith(OpId(firstOp.value() + node), firstOp);
+    agenda_.spawn(runNode(run, node));
+  }
+  for (Gate& node : run.ended) {
+    co_await node.opened();
+  }
+}
+
+Task Driver::runNode(GraphRun& run, std::size_t node) {
+  const program::Call& call = run.graph.nodes[node].call;
+  const Index<program::Stream> stream = world_.program[run.site.position].stream;
+  const OpId op(run.firstOp.value() + node);
+  const Nanos launched = agenda_.now();
+  bool amongKernels = call.is<Kernel>();
+  for (const std::uint32_t earlier : run.graph.nodes[node].after) {
+    amongKernels = amongKernels && run.graph.nodes[earlier].call.is<Kernel>();
+    co_await run.ended[earlier].opened();
+  }
+  world_.holds.held(op, Cause::GraphEdge, launched);
+  co_await agenda_.after(amongKernels ? profile_.graphGap : profile_.crossGap);
+  co_await runOperation(call, {run.site.position, op, stream}, run.queue);
+  run.ended[node].open(agenda_);
+}
+
+}  // namespace streamscope::sim

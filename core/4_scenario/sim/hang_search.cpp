@@ -1,0 +1,56 @@
+#include "core/4_scenario/sim/hang_search.h"
+
+#include <algorithm>
+#include <deque>
+
+namespace streamscope::sim {
+namespace {
+
+// Every order of seven different kernels, in a scenario of up to 400 calls.
+constexpr std::size_t kMostOrders = 5040;
+constexpr std::size_t kMostCallsInAll = 2'000'000;
+
+using Choices = PlacementOrder::Choices;
+
+/// Each order that agrees with the one that was tried up to some choice, and differs in that.
+void addDepartures(Choices settled, const PlacementOrder& tried, std::size_t most,
+                   std::deque<Choices>& orders) {
+  for (const auto& [rivals, taken] : tried.openChoices) {
+    for (auto other = rivals.begin(); other != rivals.end() && orders.size() < most;
+         other = std::upper_bound(other, rivals.end(), *other)) {
+      if (*other != taken) {
+        orders.emplace_back(settled)[rivals] = *other;
+      }
+    }
+    settled[rivals] = taken;
+  }
+}
+
+}  // namespace
+
+Simulation simulateUntilHang(const Program& program, const Profile& profile,
+                             const std::stop_token& stop) {
+  Simulation usual = simulate(program, profile, stop);
+  bool hasSpinningKernel = false;
+  program.forEachCallAndNode([&](const program::Call& call) {
+    hasSpinningKernel =
+        hasSpinningKernel || (call.is<program::Kernel>() && call.as<program::Kernel>()->awaited);
+  });
+  if (usual.hang || !hasSpinningKernel) {
+    return usual;
+  }
+  const std::size_t size = std::max(program.calls.size(), usual.trace.ops.size());
+  std::deque<Choices> orders(1);
+  for (std::size_t left = std::clamp<std::size_t>(kMostCallsInAll / size, 2, kMostOrders);
+       left > 0 && !orders.empty(); --left, orders.pop_front()) {
+    PlacementOrder order(orders.front());
+    if (Simulation other = simulateInOrder(program, profile, order); other.hang) {
+      other.hang->placedFirst = order.placedFirst;
+      return other;
+    }
+    addDepartures(orders.front(), order, left, orders);
+  }
+  return usual;
+}
+
+}  // namespace streamscope::sim

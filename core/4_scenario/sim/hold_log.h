@@ -1,0 +1,71 @@
+#pragma once
+
+#include <vector>
+
+#include "core/3_trace/cause.h"
+#include "core/3_trace/rows.h"
+#include "core/4_scenario/sim/agenda.h"
+
+namespace streamscope::sim {
+
+/// The simulator's own record of why it held each operation. None of it reaches the trace, so it
+/// can judge the analysis. Until it is switched on, it costs nothing.
+class HoldLog {
+ public:
+  explicit HoldLog(const Agenda& agenda) : agenda_(agenda) {}
+
+  void switchOn() { on_ = true; }
+
+  // Items are those of `Streams`, by their numbers.
+
+  /// The item must wait for `earlier`.
+  void follows(std::size_t item, std::size_t earlier, Cause cause);
+  /// It has done so, and the host handed it over at `issued`. It waits for its queue next.
+  void released(std::size_t item, Nanos issued);
+  /// Its queue has held it since `since`, if time has passed. It now does the work of `op`, if any.
+  void dispatched(std::size_t item, Nanos since, OpId op);
+  void ended(std::size_t item, bool didWork);
+
+  /// A node of the graph whose first node is `first` is launched with it.
+  void launchedWith(OpId op, OpId first);
+  /// `cause` has held the operation since `since`, if time has passed.
+  void held(OpId op, Cause cause, Nanos since);
+  /// What holds its later pieces or blocks no longer counts.
+  void started(OpId op);
+  void faulted(OpId op);
+
+  /// For each of so many operations, the last thing that released it.
+  [[nodiscard]] std::vector<Cause> causes(std::size_t operations);
+
+ private:
+  struct Hold {
+    Nanos until = -1;
+    Cause cause = Cause::Launch;
+  };
+  struct Holds {
+    Hold rule;   ///< The last of CUDA's,
+    Hold other;  ///< and of the hardware's or the driver's.
+    void add(Hold hold);
+  };
+  struct Item {
+    std::vector<std::pair<std::size_t, Cause>> earlier;
+    Holds holds;
+    Nanos ended = -1;
+    bool didWork = false;
+  };
+  struct Operation {
+    Holds holds;
+    bool started = false;
+    bool faulted = false;
+  };
+
+  Item& itemAt(std::size_t item);
+  Operation& operationAt(OpId op);
+
+  const Agenda& agenda_;
+  bool on_ = false;
+  std::vector<Item> items_;
+  std::vector<Operation> operations_;
+};
+
+}  // namespace streamscope::sim

@@ -1,0 +1,78 @@
+#include "core/4_scenario/sim/simulate.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/1_base/error.h"
+#include "core/4_scenario/program/kernel_shape.h"
+#include "core/4_scenario/sim/host.h"
+
+namespace streamscope {
+namespace {
+
+/// Long enough to see that what still runs is stuck.
+Nanos cutOffAfter(Nanos halt) {
+  return halt + std::max(halt / 4, 100 * kMicrosecond);
+}
+
+Simulation run(const Program& program, const Profile& profile, const std::stop_token& stop,
+               bool withCauses, sim::PlacementOrder* order = nullptr) {
+  program.forEachCallAndNode([&](const program::Call& call) {
+    if (call.is<program::Kernel>()) {
+      requireSharedMemoryFits(call, profile.sharedMemoryPerBlock);
+    }
+  });
+
+  sim::World world(program, profile);
+  world.placementOrder = order;
+  if (withCauses) {
+    world.holds.switchOn();
+  }
+  sim::Host host(world);
+  world.agenda.spawn(host.run(0, program.calls.size()));
+  while (world.agenda.step()) {
+    if (stop.stop_requested()) {
+      throw Error(Fault::Cancelled, "the run was cancelled");
+    }
+    if (world.agenda.now() == sim::Agenda::kEndOfTime) {
+      throw Error(Fault::BadInput, "the scenario would run for more than 50 days");
+    }
+  }
+
+  const Nanos halt = world.agenda.now();
+  Simulation result{world.recorder.finish(cutOffAfter(halt)), world.flags.hang()};
+  if (withCauses && !result.hang) {
+    result.causes = world.holds.causes(result.trace.ops.size());
+  }
+  if (result.hang) {
+    result.trace.info.addLoss(fmt::format(
+        "the simulation ends in a deadlock at {}: '{}' spins on the flag '{}' for ever, and work "
+        "that never starts is left out",
+        formatDuration(halt), program[result.hang->waiter].label, program[result.hang->flag].name));
+  }
+  if (program.devices > profile.devices) {
+    result.trace.info.warnings.push_back(fmt::format(
+        "the scenario uses {} GPUs and the profile has {}, so more of the same were added; nothing "
+        "about their working together was measured",
+        program.devices, profile.devices));
+  }
+  return result;
+}
+
+}  // namespace
+
+Simulation simulate(const Program& program, const Profile& profile, const std::stop_token& stop) {
+  return run(program, profile, stop, false);
+}
+
+Simulation simulateWithCauses(const Program& program, const Profile& profile) {
+  return run(program, profile, {}, true);
+}
+
+Simulation simulateInOrder(const Program& program, const Profile& profile,
+                           sim::PlacementOrder& order) {
+  return run(program, profile, {}, false, &order);
+}
+
+}  // namespace streamscope

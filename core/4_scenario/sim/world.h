@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/4_scenario/sim/flags.h"
+#include "core/4_scenario/sim/hold_log.h"
+#include "core/4_scenario/sim/memory_system.h"
+#include "core/4_scenario/sim/placement_order.h"
+#include "core/4_scenario/sim/recorder.h"
+
+namespace streamscope::sim {
+
+/// What the host and all the GPUs have in common.
+struct World {
+  World(const Program& programToRun, const Profile& machine)
+      : program(programToRun),
+        profile(machine),
+        recorder(agenda, machine, programToRun),
+        holds(agenda),
+        flags(agenda, programToRun.flags.size(), machine.flagLatency),
+        pages(programToRun) {}
+
+  void startOp(OpId op) {
+    recorder.startOp(op);
+    holds.started(op);
+  }
+
+  const Program& program;
+  const Profile& profile;
+  Agenda agenda;
+  Recorder recorder;
+  HoldLog holds;
+  Flags flags;
+  ManagedPages pages;
+  PlacementOrder* placementOrder = nullptr;  ///< With none, kernels are placed as they come.
+};
+
+}  // namespace streamscope::sim

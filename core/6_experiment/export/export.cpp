@@ -1,0 +1,62 @@
+#include "core/6_experiment/export/export.h"
+
+#include <fmt/core.h>
+
+#include "core/1_base/error.h"
+#include "core/1_base/files.h"
+#include "core/1_base/text.h"
+#include "core/3_trace/files/sstrace.h"
+#include "core/4_analysis/waits/kept_waits.h"
+#include "core/4_scenario/syntax/sharing.h"
+#include "core/6_experiment/export/chrome_json_writer.h"
+#include "core/6_experiment/export/csv.h"
+#include "core/6_experiment/replica/replica.h"
+
+namespace streamscope {
+
+namespace {
+
+void saveForOthers(const Trace& trace, const std::filesystem::path& path) {
+  std::string text = withoutFolders(trace.info.scenario.text);
+  if (text == trace.info.scenario.text) {
+    return saveTrace(trace, path);
+  }
+  Trace copy = trace;
+  copy.info.scenario.text = std::move(text);
+  saveTrace(copy, path);
+}
+
+}  // namespace
+
+ExportFormat exportFormatOf(const std::filesystem::path& path) {
+  const std::string extension = lowerCase(path.extension().native()).erase(0, 1);
+  if (const auto format = enumFromName<ExportFormat>(extension == "yml" ? "yaml" : extension)) {
+    return *format;
+  }
+  throw Error(Fault::BadInput,
+              fmt::format("cannot export to {}: the name must end in {}, or in cu for a scenario",
+                          path.native(), listOfChoices(kEnumNames<ExportFormat>)));
+}
+
+std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange> range,
+                                    const std::filesystem::path& path) {
+  const ExportFormat format = exportFormatOf(path);
+  if (format == ExportFormat::Csv) {
+    writeAtomically(path, [&](const ByteSink& sink) { writeCsv(trace, range, sink); });
+  } else if (format == ExportFormat::Yaml) {
+    Replica replica = replicate(trace, range);
+    writeAtomically(path, replica.text);
+    return std::move(replica.warnings);
+  } else if (range) {
+    exportData(explainedExcerpt(trace, *range), std::nullopt, path);
+  } else if (format == ExportFormat::ChromeJson) {
+    writeAtomically(path, [&](const ByteSink& sink) { writeChromeJson(trace, sink); });
+  } else if (format == ExportFormat::Sstrace) {
+    saveForOthers(trace, path);
+  } else {
+    throw std::logic_error("pictures are drawn by the desktop program");
+  }
+  return {};
+}
+
+}  // namespace streamscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "core/3_trace/trace.h"
+
+namespace streamscope {
+
+/// Named by their file extensions.
+enum class ExportFormat : std::uint8_t { Png, Svg, Pdf, ChromeJson, Csv, Sstrace, Yaml };
+constexpr auto enumNames(ExportFormat /*tag*/) {
+  return makeNames("png", "svg", "pdf", "json", "csv", "sstrace", "yaml");
+}
+
+/// The desktop program draws these; the others are data, and need no Qt.
+constexpr bool isPicture(ExportFormat format) {
+  return format == ExportFormat::Png || format == ExportFormat::Svg || format == ExportFormat::Pdf;
+}
+
+/// The format that a file's extension names, in any letter case. Throws `Error` if it names none.
+ExportFormat exportFormatOf(const std::filesystem::path& path);
+
+/// Writes the trace, or the part that touches `range`, in the data format that `path` names; all
+/// or nothing. Returns what the user should know of the result.
+std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange> range,
+                                    const std::filesystem::path& path);
+
+}  // namespace streamscope

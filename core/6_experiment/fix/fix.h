@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/4_analysis/analysis.h"
+#include "core/4_scenario/check/problem.h"
+#include "core/4_scenario/document/scenario.h"
+#include "core/4_scenario/profile/profile.h"
+
+namespace streamscope {
+
+/// An edit of a scenario, and what the simulator makes of it.
+struct Fix {
+  std::string title;                   ///< "Pin 'input'".
+  std::optional<FindingKind> finding;  ///< That it is for; or else it is for
+  std::size_t problem = 0;             ///< this one of `Fixes::problems`.
+  Scenario scenario;                   ///< As edited. Its steps keep their ids.
+  Nanos predictedWall = 0;
+};
+
+struct Fixes {
+  std::vector<Problem> problems;  ///< Of the scenario as it is,
+  Nanos simulatedWall = 0;        ///< and its wall time in the simulator.
+  std::string device;             ///< That was simulated.
+  std::vector<Fix> offered;       ///< For the problems, and then for the findings in their order.
+};
+
+/// Each edit is simulated and checked, which a larger scenario would take too long for.
+inline constexpr std::size_t kMostCallsToFix = 100'000;
+
+/// Tries edits of `scenario`, of which `run` is a run with `choices`. One is offered only if the
+/// checker finds no problem that was not there before, and it mends a race or gains time. Throws
+/// `Error`, also when told to stop.
+Fixes proposeFixes(const Scenario& scenario, const Choices& choices, const AnalysedTrace& run,
+                   const Profile& profile, const std::stop_token& stop = {});
+
+/// "5.41 ms → 4.2 ms, 22.4% less time, simulated on NVIDIA H200".
+std::string describePrediction(const Fixes& fixes, const Fix& fix);
+
+}  // namespace streamscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/4_analysis/analysis.h"
+#include "core/4_scenario/check/problem.h"
+#include "core/4_scenario/document/scenario.h"
+#include "core/4_scenario/program/program.h"
+
+// The edits that are worth trying. None is known to be safe or to help until fix.cpp has tried it.
+namespace streamscope::fix {
+
+/// Returns false if it does not apply, and may then leave the scenario in any state.
+using Edit = std::function<bool(Scenario&)>;
+
+struct Remedy {
+  /// One thing to change, such as one buffer.
+  struct Part {
+    std::string name;        ///< For the title.
+    std::vector<Edit> ways;  ///< The boldest first. The first that is safe is taken.
+  };
+
+  std::string title;  ///< With "{}" for the names of the parts that were taken.
+  std::vector<Part> parts;
+  /// The checker would not notice if work of one stream changed places, so that must be ruled out.
+  bool reorders = false;
+};
+
+struct Subject {
+  const Scenario& scenario;
+  const Program& program;
+  const AnalysedTrace& run;
+
+  /// The program's call that made a row of the trace; null if that is not known.
+  [[nodiscard]] const program::Call* callOf(CallId id) const;
+  /// For a graph's node, the call that was captured.
+  [[nodiscard]] const program::Call* callOf(OpId id) const;
+};
+
+/// Each list is one kind of edit, of which the best is offered.
+std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Finding& finding);
+/// For a race; with no parts if an event cannot order its parties.
+Remedy missingEvent(const Subject& subject, const Problem& race);
+
+// reorder.cpp
+std::vector<Remedy> reorderings(const Subject& subject, const Finding& finding);
+/// Ways to put a step that holds the host off until later work has been issued.
+std::vector<Edit> postponements(StepId step);
+/// Whether each stream gets the same calls in the same order, and all between the same events,
+/// syncs and host steps.
+bool keepsOrder(const Program& before, const Program& after);
+
+}  // namespace streamscope::fix

@@ -1,0 +1,124 @@
+#include "core/6_experiment/lessons/lessons.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/1_base/error.h"
+#include "core/1_base/files.h"
+#include "core/1_base/installation.h"
+#include "core/1_base/text.h"
+#include "core/4_ingest/open_trace.h"
+#include "core/4_scenario/document/parse.h"
+#include "core/4_scenario/expand/expand.h"
+
+namespace streamscope {
+
+namespace fs = std::filesystem;
+
+fs::path Lesson::recording(std::string_view variant) const {
+  if (contains(variant, "/")) {  // It could name any file.
+    return {};
+  }
+  return file.parent_path() / "recordings" / name / fmt::format("{}.sstrace", variant);
+}
+
+Lesson readLesson(const fs::path& file) {
+  return lessonOf(parseScenario(readScenarioText(file), file.native()), file);
+}
+
+Lesson lessonOf(const Scenario& scenario, const fs::path& file) {
+  const Node& fields = scenario.fields;
+  const std::string stem = file.stem();
+  const std::size_t afterNumber = stem.find_first_not_of("0123456789-");
+  const std::string& about = fields["about"].text;
+  Lesson lesson{.name = afterNumber == std::string::npos ? stem : stem.substr(afterNumber),
+                .title = fields["title"].text,
+                .file = file,
+                .chapter = fields["chapter"].text,
+                .summary = std::string(trimmed(about.substr(0, about.find("\n\n"))))};
+  for (const Node& variant : fields["variants"].children) {
+    lesson.variants.push_back(variant.key);
+  }
+  return lesson;
+}
+
+Course readCourse(const fs::path& folder) {
+  std::error_code failure;
+  std::error_code unknown;
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder, failure)) {
+    if (const std::string type = lowerCase(entry.path().extension().native());
+        (type == ".yaml" || type == ".yml") && !entry.is_other(unknown)) {
+      files.insert(entry.path());
+    }
+  }
+  if (failure) {
+    throw Error(Fault::BadInput,
+                fmt::format("cannot list {}: {}", folder.native(), failure.message()));
+  }
+  Course course;
+  for (const fs::path& file : files) {
+    try {
+      course.lessons.push_back(readLesson(file));
+    } catch (const Error& error) {
+      course.complaints.emplace_back(error.what());
+    }
+  }
+  return course;
+}
+
+fs::path ownCourseFolder() {
+  return installation::data() / "lessons";
+}
+
+std::vector<Lesson> listLessons() {
+  Course course = isPresent(ownCourseFolder()) ? readCourse(ownCourseFolder()) : Course();
+  if (!course.complaints.empty()) {
+    throw Error(Fault::BadInput, course.complaints.front());
+  }
+  return std::move(course.lessons);
+}
+
+fs::path findScenarioFile(const std::string& name) {
+  if (std::error_code error;
+      name == kStandardInput || (isPresent(name) && !fs::is_directory(name, error))) {
+    return name;
+  }
+  const std::vector<Lesson> lessons = listLessons();
+  if (const auto lesson = std::ranges::find(lessons, name, &Lesson::name);
+      lesson != lessons.end()) {
+    return lesson->file;
+  }
+  if (name.find_first_of("./") != std::string::npos) {
+    return name;  // It was meant as a path, and reading it will say what is wrong.
+  }
+  throw Error(Fault::BadInput, fmt::format("no file or lesson is called '{}'{}", name,
+                                           suggestion(name, namesOf(lessons, &Lesson::name))));
+}
+
+std::optional<Trace> findRecording(const Program& program,
+                                   const std::optional<std::string>& title) {
+  for (const Lesson& lesson : listLessons()) {
+    if (title && lesson.title != title) {
+      continue;
+    }
+    for (const std::string& variant : lesson.variants) {
+      if (const fs::path path = lesson.recording(variant); isPresent(path)) {
+        if (Trace recording = openTrace(path); expand(recording.info.scenario) == program) {
+          return recording;
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::string describeRecording(const Trace& recording) {
+  const std::string& time = recording.info.recordedAt;
+  return fmt::format("a recording, {} on {}", provenance(recording),
+                     time.substr(0, time.find('T')));
+}
+
+}  // namespace streamscope

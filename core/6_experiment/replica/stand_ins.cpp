@@ -1,0 +1,140 @@
+#include "core/6_experiment/replica/stand_ins.h"
+
+#include <algorithm>
+
+#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/tolerances.h"
+#include "core/4_analysis/waits/sm_load.h"
+
+namespace streamscope::replica {
+namespace {
+
+/// What it leaves out is as on the simulator's default GPU.
+Device completed(Device gpu) {
+  const auto fill = [](std::uint32_t& figure, std::uint32_t usual) {
+    figure = figure == 0 ? usual : figure;
+  };
+  fill(gpu.multiprocessors, 132);
+  fill(gpu.threadsPerMultiprocessor, 2048);
+  fill(gpu.blocksPerMultiprocessor, 32);
+  if (gpu.sharedMemoryPerBlock == 0) {
+    gpu.sharedMemoryPerMultiprocessor = 228 << 10;
+    gpu.sharedMemoryPerBlock = 227 << 10;
+  }
+  return gpu;
+}
+
+/// From when the operation that held it had ended, if it started before that.
+TimeRange ownTimeOf(const AnalysedTrace& run, OpId id) {
+  const Op op = run.trace.ops[id];
+  const Wait release = run.analysis.waits.releaseOf(id);
+  const bool follows =
+      release.blocker && (isRule(release.cause) || release.cause == Cause::SmResources);
+  const Nanos freed = follows ? run.trace.ops[release.blocker].end : op.start;
+  return {freed < op.end ? std::max(freed, op.start) : op.start, op.end};
+}
+
+/// For each, the most that ran at once while it did.
+std::vector<std::uint32_t> crowdsOf(const Trace& trace, const std::vector<TimeRange>& times) {
+  std::vector<OpId> byStart;
+  for (const OpId id : trace.ops.ids()) {
+    if (engineOf(trace.ops[id]) == Engine::Sms) {
+      byStart.push_back(id);
+    }
+  }
+  std::ranges::stable_sort(byStart, {}, [&](OpId id) { return times[id.value()].start; });
+  std::vector<std::uint32_t> crowds(trace.ops.size(), 1);
+  std::vector<std::vector<OpId>> running(trace.devices.size());
+  for (const OpId id : byStart) {
+    std::vector<OpId>& own = running[trace.streams[trace.ops[id].stream].device.value()];
+    std::erase_if(own, [&](OpId other) {
+      return times[other.value()].end <= times[id.value()].start + kClockSkew;
+    });
+    own.push_back(id);
+    for (const OpId each : own) {
+      crowds[each.value()] = std::max(crowds[each.value()], static_cast<std::uint32_t>(own.size()));
+    }
+  }
+  return crowds;
+}
+
+StandIn standInFor(Op op, const Device& gpu, Nanos time, std::uint32_t crowd) {
+  constexpr Nanos kBlockOverhead = 700;
+  constexpr Nanos kBlocksPerMicrosecond = 1650;
+  op.threads = std::clamp<std::uint16_t>(op.threads == 0 ? 128 : op.threads, 1, 1024);
+  const bool fillsGpu = smDemandOf(op, gpu).share >= 1;
+  op.registers = 0;  // Its stand-in has few.
+  op.sharedMemory = crowd > 1 ? 0 : std::min(op.sharedMemory, gpu.sharedMemoryPerBlock);
+  const auto room = static_cast<std::uint32_t>(smDemandOf(op, gpu).blocksPerSm) *
+                    std::max(gpu.multiprocessors / crowd, 1U);
+  const std::uint32_t blocks = std::clamp(fillsGpu ? room : op.blocks, 1U, std::max(room, 1U));
+  const Nanos overhead = kBlockOverhead + blocks * kMicrosecond / kBlocksPerMicrosecond;
+  return {std::max<Nanos>(time - overhead, 0), blocks, op.threads, op.sharedMemory};
+}
+
+std::optional<UnseenWork::Kind> unseenKindOf(const Trace& trace, const Op& op, const Wait& wait) {
+  using Kind = UnseenWork::Kind;
+  const CallRole role =
+      wait.through ? roleOf(trace.strings[trace.calls[wait.through].name]) : CallRole::Other;
+  const bool isInferred = wait.evidence == Evidence::Inferred && isRule(wait.cause);
+  if (isInferred && role == CallRole::Callback) {
+    return Kind::Callback;
+  }
+  if (isInferred && (role == CallRole::Prefetch ||
+                     (wait.blocker && trace.ops[wait.blocker].migration == Migration::Prefetch))) {
+    return Kind::Prefetch;
+  }
+  if (wait.cause != Cause::Unknown || wait.time.duration() <= kResume) {
+    return std::nullopt;
+  }
+  // Other profilers show every node of a graph but those that run on the host.
+  const bool isAmongNodes = op.graphNode != 0 && trace.info.source == SourceKind::Imported;
+  return isAmongNodes ? Kind::Callback : Kind::Unknown;
+}
+
+}  // namespace
+
+bool opensTrace(const Trace& trace, OpId id) {
+  if (id != OpId(0)) {
+    return false;
+  }
+  Nanos earliest = trace.ops[id].start;
+  for (const OpId other : trace.ops.ids()) {
+    earliest = std::min(earliest, trace.ops[other].start);
+  }
+  return earliest == trace.ops[id].start;
+}
+
+std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, const Dependencies& graph,
+                                           OpId id) {
+  const Op op = run.trace.ops[id];
+  for (const Wait wait : run.analysis.waits.of(id)) {
+    if (const auto kind = unseenKindOf(run.trace, op, wait)) {
+      // The wait may take in that for the stream's earlier work.
+      const Nanos gap =
+          wait.time.end - std::max(wait.time.start, graph.readyTime(graph.nodeOf(id)));
+      if (gap > kHandOver && (kind != UnseenWork::Kind::Unknown || !opensTrace(run.trace, id))) {
+        return UnseenWork{*kind, gap};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<StandIn> standInsFor(const AnalysedTrace& run) {
+  const Trace& trace = run.trace;
+  std::vector<TimeRange> times;
+  for (const OpId id : trace.ops.ids()) {
+    times.push_back(ownTimeOf(run, id));
+  }
+  const std::vector<std::uint32_t> crowds = crowdsOf(trace, times);
+  const Device gpu = completed(trace.devices[DeviceId(0)]);
+  std::vector<StandIn> standIns;
+  for (const OpId id : trace.ops.ids()) {
+    standIns.push_back(
+        standInFor(trace.ops[id], gpu, times[id.value()].duration(), crowds[id.value()]));
+  }
+  return standIns;
+}
+
+}  // namespace streamscope::replica
