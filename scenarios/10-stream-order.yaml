@@ -50,7 +50,7 @@ variants:
     choices: [Nothing, The end of blur, The host]
     answer: The host
     explanation: |
-      The GPU gets through the upload and `blur` during [the host's work](op:pause), and then its
-      queue is empty. [Sharpen](op:sharpen) starts as soon as it is launched. Host work is free for
-      as long as the GPU has something queued: [plot the time against the pause](sweep:pause=0ms,1ms,2ms,3ms,4ms,5ms,6ms)
-      to see where that ends.
+      The GPU finishes the upload and `blur` during [the host's work](op:pause), and then its queue is
+      empty. [Sharpen](op:sharpen) starts as soon as it is launched. Host work costs no time as long as
+      the GPU has something queued:
+      [plot the time against the pause](sweep:pause=0ms,1ms,2ms,3ms,4ms,5ms,6ms) to see where that ends.

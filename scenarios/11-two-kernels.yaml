@@ -18,14 +18,15 @@ steps:
   - kernel: {name: right, stream: $second_stream, duration: $time, blocks: $blocks, threads: 256}
 variants:
   two-streams:
-    about: Each kernel has a stream of its own.
+    about: Each kernel has its own stream.
     expect: [{overlap: [left, right]}]
     choices: [About 3 ms, About 6 ms]
     answer: About 3 ms
     explanation: |
       Nothing orders [right](op:right) after [left](op:left), and each needs only a few of the GPU's
-      multiprocessors (SMs). So the second starts one launch call after the first. That lasts only
-      while both fit: [plot the time against their blocks](sweep:blocks=8,128,256,512,768,1024&second_stream=A,B).
+      multiprocessors (SMs). So the second starts one launch call after the first. They overlap only
+      while both fit:
+      [plot the time against their blocks](sweep:blocks=8,128,256,512,768,1024&second_stream=A,B).
   one-stream:
     about: Both kernels go into stream A.
     set: {second_stream: A}
@@ -33,8 +34,9 @@ variants:
     choices: [About 3 ms, About 6 ms]
     answer: About 6 ms
     explanation: |
-      [Right](op:right) is issued just as early as [with two streams](variant:two-streams), but it
-      waits for its turn. Most of the GPU is idle throughout. Free room never overrides a stream's order.
+      [Right](op:right) is issued just as early as [with two streams](variant:two-streams), but it waits
+      for its turn. Most of the GPU is idle throughout. A stream keeps its order even when the GPU has
+      room.
   sync-between:
     about: Two streams, and the host syncs A between the launches.
     set: {sync_between: true}
@@ -42,6 +44,6 @@ variants:
     choices: [About 3 ms, About 6 ms]
     answer: About 6 ms
     explanation: |
-      The GPU would run both, but it has been given only one. The host sits in [the sync](op:between)
-      until `left` ends, and only then launches [right](op:right). Issue all the independent work
-      first, and wait afterwards.
+      The GPU would run both, but it has been given only one. The host waits in [the sync](op:between)
+      until `left` ends, and only then launches [right](op:right). Issue all the independent work first,
+      and wait afterwards.

@@ -27,8 +27,9 @@ variants:
     answer: At once
     explanation: |
       [The upload](op:fetch) is done by a **copy engine**, which is separate from the multiprocessors.
-      So it makes no difference that [the kernel](op:work) fills them all. The copy is free until it
-      outlasts the kernel: [plot the time against its size](sweep:batch=32MiB,64MiB,128MiB,192MiB,256MiB,320MiB&copy_stream=transfer,compute).
+      So it makes no difference that [the kernel](op:work) fills them all. The copy adds no time unless
+      it takes longer than the kernel:
+      [plot the time against its size](sweep:batch=32MiB,64MiB,128MiB,192MiB,256MiB,320MiB&copy_stream=transfer,compute).
   one-stream:
     about: An async upload, in the kernel's stream.
     set: {copy_stream: compute}
@@ -36,19 +37,19 @@ variants:
     choices: [At once, At or near the kernel's end]
     answer: At or near the kernel's end
     explanation: |
-      "Async" means that the host does not wait; it says nothing about the GPU. The copy engine is
-      idle, but [the upload](op:fetch) is behind the kernel in its stream. Overlap takes
+      "Async" means that the host does not wait; it says nothing about the GPU. The copy engine is idle,
+      but [the upload](op:fetch) is behind the kernel in its stream. To overlap, you need
       [a second stream](variant:two-streams).
   plain-copy:
-    about: A plain cudaMemcpy, which names no stream.
+    about: A synchronous cudaMemcpy, which names no stream.
     set: {plain: true}
     expect: [{serial: [work, fetch]}, {cause: {fetch: default_stream}}]
     choices: [At once, At or near the kernel's end]
     answer: At or near the kernel's end
     explanation: |
-      A plain copy goes into the default stream, which waits for the earlier work of all ordinary
-      streams. So [the upload](op:fetch) follows the kernel, and the host is held for both. The
-      chapter on ordering comes back to that stream.
+      A synchronous copy goes into the default stream, which waits for the earlier work of all ordinary
+      streams. So [the upload](op:fetch) follows the kernel, and the host is blocked until both have
+      ended. The chapter on ordering comes back to that stream.
   from-device:
     about: An async copy in its own stream, from another buffer on the GPU.
     set: {source: device}
@@ -58,4 +59,4 @@ variants:
     explanation: |
       On an H200, a copy within the GPU runs on the multiprocessors, like a kernel. So
       [this one](op:fetch) has to wait until [the kernel](op:work) has no more blocks to place. It is
-      far quicker than [an upload](variant:two-streams), but it competes with your kernels.
+      much faster than [an upload](variant:two-streams), but it competes with your kernels.

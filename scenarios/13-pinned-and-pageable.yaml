@@ -7,7 +7,7 @@ about: |
 
   Memory from `malloc` or `new` is **pageable**: the operating system may move it. Memory from
   `cudaMallocHost` is **pinned**, and stays where it is.
-question: Does the kernel run beside the upload?
+question: Does the kernel run at the same time as the upload?
 params: {size: 32MiB, work: 3ms, memory: pinned, kernel_first: false}
 streams:
   transfer: {}
@@ -26,9 +26,9 @@ variants:
     choices: ["Yes", "No, or only at its very end"]
     answer: "Yes"
     explanation: |
-      The copy engine can read pinned memory by itself, so the call for [the upload](op:upload)
-      returns in microseconds. The host goes straight on to launch [the kernel](op:work). On an H200
-      such a copy moves about 50 GB/s.
+      The copy engine can read pinned memory by itself, so the call for [the upload](op:upload) returns
+      in microseconds. The host then immediately launches [the kernel](op:work). On an H200 such a copy
+      moves about 50 GB/s.
   pageable:
     about: A pageable buffer; the upload is issued first.
     set: {memory: pageable}
@@ -38,7 +38,7 @@ variants:
     explanation: |
       The driver copies pageable memory, piece by piece, into a pinned buffer of its own, and your
       thread does that work inside the call. So [the upload](op:upload) is several times slower than
-      [a pinned one](variant:pinned), and holds the host in spite of its name.
+      [a pinned one](variant:pinned), and blocks the host although the call is named async.
       [The kernel](op:work) is late only because it is launched late.
       [Plot the time against the size](sweep:size=1MiB,8MiB,16MiB,32MiB,64MiB&memory=pinned,pageable).
   kernel-first:
@@ -49,5 +49,5 @@ variants:
     answer: "Yes"
     explanation: |
       It is often said that a pageable copy cannot overlap a kernel, but here it does.
-      [The upload](op:upload) holds the host and not the GPU, and [the kernel](op:work) was on its
-      way already. If you cannot pin a buffer, launch what you can before you copy it.
+      [The upload](op:upload) blocks the host but not the GPU, and [the kernel](op:work) was already
+      launched. If you cannot pin a buffer, launch what you can before you copy it.

@@ -5,7 +5,7 @@ about: |
   192 MiB go up to the GPU, are worked on, and come back. A GPU has separate engines for
   uploads, kernels and downloads, but one stream uses only one of them at a time.
 
-  So cut the data into **chunks** and deal them out to several **streams**. Each chunk still
+  So cut the data into **chunks** and spread them over several **streams**. Each chunk still
   goes up, is worked on and comes down in order, while its neighbours keep the other engines busy.
 question: How many engines does this variant keep busy at once?
 params: {total: 192MiB, work: 4.2ms, chunks: 6, lanes: 3, memory: pinned, chunk: $(total / chunks)}
@@ -33,9 +33,9 @@ variants:
     answer: All three
     explanation: |
       Once the pipeline has filled, [one chunk goes up](op:upload2) while the one before it
-      [is worked on](op:work1) and the one before that [comes down](op:download0).
-      Uploads still take turns with each other, as they share one direction of the link.
-      Only the first upload and the last download have nothing beside them.
+      [is worked on](op:work1) and the one before that [comes down](op:download0). Uploads still take
+      turns with each other, as they share one direction of the link. Only the first upload and the last
+      download overlap with nothing.
   one-stream:
     about: The same six chunks, all in one stream.
     set: {lanes: 1}
@@ -54,9 +54,10 @@ variants:
     answer: Two
     explanation: |
       Three engines need three chunks in flight. With two, [the first upload](op:upload0) and
-      [the last download](op:download1), which nothing can hide, are each half of their whole. More
-      chunks make those ends shorter, but each gains less than the last and adds three calls.
-      [Plot the time against the chunks](sweep:chunks=1,2,3,4,6,12,24,48,96&lanes=1,3) to see how many are enough.
+      [the last download](op:download1), which overlap with nothing, each move half of the data. More
+      chunks make those ends shorter, but each extra chunk saves less than the one before and adds three
+      calls. [Plot the time against the chunks](sweep:chunks=1,2,3,4,6,12,24,48,96&lanes=1,3) to see how
+      many are enough.
   pageable:
     about: Six chunks on three streams, from pageable memory.
     set: {memory: pageable}

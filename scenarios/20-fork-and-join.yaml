@@ -5,8 +5,8 @@ about: |
   One kernel prepares data, two work on it in different streams, and a fourth combines their
   results. **Events** carry the order from one stream to the other.
 
-  A **record** marks a place in a stream. A **wait** holds another stream's later work until that
-  place has been reached. Neither holds the host.
+  A **record** marks a place in a stream. A **wait** delays another stream's later work until that
+  place has been reached. Neither blocks the host.
 question: When does `combine` start?
 params: {left_time: 2ms, right_time: 3500us, join: true}
 streams:
@@ -32,9 +32,9 @@ variants:
     choices: [When prepare ends, When left ends, When right ends]
     answer: When right ends
     explanation: |
-      [The first wait](op:fork) holds `right` until the data is prepared, and then both branches run
-      together. [The second](op:join) holds [combine](op:combine) until `right` is done. The host
-      issued it all at the start, and each hand-over takes the GPU only microseconds.
+      [The first wait](op:fork) delays `right` until the data is prepared, and then both branches run
+      together. [The second](op:join) delays [combine](op:combine) until `right` is done. The host
+      issued it all at the start, and each switch between the streams takes the GPU only microseconds.
   long-left:
     about: The main stream's kernel, left, is the longer one.
     set: {left_time: 5ms}
@@ -43,7 +43,7 @@ variants:
     answer: When left ends
     explanation: |
       A wait adds to the stream's own order. [Combine](op:combine) needs both branches, and this time
-      the event has long been reached when [left](op:left) ends. The shorter branch is free:
+      the event is complete long before [left](op:left) ends. The shorter branch adds no time:
       [plot the time against left's length](sweep:left_time=1ms,2ms,3ms,4ms,5ms,6ms).
   no-join:
     about: Right is the longer one, and the second record and wait are left out.

@@ -28,9 +28,9 @@ variants:
     choices: [At once, After its own produce, Never]
     answer: At once
     explanation: |
-      An event is not a flag that someone will raise later. [The wait](op:wait) finds no record, so
-      it does nothing and returns success, and [consume](op:consume) reads data that is not there yet.
-      Since a wait can only look back, streams and events alone can never deadlock.
+      An event is not a flag that someone will set later. [The wait](op:wait) finds no record, so it
+      does nothing and returns success, and [consume](op:consume) reads data that is not there yet.
+      Since a wait can refer only to an earlier record, streams and events alone can never deadlock.
   record-first:
     about: The record is issued, and then the wait.
     set: {wait_first: false}
@@ -49,5 +49,6 @@ variants:
     answer: After the round before's produce
     explanation: |
       From the second round on there is a record to bind to, but it is the previous round's. So
-      [the last consume](op:consume#2) does wait, and then runs beside [the kernel that it needs](op:produce#2).
-      The timeline looks like a healthy pipeline, which makes this form of the bug hard to see.
+      [the last consume](op:consume#2) does wait, and then runs at the same time as
+      [the kernel that it needs](op:produce#2). The timeline looks like a correct pipeline, which makes
+      this form of the bug hard to see.

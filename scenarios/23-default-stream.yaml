@@ -36,8 +36,8 @@ variants:
     answer: "No"
     explanation: |
       [A record](op:stray) runs nothing, but in the legacy stream it counts as work. It is the same
-      barrier, and [right](op:right) waits for `left` with no bar between them to show why. Timing
-      code can remove the very overlap that it was added to measure.
+      barrier, and [right](op:right) waits for `left` with no bar between them to show why. Timing code
+      can remove the same overlap that it was added to measure.
   named-stream:
     about: The short kernel is given a third stream.
     set: {stray_stream: C}
@@ -45,9 +45,8 @@ variants:
     choices: ["Yes", "No"]
     answer: "Yes"
     explanation: |
-      With nothing in the legacy stream, its rule has nothing to act on.
-      [The short kernel](op:stray) and both long ones start together. This is the cure when the
-      stray call is yours to change.
+      With nothing in the legacy stream, its rule has no effect. [The short kernel](op:stray) and both
+      long ones start together. This is the fix if you can change that call.
   non-blocking:
     about: The short kernel names no stream, but A and B are created non-blocking.
     set: {non_blocking: true}
@@ -56,5 +55,6 @@ variants:
     answer: "Yes"
     explanation: |
       A stream created with `cudaStreamNonBlocking` is exempt from the rule, in both directions.
-      [The stray kernel](op:stray) is still in the legacy stream, but holds up nobody, as it did
-      [before](variant:stray-kernel). Any code that relied on that barrier for its order now needs an event.
+      [The stray kernel](op:stray) is still in the legacy stream, but it does not delay the other
+      kernels as it did [before](variant:stray-kernel). Any code that relied on that barrier for its
+      order now needs an event.

@@ -48,6 +48,6 @@ variants:
     choices: [One, Two, All three]
     answer: One
     explanation: |
-      Per-thread streams are blocking streams, so the legacy stream's rule still binds them.
-      [The library's kernel](op:middle) waits for the first, and [the last](op:last) waits for it.
-      Only streams created non-blocking are safe from code that you did not compile.
+      Per-thread streams are blocking streams, so the legacy stream's rule still applies to them.
+      [The library's kernel](op:middle) waits for the first, and [the last](op:last) waits for it. Only
+      streams created non-blocking are safe from code that you did not compile.

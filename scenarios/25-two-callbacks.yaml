@@ -6,7 +6,7 @@ about: |
   The host has cores to spare. Do the streams stay independent?
 
   A **callback** is a host function that takes a turn in a stream. It runs after the stream's earlier
-  work, and holds up its later work.
+  work, and the stream's later work waits for it.
 question: Do the two pieces of CPU work overlap?
 params: {cpu_time: 3ms, api: host_func, own_threads: false}
 streams:
@@ -60,7 +60,7 @@ variants:
     choices: ["Yes", "No"]
     answer: "Yes"
     explanation: |
-      Each thread waits only for its own stream, so [B's work](op:cpuB) starts while
-      [A's](op:cpuA) is under way. These threads may also call CUDA, which a callback must not.
+      Each thread waits only for its own stream, so [B's work](op:cpuB) starts while [A's](op:cpuA) is
+      running. These threads may also call CUDA, which a callback must not.
       [Plot the time against the CPU work](sweep:cpu_time=500us,1ms,2ms,3ms,4ms,6ms&own_threads=false,true)
       for both ways.

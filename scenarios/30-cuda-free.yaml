@@ -40,9 +40,9 @@ variants:
     choices: [While long is running, After long has ended]
     answer: While long is running
     explanation: |
-      [This free](op:free) takes a turn in stream B, and gives the memory back to a pool when that
-      turn comes. The call returns at once, so [next](op:next) runs beside the long kernel. Even the
-      sync before it could go, as the stream's order now protects the buffer.
+      [This free](op:free) takes a turn in stream B, and gives the memory back to a pool when that turn
+      comes. The call returns at once, so [next](op:next) runs at the same time as the long kernel. You
+      could even remove the sync before it, because the stream's order now protects the buffer.
   free-last:
     about: cudaMalloc as before, but cudaFree comes after the last launch.
     set: {free_last: true}
@@ -52,4 +52,4 @@ variants:
     explanation: |
       Older texts say that `cudaMalloc` waits for the GPU too. On an H200 it did not:
       [the allocation](op:alloc) returns while the long kernel runs. [The free](op:free) still waits,
-      but unlike [the early one](variant:plain) it has no launch behind it.
+      but unlike [the early one](variant:plain) it delays no launch.

@@ -35,9 +35,9 @@ variants:
     choices: [While long is running, After long has ended]
     answer: While long is running
     explanation: |
-      With nothing to load, [fresh](op:fresh) and [bystander](op:bystander) start at once. The calls
-      are exactly those of [the cold run](variant:cold). Launch each kernel once at start-up, or set
-      `CUDA_MODULE_LOADING=EAGER` and pay for all of them then.
+      With nothing to load, [fresh](op:fresh) and [bystander](op:bystander) start at once. The calls are
+      exactly those of [the cold run](variant:cold). Launch each kernel once at start-up, or set
+      `CUDA_MODULE_LOADING=EAGER` to load all kernels at start-up.
   cold-first:
     about: Fresh has its first launch before the long kernel is issued.
     set: {fresh_first: true}

@@ -6,7 +6,7 @@ about: |
 
   A **graph** is a sequence of work that is captured once and then launched with a single call.
   Zoom in to see the single kernels.
-question: What sets the pace?
+question: What limits the speed?
 params: {kernel_time: 1us, batches: 10, batch: 30, graph: false}
 streams:
   main: {}
@@ -47,9 +47,9 @@ variants:
     choices: [A launch call for each kernel, The kernels' own length]
     answer: The kernels' own length
     explanation: |
-      The calls cost what they did, but now the host runs ahead and the queue grows.
-      [The last kernel](op:step#299) is issued milliseconds before its turn. Launches are hidden, so
-      a graph would gain little here.
+      The calls take as long as before, but now the host runs ahead and the queue grows.
+      [The last kernel](op:step#299) is issued milliseconds before its turn. The launches overlap the
+      kernels, so a graph would gain little here.
   graph:
     about: Kernels of 1 µs, as ten launches of a graph of 30.
     set: {graph: true}
@@ -58,5 +58,6 @@ variants:
     answer: The step from one node to the next
     explanation: |
       One call now issues 30 kernels, and the GPU goes from [one node](op:step#15) to the next without
-      the host. The same work takes a fraction of the time of [single launches](variant:tiny). The
-      graph was captured and instantiated before the run, which pays only if it is launched often.
+      the host. The same work takes a fraction of the time of [single launches](variant:tiny). The graph
+      was captured and instantiated before the run, which is worth the cost only if it is launched
+      often.

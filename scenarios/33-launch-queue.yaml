@@ -25,7 +25,7 @@ variants:
     answer: While long is running
     explanation: |
       Each launch returns as soon as it is queued, although none of these kernels can start yet. The
-      host is through them in a few milliseconds, and [B's kernel](op:other) runs beside
+      host issues all of them in a few milliseconds, and [B's kernel](op:other) runs at the same time as
       [the long one](op:long). This is what "launches are asynchronous" leads you to expect.
   twelve-hundred:
     about: 1,200 short kernels are queued first.
@@ -34,10 +34,11 @@ variants:
     choices: [While long is running, After long has ended]
     answer: After long has ended
     explanation: |
-      A queue has an end: on an H200 it holds about 1,020 launches. The next call blocks until
-      [the long kernel](op:long) ends and makes room, so the host is late with
-      [B's kernel](op:other). In a profile this looks like one very slow launch.
-      [Plot the time against the launches](sweep:launches=200,600,900,1000,1100,1400) to find the step.
+      A queue has a size limit: on an H200 it holds about 1,020 launches. The next call blocks until
+      [the long kernel](op:long) ends and makes room, so the host is late with [B's kernel](op:other).
+      In a profile this looks like one very slow launch.
+      [Plot the time against the launches](sweep:launches=200,600,900,1000,1100,1400) to find that
+      limit.
   other-first:
     about: 1,200 short kernels, but B's is launched before them.
     set: {launches: 1200, other_first: true}
@@ -45,6 +46,6 @@ variants:
     choices: [While long is running, After long has ended]
     answer: While long is running
     explanation: |
-      The queue fills and the host is held, just as [before](variant:twelve-hundred). But
+      The queue fills and the host is blocked, just as [before](variant:twelve-hundred). But
       [B's kernel](op:other) is on the GPU by then, and A has plenty queued. A full queue costs time
       only if the host has something else to do.

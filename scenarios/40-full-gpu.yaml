@@ -24,10 +24,10 @@ variants:
     choices: [At once, In big's last wave, After big has ended]
     answer: In big's last wave
     explanation: |
-      An H200 holds 528 of these blocks, so [big](op:big) takes four waves. Every place that comes
+      An H200 holds 528 of these blocks, so [big](op:big) takes four waves. Every place that becomes
       free goes to its next block, since an earlier kernel's blocks are all placed before a later one's.
-      [Small](op:small) gets in only when none is left to place. Streams cannot speed up kernels that
-      each fill the GPU, except at these tails.
+      [Small](op:small) starts only when `big` has no block left to place. Streams cannot speed up
+      kernels that each fill the GPU, except during their last waves.
   narrow-blocks:
     about: Each of big's blocks has 32 threads.
     set: {threads: 32}
@@ -47,8 +47,8 @@ variants:
     answer: In big's last wave
     explanation: |
       Shared memory now limits an H200's SM to four blocks, so [big](op:big) takes four waves again.
-      [Small](op:small) needs no shared memory and would fit anywhere, yet it waits. It may not pass
-      the blocks that are still to be placed, however many threads stand idle.
+      [Small](op:small) needs no shared memory and would fit anywhere, yet it waits. It may not pass the
+      blocks that are still to be placed, however many threads are idle.
   small-first:
     about: Blocks of 512 threads, but small is launched first.
     set: {small_first: true}
@@ -56,6 +56,6 @@ variants:
     choices: [At once, In big's last wave, After big has ended]
     answer: At once
     explanation: |
-      [Small](op:small) takes its one place, and [big](op:big) flows around it. The same two kernels
-      end sooner than [in the other order](variant:wide-blocks). When you can choose, launch the
+      [Small](op:small) takes its one place, and [big](op:big) fills the rest of the GPU. The same two
+      kernels end sooner than [in the other order](variant:wide-blocks). When you can choose, launch the
       small one first.

@@ -30,9 +30,9 @@ variants:
     choices: [At once, When some running blocks end, In the first bulk kernel's last wave]
     answer: In the first bulk kernel's last wave
     explanation: |
-      Among equals, blocks are placed in the order in which their kernels became ready.
-      [Urgent](op:urgent) waits until [the first bulk kernel](op:bulk#0) has placed all of its own.
-      It does get ahead of [the second](op:bulk#1), which is still held by its stream.
+      With equal priorities, blocks are placed in the order in which their kernels became ready.
+      [Urgent](op:urgent) waits until [the first bulk kernel](op:bulk#0) has placed all of its own. It
+      does get ahead of [the second](op:bulk#1), which is still waiting in its stream.
   high:
     about: The urgent stream has priority -1.
     set: {priority: -1}
@@ -40,9 +40,9 @@ variants:
     choices: [At once, When some running blocks end, In the first bulk kernel's last wave]
     answer: When some running blocks end
     explanation: |
-      A higher priority gets the next places that come free. These bulk blocks last about 0.3 ms on
-      an H200, so [urgent](op:urgent) is soon in, and is done long before it would have started
-      [among equals](variant:equal). The bulk work hardly notices.
+      A higher priority gets the next places that become free. These bulk blocks last about 0.3 ms on an
+      H200, so [urgent](op:urgent) starts soon, and is done long before it would have started
+      [with equal priorities](variant:equal). The bulk work is hardly delayed.
   long-blocks:
     about: Priority -1, and the bulk work is cut into fewer, longer blocks.
     set: {priority: -1, bulk_blocks: 1536}
@@ -50,6 +50,7 @@ variants:
     choices: [At once, When some running blocks end, In the first bulk kernel's last wave]
     answer: When some running blocks end
     explanation: |
-      Priority throws no running block out. [Urgent](op:urgent) is first in line, but must sit out a
-      wave that now lasts about 1.7 ms on an H200. How soon it can respond is decided by the *other*
-      kernel's blocks: [plot the response time against their number](sweep:bulk_blocks=1024,1536,2048,4096,8192&priority=0,-1).
+      A higher priority does not stop a running block. [Urgent](op:urgent) is first in line, but must
+      wait for a wave that now lasts about 1.7 ms on an H200. How soon it can respond is decided by the
+      *other* kernel's blocks:
+      [plot the response time against their number](sweep:bulk_blocks=1024,1536,2048,4096,8192&priority=0,-1).

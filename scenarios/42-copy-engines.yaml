@@ -27,7 +27,7 @@ variants:
   same-direction:
     about: B uploads 64 MiB.
     expect: [{serial: [big, second]}, {cause: {second: copy_engine}}, {finding: copy_engine}]
-    choices: [Beside the big upload, After the big upload]
+    choices: [During the big upload, After the big upload]
     answer: After the big upload
     explanation: |
       Uploads share one copy engine, which finishes a copy before it takes the next.
@@ -37,17 +37,17 @@ variants:
     about: B downloads 64 MiB.
     set: {direction: down}
     expect: [{overlap: [big, second]}, {no_finding: copy_engine}]
-    choices: [Beside the big upload, After the big upload]
-    answer: Beside the big upload
+    choices: [During the big upload, After the big upload]
+    answer: During the big upload
     explanation: |
       The link carries both directions at once, and an H200 has an engine for each. So
-      [the download](op:second) starts straight away, though each copy slows the other a little. A GPU
+      [the download](op:second) starts immediately, though each copy slows the other a little. A GPU
       with a single engine would make them take turns: simulate the `one-copy-engine` profile to see it.
   high-priority:
     about: B uploads 64 MiB, and has the highest priority.
     set: {priority: -5}
     expect: [{serial: [big, second]}, {cause: {second: copy_engine}}]
-    choices: [Beside the big upload, After the big upload]
+    choices: [During the big upload, After the big upload]
     answer: After the big upload
     explanation: |
       Priority decides whose blocks go onto the SMs, and does nothing for a copy to or from the host.
@@ -57,10 +57,11 @@ variants:
     about: B uploads 16 KiB.
     set: {size: 16KiB}
     expect: [{overlap: [big, second]}, {no_finding: copy_engine}]
-    choices: [Beside the big upload, After the big upload]
-    answer: Beside the big upload
+    choices: [During the big upload, After the big upload]
+    answer: During the big upload
     explanation: |
-      On an H200, an upload of up to 24 KiB goes by way of the queue for kernels, and needs no copy engine.
-      So [this one](op:second) slips past, at the very start of [the big one](op:big). That is the
-      driver's habit and not a promise: [plot its time against its size](sweep:size=4KiB,16KiB,24KiB,32KiB,64KiB,256KiB)
-      to find the edge on your GPU.
+      On an H200, an upload of up to 24 KiB goes through the queue for kernels, and needs no copy
+      engine. So [this one](op:second) runs without waiting, at the very start of [the big one](op:big).
+      The driver does this, but CUDA does not guarantee it:
+      [plot its time against its size](sweep:size=4KiB,16KiB,24KiB,32KiB,64KiB,256KiB) to find the size
+      limit on your GPU.

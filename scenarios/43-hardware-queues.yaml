@@ -53,7 +53,7 @@ variants:
     choices: [About 4 ms, About 6 ms, Over 30 ms]
     answer: About 4 ms
     explanation: |
-      Two streams still share a queue, but a queue is held up only by an entry that must wait, and not
+      Two streams still share a queue, but a queue is blocked only by an entry that must wait, and not
       by one that is running. [The ninth stream's first kernel](op:first8) now has no such entry ahead
       of it. Issue work in roughly the order in which it can start.
   more-queues:

@@ -39,7 +39,7 @@ variants:
     explanation: |
       [The prefetch](op:prefetch) moves the whole buffer in bulk, and shows as the gap before
       [the first kernel](op:first). That is several times faster than
-      [fault by fault](variant:on-demand), and both kernels find their pages in place.
+      [one page fault at a time](variant:on-demand), and both kernels find their pages in place.
       [Plot the time against the size](sweep:size=4MiB,16MiB,32MiB,64MiB&prefetch=false,true).
   ping-pong:
     about: No prefetch, and the host rewrites the buffer between the kernels.
@@ -48,6 +48,6 @@ variants:
     choices: [Neither, The first, Both]
     answer: Both
     explanation: |
-      [The host's writes](op:rewrite) fault too, and pull every page back, although its old contents
-      are not wanted. [The second kernel](op:second) then has to fetch them all again. The buffer
-      crosses the link three times, with no copy in the source to show for it.
+      [The host's writes](op:rewrite) fault too, and pull every page back, although its old contents are
+      not wanted. [The second kernel](op:second) then has to fetch them all again. The buffer crosses
+      the link three times, although the source code has no copy call.

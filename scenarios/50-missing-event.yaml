@@ -23,7 +23,7 @@ steps:
   - copy: {from: d, to: h, stream: download, label: readback}
 variants:
   no-event:
-    about: The copy is issued straight after the launch.
+    about: The copy is issued immediately after the launch.
     expect: [{problem: race}, {overlap: [produce, readback]}]
     choices: ["Yes", "No, and the timeline shows it", "No, but the timeline looks right"]
     answer: "No, and the timeline shows it"
@@ -48,6 +48,6 @@ variants:
     choices: ["Yes", "No, and the timeline shows it", "No, but the timeline looks right"]
     answer: "Yes"
     explanation: |
-      [The wait](op:wait) holds [the copy](op:readback) for as long as the kernel takes, and does not
-      hold the host. The picture is much like [the slow host's](variant:slow-host). The difference is
+      [The wait](op:wait) delays [the copy](op:readback) for as long as the kernel takes, and does not
+      block the host. The picture is much like [the slow host's](variant:slow-host). The difference is
       the copy's cause, which is now a rule.

@@ -30,10 +30,11 @@ variants:
     choices: [Not safe, "Safe, but they take turns", "Safe, and they overlap"]
     answer: Not safe
     explanation: |
-      An async copy from pinned memory takes no snapshot: the engine reads the buffer while the copy
-      runs. [The second fill](op:fill1) overwrites it during [the first upload](op:upload0), so the GPU
-      can get a mixture of two chunks. Such code often works with pageable memory, which the driver
-      stages during the call, and breaks on the day that someone pins the buffer.
+      An async copy from pinned memory does not save the data at the time of the call: the engine reads
+      the buffer while the copy runs. [The second fill](op:fill1) overwrites it during
+      [the first upload](op:upload0), so the GPU can get a mixture of two chunks. Such code often works
+      with pageable memory, which the driver stages during the call, and breaks when someone pins the
+      buffer.
   wait-each:
     about: One buffer, and the host syncs on its upload's event before each refill.
     set: {guarded: true}
@@ -41,8 +42,8 @@ variants:
     choices: [Not safe, "Safe, but they take turns", "Safe, and they overlap"]
     answer: "Safe, but they take turns"
     explanation: |
-      [The sync](op:guard1) keeps the host out of the buffer until the upload has ended. But the
-      engine then has nothing to do during [the next fill](op:fill1). With one buffer, one side is
+      [The sync](op:guard1) stops the host from writing to the buffer until the upload has ended. But
+      the engine then has nothing to do during [the next fill](op:fill1). With one buffer, one side is
       always waiting for the other.
   two-buffers:
     about: Two buffers used in turn, with no sync.
@@ -51,7 +52,7 @@ variants:
     choices: [Not safe, "Safe, but they take turns", "Safe, and they overlap"]
     answer: Not safe
     explanation: |
-      A second buffer only puts the collision off. Nothing stops the host from coming round again,
+      A second buffer only delays the race. Nothing stops the host from returning to the first buffer,
       and [the third fill](op:fill2) is not ordered after [the first upload](op:upload0). Whenever
       filling is faster than uploading, the host will catch up with any number of buffers.
   double-buffered:
@@ -61,7 +62,7 @@ variants:
     choices: [Not safe, "Safe, but they take turns", "Safe, and they overlap"]
     answer: "Safe, and they overlap"
     explanation: |
-      This is **double buffering**: the host fills one buffer while the other goes up.
-      [Each sync](op:guard2) waits only for the upload that last used that buffer, so the slower side
-      never rests. A third buffer adds nothing while the pace is steady:
+      This is **double buffering**: the host fills one buffer while the other is uploaded.
+      [Each sync](op:guard2) waits only for the upload that last used that buffer, so the slower side is
+      never idle. A third buffer adds nothing while both speeds are constant:
       [plot the time against the buffers](sweep:slots=1,2,3,4).

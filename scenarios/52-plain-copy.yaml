@@ -27,10 +27,10 @@ variants:
     choices: ["Yes", "No"]
     answer: "No"
     explanation: |
-      From pageable memory, a plain copy may return as soon as the driver has staged the data. The
-      source can then be reused, but the data need not have arrived. Here
-      [the table's upload](op:table) queues behind the big one, and [the kernel](op:consume) has come and
-      gone before it starts. Turn `busy` off and the table may well win, but only by luck.
+      From pageable memory, a synchronous copy may return as soon as the driver has staged the data. The
+      source can then be reused, but the data need not have arrived. Here [the table's upload](op:table)
+      queues behind the big one, and [the kernel](op:consume) has ended before the upload starts. Turn
+      `busy` off and the table may arrive in time, but only by luck.
   pinned:
     about: The table is in pinned memory.
     set: {memory: pinned}
@@ -38,10 +38,10 @@ variants:
     choices: ["Yes", "No"]
     answer: "Yes"
     explanation: |
-      From pinned memory, a plain copy returns only when it is complete. The host is held until
+      From pinned memory, a synchronous copy returns only when it is complete. The host is blocked until
       [the table](op:table) has had its turn on the engine, and launches [the kernel](op:consume)
-      afterwards. For once it is pinned memory that blocks, and
-      [pageable memory](variant:pageable) that does not.
+      afterwards. In this case it is pinned memory that blocks, and [pageable memory](variant:pageable)
+      that does not.
   blocking-stream:
     about: The table is in pageable memory, and the kernel's stream is an ordinary one.
     set: {non_blocking: false}
@@ -51,5 +51,5 @@ variants:
     explanation: |
       The call returns just as early, but [the copy](op:table) is in the legacy default stream, and
       [the kernel](op:consume) waits for it by that stream's rule. This is why most programs never meet
-      the bug until they make a stream non-blocking. The cure that works everywhere is an async copy
-      in the kernel's own stream.
+      the bug until they make a stream non-blocking. The fix that works everywhere is an async copy in
+      the kernel's own stream.

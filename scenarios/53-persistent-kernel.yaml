@@ -29,9 +29,9 @@ variants:
     choices: [It finishes, It hangs]
     answer: It finishes
     explanation: |
-      [The helper](op:helper) runs beside [the server](op:server), the sync returns, and the host
-      raises the flag. But this works only because the two kernels overlap, which CUDA never promises.
-      Each of the other variants makes one innocent change.
+      [The helper](op:helper) runs at the same time as [the server](op:server), the sync returns, and
+      the host raises the flag. But this works only because the two kernels overlap, which CUDA never
+      promises. Each of the other variants makes one change that looks harmless.
   device-sync:
     about: The host calls cudaDeviceSynchronize instead.
     set: {sync_device: true}
@@ -71,4 +71,4 @@ variants:
     explanation: |
       The first wave of [the server](op:server) takes every place on the SMs, and spins there. No block
       ends, so the helper is never placed, and the host never gets to the flag. Size a persistent grid
-      from the GPU's occupancy, and leave room for whatever must run beside it.
+      from the GPU's occupancy, and leave room for whatever must run at the same time.

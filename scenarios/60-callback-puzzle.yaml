@@ -58,47 +58,47 @@ variants:
   original:
     about: The calls as they were made in 2016.
     expect: [{overlap: ["small#0", upload]}, {serial: ["small#5", "callback#0"]}, {serial: ["callback#0", "consume#0"]}, {cause: {consume: event_wait}}]
-    choices: [Beside the uploads, After the uploads]
-    answer: Beside the uploads
+    choices: [During the uploads, After the uploads]
+    answer: During the uploads
     explanation: |
-      The symptom is gone. [The callback](op:callback#0) holds up its own stream, and through the event it
-      holds up B, but C is ordered after neither, and [its kernels](op:small#5) are done long before the
-      last upload. Zoom in on the callback: it starts a little after the upload ends,
-      as a host thread has to wake up.
+      The symptom is gone. [The callback](op:callback#0) delays its own stream, and through the event it
+      delays B, but C is ordered after neither, and [its kernels](op:small#5) are done long before the
+      last upload. Zoom in on the callback: it starts a little after the upload ends, as a host thread
+      has to wake up.
   leading-kernel:
     about: A small kernel goes ahead of A's uploads.
     set: {leading_kernel: true}
     expect: [{overlap: ["small#0", "lead#0"]}, {overlap: ["small#1", upload]}, {serial: ["callback#0", "consume#0"]}]
-    choices: [Beside the uploads, After the uploads]
-    answer: Beside the uploads
+    choices: [During the uploads, After the uploads]
+    answer: During the uploads
     explanation: |
-      [The extra kernel](op:lead#0) puts off A's uploads by its own length and changes nothing for C.
-      No rule says that it should, which is why its effect in 2016 points to the driver rather
-      than to CUDA's rules.
+      [The extra kernel](op:lead#0) delays A's uploads by its own duration and changes nothing for C. No
+      rule says that it should, which is why its effect in 2016 points to the driver rather than to
+      CUDA's rules.
   no-wait:
     about: B does not wait for the event.
     set: {with_wait: false}
     expect: [{overlap: ["small#0", upload]}, {overlap: ["consume#0", upload]}]
-    choices: [Beside the uploads, After the uploads]
-    answer: Beside the uploads
+    choices: [During the uploads, After the uploads]
+    answer: During the uploads
     explanation: |
       C runs as before. It is B that moves: with nothing to wait for, [its kernel](op:consume#0) starts
-      at once. If it read the uploaded data, that would be a race, so removing the wait is no cure.
+      at once. If it read the uploaded data, that would be a race, so removing the wait is not a fix.
   no-callback:
     about: A has no callback.
     set: {with_callback: false}
     expect: [{overlap: ["small#0", upload]}, {serial: ["upload#9", "consume#0"]}, {cause: {consume: event_wait}}]
-    choices: [Beside the uploads, After the uploads]
-    answer: Beside the uploads
+    choices: [During the uploads, After the uploads]
+    answer: During the uploads
     explanation: |
-      C runs as before, so the callback was never in its way. [B's kernel](op:consume#0) now follows
+      C runs as before, so the callback never delayed it. [B's kernel](op:consume#0) now follows
       [the last upload](op:upload#9) within microseconds, since the event passes from stream to stream
       without the host.
   cold-kernel:
     about: C's kernel has never been launched before.
     set: {cold: true}
     expect: [{serial: ["upload#9", "small#0"]}, {overlap: ["small#6", upload]}, {cause: {"small#0": module_load}}, {finding: lazy_loading}]
-    choices: [Beside the uploads, After the uploads]
+    choices: [During the uploads, After the uploads]
     answer: After the uploads
     explanation: |
       The symptom is back, for the first iteration only. CUDA loads a kernel at
@@ -109,7 +109,7 @@ variants:
     about: There is one connection, and B's wait and kernel are issued before C's kernels.
     set: {connections: 1, c_last: true}
     expect: [{serial: ["upload#9", "small#0"]}, {serial: ["upload#99", "small#54"]}, {cause: {"small#0": hardware_queue}}, {finding: false_dependency}]
-    choices: [Beside the uploads, After the uploads]
+    choices: [During the uploads, After the uploads]
     answer: After the uploads
     explanation: |
       The symptom is back in every iteration. With one connection all kernels share a hardware queue,

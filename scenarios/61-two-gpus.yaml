@@ -5,7 +5,7 @@ about: |
   A program splits its work between two GPUs, yet takes as long as the two halves added up. Each
   half is an upload, a kernel and a download, all asynchronous.
 
-  The original used OpenACC; these are the CUDA calls that it comes down to. This lesson has no
+  The original used OpenACC; these are the CUDA calls that it makes. This lesson has no
   recordings: its claims come from CUDA's rules and the simulator, and were not measured.
 question: Do the two GPUs compute at the same time?
 profile: two-gpus
@@ -39,9 +39,9 @@ variants:
     choices: ["Yes", "No", "Yes, but the result is not safe"]
     answer: "No"
     explanation: |
-      There are two GPUs but only one host thread, and it spends the first half in
-      [the wait](op:wait0). The second GPU hears of [its upload](op:upload1) only when the first has
-      finished. Async calls gain nothing if a wait follows straight after them.
+      There are two GPUs but only one host thread, and it spends the first half in [the wait](op:wait0).
+      The host issues [the second GPU's upload](op:upload1) only when the first has finished. Async
+      calls gain nothing if a wait follows immediately.
   issue-first:
     about: Both halves are issued, and then the host waits for each.
     set: {wait_between: false}
@@ -50,8 +50,8 @@ variants:
     answer: "Yes"
     explanation: |
       Issuing takes microseconds, so one thread can keep both GPUs busy. [The second kernel](op:work1)
-      runs beside the first, and [the second wait](op:wait1) has almost nothing left to wait for.
-      Only the place of a wait has changed from [the original](variant:wait-between).
+      runs at the same time as the first, and [the second wait](op:wait1) has almost nothing left to
+      wait for. Only the place of a wait has changed from [the original](variant:wait-between).
   timing-switch:
     about: Both halves are issued first, with a switch for timing kernels left on in the environment.
     set: {wait_between: false, launch_blocking: true}
@@ -60,9 +60,10 @@ variants:
     answer: "No"
     explanation: |
       To time each kernel, the switch silently makes its launch wait for it; `CUDA_LAUNCH_BLOCKING`
-      stands in for it here. The host is held in the launch of [the first kernel](op:work0), so
-      [the second GPU](op:upload1) starts late, with the same source as [the good run](variant:issue-first).
-      This was the cause in the original program: measuring it was what made it slow.
+      stands in for it here. The host is blocked in the launch of [the first kernel](op:work0), so
+      [the second GPU](op:upload1) starts late, with the same source as
+      [the good run](variant:issue-first). This was the cause in the original program: measuring it was
+      what made it slow.
   early-read:
     about: Both halves are issued first, and the host combines the results before it waits.
     set: {wait_between: false, read_early: true}

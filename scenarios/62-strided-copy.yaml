@@ -10,7 +10,7 @@ about: |
 
   `shrink` divides the rows; at 1, the full size, the run needs 2 GB on each side. The kernels' time
   is a guess. The last two variants time one 2D copy alone.
-question: How do this variant's 2D copies fare?
+question: How well do this variant's 2D copies perform?
 params:
   shrink: 8
   memory: pinned
@@ -115,12 +115,12 @@ variants:
   whole:
     about: Pinned memory; the uploads are whole, and only the downloads are tiled.
     expect: [{serial: [map, tile0]}, {overlap: [result0, tile1]}, {no_finding: strided_copy}, {no_problem: race}, {slower_than: {variant: tiled-with-event, by: 1.1}}]
-    choices: [They mostly hide behind the kernels, They add their whole time]
-    answer: They mostly hide behind the kernels
+    choices: [They mostly overlap the kernels, They add their whole time]
+    answer: They mostly overlap the kernels
     explanation: |
       Each tile's [results come down](op:result0) while later tiles are worked on, so tiling the
-      downloads is nearly free. The tiles interleave in memory but share no byte, and the check
-      rightly finds no race. What stands alone is the start: nothing runs until [the map](op:map) is up.
+      downloads is nearly free. The tiles interleave in memory but share no byte, and the check rightly
+      finds no race. Only the start has no overlap: no kernel runs until [the map](op:map) is uploaded.
   tiled:
     about: Pinned memory; the uploads are tiled too.
     set: {tiled_uploads: true}
@@ -130,7 +130,7 @@ variants:
     explanation: |
       The slowdown did not come back: at full size an H200 took about 44 ms, against 55 ms with
       [whole uploads](variant:whole). Rows this wide copy at nearly full speed, and the kernels now
-      hide behind them. But the check finds a bug. [The second tile's kernel](op:tile1) reads a margin
+      overlap the copies. But the check finds a bug. [The second tile's kernel](op:tile1) reads a margin
       that [another stream uploaded](op:image0), with no event between them.
   tiled-with-event:
     about: Tiled uploads, and each kernel waits for an event after the previous tile's uploads.
@@ -139,19 +139,20 @@ variants:
     choices: [Slower than whole uploads, Faster than whole uploads, "Faster, but not safe"]
     answer: Faster than whole uploads
     explanation: |
-      [The wait](op:wait1) ends the race and costs next to nothing, as uploads take turns on their
-      engine anyway. That is also why [the race](variant:tiled) would be hard to catch by testing.
-      The link up is now busy nearly throughout, so no other tiling could gain much.
+      [The wait](op:wait1) removes the race and costs almost nothing, as uploads take turns on their
+      engine anyway. That is also why [the race](variant:tiled) would be hard to catch by testing. The
+      link to the GPU is now busy nearly all the time, so no other tiling could gain much.
   whole-pageable:
     about: Pageable memory; only the downloads are tiled.
     set: {memory: pageable}
     expect: [{finding: pageable_copy}, {serial: [result0, tile1]}, {slower_than: {variant: whole, by: 2}}]
-    choices: [They mostly hide behind the kernels, They add their whole time]
+    choices: [They mostly overlap the kernels, They add their whole time]
     answer: They add their whole time
     explanation: |
-      [A download](op:result0) into pageable memory holds the host until it is done, so
+      [A download](op:result0) into pageable memory blocks the host until it is done, so
       [the next kernel](op:tile1) is not launched before then. The three streams run as one. At full
-      size an H200 took nearly half a second, about nine times as long as [with pinned memory](variant:whole).
+      size an H200 took nearly half a second, about nine times as long as
+      [with pinned memory](variant:whole).
   tiled-pageable:
     about: Pageable memory; the uploads are tiled too.
     set: {tiled_uploads: true, memory: pageable}
@@ -159,9 +160,9 @@ variants:
     choices: [The tiles overlap as they did when pinned, The tiles run one after another]
     answer: The tiles run one after another
     explanation: |
-      [The second tile's upload](op:image1) is issued only when the first tile is back, so tiling wins
-      nothing, and any cost per row or per call is pure loss. That makes pageable memory a suspect
-      for the 20 ms. It is not proved: on an H200 this took about as long as
+      [The second tile's upload](op:image1) is issued only when the first tile is back, so tiling saves
+      nothing, and any cost per row or per call is pure loss. That makes pageable memory a suspect for
+      the 20 ms. It is not proved: on an H200 this took about as long as
       [whole uploads](variant:whole-pageable), and runs differed by more than the two variants did.
   narrow-rows:
     about: One pinned upload of 4 MiB, in rows of 16 bytes.
@@ -170,8 +171,8 @@ variants:
     choices: [It runs near the link's speed, It is several times slower]
     answer: It is several times slower
     explanation: |
-      A 2D copy pays for each row, and [this one](op:rows) has over a quarter of a million. On an H200
-      it moved 6 to 9 GB/s, and from pageable memory little over 1 GB/s.
+      Each row of a 2D copy has a fixed cost, and [this one](op:rows) has over a quarter of a million.
+      On an H200 it moved 6 to 9 GB/s, and from pageable memory little over 1 GB/s.
       [Plot the rate against row width](sweep:width=16B,64B,256B,1KiB,4KiB,32KiB&direction=up,down&memory=pinned,pageable),
       in both directions and for both kinds of memory.
   wide-rows:

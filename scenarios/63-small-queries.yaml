@@ -61,7 +61,7 @@ variants:
     explanation: |
       Shared memory does not outlive a kernel, so [every launch](op:search#100) loads the table again,
       48 KiB to a block. Yet on an H200 that kernel took about 3 µs, of about 30 µs for the query. The
-      rest goes on [the copy](op:query#100), the launch and the sync. The reload that looked so
+      rest is spent on [the copy](op:query#100), the launch and the sync. The reload that looked so
       wasteful is the small part.
   device-memory:
     about: A launch for each query, which reads the table straight from device memory.
@@ -71,7 +71,7 @@ variants:
     answer: CUDA calls and their waits
     explanation: |
       Without shared memory, [the kernel](op:search#100) took about 3 µs on an H200, just as
-      [with it](variant:reload). Shared memory pays when a block reads the same data many times, and
+      [with it](variant:reload). Shared memory helps when a block reads the same data many times, and
       here each byte is read once.
   held-in-l2:
     about: The table is read from device memory, with an access-policy window to hold it in L2.
@@ -104,7 +104,7 @@ variants:
       Pinning is the usual advice, but at 8 KiB it made no clear difference on an H200.
       [The copy](op:query#100) costs little more than its call, from either kind of memory.
       [Plot the time against the query's size](sweep:query=8KiB,32KiB,128KiB,512KiB,2MiB&input=pinned,pageable)
-      to see where pinning starts to pay.
+      to see where pinning starts to help.
   persistent:
     about: One kernel of 32 blocks loads the table once, and is fed through flags in mapped memory.
     set: {design: persistent}
@@ -112,11 +112,12 @@ variants:
     choices: [Reading the table, CUDA calls and their waits, Flags and data crossing the link]
     answer: Flags and data crossing the link
     explanation: |
-      A kernel that [never leaves](op:server) is the only way to keep the table in shared memory, and it
-      needs no call for a query. But here every block polls the host's flag across the link, and on an
-      H200 that was dear: over 100 µs a query with 32 blocks, and about 30 µs with 8. The simulator does not
-      model that crowding, and predicts under 10 µs. On a GPU,
-      [plot the time against the blocks](sweep:blocks=1,2,4,8,16,32&table=48KiB), with a table small enough for any of them.
+      A kernel that [keeps running](op:server) is the only way to keep the table in shared memory, and
+      it needs no call for a query. But here every block polls the host's flag across the link, and on
+      an H200 that was slow: over 100 µs a query with 32 blocks, and about 30 µs with 8. The simulator
+      does not model that contention, and predicts under 10 µs. On a GPU,
+      [plot the time against the blocks](sweep:blocks=1,2,4,8,16,32&table=48KiB), with a table small
+      enough for any of them.
   one-block:
     about: A persistent kernel of a single block, with only that block's 48 KiB of the table.
     set: {design: persistent, blocks: 1, table: 48KiB}
@@ -125,6 +126,7 @@ variants:
     answer: Flags and data crossing the link
     explanation: |
       With [one block](op:server) polling, a query took about 9 µs on an H200, a third of the time of
-      [a launch for each](variant:reload). What is left is the trip of the flags and the 8 KiB across the
-      link. For the whole table, the design to try is one block that polls the host and passes the word
-      on through device memory. If queries can wait for each other, it is simpler to send many in one launch.
+      [a launch for each](variant:reload). What is left is the trip of the flags and the 8 KiB across
+      the link. For the whole table, the design to try is one block that polls the host and tells the
+      other blocks through device memory. If queries can wait for each other, it is simpler to send many
+      in one launch.

@@ -45,9 +45,9 @@ variants:
     answer: Far below the link's speed
     explanation: |
       [The upload](op:upload#0) runs at the link's speed, but [the fill](op:fill#0) before it is a
-      `memcpy` on one core, and takes many times as long. With an H200 the whole came to 2 to 5 GB/s,
-      no better than [a pageable copy](variant:pageable). A stopwatch around the upload alone would have
-      declared a great victory.
+      `memcpy` on one core, and takes many times as long. With an H200 the two together reached 2 to 5
+      GB/s, no better than [a pageable copy](variant:pageable). A stopwatch around the upload alone
+      would have shown a large gain that is not real.
   pageable:
     about: The host uploads straight from pageable memory.
     set: {memory: pageable}
@@ -56,7 +56,7 @@ variants:
     answer: Far below the link's speed
     explanation: |
       Inside [the upload](op:upload#0), the driver does what [the first variant](variant:fill-and-copy)
-      does by hand: it copies the data into pinned memory. The host's `memcpy` sets the pace either
+      does by hand: it copies the data into pinned memory. The host's `memcpy` limits the speed either
       way, and with an H200 this came to 3 to 7 GB/s.
       [Plot the rate against the size](sweep:size=4KiB,64KiB,1MiB,16MiB&memory=pinned,pageable,mapped,managed)
       for all four kinds of memory.
@@ -67,9 +67,10 @@ variants:
     choices: [Far below the link's speed, Near the link's speed, Above the link's speed]
     answer: Near the link's speed
     explanation: |
-      Now there is little but [the upload](op:upload#0). Pinned memory pays when the data is read or
-      computed straight into it, and not when it is [copied there](variant:fill-and-copy). Small copies
-      still fall short: [plot the rate against the size](sweep:size=4KiB,64KiB,1MiB,16MiB,64MiB&memory=pinned,pageable).
+      Now almost all the time is in [the upload](op:upload#0). Pinned memory helps when the data is read
+      or computed straight into it, and not when it is [copied there](variant:fill-and-copy). Small
+      copies are still slower than the link:
+      [plot the rate against the size](sweep:size=4KiB,64KiB,1MiB,16MiB,64MiB&memory=pinned,pageable).
   mapped:
     about: The host fills a mapped buffer, which the kernel reads where it is.
     set: {memory: mapped}
@@ -77,9 +78,9 @@ variants:
     choices: [Far below the link's speed, Near the link's speed, Above the link's speed]
     answer: Far below the link's speed
     explanation: |
-      There is no upload, but the bytes still cross the link, inside [the kernel](op:read#0). That
-      takes about as long as the copy did, and [the fill](op:fill#0) is still most of the time. A kernel
-      that read the data twice could pay for the link twice.
+      There is no upload, but the bytes still cross the link, inside [the kernel](op:read#0). That takes
+      about as long as the copy did, and [the fill](op:fill#0) is still most of the time. A kernel that
+      read the data twice could transfer it over the link twice.
   managed:
     about: The host fills a managed buffer, which the kernel reads.
     set: {memory: managed}
@@ -87,9 +88,10 @@ variants:
     choices: [Far below the link's speed, Near the link's speed, Above the link's speed]
     answer: Far below the link's speed
     explanation: |
-      [The kernel](op:read#0) faults the pages over to the GPU, and [the next fill](op:fill#1) faults
-      them back. This is the shortest code and the slowest run, at about 1 GB/s on an H200. Managed
-      memory suits data that stays on one side for a long time.
+      [The kernel](op:read#0) has page faults that move the pages to the GPU, and
+      [the next fill](op:fill#1) has page faults that move them back. This is the shortest code and the
+      slowest run, at about 1 GB/s on an H200. Managed memory suits data that stays on one side for a
+      long time.
   small-blocking:
     about: A hundred pinned uploads of 64 KiB, with the host waiting for each copy and each kernel.
     set: {fill: false, size: 64KiB, rounds: 100}
@@ -98,8 +100,8 @@ variants:
     answer: Far below the link's speed
     explanation: |
       The link needs about a microsecond for 64 KiB, and [each round](op:upload#50) takes many times
-      that in calls and waits. The stopwatch is honest, but what it measures is latency. On an H200
-      it showed about 2 GB/s.
+      that in calls and waits. The stopwatch is correct, but what it measures is latency. On an H200 it
+      showed about 2 GB/s.
   small-queued:
     about: The same small uploads and kernels, all queued, with one sync at the end.
     set: {fill: false, size: 64KiB, rounds: 100, blocking: false}
@@ -108,8 +110,9 @@ variants:
     answer: Far below the link's speed
     explanation: |
       With [one wait](op:finish) in place of two hundred, an H200 showed about twice the rate of
-      [blocking calls](variant:small-blocking). The calls themselves now set the pace. The gap closes as
-      the copies grow: [plot the rate against the size](sweep:size=4KiB,64KiB,1MiB,4MiB,16MiB&blocking=true,false).
+      [blocking calls](variant:small-blocking). The calls themselves now limit the speed. The gap closes
+      as the copies grow:
+      [plot the rate against the size](sweep:size=4KiB,64KiB,1MiB,4MiB,16MiB&blocking=true,false).
   no-sync:
     about: Big pinned uploads and their kernels are queued, and then the stopwatch is read.
     set: {fill: false, blocking: false, final_sync: false}
@@ -119,7 +122,7 @@ variants:
     explanation: |
       The stopwatch stops when the calls have returned, before even [the first upload](op:upload#0) has
       ended. It shows hundreds of GB/s on an H200, and the check says why. Bigger buffers make the
-      figure better still, which gives it away:
+      figure even higher, which shows that it is wrong:
       [plot it against the size, with and without a sync](sweep:size=1MiB,4MiB,16MiB,64MiB&final_sync=false,true).
   last-only:
     about: No sync either, and the buffer is filled three times but uploaded only after the last.
@@ -130,5 +133,6 @@ variants:
     explanation: |
       This is the original stopwatch, and it is wrong twice. It counts three [fills](op:fill#0) of which
       only the last is sent, and it does not wait for [that upload](op:upload). So it reports the speed
-      of `memcpy`, which on that machine was more than the link could carry. Beside an H200 the link is the faster
-      of the two, so the same mistake gives a believable figure, and only the check catches it.
+      of `memcpy`, which on that machine was more than the link could carry. On a machine with an H200,
+      the link is the faster of the two, so the same mistake gives a believable figure, and only the
+      check catches it.
