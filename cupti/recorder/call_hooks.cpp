@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/1_base/text.h"
+#include "core/2_rules/cuda_functions.h"
+#include "core/2_rules/host_blocking.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/graph_hooks.h"
 #include "cupti/recorder/hook.h"
@@ -21,8 +22,7 @@ struct Function {
 };
 
 Function functionNamed(std::string_view name) {
-  Function function{.canBlock = contains(name, "Synchronize") || contains(name, "Memcpy") ||
-                                name.starts_with("cuMemFree")};
+  Function function{.canBlock = canEverBlock(describeFunction(name))};
   for (const std::span<const Hook> hooks : {workHooks(), eventHooks(), graphHooks()}) {
     const auto found = std::ranges::find(hooks, name.substr(0, name.find("_pt")), &Hook::name);
     function.hook = found == hooks.end() ? function.hook : *found;
@@ -52,7 +52,7 @@ void onCall(Recording& recording, const Function& function, const CUpti_Callback
                      name = call.functionName](Nanos end, Records& records) {
                       activity::ApiCall& added = records.calls.emplace_back(begun);
                       added.time.end = end;
-                      added.name = records.names.intern(activity::withoutVersion(name));
+                      added.name = records.names.intern(withoutVersion(name));
                     });
   }
 }

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "core/1_base/text.h"
+#include "core/2_rules/cuda_functions.h"
 #include "cupti/recorder/call_hooks.h"
 #include "cupti/recorder/cupti_choice.h"
 #include "cupti/tracer/collector.h"
@@ -31,23 +31,15 @@ void switchKinds(std::span<const CUpti_ActivityKind> kinds, bool on) {
 }
 
 /// Functions are left out, rather than the others put in, which has no effect once CUDA is running.
-void leaveOutQuestions(CUpti_CallbackDomain domain, Cupti::SwitchCall switchCall) {
+void leaveOutNoise(CUpti_CallbackDomain domain, Cupti::SwitchCall switchCall) {
   for (CUpti_CallbackId id = 1; switchCall != nullptr && id < kMostFunctions; ++id) {
-    if (onlyAsks(functionName(domain, id))) {
+    if (describeFunction(functionName(domain, id)).tells == Tells::Noise) {
       switchCall(id, 0);
     }
   }
 }
 
 }  // namespace
-
-bool onlyAsks(std::string_view name) {
-  constexpr auto kParts =
-      makeNames("Get", "Peek", "IsCapturing", "Occupancy", "CtxSetCurrent", "CtxPushCurrent",
-                "CtxPopCurrent", "CallConfiguration", "ExchangeStreamCaptureMode", "SetAttribute",
-                "GraphHostNodeSetParams", "FromGreenCtx");
-  return std::ranges::any_of(kParts, [&](std::string_view part) { return contains(name, part); });
-}
 
 std::string startTracing(bool gpuOnly) {
   if (!chooseCupti()) {
@@ -76,8 +68,8 @@ std::string startTracing(bool gpuOnly) {
 void switchCalls(bool on) {
   switchKinds(kOfCalls, on);
   if (on) {
-    leaveOutQuestions(CUPTI_CB_DOMAIN_RUNTIME_API, cupti().switchRuntimeCall);
-    leaveOutQuestions(CUPTI_CB_DOMAIN_DRIVER_API, cupti().switchDriverCall);
+    leaveOutNoise(CUPTI_CB_DOMAIN_RUNTIME_API, cupti().switchRuntimeCall);
+    leaveOutNoise(CUPTI_CB_DOMAIN_DRIVER_API, cupti().switchDriverCall);
   }
 }
 

@@ -22,8 +22,4 @@ void switchWork(bool on);
 /// It can be asked for only once CUDA has started, and before there is a context.
 void traceMigrations();
 
-/// Whether a function issues nothing and waits for nothing. Frameworks call several such for each
-/// launch, and the recorder calls some itself, so a recording leaves them out.
-bool onlyAsks(std::string_view name);
-
 }  // namespace streamscope::recorder

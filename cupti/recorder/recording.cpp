@@ -13,6 +13,7 @@
 #include <sys/file.h>
 
 #include "core/1_base/environment.h"
+#include "core/3_trace/functions_by_name.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/fatal_signals.h"
 #include "cupti/tracer/collector.h"
@@ -49,13 +50,11 @@ std::string processName() {
 }
 
 /// For a CUPTI that cannot be told to leave them out.
-void dropQuestions(activity::Records& records) {
-  std::vector<bool> asks;
-  for (const StringId name : Indices<std::string>(records.names.size())) {
-    asks.push_back(onlyAsks(records.names[name]));
-  }
-  std::erase_if(records.calls,
-                [&](const activity::ApiCall& call) { return asks[call.name.value()]; });
+void dropNoise(activity::Records& records) {
+  FunctionsByName functions(records.names);
+  std::erase_if(records.calls, [&](const activity::ApiCall& call) {
+    return functions[call.name].tells == Tells::Noise;
+  });
 }
 
 void complain(const char* what) {
@@ -253,7 +252,7 @@ bool Recording::writeRecords() {
       lastCall_ = std::max(lastCall_, call.correlation);
     }
     if (cupti().switchDriverCall == nullptr) {
-      dropQuestions(batch.records);
+      dropNoise(batch.records);
     }
     if (offSince_) {
       const auto isLate = [off = *offSince_](const auto& each) { return each.time.start > off; };

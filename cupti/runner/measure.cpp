@@ -12,7 +12,7 @@
 #include "core/4_ingest/assembly/unfinished.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/expand/expand.h"
-#include "core/4_scenario/program/api_names.h"
+#include "core/4_scenario/program/api_calls.h"
 #include "core/4_scenario/traces/scenario_info.h"
 #include "cupti/runner/annotate.h"
 #include "cupti/runner/gpu.h"

@@ -4,6 +4,7 @@
 
 #include <cupti_callbacks.h>
 
+#include "core/2_rules/cuda_functions.h"
 #include "cupti/tracer/cupti_library.h"
 #include "cupti/tracer/record_layout.h"
 
@@ -144,7 +145,7 @@ void addCall(const CUpti_ActivityAPI& call, Records& records) {
   const CUpti_CallbackDomain domain = call.kind == CUPTI_ACTIVITY_KIND_RUNTIME
                                           ? CUPTI_CB_DOMAIN_RUNTIME_API
                                           : CUPTI_CB_DOMAIN_DRIVER_API;
-  const std::string_view name = activity::withoutVersion(functionName(domain, call.cbid));
+  const std::string_view name = withoutVersion(functionName(domain, call.cbid));
   records.calls.push_back({timeOf(call), records.names.intern(name.empty() ? "unknown call" : name),
                            call.processId, call.threadId, call.correlationId});
 }

@@ -6,8 +6,8 @@
 #include <QFont>
 #include <QPalette>
 
+#include "core/2_rules/cause.h"
 #include "core/3_trace/category.h"
-#include "core/3_trace/cause.h"
 
 namespace streamscope {
 

@@ -1,7 +1,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 
-#include "core/3_trace/cause.h"
+#include "core/2_rules/cause.h"
 #include "core/4_analysis/findings/finding.h"
 #include "core/4_scenario/check/problem.h"
 #include "ui/common/qt_text.h"

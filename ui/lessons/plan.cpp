@@ -2,7 +2,7 @@
 
 #include <QObject>
 
-#include "core/4_scenario/program/api_names.h"
+#include "core/4_scenario/program/api_calls.h"
 #include "core/4_scenario/program/copies.h"
 #include "ui/common/qt_text.h"
 

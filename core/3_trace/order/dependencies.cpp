@@ -10,9 +10,11 @@ namespace {
 std::vector<bool> bystandersIn(const Trace& trace) {
   const bool canHaveAny = trace.isOfProgram() && !trace.ops.empty();
   std::vector<bool> bystanders(trace.threads.size(), canHaveAny);
-  CallRoles roles(trace);
+  CalledFunctions functions(trace);
   for (const CallId id : Indices<Call>(canHaveAny ? trace.calls.size() : 0)) {
-    if (trace.calls[id].kind != CallKind::Other || roles[id] != CallRole::Other) {
+    if (const CudaFunction function = functions[id];
+        trace.calls[id].kind != CallKind::Other || !function.isCuda() ||
+        function.issues != Issues::Nothing || function.waitsFor != WaitsFor::Nothing) {
       bystanders[trace.calls[id].thread.value()] = false;
     }
   }
@@ -24,7 +26,7 @@ std::vector<bool> bystandersIn(const Trace& trace) {
 Dependencies::Builder::Builder(const Trace& trace, Dependencies& graph)
     : trace_(trace),
       graph_(graph),
-      roles_(trace),
+      functions_(trace),
       launchesBlock_(launchesBlock(trace)),
       threads_(trace.threads.size()),
       streams_(trace.streams.size()) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/1_base/packed_list.h"
-#include "core/3_trace/cause.h"
+#include "core/2_rules/cause.h"
 #include "core/3_trace/trace.h"
 
 namespace streamscope {

@@ -12,7 +12,7 @@ void Dependencies::Builder::addCall(CallId id) {
   endSpin(thread);
   addCalllessBefore(id, call.start);
   const std::size_t opsEnd = opsEndFor(id);
-  const std::optional<Cause> blocks = reasonToBlock(id, opsEnd);
+  const std::optional<Cause> blocks = whyCallBlocked(id, opsEnd);
   link(startedBySpin(call) ? graph_.nodeOf(latestSpin_) : predecessorOf(id), Cause::Launch);
   thread.last = add({.done = blocks ? call.start : call.end, .row = id.value()});
   graph_.calls_.push_back(thread.last);
@@ -24,7 +24,7 @@ void Dependencies::Builder::addCall(CallId id) {
   addOps(opsEnd);
   const NodeId work = graph_.size() > before ? NodeId(graph_.size() - 1) : NodeId();
   const NodeId awaitedEvent = addMarks(id);
-  if (graph_.size() == before && call.stream && takesTurn(roles_[id])) {
+  if (graph_.size() == before && call.stream && functions_[id].takesTurn()) {
     addTurn(id, call.stream);
   }
   if (blocks == Cause::OtherThread) {
@@ -57,33 +57,30 @@ std::size_t Dependencies::Builder::opsEndFor(CallId call) const {
   return end;
 }
 
-std::optional<Cause> Dependencies::Builder::reasonToBlock(CallId id, std::size_t opsEnd) {
-  const CallRole role = roles_[id];
+std::optional<Cause> Dependencies::Builder::whyCallBlocked(CallId id, std::size_t opsEnd) {
+  const CudaFunction function = functions_[id];
   if (trace_.calls[id].kind == CallKind::Sync) {
-    return role == CallRole::NotCuda ? Cause::OtherThread : Cause::Sync;
+    return function.isCuda() ? Cause::Sync : Cause::OtherThread;
   }
-  if (opsEnd == nextOp_ || trace_.ops[OpId(opsEnd - 1)].call != id) {
-    return role == CallRole::Release ? std::optional(Cause::ImplicitSync) : std::nullopt;
+  if (opsEnd == nextOp_ ||
+      trace_.ops[OpId(opsEnd - 1)].call != id) {  // It has no work to wait for.
+    return function.issues == Issues::Nothing ? reasonToBlock(function, {}) : std::nullopt;
   }
   const Op op = trace_.ops[OpId(opsEnd - 1)];
-  if (isPageableTransfer(op) && op.graphNode == 0) {
-    return Cause::PageableCopy;
+  Circumstances call{op.direction, op.from, op.to, launchesBlock_ && op.kind != OpKind::Copy};
+  if (op.graphNode != 0) {  // The launch does not stage the pageable memory of its nodes.
+    call.from = call.to = Memory::Unknown;
   }
-  if (op.end > trace_.calls[id].end + kClockSkew) {
-    return std::nullopt;
-  }
-  if (role == CallRole::PlainCopy || op.direction == CopyDirection::HostToHost) {
-    return Cause::BlockingCopy;
-  }
-  return launchesBlock_ && op.kind != OpKind::Copy ? std::optional(Cause::LaunchBlocking)
-                                                   : std::nullopt;
+  const std::optional<Cause> reason = reasonToBlock(function, call);
+  const bool outlastsCall = op.end > trace_.calls[id].end + kClockSkew;
+  return outlastsCall && reason != Cause::PageableCopy ? std::nullopt : reason;
 }
 
 void Dependencies::Builder::linkAwaited(CallId id, Cause cause, NodeId own) {
   const Call call = trace_.calls[id];
   if (cause == Cause::PageableCopy) {  // An upload can return before its last piece has gone.
     link(trace_.ops[graph_[own].holder].start < call.end ? own : NodeId(), cause);
-  } else if (own || roles_[id] == CallRole::EventSync) {
+  } else if (own || functions_[id].waitsFor == WaitsFor::Event) {
     link(own, cause);
   } else if (cause == Cause::Sync && call.stream) {
     const Stream stream = trace_.streams[call.stream];

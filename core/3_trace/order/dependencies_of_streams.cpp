@@ -54,7 +54,8 @@ void Dependencies::Builder::addTurn(CallId call, StreamId stream) {
     add({.done = end->second, .row = call.value(), .kind = Kind::WholeGraph});
     return;
   }
-  const bool isUntimed = roles_[call] == CallRole::Prefetch || roles_[call] == CallRole::ValueWait;
+  const bool isUntimed =
+      functions_[call].issues == Issues::Prefetch || functions_[call].issues == Issues::ValueWait;
   addPassing({.row = call.value(), .untimed = isUntimed ? call : CallId(), .kind = Kind::Turn});
 }
 

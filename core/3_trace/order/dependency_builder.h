@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/2_rules/stream_order.h"
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/dependencies.h"
 #include "core/3_trace/order/tolerances.h"
 
@@ -89,7 +89,7 @@ class Dependencies::Builder {
   /// Those that had started by `time`, or that come before work of `call`.
   void addCalllessBefore(CallId call, Nanos time);
   [[nodiscard]] std::size_t opsEndFor(CallId call) const;
-  std::optional<Cause> reasonToBlock(CallId id, std::size_t opsEnd);
+  std::optional<Cause> whyCallBlocked(CallId id, std::size_t opsEnd);
   /// `own` is the call's own work, or its wait for an event.
   void linkAwaited(CallId id, Cause cause, NodeId own);
   /// No record says which GPU a call waited for: it was among those that were idle by its end.
@@ -132,7 +132,7 @@ class Dependencies::Builder {
 
   const Trace& trace_;
   Dependencies& graph_;
-  CallRoles roles_;
+  CalledFunctions functions_;
   bool launchesBlock_;
   StreamOrder order_;
   std::vector<ThreadState> threads_;

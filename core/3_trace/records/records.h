@@ -27,11 +27,6 @@ constexpr StreamKey migrationsOf(std::uint32_t device) {
   return {kMigrationContexts | device, 0};
 }
 
-/// "cudaMemcpyAsync" for "cudaMemcpyAsync_ptsz_v7000".
-constexpr std::string_view withoutVersion(std::string_view call) {
-  return call.starts_with("cu") || call.starts_with("hip") ? call.substr(0, call.find('_')) : call;
-}
-
 struct ApiCall {
   TimeRange time;
   StringId name;

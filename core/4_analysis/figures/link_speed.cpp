@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 
 namespace streamscope {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/text.h"
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/link_speed.h"
 #include "core/4_analysis/findings/detectors.h"
@@ -54,7 +54,7 @@ std::string_view nameOfWorst(const Evidence& seen, const Cases& cases) {
 Cases pageableCopies(const Evidence& seen) {
   const Trace& trace = seen.trace;
   std::optional<LinkSpeed> link;
-  CallRoles roles(trace);
+  CalledFunctions functions(trace);
   Cases cases;
   Bytes bytes = 0;
   Nanos held = 0;
@@ -74,7 +74,7 @@ Cases pageableCopies(const Evidence& seen) {
     if (op.call && op.graphNode == 0) {
       held += trace.calls[op.call].end - trace.calls[op.call].start;
       cases.relief.calls.emplace_back(op.call, ownTimeOf(seen, op.call) - kQuickCall);
-      if (roles[op.call] != CallRole::PlainCopy) {
+      if (functions[op.call].waitsFor != WaitsFor::OwnWork) {
         cases.relief.freedCalls.push_back(op.call);
       }
     }

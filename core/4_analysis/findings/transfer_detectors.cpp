@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/text.h"
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/link_speed.h"
 #include "core/4_analysis/findings/detectors.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 
 namespace streamscope {

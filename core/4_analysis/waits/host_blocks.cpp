@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 
 namespace streamscope {
@@ -11,7 +11,7 @@ namespace {
 class Finder {
  public:
   Finder(const Trace& trace, const Dependencies& graph, Contention& contention)
-      : trace_(trace), graph_(graph), contention_(contention), roles_(trace) {}
+      : trace_(trace), graph_(graph), contention_(contention), functions_(trace) {}
 
   void addOverhead(const Overhead& overhead) {
     const Call call = trace_.calls[overhead.call];
@@ -47,7 +47,7 @@ class Finder {
                 .cause = cause};
       }
     }
-    const bool isSpin = call.kind == CallKind::Sync && roles_[id] == CallRole::NotCuda;
+    const bool isSpin = call.kind == CallKind::Sync && !functions_[id].isCuda();
     const Nanos left = call.end - wait.time.end;
     const bool onlyWaits = call.kind == CallKind::Sync;
     if (wait.cause != Cause::Unknown &&
@@ -64,7 +64,7 @@ class Finder {
       add(id, spinOnKernel(rest));
     } else if (onlyWaits) {
       add(id, {.time = rest, .through = untimed, .cause = untimed ? Cause::Sync : Cause::Unknown});
-    } else if (roles_[id] != CallRole::Release && isStaging(id)) {
+    } else if (functions_[id].waitsFor != WaitsFor::DeviceImplicitly && isStaging(id)) {
       add(id, {.time = rest, .cause = Cause::PageableCopy});
     }
   }
@@ -110,7 +110,7 @@ class Finder {
   const Trace& trace_;
   const Dependencies& graph_;
   Contention& contention_;
-  CallRoles roles_;
+  CalledFunctions functions_;
 };
 
 /// The driver's own stretches come first in a call, and the wait for the GPU is what remains.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 
 namespace streamscope {
@@ -48,9 +48,9 @@ ProgramDelays::ProgramDelays(const Trace& trace, Contention& contention)
     }
   }
   std::ranges::sort(loads_, {}, &TimeRange::start);
-  CallRoles roles(trace);
+  CalledFunctions functions(trace);
   for (const CallId id : trace.calls.ids()) {
-    if ((roles[id] == CallRole::Callback || roles[id] == CallRole::Prefetch) &&
+    if ((functions[id].issues == Issues::Callback || functions[id].issues == Issues::Prefetch) &&
         !trace.calls[id].stream) {
       unseenWork_.push_back(id);
     }

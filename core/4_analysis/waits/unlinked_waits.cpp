@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 
 namespace streamscope {
 
 UnlinkedWaits::UnlinkedWaits(const Trace& trace)
     : trace_(trace), lastIssued_(trace.streams.size()) {
-  CallRoles roles(trace);
+  CalledFunctions functions(trace);
   std::size_t nextMark = 0;
   for (const CallId id : Indices<Call>(trace.isOfProgram() ? trace.calls.size() : 0)) {
     Mark wait{.basis = Basis::Missing};
@@ -17,7 +17,8 @@ UnlinkedWaits::UnlinkedWaits(const Trace& trace)
         wait = mark;
       }
     }
-    if (wait.basis == Basis::Missing && (wait.stream || roles[id] == CallRole::StreamWait)) {
+    if (wait.basis == Basis::Missing &&
+        (wait.stream || functions[id].issues == Issues::EventWait)) {
       waits_[{trace.threads[trace.calls[id].thread].process, wait.stream}].push_back(id);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/early_starts.h"
 #include "core/4_analysis/waits/host_blocks.h"
@@ -277,7 +277,7 @@ class Accountant {
       if (const CallId untimed = graph_[from].untimed; untimed && isRule(cause)) {
         const Call call = trace_.calls[untimed];
         Wait wait{.through = untimed, .cause = cause, .evidence = Evidence::Inferred};
-        if (roleOf(trace_.strings[call.name]) == CallRole::ValueWait) {
+        if (describeFunction(trace_.strings[call.name]).issues == Issues::ValueWait) {
           wait.cause = Cause::ValueWait;
         } else if (call.stream != op_.stream && cause == Cause::StreamOrder) {
           wait.cause = Cause::EventWait;

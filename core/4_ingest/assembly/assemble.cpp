@@ -10,7 +10,7 @@
 
 #include "core/1_base/format_error.h"
 #include "core/1_base/text.h"
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/functions_by_name.h"
 #include "core/3_trace/order/mark_times.h"
 #include "core/3_trace/validate.h"
 #include "core/4_ingest/assembly/call_index.h"
@@ -223,8 +223,8 @@ class Assembler {
   Mark markOf(const activity::EventUse& use, CallId call) {
     const bool isOwn = trace_.calls[call].correlation == use.correlation;
     const std::string_view name = isOwn ? noteOf(call).event : "";
-    const std::string_view function = trace_.strings[trace_.calls[call].name];
-    const bool isOfContext = isOwn && contains(function, "Ctx") && function.ends_with("Event");
+    const bool isOfContext =
+        isOwn && functions_[trace_.calls[call].name].tells == Tells::WholeContext;
     Mark mark{.kind = use.kind,
               .event = trace_.strings.intern(name.empty() ? fmt::format("event {}", use.event)
                                                           : std::string(name)),
@@ -259,9 +259,8 @@ class Assembler {
   }
 
   void markSyncs() {
-    CallRoles roles(trace_);
     for (const CallId id : trace_.calls.ids()) {
-      if (isSync(roles[id])) {
+      if (functions_[trace_.calls[id].name].isSync()) {
         trace_.calls.set<&Call::kind>(id, CallKind::Sync);
       }
     }
@@ -352,7 +351,7 @@ class Assembler {
   }
 
   [[nodiscard]] bool isQuery(const Call& call) const {
-    return trace_.strings[call.name].ends_with("Query");
+    return functions_[call.name].tells == Tells::Query;
   }
 
   /// None for a query, which CUPTI records as a wait if it found the work done.
@@ -440,6 +439,7 @@ class Assembler {
   const activity::Records& records_;
   const Annotations& annotations_;
   Trace& trace_;
+  mutable FunctionsByName functions_{trace_.strings};
   std::vector<StringId> names_;  ///< By their ids in the records.
   std::vector<Note> notes_;      ///< By call, up to the last that has one.
   CallIndex byCorrelation_;

@@ -4,42 +4,27 @@
 #include <span>
 #include <unordered_set>
 
-#include "core/1_base/text.h"
+#include "core/3_trace/functions_by_name.h"
 
 namespace streamscope::activity {
 namespace {
 
 using Correlations = std::unordered_set<std::uint32_t>;
 
-/// Whether each name has one of `parts`, so that a call's costs no search.
-class NamesWith {
- public:
-  NamesWith(const Records& records, std::initializer_list<std::string_view> parts) {
-    for (const StringId id : Indices<std::string>(records.names.size())) {
-      has_.push_back(std::ranges::any_of(
-          parts, [&](std::string_view part) { return contains(records.names[id], part); }));
-    }
-  }
-  bool operator()(const ApiCall& call) const { return call.name && has_[call.name.value()]; }
-
- private:
-  std::vector<bool> has_;
-};
-
 /// The stretches of calls in which any capture was under way, each with its first and last call.
 std::vector<std::span<const ApiCall>> capturesIn(const Records& records) {
-  const NamesWith begins(records, {"StreamBeginCapture"});
-  const NamesWith ends(records, {"StreamEndCapture"});
+  FunctionsByName functions(records.names);
   std::vector<std::span<const ApiCall>> captures;
   auto first = records.calls.begin();
   std::size_t open = 0;
   for (auto call = first; call != records.calls.end(); ++call) {
-    if (begins(*call) && open++ == 0) {
+    const Tells tells = functions[call->name].tells;
+    if (tells == Tells::CaptureBegins && open++ == 0) {
       first = call;
-    } else if (ends(*call) && (open == 1 || (open == 0 && captures.empty()))) {
+    } else if (tells == Tells::CaptureEnds && (open == 1 || (open == 0 && captures.empty()))) {
       captures.emplace_back(first, call + 1);  // The trace can begin within one.
     }
-    open -= ends(*call) && open > 0 ? 1 : 0;
+    open -= tells == Tells::CaptureEnds && open > 0 ? 1 : 0;
   }
   if (open > 0) {
     captures.emplace_back(first, records.calls.end());
@@ -63,8 +48,11 @@ void addUnprovenUses(const Records& records, Correlations& captured) {
       proven.insert(use.correlation);
     }
   }
-  const NamesWith isBound(records, {"StreamBeginCapture", "StreamEndCapture"});
-  const NamesWith usesEvent(records, {"EventRecord", "StreamWaitEvent"});
+  FunctionsByName functions(records.names);
+  const auto isBound = [&](const ApiCall& call) {
+    const Tells tells = functions[call.name].tells;
+    return tells == Tells::CaptureBegins || tells == Tells::CaptureEnds;
+  };
   for (const std::span<const ApiCall> calls : captures) {
     std::unordered_set<std::uint32_t> capturing;
     std::unordered_set<std::uint32_t> working;
@@ -74,8 +62,8 @@ void addUnprovenUses(const Records& records, Correlations& captured) {
       }
     }
     for (const ApiCall& call : calls) {
-      if (usesEvent(call) && capturing.contains(call.thread) && !working.contains(call.thread) &&
-          !proven.contains(call.correlation)) {
+      if (functions[call.name].usesEvent() && capturing.contains(call.thread) &&
+          !working.contains(call.thread) && !proven.contains(call.correlation)) {
         captured.insert(call.correlation);
       }
     }
@@ -115,20 +103,19 @@ std::size_t countLostLaunches(const Records& records) {
     std::ranges::transform(calls, std::back_inserter(seen), &ApiCall::correlation);
   }
   std::ranges::stable_sort(seen);
-  const NamesWith launches(records, {"LaunchKernel", "LaunchCooperativeKernel", "GraphLaunch"});
-  const NamesWith launchesGraph(records, {"GraphLaunch"});
-  const NamesWith syncs(records, {"StreamSynchronize", "DeviceSynchronize", "CtxSynchronize"});
+  FunctionsByName functions(records.names);
   std::size_t lost = 0;
   // These may just not have run by the end of the trace, as one stream can be far behind another.
   std::size_t kernels = 0;
   std::size_t graphs = 0;
   for (const ApiCall& call : records.calls) {
-    if (launches(call) && call.correlation != 0 &&
+    const CudaFunction function = functions[call.name];
+    if (function.isLaunch() && call.correlation != 0 &&
         !std::ranges::binary_search(seen, call.correlation)) {
-      ++(launchesGraph(call) ? graphs : kernels);
-    } else if (syncs(call)) {
+      ++(function.issues == Issues::Graph ? graphs : kernels);
+    } else if (function.waitsFor == WaitsFor::Stream || function.waitsFor == WaitsFor::Device) {
       lost += std::exchange(kernels, 0) + std::exchange(graphs, 0);
-    } else if (launches(call)) {
+    } else if (function.isLaunch()) {
       lost += std::exchange(graphs, 0);
     }
   }

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/3_trace/functions_by_name.h"
 #include "core/4_ingest/assembly/tidy_records.h"
 
 namespace streamscope::activity {
@@ -17,8 +18,9 @@ using Launches = std::unordered_map<std::uint32_t, std::uint32_t>;
 
 Launches launchesIn(const Records& records) {
   Launches launches;
+  FunctionsByName functions(records.names);
   for (const ApiCall& call : records.calls) {
-    if (records.names[call.name].ends_with("GraphLaunch")) {
+    if (functions[call.name].issues == Issues::Graph) {
       launches.try_emplace(call.correlation);
     }
   }

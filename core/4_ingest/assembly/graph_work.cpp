@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 
 namespace streamscope {
@@ -55,23 +55,24 @@ class Adoption {
   }
 
   void listLaunches() {
-    CallRoles roles(trace_);
+    CalledFunctions functions(trace_);
     std::map<std::uint32_t, Unsynced> unsynced;  // By process.
     for (const CallId id : trace_.calls.ids()) {
-      if (roles[id] == CallRole::GraphLaunch) {
+      if (functions[id].issues == Issues::Graph) {
         const Call call = trace_.calls[id];
         std::vector<Launch>& launches = launches_[processOf(call)];
         unsynced[processOf(call)][call.stream].push_back(launches.size());
         launches.push_back({id, call.start});
-      } else if (roles[id] == CallRole::DeviceSync || roles[id] == CallRole::StreamSync) {
-        noteSync(trace_.calls[id], roles[id], unsynced[processOf(trace_.calls[id])]);
+      } else if (functions[id].waitsFor == WaitsFor::Device ||
+                 functions[id].waitsFor == WaitsFor::Stream) {
+        noteSync(trace_.calls[id], functions[id], unsynced[processOf(trace_.calls[id])]);
       }
     }
   }
 
-  void noteSync(const Call& sync, CallRole role, Unsynced& unsynced) {
+  void noteSync(const Call& sync, const CudaFunction& function, Unsynced& unsynced) {
     Unsynced awaited;
-    if (role == CallRole::DeviceSync && trace_.devices.size() == 1) {
+    if (function.waitsFor == WaitsFor::Device && trace_.devices.size() == 1) {
       awaited.swap(unsynced);
     } else if (sync.stream) {
       awaited.insert(unsynced.extract(sync.stream));

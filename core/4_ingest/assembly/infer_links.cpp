@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 
 namespace streamscope {
@@ -22,18 +22,18 @@ class Inference {
     for (const MarkId id : trace.marks.ids()) {
       add(trace.marks[id]);
     }
-    CallRoles roles(trace);
+    CalledFunctions functions(trace);
     for (const CallId id : trace.calls.ids()) {
-      const CallRole role = roles[id];
-      if (role == CallRole::EventRecord) {
+      const CudaFunction function = functions[id];
+      if (function.issues == Issues::EventRecord) {
         records_.push_back(id);
-      } else if (role == CallRole::StreamWait && isUnbound(id)) {
+      } else if (function.issues == Issues::EventWait && isUnbound(id)) {
         waits_.push_back(id);
-      } else if (role == CallRole::EventSync && isUnbound(id)) {
+      } else if (function.waitsFor == WaitsFor::Event && isUnbound(id)) {
         eventSyncs_.push_back(id);
-      } else if (role == CallRole::StreamSync && !trace.calls[id].stream) {
+      } else if (function.waitsFor == WaitsFor::Stream && !trace.calls[id].stream) {
         streamSyncs_.push_back(id);
-      } else if (role == CallRole::ValueWait && !trace.calls[id].stream) {
+      } else if (function.issues == Issues::ValueWait && !trace.calls[id].stream) {
         valueWaits_.push_back(id);
       }
     }

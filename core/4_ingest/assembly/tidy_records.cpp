@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/1_base/plain_text.h"
+#include "core/3_trace/functions_by_name.h"
 
 namespace streamscope::activity {
 namespace {
@@ -62,9 +63,9 @@ void flattenCalls(Records& records) {
   });
   std::unordered_map<std::uint32_t, ApiCall> latest;  // By thread.
   std::unordered_map<std::uint32_t, std::uint32_t> outerOf;
+  FunctionsByName functions(records.names);
   const auto isOfDriver = [&](const ApiCall& call) {
-    return !records.names[call.name].starts_with("cuda") &&
-           records.names[call.name].starts_with("cu");
+    return functions[call.name].api == Api::Driver;
   };
   std::size_t kept = 0;
   for (const ApiCall& call : records.calls) {

@@ -10,6 +10,7 @@
 #include "core/1_base/json.h"
 #include "core/1_base/plain_text.h"
 #include "core/1_base/text.h"
+#include "core/2_rules/cuda_functions.h"
 #include "core/4_ingest/assembly/program_trace.h"
 #include "core/4_ingest/importers/json_events.h"
 #include "core/4_ingest/importers/kineto_events.h"
@@ -194,7 +195,7 @@ class Gatherer {
         refuseJoinedTraces();
       }
       records_.calls.push_back({.time = time,
-                                .name = records_.names.intern(activity::withoutVersion(event.name)),
+                                .name = records_.names.intern(withoutVersion(event.name)),
                                 .thread = orZero(event.tid),
                                 .correlation = orZero(event.correlation)});
       if (event.bytes > 0) {  // ROCm's copies have no size of their own.

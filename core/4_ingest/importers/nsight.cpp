@@ -9,6 +9,7 @@
 
 #include "core/1_base/frames.h"
 #include "core/1_base/text.h"
+#include "core/2_rules/cuda_functions.h"
 #include "core/4_ingest/assembly/program_trace.h"
 #include "core/4_ingest/importers/database.h"
 #include "core/4_ingest/importers/overhead_names.h"
@@ -221,11 +222,11 @@ class Reader {
     const Columns columns{"start", "end", "globalTid", "correlationId", "nameId", "returnValue"};
     read(kCalls, columns, [this](const Row& row) {
       const bool isFailedLaunch =
-          row.number("returnValue") != 0 && contains(stringIn(row, "nameId"), "Launch");
+          row.number("returnValue") != 0 && describeFunction(stringIn(row, "nameId")).isLaunch();
       Records& records = recordsOf(row, "globalTid");
       records.calls.push_back(
           {.time = timeOf(row),
-           .name = records.names.intern(activity::withoutVersion(stringIn(row, "nameId"))),
+           .name = records.names.intern(withoutVersion(stringIn(row, "nameId"))),
            .thread = tidOf(row),
            .correlation = isFailedLaunch ? 0 : row.number("correlationId")});
     });

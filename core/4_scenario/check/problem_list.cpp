@@ -5,8 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/text.h"
-#include "core/4_scenario/program/api_names.h"
-#include "core/4_scenario/program/host_waits.h"
+#include "core/4_scenario/program/api_calls.h"
 
 namespace streamscope::check {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/4_scenario/check/event_book.h"
 #include "core/4_scenario/check/lanes.h"
-#include "core/4_scenario/program/host_waits.h"
+#include "core/4_scenario/program/api_calls.h"
 #include "core/4_scenario/sim/flags.h"
 
 namespace streamscope::check {

@@ -3,7 +3,7 @@
 #include "core/4_scenario/codegen/roll_up.h"
 #include "core/4_scenario/document/schema.h"
 #include "core/4_scenario/program/accesses.h"
-#include "core/4_scenario/program/api_names.h"
+#include "core/4_scenario/program/api_calls.h"
 
 namespace streamscope::codegen {
 namespace {

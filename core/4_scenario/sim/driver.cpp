@@ -1,7 +1,7 @@
 #include "core/4_scenario/sim/driver.h"
 
+#include "core/4_scenario/program/api_calls.h"
 #include "core/4_scenario/program/copies.h"
-#include "core/4_scenario/program/host_waits.h"
 
 namespace streamscope::sim {
 
@@ -65,7 +65,7 @@ Task Driver::issueOperation(Site site) {
 
 Task Driver::issueWhole(Site site, OpId op) {
   const program::Call& call = world_.program[site.position];
-  const HostWait wait = hostWaitOf(call, world_.program, Certainty::Guaranteed);
+  const HostWait wait = hostWaitOf(call, world_.program, Certainty::Usual);
   if (wait == HostWait::EarlierWork) {
     co_await streams.drainPredecessors(call.stream);
   }
@@ -88,9 +88,7 @@ Task Driver::issueWhole(Site site, OpId op) {
       submit(call.stream, &queue, cost,
              runOperation(call, {site.position, op, call.stream}, queue.number), op);
   co_await agenda_.after(cost);
-  const bool blocks = call.is<Memset>() && world_.program.settings.launchBlocking;
-  if (blocks || wait == HostWait::Completion ||
-      (call.is<Copy>() && call.as<Copy>()->to.memory == Memory::Pageable)) {
+  if (wait == HostWait::Completion) {
     co_await awaitReturn(item);
   }
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/4_scenario/program/host_waits.h"
+#include "core/4_scenario/program/api_calls.h"
 #include "core/4_scenario/sim/driver.h"
 
 namespace streamscope::sim {
@@ -31,7 +31,7 @@ Task Driver::launchGraph(Site site) {
   const ItemId item =
       submit(call.stream, &queue, cost, runGraph(site, firstOp, queue.number), firstOp);
   co_await agenda_.after(cost);
-  if (hostWaitOf(call, world_.program, Certainty::Guaranteed) == HostWait::Completion) {
+  if (hostWaitOf(call, world_.program, Certainty::Usual) == HostWait::Completion) {
     co_await awaitReturn(item);
   }
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/4_scenario/program/host_waits.h"
+#include "core/4_scenario/program/api_calls.h"
 #include "core/4_scenario/sim/driver.h"
 #include "core/4_scenario/sim/staging.h"
 
@@ -50,7 +50,7 @@ Task Driver::issueStaged(Site site, OpId op) {
   const Unit unit = streams.gpuOf(call.stream).unitFor(call);
   const bool upload = unit == Unit::Upload;
   const Region& host = upload ? copy.from : copy.to;
-  if (hostWaitOf(call, world_.program, Certainty::Guaranteed) == HostWait::EarlierWork) {
+  if (hostWaitOf(call, world_.program, Certainty::Usual) == HostWait::EarlierWork) {
     co_await streams.drainPredecessors(call.stream);
   }
   HardwareQueue& queue = streams.chooseQueue(call.stream, unit);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/3_trace/cause.h"
+#include "core/2_rules/cause.h"
 #include "core/3_trace/rows.h"
 #include "core/4_scenario/sim/agenda.h"
 

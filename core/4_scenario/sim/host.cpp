@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/4_scenario/program/api_names.h"
+#include "core/4_scenario/program/api_calls.h"
 
 namespace streamscope::sim {
 namespace {
@@ -63,19 +63,13 @@ Task Host::perform(Driver::Site site) {
           [&](const Alloc& alloc) {
             return call.stream ? driver_.issueEmpty(site) : allocate(program[alloc.buffer]);
           },
-          [&](const Free& release) {
-            if (call.stream) {
-              return driver_.issueEmpty(site);
-            }
-            return release.isOfPool ? pause(profile_.freeCall) : free(release.buffer);
-          },
+          [&](const Free& /*free*/) { return call.stream ? driver_.issueEmpty(site) : free(call); },
           [&](const Register& pin) {
             return pause(profile_.allocCall +
                          timeFor(program[pin.buffer].size, profile_.registerRate));
           },
           [&](const Unregister& unpin) {
-            return afterDraining({}, profile_.freeCall + timeFor(program[unpin.buffer].size,
-                                                                 profile_.unregisterRate));
+            return release(call, {}, timeFor(program[unpin.buffer].size, profile_.unregisterRate));
           },
           [&](const Persist& persist) {
             driver_.streams.gpuOf(call.stream).memory.persist(call.stream, persist.region);
@@ -147,16 +141,15 @@ Task Host::allocate(const Buffer& buffer) {
                (isHostMemory(buffer.memory) ? timeFor(buffer.size, profile_.pinRate) : 0));
 }
 
-Task Host::free(Index<Buffer> id) {
+Task Host::free(const program::Call& call) {
+  const Index<Buffer> id = call.as<Free>()->buffer;
   const Buffer& buffer = world_.program[id];
   world_.pages.forget(id);
   if (buffer.memory == Memory::Pageable) {
     return {};
   }
-  return afterDraining(
-      buffer.device,
-      profile_.freeCall +
-          (isHostMemory(buffer.memory) ? timeFor(buffer.size, profile_.unpinRate) : 0));
+  return release(call, buffer.device,
+                 isHostMemory(buffer.memory) ? timeFor(buffer.size, profile_.unpinRate) : 0);
 }
 
 Task Host::drain(std::optional<std::uint32_t> only) {
@@ -167,9 +160,12 @@ Task Host::drain(std::optional<std::uint32_t> only) {
   }
 }
 
-Task Host::afterDraining(std::optional<std::uint32_t> device, Nanos duration) {
-  co_await drain(device);
-  co_await world_.agenda.after(duration);
+Task Host::release(const program::Call& call, std::optional<std::uint32_t> device,
+                   Nanos unpinning) {
+  if (hostWaitOf(call, world_.program, Certainty::Usual) == HostWait::Device) {
+    co_await drain(device);
+  }
+  co_await world_.agenda.after(profile_.freeCall + unpinning);
 }
 
 Task Host::runThreads(const Fork& fork) {

@@ -26,10 +26,10 @@ class Host {
   Task sync(Driver::Site site);
   Task work(const program::HostWork& work, Index<program::Thread> thread);
   Task allocate(const program::Buffer& buffer);
-  Task free(Index<program::Buffer> id);
+  Task free(const program::Call& call);
   /// With none, every GPU.
   Task drain(std::optional<std::uint32_t> only);
-  Task afterDraining(std::optional<std::uint32_t> device, Nanos duration);
+  Task release(const program::Call& call, std::optional<std::uint32_t> device, Nanos unpinning);
   Task runThreads(const program::Fork& fork);
   Task runThread(program::Fork::Branch branch, Counter& ended);
 

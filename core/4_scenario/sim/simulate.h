@@ -3,7 +3,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "core/3_trace/cause.h"
+#include "core/2_rules/cause.h"
 #include "core/3_trace/trace.h"
 #include "core/4_scenario/profile/profile.h"
 #include "core/4_scenario/program/program.h"

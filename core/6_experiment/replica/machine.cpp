@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/2_rules/gpu_limits.h"
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/link_speed.h"
 #include "core/4_analysis/waits/engines.h"

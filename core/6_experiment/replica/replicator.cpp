@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/link_speed.h"
 #include "core/6_experiment/replica/host_schedule.h"
@@ -23,7 +23,7 @@ class Replicator {
       : run_(run),
         trace_(run.trace),
         graph_(trace_),
-        roles_(trace_),
+        functions_(trace_),
         machine_(machineOf(run, graph_)),
         work_(run, graph_, machine_.profile),
         extent_(extentOf(trace_)) {
@@ -92,10 +92,10 @@ class Replicator {
   /// Whether its steps will hold the host until the GPU gets to them.
   [[nodiscard]] bool blocks(CallId id) {
     const WaitSpan waits = run_.analysis.waits.of(id);
-    if (roles_[id] == CallRole::Release) {
+    if (functions_[id].waitsFor == WaitsFor::DeviceImplicitly) {
       return std::ranges::count(waits, Cause::ImplicitSync, &Wait::cause) > 0;
     }
-    return (graph_.canBlock(id) && roles_[id] != CallRole::NotCuda) ||
+    return (graph_.canBlock(id) && functions_[id].isCuda()) ||
            std::ranges::count(waits, Cause::LaunchQueueFull, &Wait::cause) > 0;
   }
 
@@ -156,7 +156,7 @@ class Replicator {
     const Op op = trace_.ops[id];
     return isRepeatable(op) && op.from == Memory::Pageable &&
            op.bytes <= static_cast<Bytes>(machine_.profile.inlinePageable) &&
-           roles_[op.call] != CallRole::PlainCopy;
+           functions_[op.call].waitsFor != WaitsFor::OwnWork;
   }
 
   /// A long call hands its work over only towards its end. So work that waited for nothing else is
@@ -190,13 +190,13 @@ class Replicator {
     // Its step also waits for work with no call, to which the trace does not link it.
     for (const auto& [stream, end] : lastEnds_) {
       const bool isAwaited =
-          call.stream ? stream == call.stream : roles_[id] == CallRole::DeviceSync;
+          call.stream ? stream == call.stream : functions_[id].waitsFor == WaitsFor::Device;
       if (isAwaited && isOwn(stream, call) && end <= call.end + kClockSkew) {
         ready = std::max(ready, end);
       }
     }
     ready = std::max(call.start, std::min(ready, call.end));
-    if (roles_[id] == CallRole::Release) {
+    if (functions_[id].waitsFor == WaitsFor::DeviceImplicitly) {
       return ready + profile.freeCall;
     }
     return ready + (ready > call.start ? profile.syncLatency : profile.timedEventCall);
@@ -251,21 +251,21 @@ class Replicator {
     if (own) {
       // A pageable copy with Async blocks by itself, and no longer does once it is pinned.
       const Op op = trace_.ops[own];
-      const bool isAsyncPageable =
-          isRepeatable(op) && isPageableTransfer(op) && roles_[id] != CallRole::PlainCopy;
+      const bool isAsyncPageable = isRepeatable(op) && isPageableTransfer(op) &&
+                                   functions_[id].waitsFor != WaitsFor::OwnWork;
       if (!isAsyncPageable && !work_.isPlainCopy(own)) {
         steps.push_back(syncOf(op.stream));
       }
     } else if (call.stream) {
       steps.push_back(syncOf(call.stream));
-    } else if (roles_[id] == CallRole::Release) {
+    } else if (functions_[id].waitsFor == WaitsFor::DeviceImplicitly) {
       const OpId blocker = run_.analysis.waits.of(id).back().blocker;
       steps.push_back(
           work_.release(blocker ? trace_.streams[trace_.ops[blocker].stream].device : DeviceId(0)));
-    } else if (roles_[id] == CallRole::DeviceSync && trace_.devices.size() == 1 &&
+    } else if (functions_[id].waitsFor == WaitsFor::Device && trace_.devices.size() == 1 &&
                trace_.processes.size() < 2) {
       steps.push_back(makeStep(StepKind::Sync, {}));
-    } else if (roles_[id] == CallRole::DeviceSync) {
+    } else if (functions_[id].waitsFor == WaitsFor::Device) {
       for (const auto& [stream, end] : lastEnds_) {
         if (isOwn(stream, call) && end > call.start && end <= call.end + kClockSkew) {
           steps.push_back(syncOf(stream));
@@ -277,7 +277,7 @@ class Replicator {
   const AnalysedTrace& run_;
   const Trace& trace_;
   const Dependencies graph_;
-  CallRoles roles_;
+  CalledFunctions functions_;
   Machine machine_;
   WorkSteps work_;
   TimeRange extent_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/waits/sm_load.h"
 
@@ -74,13 +74,12 @@ StandIn standInFor(Op op, const Device& gpu, Nanos time, std::uint32_t crowd) {
 
 std::optional<UnseenWork::Kind> unseenKindOf(const Trace& trace, const Op& op, const Wait& wait) {
   using Kind = UnseenWork::Kind;
-  const CallRole role =
-      wait.through ? roleOf(trace.strings[trace.calls[wait.through].name]) : CallRole::Other;
+  const CudaFunction function = functionOf(trace, wait.through);
   const bool isInferred = wait.evidence == Evidence::Inferred && isRule(wait.cause);
-  if (isInferred && role == CallRole::Callback) {
+  if (isInferred && function.issues == Issues::Callback) {
     return Kind::Callback;
   }
-  if (isInferred && (role == CallRole::Prefetch ||
+  if (isInferred && (function.issues == Issues::Prefetch ||
                      (wait.blocker && trace.ops[wait.blocker].migration == Migration::Prefetch))) {
     return Kind::Prefetch;
   }

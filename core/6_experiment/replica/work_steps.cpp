@@ -8,7 +8,7 @@
 #include "core/1_base/text.h"
 #include "core/1_base/value.h"
 #include "core/3_trace/names.h"
-#include "core/3_trace/order/call_roles.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/4_analysis/figures/link_speed.h"
 #include "core/4_scenario/program/limits.h"
 
@@ -121,8 +121,7 @@ std::string WorkSteps::stream(StreamId id) {
 bool WorkSteps::isPlainCopy(OpId id) const {
   const Op op = trace_.ops[id];
   return op.call && op.stream == legacy_ && op.graphNode == 0 && isRepeatable(op) &&
-         crossesLink(op) &&
-         roleOf(trace_.strings[trace_.calls[op.call].name]) == CallRole::PlainCopy;
+         crossesLink(op) && functionOf(trace_, op.call).waitsFor == WaitsFor::OwnWork;
 }
 
 void WorkSteps::add(OpId id, const std::string& stream, std::vector<Step>& steps) {
@@ -198,9 +197,9 @@ Step WorkSteps::operation(OpId id, const std::string& stream) {
 Step WorkSteps::transfer(OpId id, const std::string& stream) {
   const Op op = trace_.ops[id];
   const std::string own = "_" + (stream.empty() ? "default" : stream);
-  const auto onHost = [&](std::string_view role, Memory memory) {
+  const auto onHost = [&](std::string_view function, Memory memory) {
     const bool isPageable = memory == Memory::Pageable && op.graphNode == 0;
-    return region(fmt::format("{}{}{}", isPageable ? "" : "pinned_", role, own),
+    return region(fmt::format("{}{}{}", isPageable ? "" : "pinned_", function, own),
                   isPageable ? Memory::Pageable : Memory::Pinned, op);
   };
   Step step{.kind = op.kind == OpKind::Memset ? StepKind::Memset : StepKind::Copy};
