@@ -59,7 +59,7 @@ void drawPicture(const QCommandLineParser& arguments, const std::filesystem::pat
   }
   Trace trace =
       openTrace(file, ReadMonitor([](const Progress& progress) { say(progress.activity); }));
-  for (const std::string& warning : trace.info.warnings) {
+  for (const std::string& warning : textsOf(trace.info.warnings)) {
     say("note: " + warning);
   }
   const auto timeIn = [&](const char* name) {

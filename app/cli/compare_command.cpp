@@ -36,7 +36,7 @@ int compare(const CompareOptions& options) {
   const AnalysedTrace before(openWithProgress(options.before));
   const AnalysedTrace after(openWithProgress(options.after));
   for (const auto& [file, run] : {std::pair(options.before, &before), {options.after, &after}}) {
-    for (const std::string& warning : run->trace.info.warnings) {
+    for (const std::string& warning : textsOf(run->trace.info.warnings)) {
       tell(fmt::format("note: {}: {}", file, warning));
     }
   }

@@ -47,14 +47,14 @@ void checkGpu(const Remote& remote) {
                  fmt::format("Run 'streamscope deploy {}{}'.", remote.host,
                              findBundle().empty() ? " --bundle FILE" : ""));
   }
-  if (remote && failure && failure->fault() != Fault::NoGpu) {
+  if (remote && failure && !lacksGpu(failure->fault())) {
     return lacks("remote", failure->what(),
                  fmt::format("See that 'ssh {} true' works.", remote.host));
   }
   if (remote) {
     works("remote", fmt::format("{} has this version of Streamscope", remote.host));
   }
-  if (failure && contains(failure->what(), "libcupti")) {
+  if (failure && failure->fault() == Fault::MissingLibrary) {
     return lacks(
         "CUPTI", failure->what(),
         "Measuring and recording need that library, of the CUDA Toolkit. Or use --remote.");

@@ -71,9 +71,7 @@ int explain(const ExplainOptions& options) {
   }
   const ProgressLine line("analysing");
   const AnalysedTrace run(openAll(options.traces));
-  Report report{
-      .run = run, .warnings = run.trace.info.warnings, .inFull = true, .byKernel = options.kernels};
-  tryFixes(options, report);
+  const Report report = explainWithProgress(run, options);
   for (const std::string& warning : report.warnings) {
     tell("note: " + warning);
   }

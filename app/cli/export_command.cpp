@@ -118,7 +118,7 @@ int exportTrace(const ExportOptions& options) {
     return 0;
   }
   const Trace trace = openWithProgress(options.trace);
-  for (const std::string& warning : trace.info.warnings) {
+  for (const std::string& warning : textsOf(trace.info.warnings)) {
     tell("note: " + warning);
   }
   const ProgressLine line("exporting");

@@ -14,7 +14,7 @@ namespace streamscope::cli {
 inline void requireComplete(const Trace& trace, std::string_view option, std::string_view name) {
   if (!trace.info.isComplete()) {
     throw Error(Fault::BadInput, fmt::format("{} cannot judge {}, as it is incomplete: {}", option,
-                                             name, trace.info.losses.front()));
+                                             name, trace.info.firstLoss()->text));
   }
 }
 

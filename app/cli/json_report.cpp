@@ -220,7 +220,7 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
                 {"complete", run.trace.info.isComplete()},
                 {"wall_ns", wall},
                 {"critical_path_ns", timesToJson(run.analysis.path.byCause)},
-                {"warnings", run.trace.info.warnings}};
+                {"warnings", textsOf(run.trace.info.warnings)}};
   };
   const auto costOf = [](std::optional<Nanos> cost) { return cost ? Json(*cost) : Json(); };
   Json findings = Json::array();

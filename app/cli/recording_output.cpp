@@ -28,7 +28,7 @@ bool saveRecording(const Trace& trace, const fs::path& output) {
 }
 
 void reportRecording(Trace trace, const fs::path& output, bool isSaved) {
-  for (const std::string& warning : trace.info.warnings) {
+  for (const std::string& warning : textsOf(trace.info.warnings)) {
     tell("note: " + warning);
   }
   if (!isSaved) {

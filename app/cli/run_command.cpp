@@ -35,7 +35,7 @@ Nanos wallOfVariant(const std::string& variant, RunRequest request, RunTarget ta
 bool report(const AnalysedTrace& run, const RunResult& result, const RunOptions& options,
             const VariantRunner& runVariant) {
   const bool deadlocks = hasProblem(result.problems, ProblemKind::Deadlock);
-  Report report{run, result.problems, run.trace.info.warnings};
+  Report report{run, result.problems, textsOf(run.trace.info.warnings)};
   if (!result.outcome.failure || deadlocks) {
     report.verdicts = checkExpectations(run.trace, run.analysis, &result.problems, runVariant);
   }
@@ -49,10 +49,8 @@ bool report(const AnalysedTrace& run, const RunResult& result, const RunOptions&
   }
   print(options.json ? jsonReport(report, options.ops)
                      : textReport(report, options.ops, outputTerminal()));
-  const std::vector<Verdict>& checked = report.verdicts.checked;
-  return std::ranges::all_of(checked, &Verdict::held) &&
-         (!deadlocks ||
-          std::ranges::count(checked, "problem: deadlock", &Verdict::expectation) > 0);
+  return std::ranges::all_of(report.verdicts.checked, &Verdict::held) &&
+         (!deadlocks || report.verdicts.expectsDeadlock);
 }
 
 }  // namespace

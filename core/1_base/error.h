@@ -8,15 +8,21 @@ namespace streamscope {
 
 /// Why something could not be done. The numbers travel between processes: only add to them.
 enum class Fault : std::uint8_t {
-  Machine = 0,       ///< Out of memory, a full disk, a dead worker.
-  BadInput = 1,      ///< The user's file or arguments are wrong.
-  NoGpu = 2,         ///< No driver, no device, or a build without CUDA.
-  TimedOut = 3,      ///< A run reached its time-out.
-  Cancelled = 4,     ///< The user stopped it.
-  TooFewGpus = 5,    ///< The scenario uses more than there are.
-  Deadlock = 6,      ///< The scenario would hang, so it was kept from the GPU.
-  NotInstalled = 7,  ///< A remote machine lacks this version of Streamscope, with CUDA.
+  Machine = 0,         ///< Out of memory, a full disk, a dead worker.
+  BadInput = 1,        ///< The user's file or arguments are wrong.
+  NoGpu = 2,           ///< No driver, no device, or a build without CUDA.
+  TimedOut = 3,        ///< A run reached its time-out.
+  Cancelled = 4,       ///< The user stopped it.
+  TooFewGpus = 5,      ///< The scenario uses more than there are.
+  Deadlock = 6,        ///< The scenario would hang, so it was kept from the GPU.
+  NotInstalled = 7,    ///< A remote machine lacks this version of Streamscope, with CUDA.
+  MissingLibrary = 8,  ///< The GPU worker cannot load CUPTI or another library.
 };
+
+/// Whether nothing can run on a GPU here, so that the simulator is the only choice.
+constexpr bool lacksGpu(Fault fault) {
+  return fault == Fault::NoGpu || fault == Fault::MissingLibrary;
+}
 
 /// Every failure that a user can meet. `what()` is one message, fit to show as it is.
 class Error : public std::runtime_error {

@@ -1,174 +1,119 @@
 #include "core/3_trace/excerpt.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include <fmt/core.h>
 
-#include "core/1_base/overloaded.h"
-#include "core/1_base/text.h"
-
 namespace streamscope {
 namespace {
 
-/// Which rows of a table stay, and then their new ids.
-template <class Row>
-class Choice {
- public:
-  using Id = Index<Row>;
-
-  explicit Choice(const Table<Row>& table) : table_(table), ids_(table.size()) {}
-
-  void keep(Id id) {
-    if (id) {
-      ids_[id.value()] = Id(0);
-    }
-  }
-  void keepTouching(TimeRange range) {
-    for (const Id id : table_.ids()) {
-      keep(range.touches({table_[id].start, table_[id].end}) ? id : Id());
-    }
-  }
-  [[nodiscard]] Id operator[](Id id) const { return id ? ids_[id.value()] : id; }
-
-  void forEachKept(const auto& visit) const {
-    for (const Id id : table_.ids()) {
-      if ((*this)[id]) {
-        visit(table_[id]);
-      }
-    }
-  }
-  void copy(Table<Row>& to, const auto& adjust) {
-    for (const Id id : table_.ids()) {
-      if ((*this)[id]) {
-        Row row = table_[id];
-        adjust(row);
-        ids_[id.value()] = to.add(row);
-      }
-    }
-  }
-  std::vector<Id> take() { return std::move(ids_); }
-
- private:
-  const Table<Row>& table_;
-  std::vector<Id> ids_;
-};
-
-/// Warnings give names in quotes.
 TraceInfo infoOfExcerpt(TraceInfo info, TimeRange range) {
-  const auto mayName = [](const std::string& warning) { return contains(warning, "'"); };
-  std::erase_if(info.warnings, mayName);
-  if (std::erase_if(info.losses, mayName) > 0) {
-    info.addLoss("the trace of which this is an excerpt is incomplete");
+  const bool wasComplete = info.isComplete();
+  std::erase_if(info.warnings, std::mem_fn(&Warning::mayNameWork));
+  if (!wasComplete && info.isComplete()) {
+    info.warn(WarningKind::OtherLoss, "the trace of which this is an excerpt is incomplete");
   }
   info.scenario.text.clear();
   info.runWallTimes.clear();
-  info.warnings.push_back(fmt::format("this is an excerpt, with only the work from {} to {}",
-                                      formatDuration(range.start), formatDuration(range.end)));
+  info.warn(WarningKind::Excerpt,
+            fmt::format("this is an excerpt, with only the work from {} to {}",
+                        formatDuration(range.start), formatDuration(range.end)));
   return info;
 }
 
-class Cutter {
+/// Chooses the rows that an excerpt keeps.
+class RowChooser {
  public:
-  explicit Cutter(const Trace& trace) : whole_(trace) {}
+  explicit RowChooser(const Trace& whole) : whole_(whole), ids_(whole) {}
 
-  Excerpt cut(TimeRange range) {
-    calls_.keepTouching(range);
-    ops_.keepTouching(range);
-    overheads_.keepTouching(range);
-    timers_.keepTouching(range);
-    ranges_.keepTouching(range);
-    ops_.forEachKept([this](const Op& op) {
-      calls_.keep(op.call);
-      streams_.keep(op.stream);
+  Renumbering choose(TimeRange range) {
+    const auto touches = [range](const auto& row) { return range.touches({row.start, row.end}); };
+    const auto always = [](const auto& /*row*/) { return true; };
+    keepIf(whole_.devices, always);
+    keepIf(whole_.graphEdges, always);
+    keepIf(whole_.calls, touches);
+    keepIf(whole_.ops, touches);
+    keepIf(whole_.overheads, touches);
+    keepIf(whole_.timers, touches);
+    keepIf(whole_.ranges, touches);
+    forEachKept(whole_.ops, [this](const Op& op) {
+      keep(op.call);
+      keep(op.stream);
     });
     chooseMarks();
     chooseOwners();
-
-    part_.info = infoOfExcerpt(whole_.info, range);
-    part_.graphEdges = whole_.graphEdges;
-    const auto adjust = [this](auto& row) { renumber(row); };
-    for (const DeviceId id : whole_.devices.ids()) {
-      Device device = whole_.devices[id];
-      renumber(device);
-      part_.devices.add(device);
-    }
-    processes_.copy(part_.processes, adjust);
-    threads_.copy(part_.threads, adjust);
-    streams_.copy(part_.streams, adjust);
-    calls_.copy(part_.calls, adjust);
-    ops_.copy(part_.ops, adjust);
-    marks_.copy(part_.marks, [this](Mark& mark) {
-      mark.basis = mark.record && !marks_[mark.record] ? Basis::Missing : mark.basis;
-      renumber(mark);
+    forEachTable(whole_, [this]<class Row>(std::string_view /*name*/, const Table<Row>& /*table*/) {
+      std::size_t kept = 0;
+      for (Index<Row>& id : ids_.of<Row>()) {
+        id = id ? Index<Row>(kept++) : id;
+      }
     });
-    overheads_.copy(part_.overheads, adjust);
-    timers_.copy(part_.timers, adjust);
-    ranges_.copy(part_.ranges, adjust);
-    return {std::move(part_), ops_.take(), calls_.take()};
+    return std::move(ids_);
   }
 
  private:
-  /// An earlier record stays if it can follow work that does.
-  void chooseMarks() {
-    for (const MarkId id : whole_.marks.ids()) {
-      const Mark mark = whole_.marks[id];
-      marks_.keep(calls_[mark.call] ? id : MarkId());
-      if (marks_[id] && mark.record && streams_[whole_.marks[mark.record].stream]) {
-        marks_.keep(mark.record);
+  template <class Row>
+  void keep(Index<Row> id) {
+    if (id) {
+      ids_.of<Row>()[id.value()] = id;
+    }
+  }
+
+  template <class Row>
+  void keepIf(const Table<Row>& table, const auto& isWanted) {
+    for (const Index<Row> id : table.ids()) {
+      keep(isWanted(table[id]) ? id : Index<Row>());
+    }
+  }
+
+  template <class Row>
+  void forEachKept(const Table<Row>& table, const auto& visit) {
+    for (const Index<Row> id : table.ids()) {
+      if (ids_[id]) {
+        visit(table[id]);
       }
     }
-    marks_.forEachKept([this](const Mark& mark) {
-      calls_.keep(mark.call);
-      streams_.keep(mark.stream);
+  }
+
+  /// An earlier record stays if it can follow work that stays.
+  void chooseMarks() {
+    keepIf(whole_.marks, [this](const Mark& mark) { return bool(ids_[mark.call]); });
+    forEachKept(whole_.marks, [this](const Mark& mark) {
+      keep(mark.record && ids_[whole_.marks[mark.record].stream] ? mark.record : MarkId());
+    });
+    forEachKept(whole_.marks, [this](const Mark& mark) {
+      keep(mark.call);
+      keep(mark.stream);
     });
   }
 
   void chooseOwners() {
     const auto keepOwners = [this](const auto& row) {
-      threads_.keep(row.thread);
-      streams_.keep(row.stream);
+      keep(row.thread);
+      keep(row.stream);
     };
-    calls_.forEachKept(keepOwners);
-    ranges_.forEachKept(keepOwners);
+    forEachKept(whole_.calls, keepOwners);
+    forEachKept(whole_.ranges, keepOwners);
     std::set<std::uint32_t> numbers;
     const auto noteProcess = [&](const auto& row) { numbers.insert(row.process); };
-    threads_.forEachKept(noteProcess);
-    streams_.forEachKept(noteProcess);
-    for (const ProcessId id : whole_.processes.ids()) {
-      const bool stays =
-          numbers.empty() ? id == ProcessId(0) : numbers.contains(whole_.processes[id].process);
-      processes_.keep(stays ? id : ProcessId());
-    }
-  }
-
-  void renumber(auto& row) {
-    const Overloaded adjust{[this](StringId& id) { id = part_.strings.intern(whole_.strings[id]); },
-                            [this](ThreadId& id) { id = threads_[id]; },
-                            [this](StreamId& id) { id = streams_[id]; },
-                            [this](CallId& id) { id = calls_[id]; },
-                            [this](MarkId& id) { id = marks_[id]; },
-                            [](auto& /*value*/) {}};
-    forEachField(row, [&](std::string_view /*name*/, auto& cell) { adjust(cell); });
+    forEachKept(whole_.threads, noteProcess);
+    forEachKept(whole_.streams, noteProcess);
+    keepIf(whole_.processes, [&](const Process& each) { return numbers.contains(each.process); });
+    keep(numbers.empty() && whole_.isOfProgram() ? ProcessId(0) : ProcessId());
   }
 
   const Trace& whole_;
-  Trace part_;
-  Choice<Process> processes_{whole_.processes};
-  Choice<Thread> threads_{whole_.threads};
-  Choice<Stream> streams_{whole_.streams};
-  Choice<Call> calls_{whole_.calls};
-  Choice<Op> ops_{whole_.ops};
-  Choice<Mark> marks_{whole_.marks};
-  Choice<Overhead> overheads_{whole_.overheads};
-  Choice<Timer> timers_{whole_.timers};
-  Choice<Range> ranges_{whole_.ranges};
+  Renumbering ids_;
 };
 
 }  // namespace
 
 Excerpt excerpt(const Trace& trace, TimeRange range) {
-  return Cutter(trace).cut(range);
+  Excerpt part{{.info = infoOfExcerpt(trace.info, range)}, RowChooser(trace).choose(range)};
+  part.ids.copyRows(trace, part.trace);
+  return part;
 }
 
 }  // namespace streamscope

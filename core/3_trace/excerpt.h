@@ -1,19 +1,12 @@
 #pragma once
 
-#include <vector>
-
-#include "core/3_trace/trace.h"
+#include "core/3_trace/renumbering.h"
 
 namespace streamscope {
 
 struct Excerpt {
   Trace trace;
-  /// By their ids in the whole trace: those that they have here, or none.
-  std::vector<OpId> ops;
-  std::vector<CallId> calls;
-
-  [[nodiscard]] OpId idOf(OpId id) const { return id ? ops[id.value()] : id; }
-  [[nodiscard]] CallId idOf(CallId id) const { return id ? calls[id.value()] : id; }
+  Renumbering ids;  ///< Where the rows of the whole trace are in it.
 };
 
 /// The operations, calls, overheads and ranges that touch `range`, whole and at their own times,

@@ -7,109 +7,60 @@
 #include <fmt/core.h>
 
 #include "core/1_base/error.h"
+#include "core/3_trace/renumbering.h"
 
 namespace streamscope {
 namespace {
 
-/// Makes the cells of one trace's rows refer to where their targets will be in `whole`.
-class Renumber {
+/// Puts each row of `part` after those that `whole` has.
+Renumbering appending(const Trace& part, Trace& whole) {
+  Renumbering ids(part);
+  ids.keepsSteps = false;
+  forEachTablePair(
+      part, whole, [&]<class Row>(const Table<Row>& /*source*/, const Table<Row>& target) {
+        std::ranges::generate(ids.of<Row>(),
+                              [next = target.size()]() mutable { return Index<Row>(next++); });
+      });
+  for (const CallId id : whole.calls.ids()) {
+    ids.graphOffset = std::max(ids.graphOffset, whole.calls[id].graph);
+  }
+  return ids;
+}
+
+/// Gives the rows of one table of several traces their places in the order of their times. Rows
+/// with equal times keep their order.
+template <class Row>
+class TimeOrder {
  public:
-  /// `together` is for processes that ran at once: they keep their numbers, and share GPUs.
-  Renumber(const Trace& part, Trace& whole, bool together)
-      : part_(part),
-        whole_(whole),
-        threads_(whole.threads.size()),
-        streams_(whole.streams.size()),
-        calls_(whole.calls.size()),
-        ops_(whole.ops.size()),
-        marks_(whole.marks.size()) {
-    for (const CallId id : whole.calls.ids()) {
-      graphs_ = std::max(graphs_, whole.calls[id].graph);
-    }
-    for (const ThreadId id : Indices<Thread>(together ? 0 : threads_)) {
-      processes_ = std::max(processes_, whole.threads[id].process + 1);
-    }
-    for (const DeviceId id : part.devices.ids()) {
-      Device device = part.devices[id];
-      adjust(device.name);
-      const DeviceId shared = together ? findDevice(whole, device.ordinal) : DeviceId();
-      devices_.push_back(shared ? shared : whole.devices.add(device));
+  explicit TimeOrder(const std::vector<Nanos>& times) : places_(times.size()) {
+    std::vector<std::uint32_t> order(times.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return times[row]; });
+    for (std::size_t place = 0; place < order.size(); ++place) {
+      places_[order[place]] = Index<Row>(place);
     }
   }
 
-  void appendAll() {
-    forEachTable(part_, [&]<class Row>(std::string_view /*name*/, const Table<Row>& from) {
-      forEachTable(whole_, [&]<class Other>(std::string_view /*name*/, Table<Other>& to) {
-        if constexpr (std::is_same_v<Row, Other> && !std::is_same_v<Row, Device>) {
-          append(from, to);
-        }
-      });
-    });
+  /// Call it for each trace in turn.
+  void place(Renumbering& ids) {
+    std::ranges::generate(ids.of<Row>(), [this] { return places_[next_++]; });
   }
 
  private:
-  template <class Row>
-  void append(const Table<Row>& from, Table<Row>& to) {
-    for (const auto id : from.ids()) {
-      Row row = from[id];
-      forEachField(row, [&](std::string_view /*name*/, auto& cell) { adjust(cell); });
-      if constexpr (requires { row.graph; }) {
-        row.graph += row.graph == 0 ? 0 : graphs_;
-      }
-      if constexpr (requires { row.process; }) {  // Simulations have none, and machines reuse them.
-        row.process += processes_;
-      }
-      to.add(row);
-    }
-  }
-
-  template <class Target>
-  static void shift(Index<Target>& id, std::size_t by) {
-    id = id ? Index<Target>(id.value() + by) : id;
-  }
-  void adjust(StringId& id) { id = whole_.strings.intern(part_.strings[id]); }
-  void adjust(DeviceId& id) const { id = id ? devices_[id.value()] : id; }
-  void adjust(ThreadId& id) const { shift(id, threads_); }
-  void adjust(StreamId& id) const { shift(id, streams_); }
-  void adjust(CallId& id) const { shift(id, calls_); }
-  void adjust(OpId& id) const { shift(id, ops_); }
-  void adjust(MarkId& id) const { shift(id, marks_); }
-  static void adjust(StepId& id) { id = {}; }
-  static void adjust(CallPosition& id) { id = {}; }
-  static void adjust(auto& /*value*/) {}
-
-  const Trace& part_;
-  Trace& whole_;
-  std::vector<DeviceId> devices_;
-  std::size_t threads_;
-  std::size_t streams_;
-  std::size_t calls_;
-  std::size_t ops_;
-  std::size_t marks_;
-  std::uint32_t graphs_ = 0;
-  std::uint32_t processes_ = 0;
+  std::vector<Index<Row>> places_;
+  std::size_t next_ = 0;
 };
 
-/// Sorts the rows by their keys, keeping the order of equal ones. Returns each row's new id.
-template <class Row, class Key>
-std::vector<Index<Row>> sortRows(Table<Row>& table, const std::vector<Key>& keys) {
-  std::vector<std::uint32_t> order(table.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return keys[row]; });
-  std::vector<Index<Row>> newIds(table.size());
-  Table<Row> sorted;
-  for (const std::uint32_t row : order) {
-    newIds[row] = sorted.add(table[Index<Row>(row)]);
-  }
-  table = std::move(sorted);
-  return newIds;
-}
-
-template <auto Member, class Row, class Id>
-void repoint(Table<Row>& table, const std::vector<Id>& newIds) {
-  for (const Index<Row> id : table.ids()) {
-    if (const Id old = table[id].*Member) {
-      table.template set<Member>(id, newIds[old.value()]);
+/// A GPU that `whole` has already keeps the description that it has there.
+void shareDevices(Trace& part, const Trace& whole, Renumbering& ids) {
+  std::size_t next = whole.devices.size();
+  for (const DeviceId id : part.devices.ids()) {
+    const DeviceId shared = findDevice(whole, part.devices[id].ordinal);
+    ids.of<Device>()[id.value()] = shared ? shared : DeviceId(next++);
+    if (shared) {
+      Device known = whole.devices[shared];
+      known.name = part.strings.intern(whole.strings[known.name]);
+      part.devices.set(id, known);
     }
   }
 }
@@ -136,40 +87,35 @@ void addIssueTimes(const Trace& part, const Table<Row>& table, std::vector<Nanos
   }
 }
 
-void addNew(std::vector<std::string>& to, const std::vector<std::string>& texts) {
-  for (const std::string& text : texts) {
-    if (std::ranges::count(to, text) == 0) {
-      to.push_back(text);
-    }
-  }
-}
-
 }  // namespace
 
 Trace interleave(std::vector<Trace> processes) {
   if (processes.size() == 1) {
     return std::move(processes.front());
   }
-  Trace whole;
   std::vector<Nanos> callTimes;
   std::vector<Nanos> opTimes;
   std::vector<Nanos> markTimes;
-  for (Trace& part : processes) {
+  for (const Trace& part : processes) {
     for (const CallId id : part.calls.ids()) {
       callTimes.push_back(part.calls[id].start);
     }
     addIssueTimes(part, part.ops, opTimes);
     addIssueTimes(part, part.marks, markTimes);
-    Renumber(part, whole, true).appendAll();
+  }
+  TimeOrder<Call> calls(callTimes);
+  TimeOrder<Op> ops(opTimes);
+  TimeOrder<Mark> marks(markTimes);
+  Trace whole;
+  for (Trace& part : processes) {
+    Renumbering ids = appending(part, whole);
+    shareDevices(part, whole, ids);
+    calls.place(ids);
+    ops.place(ids);
+    marks.place(ids);
+    ids.copyRows(part, whole);
     part = {};
   }
-  const std::vector<CallId> calls = sortRows(whole.calls, callTimes);
-  sortRows(whole.ops, opTimes);
-  repoint<&Mark::record>(whole.marks, sortRows(whole.marks, markTimes));
-  repoint<&Op::call>(whole.ops, calls);
-  repoint<&Mark::call>(whole.marks, calls);
-  repoint<&Overhead::call>(whole.overheads, calls);
-  repoint<&Range::call>(whole.ranges, calls);
   return whole;
 }
 
@@ -184,9 +130,14 @@ Trace merge(std::span<const Trace> traces) {
                   "sets them side by side");
     }
     whole.info.source = std::max(whole.info.source, part.info.source);
-    addNew(whole.info.warnings, part.info.warnings);
-    addNew(whole.info.losses, part.info.losses);
-    Renumber(part, whole, false).appendAll();
+    for (const Warning& warning : part.info.warnings) {
+      whole.info.warn(warning.kind, warning.text);
+    }
+    Renumbering ids = appending(part, whole);
+    for (const ThreadId id : whole.threads.ids()) {  // Machines reuse the numbers of processes.
+      ids.processOffset = std::max(ids.processOffset, whole.threads[id].process + 1);
+    }
+    ids.copyRows(part, whole);
   }
   return whole;
 }

@@ -39,12 +39,6 @@ std::string demangled(std::string_view symbol) {
   return text;
 }
 
-std::string_view rankIn(std::string_view processName) {
-  const std::string_view rank =
-      processName.substr(std::min(processName.rfind("rank "), processName.size()));
-  return rank.find_last_not_of("0123456789") == rank.find(' ') ? rank : "";
-}
-
 std::string processTitle(const Trace& trace, std::uint32_t process) {
   for (const ProcessId id : trace.processes.ids()) {
     if (const Process each = trace.processes[id]; each.process == process && each.name) {

@@ -23,10 +23,4 @@ std::string demangled(std::string_view symbol);
 /// "python (4021)", or "process 4021" if the trace does not name it.
 std::string processTitle(const Trace& trace, std::uint32_t process);
 
-/// "rank 3" if a process's name ends so, as the recorder and the importers make it; else empty.
-std::string_view rankIn(std::string_view processName);
-
-/// Starts the warning that lists what a trace's tracer leaves out as a rule.
-inline constexpr std::string_view kRoutineNote = "the trace does not say ";
-
 }  // namespace streamscope

@@ -50,13 +50,27 @@ struct Device {
 };
 using DeviceId = Index<Device>;
 
+/// A process's number in a job of many, as MPI or `torch.distributed` gives it.
+using Rank = Index<struct RankTag>;
+/// Processes with the same one ran on the same machine.
+using HostId = Index<struct HostTag>;
+
 /// Traces of programs name their processes. Those of scenarios have only one, and no row here.
 struct Process {
+  /// What it is shown as: "python, rank 3".
   StringId name;
-  std::uint32_t process = 0;  ///< As in `Thread` and `Stream`; its pid, unless another has that.
+  /// As in `Thread` and `Stream`. It is the pid, unless another process has the same pid.
+  std::uint32_t process = 0;
+  Rank rank;
+  HostId host;
+  /// The trace's time zero on this process's clock, in microseconds since 1970. Nanoseconds would
+  /// not survive a tool that reads JSON numbers as doubles.
+  std::uint64_t clockOrigin = 0;
 
   static constexpr auto columns() {
-    return std::tuple{Column{"name", &Process::name}, Column{"process", &Process::process}};
+    return std::tuple{Column{"name", &Process::name}, Column{"process", &Process::process},
+                      Column{"rank", &Process::rank}, Column{"host", &Process::host},
+                      Column{"clock_origin_us", &Process::clockOrigin}};
   }
 };
 using ProcessId = Index<Process>;
@@ -223,7 +237,7 @@ constexpr auto enumNames(MarkScope /*tag*/) {
 }
 
 /// A use of an event, stored in the order of the calls. It has no time of its own, since asking the
-/// GPU for one can add false dependencies; see analysis/mark_times.h.
+/// GPU for one can add false dependencies; see order/mark_times.h.
 struct Mark {
   MarkKind kind = MarkKind::Record;
   StringId event;
@@ -317,16 +331,18 @@ struct Range {
   Nanos end = 0;
   RangeKind kind = RangeKind::Annotation;
   StringId name;
-  ThreadId thread;  ///< Set unless it is a graph's,
-  StreamId stream;  ///< for which this is,
-  CallId call;      ///< and this if its launch was traced.
+  ThreadId thread;  ///< Set unless the range is a graph launch.
+  StreamId stream;  ///< Set only for a graph launch.
+  CallId call;      ///< Set only for a graph launch whose call was traced.
   Ending ending = Ending::Ended;
+  Index<Range> parent;  ///< The innermost range of its thread that contains it. It comes earlier.
 
   static constexpr auto columns() {
     return std::tuple{Column{"start_ns", &Range::start}, Column{"end_ns", &Range::end},
                       Column{"kind", &Range::kind},      Column{"name", &Range::name},
                       Column{"thread", &Range::thread},  Column{"stream", &Range::stream},
-                      Column{"call", &Range::call},      Column{"ending", &Range::ending}};
+                      Column{"call", &Range::call},      Column{"ending", &Range::ending},
+                      Column{"parent", &Range::parent}};
   }
 };
 using RangeId = Index<Range>;

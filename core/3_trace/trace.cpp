@@ -21,6 +21,40 @@ TimeRange extentOfRows(const auto&... tables) {
 
 }  // namespace
 
+void TraceInfo::warn(WarningKind kind, std::string text) {
+  if (Warning warning{kind, std::move(text)}; std::ranges::count(warnings, warning) == 0) {
+    warnings.push_back(std::move(warning));
+  }
+}
+
+const Warning* TraceInfo::firstLoss() const {
+  const auto loss = std::ranges::find_if(warnings, &Warning::isLoss);
+  return loss == warnings.end() ? nullptr : &*loss;
+}
+
+HostId addHost(Trace& trace, std::string_view name) {
+  std::vector<std::string>& names = trace.hostNames;
+  const HostId host(name.empty() ? names.size() : std::ranges::find(names, name) - names.begin());
+  if (host.value() == names.size()) {
+    names.emplace_back(name);
+  }
+  return host;
+}
+
+void nestRanges(Trace& trace) {
+  std::vector<RangeId> latest(trace.threads.size());
+  for (const RangeId id : trace.ranges.ids()) {
+    if (const Range range = trace.ranges[id]; range.thread) {
+      RangeId parent = std::exchange(latest[range.thread.value()], id);
+      while (parent &&
+             (trace.ranges[parent].end < range.end || trace.ranges[parent].start > range.start)) {
+        parent = trace.ranges[parent].parent;
+      }
+      trace.ranges.set<&Range::parent>(id, parent);
+    }
+  }
+}
+
 void addPageFaults(Trace& trace, DeviceId device, TimeRange time) {
   constexpr Nanos kShortestPause = 50 * kMicrosecond;
   if (const OverheadId last(trace.overheads.size() - 1);

@@ -6,6 +6,7 @@
 
 #include "core/3_trace/rows.h"
 #include "core/3_trace/source.h"
+#include "core/3_trace/warning.h"
 
 namespace streamscope {
 
@@ -25,15 +26,13 @@ struct TraceInfo {
   std::uint32_t cuptiVersion = 0;
   ScenarioSource scenario;          ///< Its text is empty if the trace is not of a scenario.
   std::vector<Nanos> runWallTimes;  ///< Of every run, in order. The trace shows the median one.
-  std::vector<std::string> warnings;
-  /// Those warnings which say that it is cut short, is damaged or has lost records.
-  std::vector<std::string> losses;
+  std::vector<Warning> warnings;
 
-  void addLoss(const std::string& warning) {
-    warnings.push_back(warning);
-    losses.push_back(warning);
-  }
-  [[nodiscard]] bool isComplete() const { return losses.empty(); }
+  /// Does nothing if it has that warning already.
+  void warn(WarningKind kind, std::string text);
+  /// The first warning which says that part of the run is missing, or null.
+  [[nodiscard]] const Warning* firstLoss() const;
+  [[nodiscard]] bool isComplete() const { return firstLoss() == nullptr; }
   bool operator==(const TraceInfo&) const = default;
 };
 
@@ -53,6 +52,9 @@ struct Trace {
   Table<GraphEdge> graphEdges;
   Table<Range> ranges;
   Table<KeptWait> keptWaits;
+  /// By `Process::host`, as far as they are known. They tell which processes of several traces
+  /// share a machine, and are never saved.
+  std::vector<std::string> hostNames;
 
   [[nodiscard]] StepId stepOf(CallId call) const { return call ? calls[call].step : StepId(); }
   [[nodiscard]] std::string_view streamName(StreamId id) const { return strings[streams[id].name]; }
@@ -81,6 +83,13 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
 /// Notes that the driver served a GPU's page faults. One kernel can make thousands of records, so
 /// one that closely follows the last overhead is joined to it.
 void addPageFaults(Trace& trace, DeviceId device, TimeRange time);
+
+/// The machine with that name, which is added if it is new. Each empty name is a new machine.
+HostId addHost(Trace& trace, std::string_view name);
+
+/// Sets `Range::parent`. The ranges of each thread must be in the order of their starts, with the
+/// outer one first.
+void nestRanges(Trace& trace);
 
 /// From the first host call to the end of everything.
 TimeRange extentOf(const Trace& trace);

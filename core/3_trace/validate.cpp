@@ -24,6 +24,9 @@ class CellCheck {
   bool operator()(CallId id) const { return within(id, trace_.calls); }
   bool operator()(OpId id) const { return within(id, trace_.ops); }
   bool operator()(MarkId id) const { return within(id, trace_.marks); }
+  bool operator()(RangeId id) const { return within(id, trace_.ranges); }
+  bool operator()(HostId id) const { return !id || id.value() < limits::kTraceProcesses; }
+  bool operator()(Rank /*rank*/) const { return true; }
   bool operator()(StepId /*id*/) const { return true; }
   bool operator()(CallPosition /*id*/) const { return true; }
   bool operator()(Nanos time) const { return time >= 0 && time < kLatestTime; }
@@ -87,7 +90,7 @@ bool isWhole(const Trace& trace, TimerId id) {
 
 bool isWhole(const Trace& trace, RangeId id) {
   const Range range = trace.ranges[id];
-  return range.start <= range.end &&
+  return range.start <= range.end && (!range.parent || range.parent < id) &&
          (range.kind == RangeKind::Graph ? bool(range.stream) : bool(range.thread));
 }
 

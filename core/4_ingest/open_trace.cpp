@@ -87,7 +87,7 @@ Trace readZstd(const fs::path& path, ReadMonitor& monitor) {
   }
   Trace trace = readPlain(unpacked.path, monitor);
   if (!unpacked.isWhole && trace.info.isComplete()) {
-    trace.info.addLoss(kDamage);
+    trace.info.warn(WarningKind::DamagedFile, kDamage);
   }
   return trace;
 }

@@ -101,9 +101,8 @@ Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
 std::map<std::uint32_t, std::string> ranksOf(const Trace& trace) {
   std::map<std::uint32_t, std::string> ranks;
   for (const ProcessId id : trace.processes.ids()) {
-    if (const std::string_view rank = rankIn(trace.strings[trace.processes[id].name]);
-        !rank.empty()) {
-      ranks[trace.processes[id].process] = rank;
+    if (const Process process = trace.processes[id]; process.rank) {
+      ranks[process.process] = fmt::format("rank {}", process.rank.value());
     }
   }
   return ranks;

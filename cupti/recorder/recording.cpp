@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -38,15 +39,20 @@ Nanos numberIn(const char* variable) {
   return number;
 }
 
-std::string processName() {
-  std::string name = program_invocation_short_name;
+Rank rankOfThisProcess() {
   for (const char* variable :
        {"RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) {
     if (!environmentVariable(variable).empty()) {
-      return name + ", rank " + std::to_string(numberIn(variable));
+      return numberIn(variable) < 0 ? Rank() : Rank(numberIn(variable));
     }
   }
-  return name;
+  return {};
+}
+
+std::string hostName() {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  ::gethostname(name.data(), HOST_NAME_MAX);
+  return name.data();
 }
 
 /// For a CUPTI that cannot be told to leave them out.
@@ -100,7 +106,9 @@ Recording::Recording(std::string folder)
     return;
   }
   ::flock(spool_.get(), LOCK_EX);
-  write({.facts = {.pid = static_cast<std::uint32_t>(::getpid())}, .processName = processName()});
+  write({.facts = {.pid = static_cast<std::uint32_t>(::getpid()), .rank = rankOfThisProcess()},
+         .processName = program_invocation_short_name,
+         .host = hostName()});
   followWindow(spool::now());
   ::sem_init(&asked_, 0, 0);
 

@@ -128,8 +128,8 @@ RunOutcome Measurer::measure(const RunRequest& request) {
   const bool warm = adopt(std::move(expanded), request.traced);
   const Program& program = *program_;
   if (lacksPageFaults_) {
-    blank.info.warnings.emplace_back(
-        "CUPTI cannot trace page faults on this machine, so they are not shown");
+    blank.info.warn(WarningKind::NoPageFaults,
+                    "CUPTI cannot trace page faults on this machine, so they are not shown");
   }
 
   advance("warming up");
@@ -152,7 +152,7 @@ RunOutcome Measurer::measure(const RunRequest& request) {
     }
     if (execution.timedOut) {
       const Error error = timeOut(request.timeout, "; the timeline shows it up to there");
-      trace.info.addLoss(error.what());
+      trace.info.warn(WarningKind::TimedOut, error.what());
       markTimedOut(trace, request.timeout);
       return {std::move(trace), error};
     }

@@ -64,7 +64,7 @@ TEST_F(Incomplete, ALaunchWithNoWorkIsALossUnlessTheTraceEndsFirst) {
 
 TEST_F(Incomplete, AnEarlierReleasesWarningCounts) {
   Trace trace = everyStep();
-  trace.info.warnings = {"CUPTI dropped 3 records, so the timeline has gaps"};
+  trace.info.warn(WarningKind::Other, "CUPTI dropped 3 records, so the timeline has gaps");
   saveTrace(trace, folder / "old.sstrace");
   expectNoGatePasses(folder / "old.sstrace", "CUPTI dropped 3 records");
 }
@@ -94,7 +94,7 @@ TEST_F(Incomplete, AnAbsurdTimeOrDurationIsCountedAndLeavesTheTotalsAlone) {
               manyLaunches(40) +
               fmt::format(R"({{"ph": "X", "cat": "{}", "name": "odd", "pid": 9, "tid": 9, {}}},)",
                           category, time))));
-      EXPECT_THAT(trace.info.losses, Contains(HasSubstr("1 record is left out")));
+      EXPECT_THAT(lossesOf(trace), Contains(HasSubstr("1 record is left out")));
       EXPECT_EQ(describeTimes(summarise(trace)), describeTimes(sound));
     }
   }

@@ -145,7 +145,7 @@ TEST_F(NothingLost, ACutTraceKeepsItsShareOfTheWork) {
   const Trace whole = openTrace(folder / "long.sstrace");
   for (std::size_t percent = 20; percent < 100; percent += 3) {
     const Trace part = openTrace(folder.with("cut", bytes.substr(0, bytes.size() * percent / 100)));
-    EXPECT_THAT(part.info.warnings, Contains(HasSubstr("only the first part")));
+    EXPECT_THAT(textsOf(part.info.warnings), Contains(HasSubstr("only the first part")));
     EXPECT_GT(part.ops.size(), 40 * (percent - 15)) << percent;
     const OpId last(part.ops.size() - 1);
     EXPECT_EQ(part.ops[last].end, whole.ops[last].end);
@@ -162,7 +162,7 @@ TEST_F(NothingLost, ASpoolOpensUpToAnyCutOrDamage) {
       std::ignore = results.with("1.spool", input);
       const Trace trace = openTrace(results / "");
       ASSERT_EQ(trace.ops.size(), at * 10 / bytes.size()) << at;
-      ASSERT_THAT(trace.info.warnings, Contains(HasSubstr("ended without notice"))) << at;
+      ASSERT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("ended without notice"))) << at;
     }
   }
 }
@@ -176,7 +176,7 @@ TEST_F(NothingLost, OtherFormatsWarnOrRefuseWhereverTheyAreCut) {
     for (std::size_t at = 0; at < bytes.size(); at += 1 + bytes.size() / 150) {
       const std::optional<Trace> part = opened(folder.with("input", bytes.substr(0, at)));
       if (part && dump(*part) != dump(whole)) {
-        ASSERT_THAT(part->info.warnings, Contains(HasSubstr("cut short")))
+        ASSERT_THAT(textsOf(part->info.warnings), Contains(HasSubstr("cut short")))
             << at << " of " << bytes.size();
       }
       // Text and SQLite have no checksums, so damage can pass for data. It must only do no harm.

@@ -39,7 +39,7 @@ class RecordSignals : public CommandLine {
     EXPECT_EQ(result.code, code) << result.errors;
     EXPECT_EQ(result.out, alone.out);
     const Trace trace = openTrace(output);
-    EXPECT_THAT(trace.info.losses, testing::IsEmpty());
+    EXPECT_THAT(lossesOf(trace), testing::IsEmpty());
     ASSERT_GT(trace.ranges.size(), 1);
     EXPECT_EQ(trace.strings[trace.ranges[RangeId(1)].name], "last work");
     std::filesystem::remove(output);

@@ -118,7 +118,7 @@ TEST_F(Assemble, KeepsOverheadsOfTheRunAndWarnsOfWhatIsMissing) {
   const Trace trace = assembled();
   ASSERT_EQ(trace.overheads.size(), 1);
   EXPECT_EQ(trace.overheads[OverheadId(0)].call, CallId(1));
-  EXPECT_THAT(trace.info.warnings,
+  EXPECT_THAT(textsOf(trace.info.warnings),
               ElementsAre(HasSubstr("dropped 3 records"), HasSubstr("no times for 1 operation")));
 }
 

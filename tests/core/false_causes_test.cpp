@@ -114,7 +114,7 @@ TEST_F(FalseCauses, OnlyWorkInOneChannelHasAFalseDependency) {
   EXPECT_EQ(causesIn(withLastIn(3)), "launch, stream_order<0, hardware_queue<1?");
   const Trace apart = withLastIn(5);
   EXPECT_THAT(findingsIn(apart), IsEmpty());
-  EXPECT_THAT(apart.info.warnings, Not(Contains(HasSubstr("hardware queues"))));
+  EXPECT_THAT(textsOf(apart.info.warnings), Not(Contains(HasSubstr("hardware queues"))));
   EXPECT_EQ(apart.streams[StreamId(0)].priority, -2);
 }
 

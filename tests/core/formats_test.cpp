@@ -49,8 +49,8 @@ TEST_F(Formats, AVersion1RecordingOpens) {
 
 TEST_F(Formats, NothingIsLostInEitherFormat) {
   Trace trace = everyStep();
-  trace.info.warnings = {"a \"warning\"\n"};
-  trace.info.addLoss("a loss");
+  trace.info.warn(WarningKind::NoWork, "a \"warning\"\n");
+  trace.info.warn(WarningKind::DroppedRecords, "a loss");
   trace.info.scenario.text = "steps: []\n";
   trace.info.scenario.choices = {"variant", {"a=1"}};
   trace.overheads.add({5, (Nanos{1} << 53) - 1, OverheadKind::ModuleLoad, CallId(2)});
@@ -114,7 +114,7 @@ TEST_F(Formats, LargeFramesAreKeptInOrderUpToAnyDamage) {
     damaged[lastLarge + offset] ^= 0x5A;
     const Trace part = opened(damaged);
     EXPECT_EQ(part.ops.size(), 300'000 * 15 / 16) << damage;
-    EXPECT_THAT(part.info.warnings, Contains(HasSubstr(damage)));
+    EXPECT_THAT(textsOf(part.info.warnings), Contains(HasSubstr(damage)));
   }
 }
 
@@ -132,7 +132,7 @@ TEST_F(Formats, ACutOrDamagedFileGivesItsIntactPartOrAClearError) {
           error != "nothing was thrown") {
         ASSERT_THAT(error, HasSubstr("cannot open " + folder / "input")) << at;
       } else if (trace.info != original.info || dump(trace) != rows) {
-        ASSERT_THAT(trace.info.warnings, Contains(HasSubstr("only the first part"))) << at;
+        ASSERT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("only the first part"))) << at;
         ASSERT_TRUE(rows.starts_with(dump(trace))) << at;
         ++partial;
       }

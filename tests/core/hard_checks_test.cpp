@@ -61,7 +61,7 @@ TEST(HardChecks, KernelsThatAreReleasedTogetherArePlacedInEitherOrder) {
 
 TEST(HardChecks, TheTimelineShowsTheOrderThatDeadlocks) {
   for (const bool workersFirst : {false, true}) {
-    EXPECT_THAT(runGrids(workersFirst, 80, "").outcome.trace.value().info.losses,
+    EXPECT_THAT(lossesOf(runGrids(workersFirst, 80, "").outcome.trace.value()),
                 testing::ElementsAre(HasSubstr("ends in a deadlock")));
     EXPECT_TRUE(runGrids(workersFirst, 20, "").outcome.trace.value().info.isComplete());
   }

@@ -76,7 +76,7 @@ TEST_F(Import, TheOldestLayoutIsABareArray) {
      "args": {"device": 0, "stream": 3, "correlation": 1}},
     {"ph": "X", "name": "with no category", "pid": "Spans", "tid": "all", "ts": 0, "dur": 99}])");
   EXPECT_EQ(trace.streams[op(trace, "old").stream].cudaId, 3);
-  EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("when 1 operation was issued")));
+  EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("when 1 operation was issued")));
 }
 
 TEST_F(Import, TimesKeepMoreDigitsThanADoubleHolds) {
@@ -109,7 +109,7 @@ TEST_F(Import, TrailingCommasLoseNothing) {
              R"(], "traceName": "mine",})");
   EXPECT_EQ(deviceNames(trace), "Made-up GPU");
   EXPECT_EQ(op(trace, "a,]").blocks, 8);
-  EXPECT_THAT(trace.info.warnings, Not(Contains(HasSubstr("valid"))));
+  EXPECT_THAT(textsOf(trace.info.warnings), Not(Contains(HasSubstr("valid"))));
 }
 
 TEST_F(Import, DamageAroundTheEventsIsReported) {
@@ -120,7 +120,7 @@ TEST_F(Import, DamageAroundTheEventsIsReported) {
         whole.substr(0, whole.size() - 10)}) {
     const Trace trace = opened(text);
     EXPECT_EQ(trace.ops.size(), 1);
-    EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("the GPUs' names"))) << text;
+    EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("the GPUs' names"))) << text;
   }
 }
 
@@ -134,7 +134,7 @@ TEST_F(Import, EventsWhoseTimesAreNotNumbersAreCountedAndLeftOut) {
                             category, bad);
     }
     Trace trace = withEvents(events);
-    EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("6 events are left out"))) << bad;
+    EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("6 events are left out"))) << bad;
     trace.info = sound.info;
     EXPECT_EQ(dump(trace), dump(sound)) << bad;
   }
@@ -176,7 +176,7 @@ TEST_F(Import, AnEventBeyondRepairIsCountedAndLeftOut) {
   const Trace trace =
       withEvents(launch("a", 7, 1, 10, 5) + R"({"ph" "X", 1},)" + launch("b", 7, 20, 30, 5));
   EXPECT_EQ(trace.ops.size(), 2);
-  EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("1 event is not valid JSON")));
+  EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("1 event is not valid JSON")));
 }
 
 // The file takes several batches, and its names look like the end of one.
@@ -185,7 +185,7 @@ TEST_F(Import, ALongFileIsTheSamePlainAndCompressed) {
   const Trace plain = opened(text);
   EXPECT_EQ(opsLabelled(plain, "f<{1}, {2}>").size(), 2000);
   EXPECT_EQ(plain.calls.size(), 2000);
-  EXPECT_THAT(plain.info.warnings, Not(Contains(HasSubstr("cut short"))));
+  EXPECT_THAT(textsOf(plain.info.warnings), Not(Contains(HasSubstr("cut short"))));
   EXPECT_TRUE(dump(opened(gzipped(text))) == dump(plain));
 }
 
@@ -195,9 +195,9 @@ TEST_F(Import, JsonOpensUpToWhereverItIsCut) {
   for (std::size_t size = afterFirst; size < text.rfind(']'); size += 7) {
     const Trace trace = opened(text.substr(0, size));
     ASSERT_EQ(trace.ops.size(), 1) << size;
-    ASSERT_THAT(trace.info.warnings, Contains(HasSubstr("cut short"))) << size;
+    ASSERT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("cut short"))) << size;
   }
-  EXPECT_THAT(opened(text.substr(0, 50)).info.warnings, Contains(HasSubstr("cut short")));
+  EXPECT_THAT(textsOf(opened(text.substr(0, 50)).info.warnings), Contains(HasSubstr("cut short")));
   EXPECT_THAT(refusalOf(R"([{"ph": "X", "ca)"), HasSubstr("cut short"));
 }
 
@@ -205,7 +205,7 @@ TEST_F(Import, CompressedJsonOpensUpToTheCut) {
   const std::string packed = gzipped(kinetoFile(manyLaunches(500)));
   const Trace trace = opened(packed.substr(0, packed.size() / 2));
   EXPECT_THAT(trace.ops.size(), AllOf(testing::Gt(100), testing::Lt(500)));
-  EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("cut short")));
+  EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("cut short")));
 }
 
 TEST_F(Import, ReadingShowsProgressAndCanBeCancelled) {
@@ -247,7 +247,7 @@ TEST_F(Import, AWaitIsInferredFromWorkThatStartsAsOtherWorkEnds) {
   EXPECT_EQ(wait.stream, op(trace, "consumer").stream);
   ASSERT_TRUE(wait.record);
   EXPECT_EQ(trace.marks[wait.record].stream, op(trace, "producer").stream);
-  EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("what 1 wait was for (1 inferred")));
+  EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("what 1 wait was for (1 inferred")));
 }
 
 TEST_F(Import, NoWaitIsInferredThatTheTimingDoesNotSupport) {
@@ -262,7 +262,7 @@ TEST_F(Import, NoWaitIsInferredThatTheTimingDoesNotSupport) {
   for (const auto& [why, events] : cases) {
     const Trace trace = withEvents(events);
     EXPECT_TRUE(trace.marks.empty()) << why;
-    EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("(0 inferred"))) << why;
+    EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("(0 inferred"))) << why;
   }
 }
 
@@ -362,7 +362,7 @@ INSERT INTO NVTX_EVENTS VALUES (1000, 5000, 59, (5 << 24) + 5, 'one' || char(13,
 TEST_F(Import, AnExportWithNoWorkOpensAndSaysSo) {
   const Trace trace = opened(database(kNsight + "DROP TABLE CUPTI_ACTIVITY_KIND_KERNEL"));
   EXPECT_EQ(trace.calls.size(), 1);
-  EXPECT_THAT(trace.info.warnings, ElementsAre("the trace has no kernel, copy or memset"));
+  EXPECT_THAT(textsOf(trace.info.warnings), ElementsAre("the trace has no kernel, copy or memset"));
 }
 
 TEST_F(Import, ADatabaseOpensUpToTheCut) {
@@ -373,7 +373,7 @@ INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL
   EXPECT_EQ(opened(whole).ops.size(), 2000);
   const Trace trace = opened(whole.substr(0, whole.size() * 2 / 3));
   EXPECT_THAT(trace.ops.size(), AllOf(testing::Gt(500), testing::Lt(2000)));
-  EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("cut short")));
+  EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("cut short")));
   EXPECT_THAT(refusalOf(whole.substr(0, 40)), HasSubstr("cut short"));
 }
 

@@ -29,7 +29,7 @@ TEST(RealRecordings, WithAnOldCuptiShowTheSameOrSayWhatIsMissing) {
   const Trace tour = recorded("tour-cupti-12.1.sstrace");
   EXPECT_EQ(tour.info.cuptiVersion, 18U);
   truthsOfModes().at("tour")(tour);
-  EXPECT_THAT(recorded("conditional-cupti-12.4.sstrace").info.losses,
+  EXPECT_THAT(lossesOf(recorded("conditional-cupti-12.4.sstrace")),
               Contains(HasSubstr("conditional nodes")));
 }
 

@@ -38,7 +38,7 @@ TEST(ReleasedFiles, TheTraceOfARunOpensInBothFormats) {
   EXPECT_THAT(countsOf(trace), testing::ElementsAre(10, 5, 1, 2, 5));
   EXPECT_EQ(extentOf(trace).duration(), 4'055'353);
   EXPECT_EQ(summarise(trace).overlap, 1'153'978);
-  EXPECT_THAT(trace.info.warnings, testing::IsEmpty());
+  EXPECT_THAT(textsOf(trace.info.warnings), testing::IsEmpty());
   const Trace fromJson = openTrace(released("run.json.gz"));
   EXPECT_EQ(dump(fromJson), dump(trace));
   EXPECT_EQ(fromJson.info, trace.info);
@@ -51,7 +51,7 @@ TEST(ReleasedFiles, TheTraceOfAProgramOpens) {
   EXPECT_EQ(trace.strings[trace.processes[ProcessId(0)].name], "python, rank 1");
   EXPECT_EQ(trace.ranges.size(), 2);
   EXPECT_EQ(trace.marks.size(), 2);
-  EXPECT_THAT(trace.info.warnings, Not(Contains(HasSubstr("could be read"))));
+  EXPECT_THAT(textsOf(trace.info.warnings), Not(Contains(HasSubstr("could be read"))));
 }
 
 TEST(ReleasedFiles, TheWorkWithinConditionalNodesGetsItsLaunches) {

@@ -262,7 +262,7 @@ TEST(Simulator, ADeadlockEndsTheTraceAndLeavesOutWhatNeverRan) {
   ASSERT_TRUE(result.hang);
   EXPECT_EQ(result.trace.ops.size(), 1);
   EXPECT_EQ(op(result.trace, "stuck").end, extentOf(result.trace).end);
-  EXPECT_THAT(result.trace.info.warnings.at(0), HasSubstr("'stuck' spins on the flag 'go'"));
+  EXPECT_THAT(result.trace.info.warnings.at(0).text, HasSubstr("'stuck' spins on the flag 'go'"));
   EXPECT_EQ(findInconsistency(result.trace), "");
 }
 
@@ -280,8 +280,8 @@ steps:
   EXPECT_TRUE(overlap(trace, "copy", "b"));
   EXPECT_EQ(op(trace, "copy").direction, CopyDirection::Peer);
   EXPECT_NEAR(tookMs(op(trace, "copy")), 1, 0.01);
-  EXPECT_THAT(trace.info.warnings, testing::IsEmpty());
-  EXPECT_THAT(simulated(scenario).info.warnings.at(0),
+  EXPECT_THAT(textsOf(trace.info.warnings), testing::IsEmpty());
+  EXPECT_THAT(simulated(scenario).info.warnings.at(0).text,
               HasSubstr("uses 2 GPUs and the profile has 1"));
 }
 

@@ -91,7 +91,7 @@ TEST(WorkerClient, SaysHowTheWorkerFailed) {
   expectFailure(outcomeOf("be-killed"), Fault::Machine, "was killed by signal 9");
   expectFailure(outcomeOf("talk-nonsense"), Fault::Machine, "cannot read the GPU worker's reply");
   expectFailure(outcomeOf("run-out-of-memory"), Fault::Machine, "'d' is too large");
-  expectFailure(outcomeOf("lack-a-library"), Fault::NoGpu, "libcupti.so.13");
+  expectFailure(outcomeOf("lack-a-library"), Fault::MissingLibrary, "libcupti.so.13");
   expectFailure(runOnGpu({}, {.worker = "/no/such/worker"}), Fault::NoGpu, "built without CUDA");
 }
 

@@ -69,7 +69,8 @@ steps:
                                        200 * kMillisecond});
   ASSERT_TRUE(outcome.failure && outcome.trace);
   EXPECT_EQ(outcome.failure->fault(), Fault::TimedOut);
-  EXPECT_THAT(outcome.trace->info.warnings, testing::Contains(HasSubstr("time-out of 200 ms")));
+  EXPECT_THAT(textsOf(outcome.trace->info.warnings),
+              testing::Contains(HasSubstr("time-out of 200 ms")));
   EXPECT_LT(summarise(*outcome.trace).wall, 210 * kMillisecond);
   EXPECT_GT(op(*outcome.trace, "endless").end, 190 * kMillisecond);
   EXPECT_TRUE(opsLabelled(*outcome.trace, "never issued").empty());

@@ -78,7 +78,7 @@ TEST_F(Recording, ShowsWhatEachModeDid) {
   for (const auto& [mode, expectTruth] : truthsOfModes()) {
     SCOPED_TRACE(mode);
     const Trace trace = recorded(mode);
-    EXPECT_THAT(trace.info.losses, testing::IsEmpty());
+    EXPECT_THAT(lossesOf(trace), testing::IsEmpty());
     expectTruth(trace);
   }
 }
@@ -97,7 +97,7 @@ TEST_F(Recording, OutlivesACrash) {
 TEST_F(Recording, OutlivesAKillAndSaysThatItsEndIsMissing) {
   const Trace trace = recorded("kill", {}, -SIGKILL);
   EXPECT_THAT(labelsOf(trace, OpKind::Kernel), SizeIs(Ge(100U)));
-  EXPECT_THAT(trace.info.warnings, Contains(HasSubstr("the last moments are missing")));
+  EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("the last moments are missing")));
 }
 
 void expectEachKernelsLaunch(const Trace& trace) {

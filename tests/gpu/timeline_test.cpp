@@ -147,7 +147,7 @@ buffers: {d: {memory: device, size: 4KiB}}
 steps:
   - repeat: {times: 25000, as: i, steps: [kernel: {name: k$i, stream: s$(i % 4)}, memset: {to: d, stream: s0}]})",
                                1);
-  EXPECT_THAT(trace.info.warnings, testing::IsEmpty());
+  EXPECT_THAT(textsOf(trace.info.warnings), testing::IsEmpty());
   ASSERT_EQ(trace.ops.size(), 50'000);
   for (const OpId id : trace.ops.ids()) {
     const Op each = trace.ops[id];

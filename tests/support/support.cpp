@@ -135,7 +135,7 @@ Op op(const Trace& trace, std::string_view label) {
 
 std::string whyNoGpu() {
   static const std::optional<Error> kFailure = runOnGpu({}).failure;
-  return kFailure && kFailure->fault() == Fault::NoGpu ? kFailure->what() : "";
+  return kFailure && lacksGpu(kFailure->fault()) ? kFailure->what() : "";
 }
 
 }  // namespace streamscope::test

@@ -81,4 +81,8 @@ Op op(const Trace& trace, std::string_view label);
 /// Why the GPU tests cannot run here; empty if they can.
 std::string whyNoGpu();
 
+inline std::vector<std::string> lossesOf(const Trace& trace) {
+  return StoredWarnings::of(trace.info.warnings).losses;
+}
+
 }  // namespace streamscope::test

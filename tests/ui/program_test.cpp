@@ -36,7 +36,8 @@ Trace twoRanks() {
   TraceBuilder b;
   Nanos time = 0;
   for (const std::uint32_t rank : {0U, 1U}) {
-    b.trace.processes.add({b.trace.strings.intern("train, rank " + std::to_string(rank)), rank});
+    b.trace.processes.add(
+        {b.trace.strings.intern("train, rank " + std::to_string(rank)), rank, Rank(rank)});
     for (const auto& [stream, kernel] : {std::pair("stream 7", "void gemm<1>(int)"),
                                          std::pair("stream 13", "void gemm<16>(int)")}) {
       const StreamId id = b.trace.streams.add(
@@ -164,7 +165,7 @@ class ProgramTest : public QObject {
         app.folder.with("torch.json", R"({"traceEvents": [{"ph": "X", "cat": "kernel", "name": "k",
       "pid": 0, "tid": 7, "ts": 1, "dur": 5, "args": {"device": 0, "stream": 7}}]})"));
     QCOMPARE(app.trace().info.warnings.size(), 1);
-    QVERIFY(isRoutineNote(app.trace().info.warnings.front()));
+    QCOMPARE(app.trace().info.warnings.front().kind, WarningKind::FormatGaps);
   }
 
   static void crowdedMarksKeepOffTheBars() {

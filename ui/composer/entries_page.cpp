@@ -109,8 +109,10 @@ void EntriesPage::showForm() {
     fields.set("value", fields.text);
   }
   form_->present(fields, document_.vocabulary());
-  const QString cause = document_.problem() ? toQt(document_.problem()->cause()) : QString();
-  form_->markMistake(cause.contains(toQt(spec_.name) + " '" + toQt(current_) + '\'') ? cause : "");
+  const std::optional<ScenarioError>& mistake = document_.problem();
+  const bool isHere =
+      mistake && mistake->place().declaration == std::pair(std::string(spec_.name), current_);
+  form_->markMistake(isHere ? mistake->place().field : "");
 }
 
 void EntriesPage::add() {

@@ -57,14 +57,11 @@ void FieldForm::present(const Node& fields, const Vocabulary& vocabulary) {
   }
 }
 
-void FieldForm::markMistake(const QString& cause) {
+void FieldForm::markMistake(std::string_view name) {
   QPalette alarmed;
   alarmed.setColor(QPalette::WindowText, Theme::matching(palette()).critical);
   for (const Field& field : fields_) {
-    const QString name = toQt(field.name);
-    const bool named = cause.startsWith(name + ':') || cause.contains("', " + name + ':') ||
-                       cause.endsWith("needs '" + name + '\'');
-    field.label->setPalette(named ? alarmed : QPalette());
+    field.label->setPalette(field.name == name ? alarmed : QPalette());
   }
 }
 

@@ -21,8 +21,8 @@ class FieldForm : public QWidget {
                      QWidget* nameInput = nullptr);
 
   void present(const Node& fields, const Vocabulary& vocabulary);
-  /// Marks the field that a mistake's `cause` names, if any, and no other.
-  void markMistake(const QString& cause);
+  /// Marks the field with that name, if there is one, and no other.
+  void markMistake(std::string_view name);
   /// The fields that are filled in.
   [[nodiscard]] Node value() const;
 

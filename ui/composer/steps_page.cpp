@@ -134,7 +134,7 @@ void StepsPage::showForm() {
   }
   form_->present(step->fields, document_.vocabulary());
   const std::optional<ScenarioError>& mistake = document_.problem();
-  form_->markMistake(mistake && mistake->place().step == step->id ? toQt(mistake->cause()) : "");
+  form_->markMistake(mistake && mistake->place().step == step->id ? mistake->place().field : "");
 }
 
 void StepsPage::add(StepKind kind) {

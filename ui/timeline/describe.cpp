@@ -195,14 +195,10 @@ QString describeRun(const TimelineModel& model) {
   }
   sheet.add("traced by", trace.info.source == SourceKind::Imported ? trace.info.producer : "");
   sheet.add("recorded", trace.info.recordedAt);
-  for (const std::string& warning : trace.info.warnings) {
-    sheet.add(isRoutineNote(warning) ? "note" : "warning", warning);
+  for (const Warning& warning : trace.info.warnings) {
+    sheet.add(warning.kind == WarningKind::FormatGaps ? "note" : "warning", warning.text);
   }
   return sheet.html();
-}
-
-bool isRoutineNote(std::string_view warning) {
-  return warning.starts_with(kRoutineNote);
 }
 
 }  // namespace streamscope

@@ -14,8 +14,4 @@ QString describeRange(const TimelineModel& model, TimeRange range);
 /// The run as a whole: its work, its times and its GPU.
 QString describeRun(const TimelineModel& model);
 
-/// Whether one of a trace's warnings only says what its format lacks, and casts no doubt on its
-/// times.
-bool isRoutineNote(std::string_view warning);
-
 }  // namespace streamscope

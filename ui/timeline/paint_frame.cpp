@@ -44,9 +44,9 @@ void paintHeading(QPainter& painter, const Scene& scene) {
   const QString figures =
       toQt(describeTimes(scene.model->summary()) + (runs.empty() ? "" : " · " + runs));
   QStringList warnings;
-  for (const std::string& warning : trace.info.warnings) {
-    if (!isRoutineNote(warning)) {
-      warnings << asSentence(oneLine(warning));
+  for (const Warning& warning : trace.info.warnings) {
+    if (warning.kind != WarningKind::FormatGaps) {
+      warnings << asSentence(oneLine(warning.text));
     }
   }
   QRectF rest = line.translated(0, line.height());

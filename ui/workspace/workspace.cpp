@@ -42,7 +42,7 @@ std::shared_ptr<const AnalysedTrace> Workspace::simulationFor(const ScenarioSour
 
 QString warningsOf(const Trace& trace) {
   QStringList warnings;
-  std::ranges::transform(trace.info.warnings, std::back_inserter(warnings), toQt);
+  std::ranges::transform(textsOf(trace.info.warnings), std::back_inserter(warnings), toQt);
   return warnings.join("; ");
 }
 

@@ -22,6 +22,7 @@ constexpr std::size_t kRowsPerMessage = 65'536;
 constexpr std::size_t kStringBytesPerMessage = std::size_t{4} << 20;
 
 void encodeInfo(const TraceInfo& info, FrameWriter& frames) {
+  const StoredWarnings warnings = StoredWarnings::of(info.warnings);
   FlatBufferBuilder builder;
   wire::send(frames, builder,
              wire::CreateInfo(
@@ -29,8 +30,9 @@ void encodeInfo(const TraceInfo& info, FrameWriter& frames) {
                  builder.CreateString(info.recordedAt), builder.CreateString(info.producer),
                  info.driverVersion, info.runtimeVersion, info.cuptiVersion,
                  wire::encode(builder, info.scenario), builder.CreateVector(info.runWallTimes),
-                 builder.CreateVectorOfStrings(info.warnings),
-                 builder.CreateVectorOfStrings(info.losses)));
+                 builder.CreateVectorOfStrings(warnings.texts),
+                 builder.CreateVectorOfStrings(warnings.losses),
+                 builder.CreateVectorOfStrings(warnings.kinds)));
 }
 
 /// Copied as bytes, since the verifier lets a vector through that is aligned only for its length.
@@ -44,6 +46,8 @@ std::vector<Nanos> decodeTimes(const flatbuffers::Vector<std::int64_t>* stored) 
 }
 
 TraceInfo decodeInfo(const wire::Info& info) {
+  const StoredWarnings warnings{wire::textsOf(info.warnings()), wire::textsOf(info.losses()),
+                                wire::textsOf(info.warning_kinds())};
   return {.source = static_cast<SourceKind>(info.source()),
           .title = wire::textOf(info.title()),
           .recordedAt = wire::textOf(info.recorded_at()),
@@ -53,8 +57,7 @@ TraceInfo decodeInfo(const wire::Info& info) {
           .cuptiVersion = info.cupti_version(),
           .scenario = wire::decode(info.scenario()),
           .runWallTimes = decodeTimes(info.run_wall_times()),
-          .warnings = wire::textsOf(info.warnings()),
-          .losses = wire::textsOf(info.losses())};
+          .warnings = warnings.restored()};
 }
 
 void encodeStrings(const StringPool& strings, FrameWriter& frames) {
@@ -281,7 +284,8 @@ Trace readSstrace(const std::filesystem::path& path, ReadMonitor monitor) {
   }
   Trace trace = decoder.take();
   if (!decoder.complete()) {
-    trace.info.addLoss("only the first part of the file could be read: " + damage);
+    trace.info.warn(WarningKind::DamagedFile,
+                    "only the first part of the file could be read: " + damage);
   }
   return trace;
 }

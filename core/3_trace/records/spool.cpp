@@ -86,6 +86,7 @@ std::string encode(const Batch& batch) {
   std::string out(kHeader, '\0');
   putValue(batch.facts, out);
   putList(batch.processName, out);
+  putList(batch.host, out);
   putList(batch.loss, out);
   putValue(Count{records.dropped}, out);
   putValue(Count{records.names.size()}, out);
@@ -112,6 +113,7 @@ std::optional<Batch> decode(std::string_view bytes) {
   }
   Batch batch{cursor.value<Batch::Facts>()};
   cursor.list(batch.processName);
+  cursor.list(batch.host);
   cursor.list(batch.loss);
   batch.records.dropped = cursor.value<Count>();
   std::string name;

@@ -37,10 +37,12 @@ struct Batch {
     std::uint32_t pid = 0;
     std::uint32_t cuptiVersion = 0;
     Nanos stoppedAt = 0;  ///< Counts only in the last batch.
+    Rank rank;
   };
 
   Facts facts;
   std::string processName;
+  std::string host;
   std::string loss;  ///< What the recording lacks, and why.
   activity::Records records;
 };

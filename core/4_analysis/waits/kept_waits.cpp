@@ -20,10 +20,10 @@ void keep(WaitSpan whole, WaitSpan alone, KeptWait waiter, Excerpt& part) {
   std::vector<Wait> waits;
   for (Wait wait : whole) {
     wait.waiter = waiter.op ? waiter.op.value() : waiter.hostCall.value();
-    const bool losesBlocker = wait.blocker && !part.idOf(wait.blocker);
-    wait.blocker = part.idOf(wait.blocker);
-    wait.through = losesBlocker ? CallId() : part.idOf(wait.through);  // Or it would get the blame.
-    if (losesBlocker && waiter.op && wait.isWakeUp()) {                // Which it was not.
+    const bool losesBlocker = wait.blocker && !part.ids[wait.blocker];
+    wait.blocker = part.ids[wait.blocker];
+    wait.through = losesBlocker ? CallId() : part.ids[wait.through];  // Or it would get the blame.
+    if (losesBlocker && waiter.op && wait.isWakeUp()) {               // Which it was not.
       wait.through = part.trace.ops[waiter.op].call;
     }
     waits.push_back(wait);
@@ -50,12 +50,12 @@ Trace explainedExcerpt(const Trace& trace, TimeRange range) {
   const Waits whole = findWaits(trace, Dependencies(trace));
   const Waits alone = findWaits(part.trace, Dependencies(part.trace));
   for (const OpId id : trace.ops.ids()) {
-    if (const OpId op = part.idOf(id)) {
+    if (const OpId op = part.ids[id]) {
       keep(whole.of(id), alone.of(op), {.op = op}, part);
     }
   }
   for (const CallId id : trace.calls.ids()) {
-    if (const CallId call = part.idOf(id)) {
+    if (const CallId call = part.ids[id]) {
       keep(whole.of(id), alone.of(call), {.hostCall = call}, part);
     }
   }

@@ -103,6 +103,10 @@ class Sieve {
     });
     for (ProcessRecords& process : processes_) {
       process.stoppedAt = process.stoppedAt == 0 || starts.empty() ? 0 : process.stoppedAt - origin;
+      if (process.clockOrigin &&
+          __builtin_add_overflow(*process.clockOrigin, origin, &*process.clockOrigin)) {
+        process.clockOrigin.reset();
+      }
     }
   }
 

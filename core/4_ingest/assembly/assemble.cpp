@@ -479,12 +479,13 @@ void assembleTrace(const activity::Records& records, const Annotations& annotati
 
 void warnOfLosses(std::size_t dropped, std::size_t untimed, TraceInfo& info) {
   if (dropped > 0) {
-    info.addLoss(
-        fmt::format("CUPTI dropped {}, so the timeline has gaps", counted(dropped, "record")));
+    info.warn(WarningKind::DroppedRecords, fmt::format("CUPTI dropped {}, so the timeline has gaps",
+                                                       counted(dropped, "record")));
   }
   if (untimed > 0) {
-    info.addLoss(fmt::format("CUPTI gave no times for {}, which the timeline leaves out",
-                             counted(untimed, "operation")));
+    info.warn(WarningKind::DroppedRecords,
+              fmt::format("CUPTI gave no times for {}, which the timeline leaves out",
+                          counted(untimed, "operation")));
   }
 }
 

@@ -9,7 +9,6 @@
 #include "core/1_base/plain_text.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/merge.h"
-#include "core/3_trace/names.h"
 #include "core/4_ingest/assembly/absurd_times.h"
 #include "core/4_ingest/assembly/assemble.h"
 #include "core/4_ingest/assembly/captures.h"
@@ -78,12 +77,25 @@ void tidy(ProcessRecords& process) {
   prepareGraphs(records);
 }
 
+std::string titleOf(const ProcessRecords& process) {
+  const std::string name = plainText(process.name);
+  return process.rank
+             ? fmt::format("{}{}rank {}", name, name.empty() ? "" : ", ", process.rank.value())
+             : name;
+}
+
 Trace joined(ProcessRecords& process, std::uint32_t number, GpuNumbers& gpus) {
   Records& records = process.records;
   Trace trace;
   joinRecords(records, {.process = process.pid}, trace);
   gpus.describe(trace, records);
-  trace.processes.add({trace.strings.intern(plainText(process.name)), number});
+  trace.processes.add({.name = trace.strings.intern(titleOf(process)),
+                       .process = number,
+                       .rank = process.rank,
+                       .host = process.host.empty() ? HostId() : addHost(trace, process.host),
+                       .clockOrigin = static_cast<std::uint64_t>(
+                           std::max<Nanos>(process.clockOrigin.value_or(0), 0) / kMicrosecond)});
+  nestRanges(trace);
   for (const ThreadId id : trace.threads.ids()) {
     trace.threads.set<&Thread::process>(id, number);
   }
@@ -122,9 +134,9 @@ void warnOfGaps(Trace& trace, LinkCounts links) {
     gaps.emplace_back("which hardware queues were used");
   }
   if (!gaps.empty()) {
-    trace.info.warnings.push_back(
-        std::string(kRoutineNote) +
-        listOfChoices(std::vector<std::string_view>(gaps.begin(), gaps.end())));
+    trace.info.warn(WarningKind::FormatGaps,
+                    "the trace does not say " +
+                        listOfChoices(std::vector<std::string_view>(gaps.begin(), gaps.end())));
   }
 }
 
@@ -168,18 +180,20 @@ Trace traceOfProgram(std::vector<ProcessRecords> processes, TraceInfo info) {
   Trace trace = interleave(std::move(parts));
   trace.info = std::move(info);
   if (trace.ops.empty()) {
-    trace.info.warnings.emplace_back("the trace has no kernel, copy or memset");
+    trace.info.warn(WarningKind::NoWork, "the trace has no kernel, copy or memset");
   }
   warnOfUnfinished(trace, queued);
   warnOfLosses(dropped, untimed, trace.info);
   if (absurd > 0) {
-    trace.info.addLoss(fmt::format("{} left out, for a time or a duration that cannot be true",
-                                   counted(absurd, "record is", "records are")));
+    trace.info.warn(WarningKind::InvalidRecords,
+                    fmt::format("{} left out, for a time or a duration that cannot be true",
+                                counted(absurd, "record is", "records are")));
   }
   if (lostLaunches > 0) {
-    trace.info.addLoss(fmt::format("{} no recorded work, so the GPU did more than is shown",
-                                   counted(lostLaunches, "launch of a kernel or a graph has",
-                                           "launches of kernels or graphs have")));
+    trace.info.warn(WarningKind::DroppedRecords,
+                    fmt::format("{} no recorded work, so the GPU did more than is shown",
+                                counted(lostLaunches, "launch of a kernel or a graph has",
+                                        "launches of kernels or graphs have")));
   }
   warnOfGaps(trace, links);
   return trace;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,11 @@ struct ProcessRecords {
   activity::Records records;
   /// When the tracer gave up all that it held, if it did. Work with no times had not ended by then.
   Nanos stoppedAt = 0;
+  Rank rank;
+  /// The name of its machine, if that is known.
+  std::string host;
+  /// Time zero of the records, in nanoseconds since 1970, if that is known.
+  std::optional<Nanos> clockOrigin;
 };
 
 /// One trace of a real program's processes, which share a clock, whoever traced them. It infers the

@@ -75,15 +75,18 @@ void warnOfUnfinished(Trace& trace, std::size_t queued) {
     return;
   }
   const Op first = trace.ops[ops.front()];
-  trace.info.warnings.push_back(fmt::format(
-      "when the recording stopped, '{}' on {} was still running after {}{}{}",
-      shortLabelOf(trace, ops.front()), trace.streamName(first.stream),
-      formatDuration(first.end - first.start),
-      ops.size() > 1 ? fmt::format(", as {}", counted(ops.size() - 1, "other was", "others were"))
-                     : "",
-      queued > 0 ? fmt::format("; {} behind, and not shown",
-                               counted(queued, "operation was queued", "operations were queued"))
-                 : ""));
+  trace.info.warn(
+      WarningKind::StillRunning,
+      fmt::format("when the recording stopped, '{}' on {} was still running after {}{}{}",
+                  shortLabelOf(trace, ops.front()), trace.streamName(first.stream),
+                  formatDuration(first.end - first.start),
+                  ops.size() > 1
+                      ? fmt::format(", as {}", counted(ops.size() - 1, "other was", "others were"))
+                      : "",
+                  queued > 0 ? fmt::format("; {} behind, and not shown",
+                                           counted(queued, "operation was queued",
+                                                   "operations were queued"))
+                             : ""));
 }
 
 }  // namespace streamscope

@@ -58,6 +58,8 @@ class RowEvents {
 void readInfo(const Json& object, Trace& trace) {
   checkTraceVersion(wholeFromJson<std::uint64_t>(object.at("version")));
   const Json& scenario = object.at("scenario");
+  const StoredWarnings warnings{object.at("warnings"), object.value("losses", Json::array()),
+                                object.value("warning_kinds", Json::array())};
   trace.info = {.source = enumFromJson<SourceKind>(object.at("source")),
                 .title = object.at("title"),
                 .recordedAt = object.at("recorded_at"),
@@ -69,8 +71,7 @@ void readInfo(const Json& object, Trace& trace) {
                              scenario.at("text"),
                              {scenario.at("variant"), scenario.at("overrides")}},
                 .runWallTimes = object.at("run_wall_ns"),
-                .warnings = object.at("warnings"),
-                .losses = object.value("losses", Json::array())};
+                .warnings = warnings.restored()};
   forEachTable(trace, [&]<class Row>(const char* name, Table<Row>& table) {
     for (const Json& row : object.value(name, Json::array())) {
       table.add(rowFromJson<Row>(row, trace.strings));

@@ -334,18 +334,22 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
                  .driverVersion = orZero(numberOf(outline, "cuda_driver_version")),
                  .runtimeVersion = orZero(numberOf(outline, "cuda_runtime_version"))};
   if (file.isCut) {
-    info.addLoss("only the first part of the file could be read: it is cut short");
+    info.warn(WarningKind::DamagedFile,
+              "only the first part of the file could be read: it is cut short");
   }
   if (file.unreadable > 0) {
-    info.addLoss(fmt::format("{} not valid JSON, and left out",
-                             counted(file.unreadable, "event is", "events are")));
+    info.warn(WarningKind::InvalidRecords,
+              fmt::format("{} not valid JSON, and left out",
+                          counted(file.unreadable, "event is", "events are")));
   }
   if (gatherer.untimed() > 0) {
-    info.addLoss(fmt::format("{} left out, for want of a number in 'ts' or 'dur'",
-                             counted(gatherer.untimed(), "event is", "events are")));
+    info.warn(WarningKind::InvalidRecords,
+              fmt::format("{} left out, for want of a number in 'ts' or 'dur'",
+                          counted(gatherer.untimed(), "event is", "events are")));
   }
   if (outline.is_discarded()) {
-    info.addLoss(
+    info.warn(
+        WarningKind::DamagedFile,
         "the JSON around the events is cut short or not valid, so the GPUs' names and properties "
         "are not known");
   }

@@ -428,10 +428,15 @@ Trace readNsight(const std::filesystem::path& path, ReadMonitor& monitor) {
   TraceInfo info{
       .source = SourceKind::Imported, .title = path.filename(), .producer = "Nsight Systems"};
   database.forEachRow("TARGET_INFO_SESSION_START_TIME", {"utcEpochNs"}, [&](const Row& row) {
-    info.recordedAt = formatUtc(row.number<Nanos>("utcEpochNs"));
+    const auto start = row.number<Nanos>("utcEpochNs");
+    info.recordedAt = formatUtc(start);
+    for (ProcessRecords& process : processes) {
+      process.clockOrigin = start;
+    }
   });
   if (database.isDamaged()) {
-    info.addLoss("only a part of the file could be read: it is cut short or damaged");
+    info.warn(WarningKind::DamagedFile,
+              "only a part of the file could be read: it is cut short or damaged");
   }
   bool hasDropped = false;
   database.forEachRow("DIAGNOSTIC_EVENT", {"text"}, [&](const Row& row) {
@@ -439,12 +444,13 @@ Trace readNsight(const std::filesystem::path& path, ReadMonitor& monitor) {
     hasDropped = hasDropped || (contains(text, "CUPTI") && contains(text, "dropped"));
   });
   if (hasDropped) {
-    info.addLoss("Nsight Systems says that CUPTI dropped records, so the timeline has gaps");
+    info.warn(WarningKind::DroppedRecords,
+              "Nsight Systems says that CUPTI dropped records, so the timeline has gaps");
   }
   if (database.sizeOf("CUPTI_ACTIVITY_KIND_GRAPH_TRACE") > 0) {
-    info.warnings.emplace_back(
-        "graphs were traced whole, so their work is not counted; 'nsys profile "
-        "--cuda-graph-trace=node' traces their nodes");
+    info.warn(WarningKind::WholeGraphs,
+              "graphs were traced whole, so their work is not counted; 'nsys profile "
+              "--cuda-graph-trace=node' traces their nodes");
   }
   return traceOfProgram(std::move(processes), std::move(info));
 }

@@ -70,11 +70,13 @@ class SpoolReader {
  private:
   void add(spool::Batch& batch) {
     process.pid = std::max(process.pid, batch.facts.pid);
+    process.rank = batch.facts.rank ? batch.facts.rank : process.rank;
+    process.host = batch.host.empty() ? process.host : batch.host;
     process.stoppedAt = batch.facts.stoppedAt;
     process.name = batch.processName.empty() ? process.name : batch.processName;
     info_.cuptiVersion = std::max(info_.cuptiVersion, batch.facts.cuptiVersion);
-    if (!batch.loss.empty() && std::ranges::count(info_.losses, batch.loss) == 0) {
-      info_.addLoss(batch.loss);
+    if (!batch.loss.empty()) {
+      info_.warn(WarningKind::NotTraced, batch.loss);
     }
     process.records.dropped += batch.records.dropped;
     std::vector<StringId> names;
@@ -150,21 +152,25 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
   std::vector<ProcessRecords> processes;
   for (const fs::path& file : files) {
     SpoolReader reader(info);
+    reader.process.clockOrigin = 0;
     readInPieces(file, [&](std::string_view piece) {
       monitor.reached(done += piece.size(), total);
       reader.feed(piece);
     });
     if (reader.isDamaged()) {
-      info.addLoss(fmt::format(
-          "only the first part of {} could be read: it is damaged, or from another Streamscope",
-          file.filename().native()));
+      info.warn(
+          WarningKind::DamagedFile,
+          fmt::format(
+              "only the first part of {} could be read: it is damaged, or from another Streamscope",
+              file.filename().native()));
     }
     abrupt += reader.process.stoppedAt == 0 ? 1 : 0;
     processes.push_back(std::move(reader.process));
   }
   if (abrupt > 0) {
-    info.addLoss(fmt::format("{} ended without notice, so the last moments are missing",
-                             counted(abrupt, "process", "processes")));
+    info.warn(WarningKind::EndedAbruptly,
+              fmt::format("{} ended without notice, so the last moments are missing",
+                          counted(abrupt, "process", "processes")));
   }
   const auto made =
       std::chrono::file_clock::to_sys(fs::last_write_time(folder / spool::kTitleFile));

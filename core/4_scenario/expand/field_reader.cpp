@@ -31,7 +31,8 @@ void FieldReader::refuse(std::string_view name) const {
   if (find(name) == nullptr) {
     throw std::logic_error(fmt::format("the schema of {} has no '{}'", form_.name, name));
   }
-  throw ScenarioError(fields_.keyAt, fmt::format("a {} needs '{}'", form_.name, name));
+  throw ScenarioError({.position = fields_.keyAt, .field = std::string(name)},
+                      fmt::format("a {} needs '{}'", form_.name, name));
 }
 
 const Value& FieldReader::evaluated(const Slot& slot) const {
@@ -87,8 +88,7 @@ std::string_view FieldReader::choice(std::string_view name) const {
 }
 
 void FieldReader::fail(std::string_view name, std::string_view cause) const {
-  throw ScenarioError(has(name) ? fields_[name].at : fields_.keyAt,
-                      fmt::format("{}: {}", name, cause));
+  throw ScenarioError::ofField(has(name) ? fields_[name].at : fields_.keyAt, name, cause);
 }
 
 }  // namespace streamscope

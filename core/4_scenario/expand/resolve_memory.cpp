@@ -43,14 +43,16 @@ Region resolveTouched(const Node& region, std::string_view field, const Symbols&
   const Region result = symbols.region(region);
   const std::string& name = symbols.bufferOf(result).name;
   if (toucher == Toucher::Host && result.memory == Memory::Device) {
-    throw ScenarioError(region.at, fmt::format("{}: the host cannot touch '{}', which is device "
-                                               "memory; copy it to a host buffer first",
-                                               field, name));
+    throw ScenarioError::ofField(region.at, field,
+                                 fmt::format("the host cannot touch '{}', which is device "
+                                             "memory; copy it to a host buffer first",
+                                             name));
   }
   if (toucher == Toucher::Device && result.memory == Memory::Pageable) {
-    throw ScenarioError(region.at, fmt::format("{}: a kernel cannot touch '{}', which is pageable; "
-                                               "make it mapped, or copy it to the device first",
-                                               field, name));
+    throw ScenarioError::ofField(region.at, field,
+                                 fmt::format("a kernel cannot touch '{}', which is pageable; "
+                                             "make it mapped, or copy it to the device first",
+                                             name));
   }
   return result;
 }

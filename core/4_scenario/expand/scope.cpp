@@ -25,9 +25,7 @@ Value Scope::valueOf(const Node& scalar) {
   try {
     return evaluate(scalar.text, names_);
   } catch (const ValueError& error) {
-    throw ScenarioError(scalar.at, scalar.key.empty()
-                                       ? error.what()
-                                       : fmt::format("{}: {}", scalar.key, error.what()));
+    throw ScenarioError::ofField(scalar.at, scalar.key, error.what());
   }
 }
 

@@ -22,7 +22,9 @@ void forEachDeclaration(const Node& section, std::string_view noun, const auto& 
     try {
       visit(declaration);
     } catch (const ScenarioError& error) {
-      throw ScenarioError(error.place(),
+      ScenarioError::Place place = error.place();
+      place.declaration = {std::string(noun), declaration.key};
+      throw ScenarioError(std::move(place),
                           fmt::format("in the {} '{}', {}", noun, declaration.key, error.cause()));
     }
   }

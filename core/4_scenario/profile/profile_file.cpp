@@ -82,7 +82,7 @@ void readEntry(const Node& node, Profile& profile) {
       readFigure(node, profile);
     }
   } catch (const ValueError& error) {
-    throw ScenarioError(node.at, fmt::format("{}: {}", key, error.what()));
+    throw ScenarioError::ofField(node.at, key, error.what());
   }
 }
 

@@ -18,12 +18,22 @@ std::string message(const ScenarioError::Place& place, const std::string& cause)
 ScenarioError::ScenarioError(Place place, const std::string& cause)
     : Error(Fault::BadInput, message(place, cause)), place_(std::move(place)), cause_(cause) {}
 
+ScenarioError ScenarioError::ofField(SourcePosition position, std::string_view field,
+                                     std::string_view problem) {
+  return {Place{.position = position, .field = std::string(field)},
+          fmt::format("{}{}{}", field, field.empty() ? "" : ": ", problem)};
+}
+
 ScenarioError ScenarioError::inFile(std::string_view file) const {
-  return {Place{std::string(file), place_.position, place_.step}, cause_};
+  Place place = place_;
+  place.file = file;
+  return {std::move(place), cause_};
 }
 
 ScenarioError ScenarioError::inStep(StepId step) const {
-  return {Place{place_.file, place_.position, place_.step ? place_.step : step}, cause_};
+  Place place = place_;
+  place.step = place.step ? place.step : step;
+  return {std::move(place), cause_};
 }
 
 }  // namespace streamscope

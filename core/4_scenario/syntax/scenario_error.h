@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/1_base/error.h"
 #include "core/3_trace/step_id.h"
@@ -15,12 +16,18 @@ class ScenarioError : public Error {
   struct Place {
     std::string file;
     SourcePosition position;
-    StepId step;  ///< The step at fault, if it is one.
+    StepId step;        ///< The step at fault, if it is one.
+    std::string field;  ///< The name of the field at fault, if it is one.
+    /// The stream or the buffer at fault: the name of its form, and its own name.
+    std::pair<std::string, std::string> declaration;
   };
 
   ScenarioError(SourcePosition position, const std::string& cause)
       : ScenarioError(Place{.position = position}, cause) {}
   ScenarioError(Place place, const std::string& cause);
+  /// Its cause reads "field: problem".
+  static ScenarioError ofField(SourcePosition position, std::string_view field,
+                               std::string_view problem);
 
   [[nodiscard]] const Place& place() const { return place_; }
   [[nodiscard]] const std::string& cause() const { return cause_; }

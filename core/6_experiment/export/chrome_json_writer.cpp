@@ -28,6 +28,7 @@ std::string microseconds(Nanos time) {
 
 Json infoToJson(const Trace& trace) {
   const TraceInfo& info = trace.info;
+  const StoredWarnings warnings = StoredWarnings::of(info.warnings);
   Json object{{"version", kTraceVersion},
               {"source", nameOf(info.source)},
               {"title", info.title},
@@ -42,8 +43,9 @@ Json infoToJson(const Trace& trace) {
                 {"variant", info.scenario.choices.variant},
                 {"overrides", info.scenario.choices.overrides}}},
               {"run_wall_ns", info.runWallTimes},
-              {"warnings", info.warnings},
-              {"losses", info.losses}};
+              {"warnings", warnings.texts},
+              {"losses", warnings.losses},
+              {"warning_kinds", warnings.kinds}};
   const auto addTable = [&](const char* name, const auto& table) {
     Json& rows = object[name] = Json::array();
     for (const auto id : table.ids()) {

@@ -157,9 +157,11 @@ Verdicts checkExpectations(const Trace& trace, const Analysis& analysis,
           key, textOf(expectation), "analysis",
           [&](FindingKind kind) { return findingOf(analysis.findings, kind) != nullptr; }));
     } else if (key.ends_with("problem") && problems != nullptr) {
-      checked.push_back(judgePresence<ProblemKind>(
-          key, textOf(expectation), "check",
-          [&](ProblemKind kind) { return hasProblem(*problems, kind); }));
+      checked.push_back(
+          judgePresence<ProblemKind>(key, textOf(expectation), "check", [&](ProblemKind kind) {
+            verdicts.expectsDeadlock |= key == "problem" && kind == ProblemKind::Deadlock;
+            return hasProblem(*problems, kind);
+          }));
     } else if (key == "slower_than" && runVariant) {
       checked.push_back(judgeSlowness(extentOf(trace).duration(), expectation, scope, runVariant));
     } else {

@@ -19,6 +19,7 @@ struct Verdicts {
   std::vector<Verdict> checked;
   /// Kinds of expectation that were asked for, but need something that was not given.
   std::vector<std::string> uncheckedKinds;
+  bool expectsDeadlock = false;
 };
 
 /// The wall time of another variant, run as the trace was. It may throw `Error`.

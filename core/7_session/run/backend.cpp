@@ -89,7 +89,7 @@ void run(const RunRequest& request, const RunTarget& target, const RunControls& 
     there.remote = target.remote;
     RunOutcome outcome = measure(request, program, there);
     if (target.backend == Backend::Gpu || target.remote || !outcome.failure ||
-        outcome.failure->fault() != Fault::NoGpu) {
+        !lacksGpu(outcome.failure->fault())) {
       result.outcome = std::move(outcome);
       return;
     }

@@ -18,7 +18,8 @@ using Clock = std::chrono::steady_clock;
 Error deathOf(const RunningProgram::Ending& ending, std::string_view lastWords) {
   constexpr int kLoaderFailed = 127;
   if (ending.exitCode == kLoaderFailed) {
-    return {Fault::NoGpu, fmt::format("the GPU worker cannot load a library ({})", lastWords)};
+    return {Fault::MissingLibrary,
+            fmt::format("the GPU worker cannot load a library ({})", lastWords)};
   }
   std::string message = fmt::format("the GPU worker {} before it had finished", ending.describe());
   if (!lastWords.empty()) {

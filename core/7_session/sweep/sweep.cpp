@@ -55,7 +55,7 @@ void settleBackend(RunTarget& target, const RunControls& controls, Sweep& sweep)
     target.backend = Backend::Gpu;
   } else if (target.backend == Backend::Auto) {
     const std::optional<Error> failure = runOnGpu({}, controls).failure;
-    target.backend = failure && failure->fault() == Fault::NoGpu ? Backend::Sim : Backend::Gpu;
+    target.backend = failure && lacksGpu(failure->fault()) ? Backend::Sim : Backend::Gpu;
     if (target.backend == Backend::Sim) {
       sweep.notice = noGpuNotice(*failure);
     }
