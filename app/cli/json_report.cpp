@@ -82,14 +82,14 @@ Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
   return list;
 }
 
-Json findingsToJson(const std::vector<Finding>& findings, Nanos wall) {
+Json findingsToJson(const AnalysedTrace& run, Nanos wall) {
   Json list = Json::array();
-  for (const Finding& finding : findings) {
+  for (const Finding& finding : run.analysis.findings) {
     list.push_back({{"id", nameOf(finding.kind)},
                     {"cost_ns", finding.cost},
                     {"matters", finding.matters(wall)},
-                    {"message", finding.message},
-                    {"advice", finding.advice},
+                    {"message", messageOf(finding, run.trace)},
+                    {"advice", adviceFor(finding.kind)},
                     {"ops", idsToJson(finding.ops)}});
   }
   return list;
@@ -183,7 +183,7 @@ std::string jsonReport(const Report& run, bool ops) {
                 {"span_ns", summary.span},
                 {"busy_ns", summary.busy},
                 {"overlap_ns", summary.overlap}}},
-              {"findings", findingsToJson(analysis.findings, summary.wall)},
+              {"findings", findingsToJson(run.run, summary.wall)},
               {"critical_path", idsToJson(analysis.path.operations())},
               {"critical_path_ns", timesToJson(analysis.path.byCause)},
               {"timers", timersToJson(timerTotals(trace))},

@@ -115,7 +115,8 @@ std::string explanation(const Report& report, const Terminal& terminal) {
   }
   for (const Finding& finding : findings) {
     text += fmt::format("\n{}: {}\n", nameOf(finding.kind), savingOf(finding, wall)) +
-            wrapped(finding.message, 2, terminal) + wrapped(finding.advice, 2, terminal) +
+            wrapped(messageOf(finding, report.run.trace), 2, terminal) +
+            wrapped(adviceFor(finding.kind), 2, terminal) +
             fixLines(report.fixes, terminal,
                      [&](const Fix& fix) { return fix.finding == finding.kind; });
   }

@@ -6,9 +6,10 @@
 namespace streamscope {
 
 Analysis analyse(const Trace& trace, const std::stop_token& stop) {
-  const Dependencies graph(trace);
+  Analysis analysis{Dependencies(trace)};
+  const Dependencies& graph = analysis.graph;
   throwIfStopped(stop);
-  Analysis analysis{findWaits(trace, graph)};
+  analysis.waits = findWaits(trace, graph);
   throwIfStopped(stop);
   analysis.path = findCriticalPath(trace, graph, analysis.waits);
   throwIfStopped(stop);

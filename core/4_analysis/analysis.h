@@ -12,6 +12,7 @@ namespace streamscope {
 /// Why everything in a trace waited, and what that cost. It comes from the trace alone, whoever
 /// made that, and never from the simulator or the scenario.
 struct Analysis {
+  Dependencies graph;
   Waits waits;
   CriticalPath path;
   std::vector<Finding> findings;  ///< With the largest saving first.

@@ -55,7 +55,7 @@ TimelineModel::TimelineModel(TimelineModel first, std::shared_ptr<const Analysed
       causes_.insert(WaitLook::of(lane.waits.look(position)).cause);
     }
   }
-  markTimes_ = markTimes(trace_);
+  markTimes_ = markTimes(trace_, analysis().graph);
   if (grouping_ == Grouping::Streams) {
     addMarks(trace_, markTimes_, lanes_);
   }

@@ -93,14 +93,14 @@ TEST(MarkTimes, FollowTheWorkBeforeThemAndPassThroughWaits) {
   b.record(c);
   b.op(a, "later", {100, 300});
   b.record(legacy);
-  EXPECT_THAT(markTimes(b.trace),
+  EXPECT_THAT(markTimes(b.trace, Dependencies(b.trace)),
               ElementsAre(TimeRange{20, 20}, TimeRange{100, 100}, TimeRange{20, 100},
                           TimeRange{100, 100}, TimeRange{300, 300}));
 }
 
 TEST(MarkTimes, InARealRunTheWaitEndsJustBeforeItsKernel) {
   const Trace trace = everyStep();
-  const TimeRange wait = markTimes(trace).at(2);
+  const TimeRange wait = markTimes(trace, Dependencies(trace)).at(2);
   EXPECT_EQ(wait.end, op(trace, "pinned up").end);
   EXPECT_LT(wait.start, wait.end);
   EXPECT_LE(wait.end, op(trace, "work").start);

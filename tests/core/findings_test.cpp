@@ -34,7 +34,7 @@ TEST_P(EachFinding, IsFoundButNotInANearMiss) {
   const Finding* const finding = findingOf(analysis.findings, kind);
   ASSERT_NE(finding, nullptr);
   EXPECT_TRUE(finding->matters(extentOf(trace).duration())) << finding->cost;
-  EXPECT_FALSE(finding->ops.empty() || finding->message.empty() || finding->advice.empty());
+  EXPECT_FALSE(finding->ops.empty() || finding->cases.empty() || adviceFor(finding->kind).empty());
   EXPECT_TRUE(std::ranges::is_sorted(analysis.findings, std::greater(), &Finding::cost));
   EXPECT_EQ(findingOf(analyse(simulated(GetParam().source(false).text)).findings, kind), nullptr);
 }

@@ -110,9 +110,10 @@ void FindingsPanel::showAdvice() {
   const Finding* finding = currentFinding();
   QString html = faint(run_ ? tr("No findings.") : tr("What a run loses time to is listed here."));
   if (problem != nullptr || finding != nullptr) {
-    html = QStringLiteral("%1<p>%2</p>")
-               .arg(asHtml(problem != nullptr ? problem->message : finding->message),
-                    asHtml(problem != nullptr ? problem->fix : finding->advice));
+    html =
+        QStringLiteral("%1<p>%2</p>")
+            .arg(asHtml(problem != nullptr ? problem->message : messageOf(*finding, run_->trace)),
+                 asHtml(problem != nullptr ? problem->fix : adviceFor(finding->kind)));
   }
   auto* page = new QWidget;
   auto* layout = new QVBoxLayout(page);
@@ -162,7 +163,7 @@ QWidget* FindingsPanel::offerOfReplica() {
          "simulate edits of it"));
   connect(button, &QPushButton::clicked, this,
           [this, finding = std::shared_ptr<const Finding>(run_, currentFinding())] {
-            emit replicaRequested(*finding);
+            emit replicaRequested(finding);
           });
   return button;
 }

@@ -30,7 +30,7 @@ class FindingsPanel : public QSplitter {
   void problemChosen(const Problem& problem);
   void fixChosen(const Fix& fix);
   /// A program cannot be edited here, but a scenario made of its trace can.
-  void replicaRequested(const Finding& finding);
+  void replicaRequested(const std::shared_ptr<const Finding>& finding);
 
  private:
   /// The list has the problems first, and then the findings. Each is null for a row of the other.

@@ -134,13 +134,14 @@ void AnalysisPanels::goToFinding(const Finding& finding) {
     return;  // The list stays as it was while a simulation is on its way.
   }
   const TimelineModel& model = *timeline_.scene().model;
-  timeline_.focusOn(finding.place);
-  timeline_.goTo(finding.worstOp ? model.find(finding.worstOp) : model.find(finding.worstCall));
+  timeline_.focusOn(finding.worst.time);
+  timeline_.goTo(finding.worst.call ? model.find(finding.worst.call)
+                                    : model.find(finding.worst.op));
   timeline_.highlight(finding.ops, finding.calls);
   viewOfFinding_ = timeline_.scene().measured ? std::nullopt : timeline_.chosenRange();
 }
 
-void AnalysisPanels::requestReplica(const Finding& finding) {
+void AnalysisPanels::requestReplica(const std::shared_ptr<const Finding>& finding) {
   if (findings->run() != workspace_.analysed()) {
     return;
   }

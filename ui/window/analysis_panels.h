@@ -40,7 +40,7 @@ class AnalysisPanels : public QObject {
   void listKernels();
   void setLayers();
   void goToFinding(const Finding& finding);
-  void requestReplica(const Finding& finding);
+  void requestReplica(const std::shared_ptr<const Finding>& finding);
 
   Workspace& workspace_;
   TimelineView& timeline_;

@@ -59,7 +59,7 @@ QString describePart(const Trace& trace, TimeRange range) {
 }
 
 MadeReplica makeOf(const Trace& trace, std::optional<TimeRange> range,
-                   const std::optional<Finding>& finding) {
+                   const std::shared_ptr<const Finding>& finding) {
   const TimeRange all = extentOf(trace);
   if (range && range->start <= all.start && range->end >= all.end) {
     range.reset();
@@ -83,7 +83,7 @@ MadeReplica makeReplica(const Trace& trace, const ReplicaRequest& request) {
   if (!request.finding || request.isByHand) {
     return makeOf(trace, request.range, request.finding);
   }
-  const TimeRange least = request.range.value_or(request.finding->place);
+  const TimeRange least = request.range.value_or(request.finding->worst.time);
   try {
     return makeOf(trace, spanOf(trace, *request.finding, least), request.finding);
   } catch (const Error& /*tooMuch*/) {

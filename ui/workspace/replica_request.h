@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -11,8 +12,8 @@ namespace streamscope {
 
 /// Which part of a trace to make a scenario of, and why.
 struct ReplicaRequest {
-  std::optional<TimeRange> range;  ///< With none, all of it.
-  std::optional<Finding> finding;  ///< Whose fix is to be tried.
+  std::optional<TimeRange> range;          ///< With none, all of it.
+  std::shared_ptr<const Finding> finding;  ///< Whose fix is to be tried.
   /// Whether the user chose `range`. If not, it grows to hold all the finding's cases if they fit.
   bool isByHand = true;
 };

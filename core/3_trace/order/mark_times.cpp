@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/3_trace/order/dependencies.h"
-
 namespace streamscope {
 namespace {
 
@@ -20,11 +18,7 @@ Nanos turnOf(const Dependencies& graph, Dependencies::NodeId node) {
 
 }  // namespace
 
-std::vector<TimeRange> markTimes(const Trace& trace) {
-  if (trace.marks.empty()) {
-    return {};
-  }
-  const Dependencies graph(trace);
+std::vector<TimeRange> markTimes(const Trace& trace, const Dependencies& graph) {
   std::vector<TimeRange> times;
   for (const MarkId id : trace.marks.ids()) {
     const Nanos issued = trace.calls[trace.marks[id].call].start;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "core/4_analysis/findings/finding.h"
 #include "core/4_analysis/findings/what_if.h"
 #include "core/4_analysis/waits/critical_path.h"
 
-// One function for each finding. To add one, name it in finding.h, and list it in findings.cpp.
 namespace streamscope::detect {
 
 struct Evidence {
@@ -17,41 +17,50 @@ struct Evidence {
   Nanos wall;
 };
 
-/// The cases that a detector has found. With none, there is no finding.
-struct Cases {
+/// What a detector has found. With no cases, there is no finding.
+struct Detection {
   Finding finding;
+  /// What a fix would take away. The finding's cost comes from replaying the trace without it.
   Relief relief;
-  std::size_t count = 0;
-  Nanos total = 0;  ///< Of the cases' times.
   /// Where the evidence is only a hint, the finding needs at least this saving.
   Nanos leastSaving = 0;
-  std::optional<Nanos> mostSaving;  ///< By default, the wall time.
+  /// By default, the wall time.
+  std::optional<Nanos> mostSaving;
 
-  /// A case is an operation, a call or both, and the time in which it shows.
-  void add(OpId op, CallId call, TimeRange time);
-  void add(const Wait& ofOp) { add(OpId(ofOp.waiter), {}, ofOp.time); }
+  void add(const Case& found);
+  void add(const Wait& ofOp) { add({OpId(ofOp.waiter), {}, ofOp.time, ofOp.blocker}); }
+  [[nodiscard]] std::size_t count() const { return finding.cases.size(); }
 };
 
-// host_detectors.cpp: the host was held, or was too slow.
-Cases pageableCopies(const Evidence& seen);
-Cases implicitSyncs(const Evidence& seen);
-Cases earlySyncs(const Evidence& seen);
-Cases blockingLaunches(const Evidence& seen);
-Cases launchBound(const Evidence& seen);
-Cases fullLaunchQueue(const Evidence& seen);
-Cases lazyLoads(const Evidence& seen);
+/// Everything about one kind of finding.
+struct Detector {
+  FindingKind kind;
+  std::string_view title;
+  Detection (*find)(const Evidence&);
+  /// Puts what `find` found into sentences.
+  std::string (*describe)(const Finding&, const Trace&);
+  std::string_view advice;
+};
 
-// order_detectors.cpp: work took turns on the GPU.
-Cases defaultStreamWaits(const Evidence& seen);
-Cases singleStream(const Evidence& seen);
-Cases falseDependencies(const Evidence& seen);
-Cases copyEngineWaits(const Evidence& seen);
-Cases fullGpu(const Evidence& seen);
-Cases callbackStalls(const Evidence& seen);
+/// The host was blocked, or was too slow.
+std::span<const Detector> hostDetectors();
+/// Work took turns on the GPU.
+std::span<const Detector> orderDetectors();
+/// Data moved slowly.
+std::span<const Detector> transferDetectors();
 
-// transfer_detectors.cpp: data moved slowly.
-Cases stridedCopies(const Evidence& seen);
-Cases smallCopies(const Evidence& seen);
-Cases pageFaults(const Evidence& seen);
+/// The sum of `valueOf(case)` over the cases of a finding.
+template <class ValueOf>
+auto sumOver(const Finding& finding, const ValueOf& valueOf) {
+  decltype(valueOf(Case())) sum = 0;
+  for (const Case each : finding.cases) {
+    sum += valueOf(each);
+  }
+  return sum;
+}
+
+inline Bytes bytesOf(const Finding& finding, const Trace& trace) {
+  return sumOver(finding, [&](const Case& each) { return trace.ops[each.op].bytes; });
+}
 
 }  // namespace streamscope::detect

@@ -1,37 +1,23 @@
 #include "core/4_analysis/findings/findings.h"
 
 #include <algorithm>
-#include <array>
+#include <stdexcept>
 
 #include "core/4_analysis/findings/detectors.h"
 
 namespace streamscope {
 namespace {
 
-struct Detector {
-  std::string_view title;
-  detect::Cases (*find)(const detect::Evidence&);
-};
-
-/// In the order of `FindingKind`.
-constexpr std::array<Detector, kEnumNames<FindingKind>.size()> kDetectors{{
-    {"Pageable memory", detect::pageableCopies},
-    {"The default stream", detect::defaultStreamWaits},
-    {"A hidden sync", detect::implicitSyncs},
-    {"An early sync", detect::earlySyncs},
-    {"One stream for all", detect::singleStream},
-    {"Blocking launches", detect::blockingLaunches},
-    {"Bound by launches", detect::launchBound},
-    {"A full launch queue", detect::fullLaunchQueue},
-    {"A shared hardware queue", detect::falseDependencies},
-    {"A busy copy engine", detect::copyEngineWaits},
-    {"A full GPU", detect::fullGpu},
-    {"Callbacks in the way", detect::callbackStalls},
-    {"Lazy loading", detect::lazyLoads},
-    {"Narrow rows", detect::stridedCopies},
-    {"Small copies", detect::smallCopies},
-    {"Page faults", detect::pageFaults},
-}};
+const detect::Detector& detectorOf(FindingKind kind) {
+  for (const std::span<const detect::Detector> group :
+       {detect::hostDetectors(), detect::orderDetectors(), detect::transferDetectors()}) {
+    if (const auto found = std::ranges::find(group, kind, &detect::Detector::kind);
+        found != group.end()) {
+      return *found;
+    }
+  }
+  throw std::logic_error("no detector is listed for the finding " + std::string(nameOf(kind)));
+}
 
 template <class Id>
 void tidy(std::vector<Id>& ids) {
@@ -43,23 +29,30 @@ void tidy(std::vector<Id>& ids) {
 
 }  // namespace
 
-void detect::Cases::add(OpId op, CallId call, TimeRange time) {
-  if (op) {
-    finding.ops.push_back(op);
+void detect::Detection::add(const Case& found) {
+  if (found.op) {
+    finding.ops.push_back(found.op);
   }
-  if (call) {
-    finding.calls.push_back(call);
+  if (found.call) {
+    finding.calls.push_back(found.call);
   }
-  if (count++ == 0 || time.duration() > finding.place.duration()) {
-    finding.place = time;
-    finding.worstOp = call ? OpId() : op;
-    finding.worstCall = call;
+  if (finding.cases.empty() || found.time.duration() > finding.worst.time.duration()) {
+    finding.worst = found;
   }
-  total += time.duration();
+  finding.cases.add(found);
+  finding.total += found.time.duration();
 }
 
 std::string_view titleOf(FindingKind kind) {
-  return kDetectors.at(static_cast<std::size_t>(kind)).title;
+  return detectorOf(kind).title;
+}
+
+std::string messageOf(const Finding& finding, const Trace& trace) {
+  return detectorOf(finding.kind).describe(finding, trace);
+}
+
+std::string_view adviceFor(FindingKind kind) {
+  return detectorOf(kind).advice;
 }
 
 const Finding* findingOf(const std::vector<Finding>& findings, FindingKind kind) {
@@ -72,15 +65,15 @@ std::vector<Finding> findFindings(const Trace& trace, const Dependencies& graph,
   const detect::Evidence seen{trace, graph, waits, path, extentOf(trace).duration()};
   WhatIf whatIf(trace, graph, waits);
   std::vector<Finding> findings;
-  for (std::size_t kind = 0; kind < kDetectors.size(); ++kind) {
-    detect::Cases cases = kDetectors.at(kind).find(seen);
-    if (cases.count == 0) {
+  for (std::size_t kind = 0; kind < kEnumNames<FindingKind>.size(); ++kind) {
+    detect::Detection found = detectorOf(static_cast<FindingKind>(kind)).find(seen);
+    if (found.count() == 0) {
       continue;
     }
-    Finding& finding = cases.finding;
+    Finding& finding = found.finding;
     finding.kind = static_cast<FindingKind>(kind);
-    finding.cost = std::min(whatIf.savingOf(cases.relief), cases.mostSaving.value_or(seen.wall));
-    if (finding.cost >= cases.leastSaving) {
+    finding.cost = std::min(whatIf.savingOf(found.relief), found.mostSaving.value_or(seen.wall));
+    if (finding.cost >= found.leastSaving) {
       tidy(finding.ops);
       tidy(finding.calls);
       findings.push_back(std::move(finding));

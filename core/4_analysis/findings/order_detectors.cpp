@@ -1,6 +1,7 @@
 // The findings in which work took turns on the GPU.
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -13,28 +14,28 @@
 namespace streamscope::detect {
 namespace {
 
-Cases waitsFor(const Evidence& seen, Cause cause) {
-  Cases cases;
+Detection waitsFor(const Evidence& seen, Cause cause) {
+  Detection found;
   for (const Wait wait : seen.waits.ofOps) {
     if (wait.cause == cause && wait.time.duration() > kNoticeable) {
-      cases.add(wait);
+      found.add(wait);
     }
   }
-  return cases;
+  return found;
 }
 
 /// "3 operations waited up to 1.2 ms".
-std::string whoWaited(const Cases& cases, std::string_view noun, std::string_view plural = {}) {
-  return fmt::format("{} waited {}{}", counted(cases.count, noun, plural),
-                     cases.count > 1 ? "up to " : "",
-                     formatDuration(cases.finding.place.duration()));
+std::string whoWaited(const Finding& finding, std::string_view noun, std::string_view plural = {}) {
+  return fmt::format("{} waited {}{}", counted(finding.cases.size(), noun, plural),
+                     finding.cases.size() > 1 ? "up to " : "",
+                     formatDuration(finding.worst.time.duration()));
 }
 
 /// No fix gives an engine more time. It can only change who goes first, and that helps only the
 /// last in each line of waiters on the critical path.
-void letCriticalWorkGoFirst(const Evidence& seen, Cause cause, Cases& cases) {
-  Relief& relief = cases.relief;
-  cases.mostSaving = seen.path.byCause[cause];
+void letCriticalWorkGoFirst(const Evidence& seen, Cause cause, Detection& found) {
+  Relief& relief = found.relief;
+  found.mostSaving = seen.path.byCause[cause];
   OpId previous;
   for (std::size_t i = seen.path.pieces.size(); i-- > 0;) {
     const CriticalPath::Piece piece = seen.path.pieces[i];
@@ -55,33 +56,38 @@ struct Busy {
   [[nodiscard]] Nanos copies() const { return byEngine[1] + byEngine[2]; }
 };
 
-}  // namespace
-
-Cases defaultStreamWaits(const Evidence& seen) {
-  Cases cases = waitsFor(seen, Cause::DefaultStream);
-  cases.relief.links = Cause::DefaultStream;
-  cases.finding.message =
-      whoWaited(cases, "operation") +
-      " because the legacy default stream takes turns with every blocking stream.";
-  cases.finding.advice =
-      "Create the streams with cudaStreamNonBlocking, or keep work off the default stream. Order "
-      "what really depends on other work with events.";
-  return cases;
-}
-
-Cases singleStream(const Evidence& seen) {
-  const Trace& trace = seen.trace;
-  const EarlyStarts early(trace);
+/// By stream.
+std::vector<Busy> busyTimesOf(const Trace& trace, const EarlyStarts& early) {
   std::vector<Busy> streams(trace.streams.size());
-  std::vector<Busy> devices(trace.devices.size());
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     if (const auto engine = static_cast<std::size_t>(engineOf(op));
         engine < Busy().byEngine.size() && op.migration == Migration::None) {
-      const Nanos time = early.workOf(id).duration();
-      streams[op.stream.value()].byEngine.at(engine) += time;
-      devices[trace.streams[op.stream].device.value()].byEngine.at(engine) += time;
+      streams[op.stream.value()].byEngine.at(engine) += early.workOf(id).duration();
     }
+  }
+  return streams;
+}
+
+Detection defaultStreamWaits(const Evidence& seen) {
+  Detection found = waitsFor(seen, Cause::DefaultStream);
+  found.relief.links = Cause::DefaultStream;
+  return found;
+}
+
+std::string describeDefaultStreamWaits(const Finding& finding, const Trace& /*trace*/) {
+  return whoWaited(finding, "operation") +
+         " because the legacy default stream takes turns with every blocking stream.";
+}
+
+Detection singleStream(const Evidence& seen) {
+  const Trace& trace = seen.trace;
+  const EarlyStarts early(trace);
+  const std::vector<Busy> streams = busyTimesOf(trace, early);
+  std::vector<Busy> devices(trace.devices.size());
+  for (const StreamId id : trace.streams.ids()) {
+    auto& sums = devices[trace.streams[id].device.value()].byEngine;
+    std::ranges::transform(sums, streams[id.value()].byEngine, sums.begin(), std::plus());
   }
   const auto hasNearlyAll = [&](StreamId id) {
     const Busy& own = streams[id.value()];
@@ -89,8 +95,7 @@ Cases singleStream(const Evidence& seen) {
     return std::min(own.kernels(), own.copies()) > kNoticeable &&
            5 * own.kernels() >= 4 * all.kernels() && 5 * own.copies() >= 4 * all.copies();
   };
-  Cases cases;
-  StreamId named;
+  Detection found;
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     if (engineOf(op) > Engine::Download || op.graphNode != 0 || !hasNearlyAll(op.stream)) {
@@ -100,71 +105,64 @@ Cases singleStream(const Evidence& seen) {
     const auto& byEngine = streams[op.stream.value()].byEngine;
     if (static_cast<std::ptrdiff_t>(engineOf(op)) !=
         std::ranges::max_element(byEngine) - byEngine.begin()) {
-      cases.add(id, {}, {op.start, op.end});
-      cases.relief.ops.emplace_back(id, early.workOf(id).duration());
-      named = op.stream;
+      found.add({id, {}, {op.start, op.end}});
+      found.relief.ops.emplace_back(id, early.workOf(id).duration());
     }
   }
-  if (cases.count == 0) {
-    return cases;
-  }
-  cases.leastSaving = std::max(kNoticeable, seen.wall / 20);
-  cases.finding.message = fmt::format(
+  found.leastSaving = std::max(kNoticeable, seen.wall / 20);
+  return found;
+}
+
+std::string describeSingleStream(const Finding& finding, const Trace& trace) {
+  const StreamId named = trace.ops[finding.cases[finding.cases.size() - 1].op].stream;
+  const Busy busy = busyTimesOf(trace, EarlyStarts(trace))[named.value()];
+  return fmt::format(
       "Copies ({}) and kernels ({}) take turns in the stream '{}', although the GPU has separate "
       "engines for them.",
-      formatDuration(streams[named.value()].copies()),
-      formatDuration(streams[named.value()].kernels()), trace.streamName(named));
-  cases.finding.advice =
-      "Cut the data into chunks and deal them out to several streams, so that one chunk's copy "
-      "overlaps another's kernel.";
-  return cases;
+      formatDuration(busy.copies()), formatDuration(busy.kernels()), trace.streamName(named));
 }
 
-Cases falseDependencies(const Evidence& seen) {
-  Cases cases = waitsFor(seen, Cause::HardwareQueue);
-  cases.relief.links = Cause::HardwareQueue;
-  cases.finding.message =
-      whoWaited(cases, "operation") +
-      " behind another stream's work in a hardware queue, which starts its entries in the order "
-      "of issue. No rule of CUDA's orders them.";
-  cases.finding.advice =
-      "Raise CUDA_DEVICE_MAX_CONNECTIONS (8 by default, at most 32), use fewer streams, or issue "
-      "to the streams in turn.";
-  return cases;
+Detection falseDependencies(const Evidence& seen) {
+  Detection found = waitsFor(seen, Cause::HardwareQueue);
+  found.relief.links = Cause::HardwareQueue;
+  return found;
 }
 
-Cases copyEngineWaits(const Evidence& seen) {
-  Cases cases = waitsFor(seen, Cause::CopyEngine);
-  letCriticalWorkGoFirst(seen, Cause::CopyEngine, cases);
-  const Trace& trace = seen.trace;
-  const OpId worst = cases.finding.worstOp;
-  const bool hasOneEngine =
-      worst && trace.devices[trace.streams[trace.ops[worst].stream].device].copyEngines == 1;
-  cases.finding.message = fmt::format(
+std::string describeFalseDependencies(const Finding& finding, const Trace& /*trace*/) {
+  return whoWaited(finding, "operation") +
+         " behind another stream's work in a hardware queue, which starts its entries in the order "
+         "of issue. No rule of CUDA's orders them.";
+}
+
+Detection copyEngineWaits(const Evidence& seen) {
+  Detection found = waitsFor(seen, Cause::CopyEngine);
+  letCriticalWorkGoFirst(seen, Cause::CopyEngine, found);
+  return found;
+}
+
+std::string describeCopyEngineWaits(const Finding& finding, const Trace& trace) {
+  const StreamId stream = trace.ops[finding.worst.op].stream;
+  const bool hasOneEngine = trace.devices[trace.streams[stream].device].copyEngines == 1;
+  return fmt::format(
       "{} for a copy engine. {} take turns, whatever their streams.",
-      whoWaited(cases, "copy", "copies"),
+      whoWaited(finding, "copy", "copies"),
       hasOneEngine ? "This GPU has only one, so all copies" : "Copies in one direction");
-  cases.finding.advice =
-      "Issue first the copy that has the most work behind it, or move less. More streams cannot "
-      "help.";
-  return cases;
 }
 
-Cases fullGpu(const Evidence& seen) {
-  Cases cases = waitsFor(seen, Cause::SmResources);
-  letCriticalWorkGoFirst(seen, Cause::SmResources, cases);
-  cases.finding.message =
-      whoWaited(cases, "operation") +
-      " for room on the SMs, whose threads or shared memory other kernels had taken.";
-  cases.finding.advice =
-      "Give urgent work a stream of higher priority, or issue it first. Kernels that fill the GPU "
-      "gain nothing from more streams.";
-  return cases;
+Detection fullGpu(const Evidence& seen) {
+  Detection found = waitsFor(seen, Cause::SmResources);
+  letCriticalWorkGoFirst(seen, Cause::SmResources, found);
+  return found;
 }
 
-Cases callbackStalls(const Evidence& seen) {
+std::string describeFullGpu(const Finding& finding, const Trace& /*trace*/) {
+  return whoWaited(finding, "operation") +
+         " for room on the SMs, whose threads or shared memory other kernels had taken.";
+}
+
+Detection callbackStalls(const Evidence& seen) {
   const Trace& trace = seen.trace;
-  Cases cases;
+  Detection found;
   std::vector<bool> relieved(trace.ops.size());
   for (const Wait wait : seen.waits.ofOps) {
     if (!wait.blocker || trace.ops[wait.blocker].kind != OpKind::Callback) {
@@ -175,22 +173,52 @@ Cases callbackStalls(const Evidence& seen) {
     const Nanos from = last.isWakeUp() ? last.time.start : callback.start;
     if (const TimeRange stall{std::max(from, wait.time.start), wait.time.end};
         stall.duration() > kNoticeable) {
-      cases.add(OpId(wait.waiter), {}, stall);
-      cases.finding.ops.push_back(wait.blocker);
+      found.add({OpId(wait.waiter), {}, stall, wait.blocker});
+      found.finding.ops.push_back(wait.blocker);
       if (!relieved[wait.blocker.value()]) {
         relieved[wait.blocker.value()] = true;
-        cases.relief.ops.emplace_back(wait.blocker, callback.end - from);
+        found.relief.ops.emplace_back(wait.blocker, callback.end - from);
       }
     }
   }
-  cases.finding.message =
-      whoWaited(cases, "operation") +
-      " for callbacks. A callback holds its stream until a host thread has woken and run it, and "
-      "one thread runs those of all streams.";
-  cases.finding.advice =
-      "Let a callback only signal a thread of your own, or put it on a side stream behind an "
-      "event.";
-  return cases;
+  return found;
+}
+
+std::string describeCallbackStalls(const Finding& finding, const Trace& /*trace*/) {
+  return whoWaited(finding, "operation") +
+         " for callbacks. A callback holds its stream until a host thread has woken and run it, "
+         "and "
+         "one thread runs those of all streams.";
+}
+
+constexpr auto kOrderDetectors = std::to_array<Detector>({
+    {FindingKind::DefaultStream, "The default stream", defaultStreamWaits,
+     describeDefaultStreamWaits,
+     "Create the streams with cudaStreamNonBlocking, or keep work off the default stream. Order "
+     "what really depends on other work with events."},
+    {FindingKind::SingleStream, "All work in one stream", singleStream, describeSingleStream,
+     "Cut the data into chunks and spread them over several streams, so that one chunk's copy "
+     "overlaps another's kernel."},
+    {FindingKind::FalseDependency, "A shared hardware queue", falseDependencies,
+     describeFalseDependencies,
+     "Raise CUDA_DEVICE_MAX_CONNECTIONS (8 by default, at most 32), use fewer streams, or issue "
+     "to the streams in turn."},
+    {FindingKind::CopyEngine, "A busy copy engine", copyEngineWaits, describeCopyEngineWaits,
+     "Issue first the copy that has the most work behind it, or copy less data. More streams "
+     "cannot "
+     "help."},
+    {FindingKind::GpuFull, "A full GPU", fullGpu, describeFullGpu,
+     "Give urgent work a stream of higher priority, or issue it first. Kernels that fill the GPU "
+     "gain nothing from more streams."},
+    {FindingKind::CallbackStall, "Waiting for callbacks", callbackStalls, describeCallbackStalls,
+     "Let a callback only signal a thread of your own, or put it on a side stream behind an "
+     "event."},
+});
+
+}  // namespace
+
+std::span<const Detector> orderDetectors() {
+  return kOrderDetectors;
 }
 
 }  // namespace streamscope::detect

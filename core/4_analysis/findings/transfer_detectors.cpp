@@ -1,6 +1,7 @@
 // The findings in which data moved slowly.
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -11,15 +12,14 @@
 #include "core/4_analysis/findings/detectors.h"
 
 namespace streamscope::detect {
+namespace {
 
-Cases stridedCopies(const Evidence& seen) {
+Detection stridedCopies(const Evidence& seen) {
   constexpr Bytes kWideEnough = 1024;
   constexpr Nanos kPageableIsSlowerBy = 8;
   const Trace& trace = seen.trace;
   std::optional<LinkSpeed> link;
-  Cases cases;
-  Bytes bytes = 0;
-  Bytes narrowest = kWideEnough;
+  Detection found;
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     if (!crossesLink(op) || op.rows < 2 || op.bytes / op.rows >= kWideEnough) {
@@ -35,89 +35,107 @@ Cases stridedCopies(const Evidence& seen) {
     const Nanos start = staged && last.cause == Cause::Launch ? last.time.start : op.start;
     if (const Nanos took = op.end + hostPart - start;
         took > 2 * packed && took - packed > kNoticeable) {
-      cases.add(id, {}, {start, op.end + hostPart});
+      found.add({id, {}, {start, op.end + hostPart}});
       const Nanos onEngine = std::min(took - packed, op.end - start);
-      cases.relief.ops.emplace_back(id, onEngine);
+      found.relief.ops.emplace_back(id, onEngine);
       if (staged) {
-        cases.relief.calls.emplace_back(op.call, took - packed - onEngine);
+        found.relief.calls.emplace_back(op.call, took - packed - onEngine);
       }
-      bytes += op.bytes;
-      narrowest = std::min(narrowest, op.bytes / op.rows);
     }
   }
-  cases.finding.message =
-      fmt::format("{} with rows as narrow as {} moved {} at {}. Each row has a fixed cost.",
-                  counted(cases.count, "2D copy", "2D copies"), formatBytes(narrowest),
-                  formatBytes(bytes), rateOf(bytes, cases.total));
-  cases.finding.advice =
-      "Cut tiles into bands of whole rows, or pack the data and move it in one contiguous copy.";
-  return cases;
+  return found;
 }
 
-Cases smallCopies(const Evidence& seen) {
+std::string describeStridedCopies(const Finding& finding, const Trace& trace) {
+  const Bytes bytes = bytesOf(finding, trace);
+  Bytes narrowest = bytes;
+  for (const Case each : finding.cases) {
+    narrowest = std::min(narrowest, trace.ops[each.op].bytes / trace.ops[each.op].rows);
+  }
+  return fmt::format("{} with rows as narrow as {} moved {} at {}. Each row has a fixed cost.",
+                     counted(finding.cases.size(), "2D copy", "2D copies"), formatBytes(narrowest),
+                     formatBytes(bytes), rateOf(bytes, finding.total));
+}
+
+Detection smallCopies(const Evidence& seen) {
   constexpr Bytes kSmall = 64 << 10;
   constexpr std::size_t kMany = 16;
   const Trace& trace = seen.trace;
-  Cases cases;
-  Bytes bytes = 0;
+  Detection found;
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     if (!crossesLink(op) || op.bytes > kSmall) {
       continue;
     }
-    cases.add(id, {}, {op.start, op.end});
-    bytes += op.bytes;
-    if (cases.count > 1) {  // One copy would still be needed.
-      cases.relief.ops.emplace_back(id, op.end - op.start);
+    found.add({id, {}, {op.start, op.end}});
+    if (found.count() > 1) {  // One copy would still be needed.
+      found.relief.ops.emplace_back(id, op.end - op.start);
       if (op.call && op.graphNode == 0 && !seen.graph.canBlock(op.call)) {
-        cases.relief.calls.emplace_back(op.call,
+        found.relief.calls.emplace_back(op.call,
                                         trace.calls[op.call].end - trace.calls[op.call].start);
       }
     }
   }
-  if (cases.count < kMany) {
+  if (found.count() < kMany) {
     return {};
   }
-  cases.finding.message = fmt::format(
-      "{} of {} on average moved {} at {}. At that size, a copy's fixed cost outweighs its bytes.",
-      counted(cases.count, "copy", "copies"), formatBytes(bytes / cases.count), formatBytes(bytes),
-      rateOf(bytes, cases.total));
-  cases.finding.advice =
-      "Gather the data in one pinned buffer, and move it in fewer, larger copies.";
-  return cases;
+  return found;
 }
 
-Cases pageFaults(const Evidence& seen) {
+std::string describeSmallCopies(const Finding& finding, const Trace& trace) {
+  const Bytes bytes = bytesOf(finding, trace);
+  return fmt::format(
+      "{} of {} on average moved {} at {}. At that size, a copy's fixed cost outweighs its bytes.",
+      counted(finding.cases.size(), "copy", "copies"), formatBytes(bytes / finding.cases.size()),
+      formatBytes(bytes), rateOf(bytes, finding.total));
+}
+
+Detection pageFaults(const Evidence& seen) {
   const Trace& trace = seen.trace;
-  Cases cases;
+  Detection found;
   for (const OverheadId id : trace.overheads.ids()) {
     if (const Overhead faults = trace.overheads[id]; faults.kind == OverheadKind::PageFaults) {
-      cases.add({}, {}, {faults.start, faults.end});
+      found.add({{}, {}, {faults.start, faults.end}});
     }
   }
-  if (cases.total <= kNoticeable) {
+  if (found.finding.total <= kNoticeable) {
     return {};
   }
-  const Nanos serving = cases.total;
   Nanos longest = 0;
   for (const Wait wait : seen.waits.ofOps) {
     if (wait.cause == Cause::PageFault) {
-      cases.finding.ops.emplace_back(wait.waiter);
-      cases.finding.worstOp =
-          wait.time.duration() > longest ? OpId(wait.waiter) : cases.finding.worstOp;
+      found.finding.ops.emplace_back(wait.waiter);
+      found.finding.worst.op =
+          wait.time.duration() > longest ? OpId(wait.waiter) : found.finding.worst.op;
       longest = std::max(longest, wait.time.duration());
       // A prefetch moves the same pages about five times as fast.
-      cases.relief.ops.emplace_back(OpId(wait.waiter), wait.time.duration() * 4 / 5);
+      found.relief.ops.emplace_back(OpId(wait.waiter), wait.time.duration() * 4 / 5);
     }
   }
-  cases.finding.message = fmt::format(
+  return found;
+}
+
+std::string describePageFaults(const Finding& finding, const Trace& /*trace*/) {
+  return fmt::format(
       "Kernels touched managed memory that was not on their GPU, and the driver spent {} serving "
       "their page faults.",
-      formatDuration(serving));
-  cases.finding.advice =
-      "Move the memory ahead of its use with cudaMemPrefetchAsync, or use device memory and "
-      "copies.";
-  return cases;
+      formatDuration(finding.total));
+}
+
+constexpr auto kTransferDetectors = std::to_array<Detector>({
+    {FindingKind::StridedCopy, "Narrow rows", stridedCopies, describeStridedCopies,
+     "Cut tiles into bands of whole rows, or pack the data and move it in one contiguous copy."},
+    {FindingKind::SmallCopies, "Small copies", smallCopies, describeSmallCopies,
+     "Gather the data in one pinned buffer, and move it in fewer, larger copies."},
+    {FindingKind::PageFaults, "Page faults", pageFaults, describePageFaults,
+     "Move the memory ahead of its use with cudaMemPrefetchAsync, or use device memory and "
+     "copies."},
+});
+
+}  // namespace
+
+std::span<const Detector> transferDetectors() {
+  return kTransferDetectors;
 }
 
 }  // namespace streamscope::detect

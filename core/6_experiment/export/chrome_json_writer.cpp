@@ -182,7 +182,10 @@ class EventWriter {
 
   /// A mark is an instant: where its stream went past it.
   void writeMarks() {
-    const std::vector<TimeRange> times = markTimes(trace_);
+    if (trace_.marks.empty()) {
+      return;
+    }
+    const std::vector<TimeRange> times = markTimes(trace_, Dependencies(trace_));
     const auto track = [&](const Mark& mark) {
       return mark.stream ? eventTrackOf(mark.stream) : trackOf(trace_.calls[mark.call].thread);
     };

@@ -167,7 +167,8 @@ std::vector<const program::Call*> canonicalOrder(const Program& program) {
 }  // namespace
 
 std::vector<Remedy> reorderings(const Subject& subject, const Finding& finding) {
-  const program::Call* const waiter = finding.worstOp ? subject.callOf(finding.worstOp) : nullptr;
+  const program::Call* const waiter =
+      finding.worst.op && !finding.worst.call ? subject.callOf(finding.worst.op) : nullptr;
   if (waiter == nullptr) {
     return {};
   }
@@ -181,7 +182,7 @@ std::vector<Remedy> reorderings(const Subject& subject, const Finding& finding) 
   add("Swap the loops, to issue to the streams in turn", "",
       [=](Scenario& s) { return swapLoops(s, step); });
   add("Issue to the streams in turn", "", [=](Scenario& s) { return takeTurns(s, step); });
-  for (const Wait wait : subject.run.analysis.waits.of(finding.worstOp)) {
+  for (const Wait wait : subject.run.analysis.waits.of(finding.worst.op)) {
     const program::Call* const blocker =
         wait.blocker && !isRule(wait.cause) ? subject.callOf(wait.blocker) : nullptr;
     if (blocker != nullptr) {

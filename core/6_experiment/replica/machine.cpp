@@ -135,12 +135,11 @@ void sampleCall(const Op& op, const Call& call, Samples& samples) {
   }
 }
 
-void sampleCallbacks(const AnalysedTrace& run, const Dependencies& graph, OpId id,
-                     Samples& samples) {
+void sampleCallbacks(const AnalysedTrace& run, OpId id, Samples& samples) {
   if (const Wait last = run.analysis.waits.of(id).back(); last.isWakeUp()) {
     samples.add("callback_wake", static_cast<double>(last.time.duration()));
   }
-  const std::optional<UnseenWork> unseen = unseenWorkBefore(run, graph, id);
+  const std::optional<UnseenWork> unseen = unseenWorkBefore(run, id);
   if (unseen && unseen->kind == UnseenWork::Kind::Callback) {
     samples.add("callback_wake", kMicrosecond);  // Its step takes all of the gap.
   }
@@ -172,7 +171,7 @@ std::uint32_t connectionsOf(const AnalysedTrace& run) {
 
 }  // namespace
 
-Machine machineOf(const AnalysedTrace& run, const Dependencies& graph) {
+Machine machineOf(const AnalysedTrace& run) {
   const Trace& trace = run.trace;
   const Profile usual = loadProfile(std::string(kDefaultProfile));
   Samples samples;
@@ -182,9 +181,9 @@ Machine machineOf(const AnalysedTrace& run, const Dependencies& graph) {
     const Op op = trace.ops[id];
     const Wait release = run.analysis.waits.releaseOf(id);
     sampleTransfer(op, usual, samples);
-    sampleCallbacks(run, graph, id, samples);
+    sampleCallbacks(run, id, samples);
     sampleStart(trace, op, release, samples);
-    if (op.call && !graph.canBlock(op.call)) {
+    if (op.call && !run.analysis.graph.canBlock(op.call)) {
       sampleCall(op, trace.calls[op.call], samples);
     }
     if (op.call && isRepeatable(op) && isPageableTransfer(op)) {

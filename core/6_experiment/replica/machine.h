@@ -13,6 +13,6 @@ struct Machine {
   std::uint32_t connections = 0;  ///< If the trace shows another number than the usual.
 };
 
-Machine machineOf(const AnalysedTrace& run, const Dependencies& graph);
+Machine machineOf(const AnalysedTrace& run);
 
 }  // namespace streamscope::replica

@@ -22,10 +22,10 @@ class Replicator {
   explicit Replicator(const AnalysedTrace& run)
       : run_(run),
         trace_(run.trace),
-        graph_(trace_),
+        graph_(run.analysis.graph),
         functions_(trace_),
-        machine_(machineOf(run, graph_)),
-        work_(run, graph_, machine_.profile),
+        machine_(machineOf(run)),
+        work_(run, machine_.profile),
         extent_(extentOf(trace_)) {
     for (const RangeId id : trace_.ranges.ids()) {
       if (const Range range = trace_.ranges[id]; range.kind == RangeKind::Graph) {
@@ -170,7 +170,7 @@ class Replicator {
       return wait.time.start < op.start && wait.cause != Cause::Launch &&
              wait.cause != Cause::Unknown && (wait.cause != Cause::ModuleLoad || wait.blocker);
     });
-    if (isStaged || waited || unseenWorkBefore(run_, graph_, id)) {
+    if (isStaged || waited || unseenWorkBefore(run_, id)) {
       return call.start;
     }
     Nanos lead = isRepeatable(op) && crossesLink(op) ? profile.copyCall : profile.launchCall;
@@ -276,7 +276,7 @@ class Replicator {
 
   const AnalysedTrace& run_;
   const Trace& trace_;
-  const Dependencies graph_;
+  const Dependencies& graph_;
   CalledFunctions functions_;
   Machine machine_;
   WorkSteps work_;

@@ -9,19 +9,14 @@
 namespace streamscope::replica {
 namespace {
 
-/// What it leaves out is as on the simulator's default GPU.
-Device completed(Device gpu) {
-  const auto fill = [](std::uint32_t& figure, std::uint32_t usual) {
-    figure = figure == 0 ? usual : figure;
-  };
-  fill(gpu.multiprocessors, 132);
-  fill(gpu.threadsPerMultiprocessor, 2048);
-  fill(gpu.blocksPerMultiprocessor, 32);
-  if (gpu.sharedMemoryPerBlock == 0) {
-    gpu.sharedMemoryPerMultiprocessor = 228 << 10;
-    gpu.sharedMemoryPerBlock = 227 << 10;
-  }
-  return gpu;
+/// The GPU that the scenario will be simulated on.
+Device gpuOf(const Profile& machine, Device traced) {
+  traced.multiprocessors = static_cast<std::uint32_t>(machine.multiprocessors);
+  traced.threadsPerMultiprocessor = static_cast<std::uint32_t>(machine.threadsPerSm);
+  traced.blocksPerMultiprocessor = static_cast<std::uint32_t>(machine.blocksPerSm);
+  traced.sharedMemoryPerMultiprocessor = static_cast<std::uint32_t>(machine.sharedMemoryPerSm);
+  traced.sharedMemoryPerBlock = static_cast<std::uint32_t>(machine.sharedMemoryPerBlock);
+  return traced;
 }
 
 /// From when the operation that held it had ended, if it started before that.
@@ -58,9 +53,8 @@ std::vector<std::uint32_t> crowdsOf(const Trace& trace, const std::vector<TimeRa
   return crowds;
 }
 
-StandIn standInFor(Op op, const Device& gpu, Nanos time, std::uint32_t crowd) {
-  constexpr Nanos kBlockOverhead = 700;
-  constexpr Nanos kBlocksPerMicrosecond = 1650;
+StandIn standInFor(Op op, const Device& gpu, const Profile& machine, Nanos time,
+                   std::uint32_t crowd) {
   op.threads = std::clamp<std::uint16_t>(op.threads == 0 ? 128 : op.threads, 1, 1024);
   const bool fillsGpu = smDemandOf(op, gpu).share >= 1;
   op.registers = 0;  // Its stand-in has few.
@@ -68,7 +62,7 @@ StandIn standInFor(Op op, const Device& gpu, Nanos time, std::uint32_t crowd) {
   const auto room = static_cast<std::uint32_t>(smDemandOf(op, gpu).blocksPerSm) *
                     std::max(gpu.multiprocessors / crowd, 1U);
   const std::uint32_t blocks = std::clamp(fillsGpu ? room : op.blocks, 1U, std::max(room, 1U));
-  const Nanos overhead = kBlockOverhead + blocks * kMicrosecond / kBlocksPerMicrosecond;
+  const Nanos overhead = machine.blockOverhead + static_cast<Nanos>(blocks / machine.blockRate);
   return {std::max<Nanos>(time - overhead, 0), blocks, op.threads, op.sharedMemory};
 }
 
@@ -104,14 +98,14 @@ bool opensTrace(const Trace& trace, OpId id) {
   return earliest == trace.ops[id].start;
 }
 
-std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, const Dependencies& graph,
-                                           OpId id) {
+std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, OpId id) {
   const Op op = run.trace.ops[id];
   for (const Wait wait : run.analysis.waits.of(id)) {
     if (const auto kind = unseenKindOf(run.trace, op, wait)) {
       // The wait may take in that for the stream's earlier work.
       const Nanos gap =
-          wait.time.end - std::max(wait.time.start, graph.readyTime(graph.nodeOf(id)));
+          wait.time.end -
+          std::max(wait.time.start, run.analysis.graph.readyTime(run.analysis.graph.nodeOf(id)));
       if (gap > kHandOver && (kind != UnseenWork::Kind::Unknown || !opensTrace(run.trace, id))) {
         return UnseenWork{*kind, gap};
       }
@@ -120,18 +114,18 @@ std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, const Depen
   return std::nullopt;
 }
 
-std::vector<StandIn> standInsFor(const AnalysedTrace& run) {
+std::vector<StandIn> standInsFor(const AnalysedTrace& run, const Profile& machine) {
   const Trace& trace = run.trace;
   std::vector<TimeRange> times;
   for (const OpId id : trace.ops.ids()) {
     times.push_back(ownTimeOf(run, id));
   }
   const std::vector<std::uint32_t> crowds = crowdsOf(trace, times);
-  const Device gpu = completed(trace.devices[DeviceId(0)]);
+  const Device gpu = gpuOf(machine, trace.devices[DeviceId(0)]);
   std::vector<StandIn> standIns;
   for (const OpId id : trace.ops.ids()) {
     standIns.push_back(
-        standInFor(trace.ops[id], gpu, times[id.value()].duration(), crowds[id.value()]));
+        standInFor(trace.ops[id], gpu, machine, times[id.value()].duration(), crowds[id.value()]));
   }
   return standIns;
 }

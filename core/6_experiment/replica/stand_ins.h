@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/4_analysis/analysis.h"
+#include "core/4_scenario/profile/profile.h"
 
 namespace streamscope::replica {
 
@@ -18,7 +19,7 @@ struct StandIn {
 /// One for each operation. A measured time already holds what other kernels cost it, so none may
 /// cost it that again: kernels that ran side by side get grids that fit side by side, and one that
 /// started as another drained is shortened to what came after that. O(n log n).
-std::vector<StandIn> standInsFor(const AnalysedTrace& run);
+std::vector<StandIn> standInsFor(const AnalysedTrace& run, const Profile& machine);
 
 /// Its speed depends on where its pages were, which a scenario cannot be told.
 constexpr bool touchesManaged(const Op& op) {
@@ -46,7 +47,6 @@ struct UnseenWork {
 bool opensTrace(const Trace& trace, OpId id);
 
 /// That which the gap before an operation implies.
-std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, const Dependencies& graph,
-                                           OpId id);
+std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, OpId id);
 
 }  // namespace streamscope::replica

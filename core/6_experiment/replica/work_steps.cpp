@@ -79,12 +79,12 @@ std::string identifier(std::string_view name) {
   return text.empty() || std::isdigit(text.front()) != 0 ? "s" + text : text;
 }
 
-WorkSteps::WorkSteps(const AnalysedTrace& run, const Dependencies& graph, const Profile& machine)
+WorkSteps::WorkSteps(const AnalysedTrace& run, const Profile& machine)
     : run_(run),
       trace_(run.trace),
-      graph_(graph),
+      graph_(run.analysis.graph),
       machine_(machine),
-      standIns_(standInsFor(run)),
+      standIns_(standInsFor(run, machine)),
       coldLaunches_(coldLaunchesOf(run)) {
   for (const StreamId id : trace_.streams.ids()) {  // A scenario has only one legacy stream.
     if (trace_.streams[id].kind == StreamKind::Legacy && trace_.streams[id].device == DeviceId(0)) {
@@ -125,7 +125,7 @@ bool WorkSteps::isPlainCopy(OpId id) const {
 }
 
 void WorkSteps::add(OpId id, const std::string& stream, std::vector<Step>& steps) {
-  if (const std::optional<UnseenWork> work = unseenWorkBefore(run_, graph_, id)) {
+  if (const std::optional<UnseenWork> work = unseenWorkBefore(run_, id)) {
     steps.push_back(unseen(*work, stream));
   }
   steps.push_back(operation(id, stream));

@@ -25,7 +25,7 @@ std::string identifier(std::string_view name);
 /// trace does not say what memory was used, so each stream gets buffers of its own.
 class WorkSteps {
  public:
-  WorkSteps(const AnalysedTrace& run, const Dependencies& graph, const Profile& machine);
+  WorkSteps(const AnalysedTrace& run, const Profile& machine);
 
   /// As a step's field: empty for the default stream.
   std::string stream(StreamId id);
