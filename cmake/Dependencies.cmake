@@ -8,6 +8,7 @@ find_package(FlatBuffers REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
 find_program(FLATC_PROGRAM flatc REQUIRED)
 
 # Their CMake packages name their targets differently from one distribution to the next.

@@ -19,7 +19,7 @@ endfunction()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-add_layer(1_base LIBRARIES PkgConfig::Zstd ZLIB::ZLIB simdjson::simdjson)
+add_layer(1_base LIBRARIES PkgConfig::Zstd ZLIB::ZLIB)
 add_layer(2_rules ABOVE base)
 add_layer(3_trace ABOVE rules)
 add_layer(4_analysis ABOVE trace)
@@ -30,6 +30,7 @@ add_layer(6_experiment ABOVE ingest timeline)
 add_layer(7_session ABOVE experiment)
 
 target_include_directories(streamscope_base PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(streamscope_base SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(streamscope_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(streamscope_base PRIVATE STREAMSCOPE_VERSION="${PROJECT_VERSION}")
 

@@ -4,9 +4,11 @@
 
 #include "core/1_base/error.h"
 #include "core/1_base/files.h"
+#include "core/1_base/frames.h"
 #include "core/1_base/text.h"
 #include "core/4_ingest/foreign_formats.h"
-#include "core/4_ingest/trace_kinds.h"
+#include "core/4_ingest/text_starts.h"
+#include "core/4_ingest/trace_formats.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/profile/profile_file.h"
 #include "core/6_experiment/export/chrome_json_writer.h"
@@ -35,8 +37,7 @@ bool canBeReadAs(const fs::path& path, const auto& read) {
 /// if it may be.
 std::string_view whyToKeep(const fs::path& path) {
   const std::string start = readFileStart(path, kSniffedBytes);
-  const TraceKind kind = kindOfStart(start);
-  if (kind == TraceKind::Sstrace || isOwnJson(start) || start.starts_with("\x89PNG") ||
+  if (start.starts_with(kTraceMagic) || isOwnJson(start) || start.starts_with("\x89PNG") ||
       start.starts_with("%PDF")) {
     return {};
   }
@@ -48,7 +49,7 @@ std::string_view whyToKeep(const fs::path& path) {
   }
   const std::string ending = lowerCase(fs::canonical(path).extension().native()).erase(0, 1);
   const std::optional<ExportFormat> format = enumFromName<ExportFormat>(ending);
-  const bool isOutput = format && format != ExportFormat::Yaml && kind == TraceKind::None &&
+  const bool isOutput = format && format != ExportFormat::Yaml && formatOfStart(start) == nullptr &&
                         describeForeignFormat({}, start).empty();
   return isOutput ? "" : "not a picture, a table or a trace of Streamscope's";
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/1_base/error.h"
+#include "core/1_base/percentile.h"
 #include "core/4_analysis/figures/summary.h"
 #include "core/4_scenario/expand/expand.h"
 #include "core/4_scenario/sim/simulate.h"
@@ -33,12 +34,6 @@ bool overlap(TimeRange a, TimeRange b) {
 
 double share(auto part, auto whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
-}
-
-/// By nearest rank.
-double percentile(std::vector<double> values, std::size_t percent) {
-  std::ranges::sort(values);
-  return values[(values.size() * percent + 99) / 100 - 1];
 }
 
 }  // namespace

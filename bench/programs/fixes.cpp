@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "bench/accuracy/random_scenario.h"
+#include "core/1_base/percentile.h"
 #include "core/4_analysis/figures/summary.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/document/print.h"
@@ -66,7 +67,7 @@ int main(int argc, char** argv) {
     if (!errors.empty()) {
       fmt::print("{} of {} fixes within 10%; median error {:.1f}%, worst {:.1f}%\n",
                  std::ranges::upper_bound(errors, 0.1) - errors.begin(), errors.size(),
-                 100 * errors[errors.size() / 2], 100 * errors.back());
+                 100 * median(errors), 100 * errors.back());
     }
     return 0;
   } catch (const std::exception& error) {

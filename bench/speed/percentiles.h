@@ -1,10 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <chrono>
 #include <vector>
 
 #include <benchmark/benchmark.h>
+
+#include "core/1_base/percentile.h"
 
 namespace streamscope::bench {
 
@@ -16,10 +17,9 @@ double millisecondsOf(const Work& work) {
       .count();
 }
 
-inline void reportPercentiles(benchmark::State& state, std::vector<double> milliseconds) {
-  std::ranges::sort(milliseconds);
-  state.counters["median_ms"] = milliseconds[milliseconds.size() / 2];
-  state.counters["p95_ms"] = milliseconds[milliseconds.size() * 95 / 100];
+inline void reportPercentiles(benchmark::State& state, const std::vector<double>& milliseconds) {
+  state.counters["median_ms"] = median(milliseconds);
+  state.counters["p95_ms"] = percentile(milliseconds, 95);
 }
 
 }  // namespace streamscope::bench

@@ -30,7 +30,7 @@ void timeFrames(benchmark::State& state, TimeRange extent,
       draw({std::llround(start), std::llround(start + length)});
     }));
   }
-  reportPercentiles(state, std::move(milliseconds));
+  reportPercentiles(state, milliseconds);
 }
 
 void repaint(benchmark::State& state) {

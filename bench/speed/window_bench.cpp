@@ -61,7 +61,7 @@ void edit(benchmark::State& state, std::string (*scenario)(), const char* panel)
       watch.follow([&] { QTest::keyClick(field, static_cast<char>('2' + digit % 8)); });
     }));
   }
-  reportPercentiles(state, std::move(milliseconds));
+  reportPercentiles(state, milliseconds);
 }
 BENCHMARK_CAPTURE(edit, loop, inALoop, "Findings")->Iterations(100);
 BENCHMARK_CAPTURE(edit, loop_yaml, inALoop, "YAML")->Iterations(100);
@@ -100,7 +100,7 @@ void runAgain(benchmark::State& state, bool edited) {
       fmt::print("{:<24}{:>7.1f} ms\n", lesson.name, milliseconds.back());
     }
   }
-  reportPercentiles(state, std::move(milliseconds));
+  reportPercentiles(state, milliseconds);
 }
 BENCHMARK_CAPTURE(runAgain, unchanged, false)->Iterations(1);
 BENCHMARK_CAPTURE(runAgain, edited, true)->Iterations(1);

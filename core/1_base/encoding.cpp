@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
+#include <utf8cpp/utf8.h>
 
 #include "core/1_base/error.h"
 
@@ -24,17 +25,10 @@ std::string withUnixLineEnds(std::string_view text) {
   return result;
 }
 
-}  // namespace
-
-std::string decodeText(std::string_view bytes, std::string_view fileName) {
-  const bool utf16 = isUtf16(bytes);
-  if (bytes.starts_with("\xEF\xBB\xBF")) {
-    bytes.remove_prefix(3);
-  }
-  // Converting UTF-8 to itself checks it.
-  const std::unique_ptr<void, decltype(&iconv_close)> converter(
-      iconv_open("UTF-8", utf16 ? "UTF-16" : "UTF-8"), iconv_close);
-  std::string input(bytes);
+/// It ends in a zero byte if not all of `input` is UTF-16.
+std::string fromUtf16(std::string input) {
+  const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", "UTF-16"),
+                                                                iconv_close);
   std::string text(input.size() * 2, '\0');
   char* from = input.data();
   char* to = text.data();
@@ -42,9 +36,18 @@ std::string decodeText(std::string_view bytes, std::string_view fileName) {
   std::size_t room = text.size();
   iconv(converter.get(), &from, &unread, &to, &room);
   text.resize(text.size() - room);
+  return unread > 0 ? text + '\0' : text;
+}
 
-  const std::size_t good = std::min(text.find('\0'), text.size());
-  if (unread > 0 || good < text.size()) {
+}  // namespace
+
+std::string decodeText(std::string_view bytes, std::string_view fileName) {
+  std::string text = isUtf16(bytes)
+                         ? fromUtf16(std::string(bytes))
+                         : std::string(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  const std::size_t good = std::min<std::size_t>(
+      text.find('\0'), utf8::find_invalid(text.begin(), text.end()) - text.begin());
+  if (good < text.size()) {
     text.resize(good);
     throw Error(Fault::BadInput,
                 fmt::format("{}:{}: this is not UTF-8 text; save the file as UTF-8", fileName,

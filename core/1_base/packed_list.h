@@ -1,52 +1,27 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <iterator>
-#include <memory>
-#include <memory_resource>
+#include <numeric>
 #include <ranges>
-#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "core/1_base/packed_value.h"
+#include "core/1_base/packed_column.h"
 
 namespace streamscope {
 
-/// How one field is kept in the rows of a block: zero as zero, and any other number as its distance
-/// from `base`, in as few bytes as the block needs.
-struct PackedField {
-  std::uint64_t base = 0;
-  std::uint64_t mask = 0;
-  std::uint8_t offset = 0;  ///< Within a row.
-  std::uint8_t width = 0;
-
-  [[nodiscard]] std::size_t end() const { return std::size_t{offset} + width; }
-
-  [[nodiscard, gnu::always_inline]] std::uint64_t in(const std::byte* row) const {
-    std::uint64_t word = 0;
-    std::memcpy(&word, row + offset, sizeof word);
-    word &= mask;
-    return word == 0 ? 0 : base + word;
-  }
-
-  static_assert(std::endian::native == std::endian::little);
-};
-
-/// Lays out `fields` for `numbers`, which has a row after a row, and returns the packed rows.
-const std::byte* packBlock(std::span<const std::uint64_t> numbers, std::span<PackedField> fields,
-                           std::pmr::memory_resource& memory);
-
 /// A list that only grows, of rows that are like their neighbours, as times and indices in order
-/// are. It takes about a third of a vector's memory, and never copies itself to grow. Rows come out
-/// by value; once inlined, only the members that are used are unpacked.
+/// are. Each field is a `PackedNumbers` of distances from the least value in a block of rows, with
+/// zero kept as zero. That takes about a third of a vector's memory. Rows come out by value; once
+/// inlined, only the members that are used are unpacked.
 ///
 /// A row is a number, or lists all its members: `static auto fields(auto& row)` returns a
 /// `std::tie` of them. They can be integers, enumerators, indices and floats.
@@ -88,6 +63,11 @@ class PackedList {
 
   [[nodiscard]] std::size_t size() const { return packed_ + loose_.size(); }
   [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] std::size_t bytesPerRow() const {
+    return std::transform_reduce(
+        distances_.begin(), distances_.end(), std::size_t{0}, std::plus(),
+        [](const PackedNumbers& field) { return std::bit_width(field.bound()) / 8; });
+  }
   [[nodiscard]] Iterator begin() const { return {this, 0}; }
   [[nodiscard]] Iterator end() const { return {this, size()}; }
   [[nodiscard]] Span span(std::size_t first, std::size_t end) const {
@@ -98,9 +78,7 @@ class PackedList {
     if (at >= packed_) {
       return loose_[at - packed_];
     }
-    const Block& block = blocks_[at / kRowsInABlock];
-    return unpack(block, block.rows + at % kRowsInABlock * block.stride,
-                  std::make_index_sequence<kFields>());
+    return unpack(at, std::make_index_sequence<kFields>());
   }
 
   void add(const Row& row) {
@@ -123,45 +101,50 @@ class PackedList {
   static constexpr std::size_t kFields =
       std::tuple_size_v<decltype(fieldsOf(std::declval<Row&>()))>;
 
-  struct Block {
-    const std::byte* rows = nullptr;
-    std::size_t stride = 0;
-    std::array<PackedField, kFields> fields;
+  /// `kFields` is not yet known where a list is a member of the class in which its row is declared.
+  static constexpr std::size_t kMostFields = 8;
+  struct Numbers : std::array<std::uint64_t, kFields> {
+    static_assert(kFields <= kMostFields);
   };
 
   template <class T>
-  [[gnu::always_inline]] static void assign(T& value, std::uint64_t number) {
-    value = fromPacked<T>(number);
+  [[gnu::always_inline]] static void assign(T& value, std::uint64_t base, std::uint64_t distance) {
+    value = fromPacked<T>(distance == 0 ? 0 : base + distance);
   }
 
   template <std::size_t... I>
-  [[gnu::always_inline]] static Row unpack(const Block& block, const std::byte* bytes,
-                                           std::index_sequence<I...> /*all*/) {
+  [[nodiscard, gnu::always_inline]] Row unpack(std::size_t at,
+                                               std::index_sequence<I...> /*all*/) const {
+    const Numbers& bases = bases_[at / kRowsInABlock];
     Row row{};
-    (assign(std::get<I>(fieldsOf(row)), std::get<I>(block.fields).in(bytes)), ...);
+    (assign(std::get<I>(fieldsOf(row)), std::get<I>(bases), std::get<I>(distances_)[at]), ...);
     return row;
   }
 
   void packLoose() {
-    std::array<std::uint64_t, kRowsInABlock * kFields> numbers;
-    auto next = numbers.begin();
-    for (Row& row : loose_) {
-      std::apply([&](auto... field) { ((*next++ = toPacked(field)), ...); }, fieldsOf(row));
+    std::array<Numbers, kRowsInABlock> rows;
+    std::ranges::transform(loose_, rows.begin(), [](Row& row) {
+      return std::apply([](auto... field) { return Numbers{{toPacked(field)...}}; }, fieldsOf(row));
+    });
+    Numbers& bases = bases_.emplace_back();
+    for (std::size_t field = 0; field < kFields; ++field) {
+      std::uint64_t base = ~std::uint64_t{0};
+      for (const Numbers& row : rows) {
+        base = std::min(base, row[field] - 1);  // Zero wraps round, and so is never the least.
+      }
+      bases[field] = base;
+      distances_[field].addMany(kRowsInABlock, [&](std::size_t at) {
+        return rows[at][field] == 0 ? 0 : rows[at][field] - base;
+      });
     }
-    if (!memory_) {
-      memory_ = std::make_unique<std::pmr::monotonic_buffer_resource>();
-    }
-    Block& block = blocks_.emplace_back();
-    block.rows = packBlock(numbers, block.fields, *memory_);
-    block.stride = block.fields.back().end();
     packed_ += kRowsInABlock;
     loose_.clear();
   }
 
-  std::unique_ptr<std::pmr::memory_resource> memory_;
-  std::vector<Block> blocks_;
-  std::size_t packed_ = 0;  ///< The rows in those.
-  std::vector<Row> loose_;  ///< The rest, which are too few for a block.
+  std::array<PackedNumbers, kMostFields> distances_;
+  std::vector<Numbers> bases_;  ///< One for each block.
+  std::size_t packed_ = 0;      ///< The number of rows in blocks.
+  std::vector<Row> loose_;      ///< The last rows, which are too few for a block.
 };
 
 }  // namespace streamscope

@@ -1,8 +1,9 @@
 #include "core/1_base/plain_text.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
+
+#include <utf8cpp/utf8.h>
 
 namespace streamscope {
 namespace {
@@ -23,21 +24,10 @@ std::size_t sequenceLength(std::string_view text) {
 }  // namespace
 
 std::size_t characterLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || text.size() < length) {
-    return 0;
-  }
-  char32_t code = lead & (0x7FU >> length);
-  for (const unsigned char byte : text.substr(1, length - 1)) {
-    if (std::countl_one(byte) != 1) {
-      return 0;
-    }
-    code = code << 6U | (byte & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
-  const bool isSurrogate = code >= 0xD800 && code < 0xE000;
-  return code >= kLeast.at(length) && code <= 0x10FFFF && !isSurrogate ? length : 0;
+  const auto length =
+      static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[0])));
+  const std::string_view character = text.substr(0, length);
+  return utf8::is_valid(character.begin(), character.end()) ? length : 0;
 }
 
 bool isControl(std::string_view character) {

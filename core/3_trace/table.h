@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/1_base/index.h"
-#include "core/3_trace/packed_column.h"
+#include "core/1_base/packed_column.h"
 
 namespace streamscope {
 

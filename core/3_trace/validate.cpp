@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/file_limits.h"
+#include "core/1_base/format_error.h"
 
 namespace streamscope {
 namespace {
@@ -137,6 +138,13 @@ std::string findInconsistency(const Trace& trace) {
     }
   });
   return problem;
+}
+
+Trace validated(Trace trace) {
+  if (const std::string problem = findInconsistency(trace); !problem.empty()) {
+    throw FormatError(problem);
+  }
+  return trace;
 }
 
 }  // namespace streamscope

@@ -13,4 +13,7 @@ std::string findInconsistency(const Trace& trace);
 /// Which of the limits on GPUs, processes, streams and threads it is past; empty if none.
 std::string findExcess(const Trace& trace);
 
+/// Throws `FormatError` if `findInconsistency` finds one.
+Trace validated(Trace trace);
+
 }  // namespace streamscope

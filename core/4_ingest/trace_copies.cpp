@@ -7,7 +7,8 @@
 #include "core/1_base/file_limits.h"
 #include "core/1_base/files.h"
 #include "core/1_base/frames.h"
-#include "core/4_ingest/trace_kinds.h"
+#include "core/4_ingest/text_starts.h"
+#include "core/4_ingest/trace_formats.h"
 
 namespace streamscope {
 
@@ -30,7 +31,7 @@ fs::path copyOfStream(const fs::path& path, ScratchFolder& folder, ReadMonitor& 
       sink(piece);
       const std::size_t missing = kSniffedBytes - start.size();
       start += piece.substr(0, missing);
-      return missing == 0 || start.size() < kSniffedBytes || kindOfStart(start) != TraceKind::None;
+      return missing == 0 || start.size() < kSniffedBytes || formatOfStart(start) != nullptr;
     });
   });
   return copy;

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/1_base/packed_column.h"
 #include "core/1_base/units.h"
-#include "core/3_trace/packed_column.h"
 
 namespace streamscope {
 

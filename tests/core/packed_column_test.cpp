@@ -1,4 +1,4 @@
-#include "core/3_trace/packed_column.h"
+#include "core/1_base/packed_column.h"
 
 #include <array>
 #include <limits>

@@ -74,15 +74,13 @@ TEST(PackedList, KeepsAnyTwoNumbersInOneBlock) {
 }
 
 TEST(PackedList, AFieldTakesOnlyTheBytesThatItsSpreadNeeds) {
-  constexpr std::uint64_t kFar = 1ULL << 50U;
-  const std::vector<std::uint64_t> numbers{0, kFar,       kFar,        //
-                                           0, 0,          kFar + 255,  //
-                                           0, kFar + 254, kFar};
-  std::vector<PackedField> fields(3);
-  std::pmr::monotonic_buffer_resource memory;
-  packBlock(numbers, fields, memory);
-  EXPECT_THAT((std::vector{fields[0].width, fields[1].width, fields[2].width}),
-              ElementsAre(0, 1, 2));
+  constexpr Nanos kFar = Nanos{1} << 50U;
+  PackedList<Sample> list;
+  for (std::size_t i = 0; i < 1024; ++i) {
+    list.add({.time = kFar + static_cast<Nanos>(i * 100),
+              .op = i % 2 == 0 ? OpId() : OpId(1'000'000 + i)});
+  }
+  EXPECT_EQ(list.bytesPerRow(), 2 + 1);
 }
 
 TEST(PackedList, CanBeSearchedAndReadBackwards) {

@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 
+#include "core/4_ingest/trace_formats.h"
 #include "ui/common/qt_text.h"
 
 namespace streamscope {
@@ -103,7 +104,7 @@ void CompareCommands::compareWithRecording() {
 void CompareCommands::askAndCompare() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, tr("Compare with"), toQt(workspace_.target().folder.native()),
-      tr("Traces (*.sstrace *.json *.json.gz *.zst *.sqlite);;All files (*)"));
+      tr("Traces (%1);;All files (*)").arg(toQt(traceFilePatterns())));
   if (!file.isEmpty()) {
     compareWith(Workspace::fileAt(file.toStdString()));
   }

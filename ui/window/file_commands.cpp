@@ -5,6 +5,7 @@
 #include <QPushButton>
 
 #include "core/4_ingest/open_trace.h"
+#include "core/4_ingest/trace_formats.h"
 #include "ui/common/icons.h"
 #include "ui/common/pending_input.h"
 #include "ui/common/preferences.h"
@@ -221,9 +222,8 @@ bool FileCommands::settleDroppedComments() {
 void FileCommands::askAndOpen() {
   const QString file = QFileDialog::getOpenFileName(
       &window_, tr("Open"), toQt(workspace_.document().file().parent_path().native()),
-      tr("Scenarios and traces (*.yaml *.yml *.sstrace *.json *.json.gz *.zst *.sqlite "
-         "*.nsys-rep);;All "
-         "files (*)"));
+      tr("Scenarios and traces (*.yaml *.yml %1 *.nsys-rep);;All files (*)")
+          .arg(toQt(traceFilePatterns())));
   if (!file.isEmpty()) {
     openFile(file);
   }

@@ -1,6 +1,5 @@
 #include "core/1_base/process/child_process.h"
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -8,19 +7,14 @@
 
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "core/1_base/error.h"
+#include "core/1_base/process/spawn.h"
 
 namespace streamscope {
 namespace {
-
-[[noreturn]] void cannotStart(const std::filesystem::path& program, int code) {
-  throw Error(Fault::Machine, fmt::format("cannot start {}: {}", program.native(),
-                                          std::generic_category().message(code)));
-}
 
 /// Reads what is there, and closes `from` at its end.
 void drain(Descriptor& from, const ByteSink& sink) {
@@ -43,31 +37,17 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   for (Descriptor* ours : {&input_, &output_, &errorOutput_}) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      cannotStart(program, errno);
+      throw Error(Fault::Machine, fmt::format("cannot connect to {}: {}", program.native(),
+                                              std::generic_category().message(errno)));
     }
     *ours = Descriptor(ends[0]);
     childEnds.emplace_back(ends[1]);
   }
 
   arguments.insert(arguments.begin(), program.native());
-  std::vector<char*> argv(arguments.size() + 1);
-  std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
-
-  posix_spawn_file_actions_t actions{};
-  ::posix_spawn_file_actions_init(&actions);
-  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    ::posix_spawn_file_actions_adddup2(&actions, childEnds[standard].get(), standard);
-  }
-  posix_spawnattr_t attributes{};
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setflags(&attributes, session == Session::Own ? POSIX_SPAWN_SETSID : 0);
-  const int code =
-      ::posix_spawnp(&pid_, program.c_str(), &actions, &attributes, argv.data(), environ);
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (code != 0) {
-    cannotStart(program, code);
-  }
+  pid_ = spawn(std::move(arguments),
+               {.streams = {childEnds[0].get(), childEnds[1].get(), childEnds[2].get()},
+                .ownSession = session == Session::Own});
 }
 
 ChildProcess::~ChildProcess() {
@@ -106,7 +86,7 @@ bool ChildProcess::exchange(std::chrono::milliseconds patience, const ByteSink& 
   return output_ || errorOutput_;
 }
 
-bool ChildProcess::hasStirred() const {
+bool ChildProcess::hasUnreadOutput() const {
   pollfd output{output_.get(), POLLIN, 0};
   return !output_ || ::poll(&output, 1, 0) != 0;
 }

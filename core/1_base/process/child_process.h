@@ -28,7 +28,7 @@ class ChildProcess final : public RunningProgram {
 
   void send(std::string_view input) override { unsent_ += input; }
   bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput) override;
-  [[nodiscard]] bool hasStirred() const override;
+  [[nodiscard]] bool hasUnreadOutput() const override;
   Ending wait() override;
 
   /// Makes `exchange` return early whenever `descriptor` can be read.

@@ -7,8 +7,9 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
+
+#include "core/1_base/process/spawn.h"
 
 namespace streamscope {
 namespace {
@@ -34,22 +35,13 @@ void GroupWitness::start() {
   lifeline_ = Descriptor(ends[1]);
   sigset_t all{};
   sigfillset(&all);
-  posix_spawnattr_t attributes{};
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setsigmask(&attributes, &all);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  posix_spawn_file_actions_t files{};
-  ::posix_spawn_file_actions_init(&files);
-  ::posix_spawn_file_actions_adddup2(&files, input.get(), STDIN_FILENO);
-  ::posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  std::string name = "/bin/cat";
-  const std::array<char*, 2> arguments{name.data()};
-  if (::posix_spawn(&pid_, name.c_str(), &files, &attributes, arguments.data(), &arguments[1]) !=
-      0) {
-    pid_ = 0;
+  const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+  try {
+    pid_ =
+        spawn({"/bin/cat"}, {.streams = {input.get(), nowhere.get(), -1}, .blockedSignals = all});
+  } catch (const Error& /*noWitness*/) {
+    pid_ = 0;  // Every signal is then passed on, and the program may get one twice.
   }
-  ::posix_spawn_file_actions_destroy(&files);
-  ::posix_spawnattr_destroy(&attributes);
 }
 
 void GroupWitness::stop() {

@@ -37,7 +37,7 @@ class RunningProgram {
   virtual bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput) = 0;
 
   /// Whether it may have ended, or has written something, since the last exchange.
-  [[nodiscard]] virtual bool hasStirred() const = 0;
+  [[nodiscard]] virtual bool hasUnreadOutput() const = 0;
 
   virtual Ending wait() = 0;
 

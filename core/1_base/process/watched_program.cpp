@@ -1,39 +1,13 @@
 #include "core/1_base/process/watched_program.h"
 
-#include <algorithm>
-
-#include <fmt/core.h>
-#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/1_base/error.h"
 #include "core/1_base/process/signals.h"
+#include "core/1_base/process/spawn.h"
 
 namespace streamscope {
-namespace {
-
-std::vector<char*> pointersTo(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
-}
-
-/// `variables` replace those of the same names.
-void addEnvironment(std::vector<std::string>& variables) {
-  const std::vector<std::string> given = variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const std::string_view name = text.substr(0, text.find('=') + 1);
-    if (std::ranges::none_of(given,
-                             [&](const std::string& own) { return own.starts_with(name); })) {
-      variables.emplace_back(text);
-    }
-  }
-}
-
-}  // namespace
 
 WatchedProgram::WatchedProgram(std::vector<std::string> command,
                                std::vector<std::string> variables) {
@@ -46,22 +20,14 @@ WatchedProgram::WatchedProgram(std::vector<std::string> command,
   }
   ::sigprocmask(SIG_BLOCK, &watched_, &maskBefore_);
 
-  sigset_t oursAlone{};
-  sigemptyset(&oursAlone);
-  sigaddset(&oursAlone, SIGXFSZ);
-  posix_spawnattr_t attributes{};
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setsigmask(&attributes, &maskBefore_);
-  ::posix_spawnattr_setsigdefault(&attributes, &oursAlone);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  addEnvironment(variables);
-  const int code = ::posix_spawnp(&pid_, command.front().c_str(), nullptr, &attributes,
-                                  pointersTo(command).data(), pointersTo(variables).data());
-  ::posix_spawnattr_destroy(&attributes);
-  if (code != 0) {
+  try {
+    pid_ = spawn(std::move(command), {.blockedSignals = maskBefore_,
+                                      .restoredSignal = SIGXFSZ,
+                                      .variables = std::move(variables),
+                                      .fault = Fault::BadInput});
+  } catch (const Error&) {
     ::sigprocmask(SIG_SETMASK, &maskBefore_, nullptr);
-    throw Error(Fault::BadInput, fmt::format("cannot start {}: {}", command.front(),
-                                             std::generic_category().message(code)));
+    throw;
   }
 }
 

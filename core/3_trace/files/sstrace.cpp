@@ -248,10 +248,7 @@ void TraceDecoder::add(const wire::Message& message) {
 }
 
 Trace TraceDecoder::take() {
-  if (const std::string problem = findInconsistency(trace_); !problem.empty()) {
-    throw FormatError(problem);
-  }
-  return std::move(trace_);
+  return validated(std::move(trace_));
 }
 
 void saveTrace(const Trace& trace, const std::filesystem::path& path) {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "core/1_base/percentile.h"
 #include "core/1_base/text.h"
 
 namespace streamscope {
@@ -82,9 +83,7 @@ std::string describeTimes(const Summary& summary) {
 }
 
 std::size_t medianPosition(std::span<const Nanos> times) {
-  std::vector<Nanos> sorted(times.begin(), times.end());
-  std::ranges::sort(sorted);
-  return std::ranges::find(times, sorted[(sorted.size() - 1) / 2]) - times.begin();
+  return std::ranges::find(times, median(std::vector(times.begin(), times.end()))) - times.begin();
 }
 
 Spread spreadOf(std::span<const Nanos> times) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/1_base/percentile.h"
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 
@@ -33,9 +34,7 @@ Nanos longestHandOverIn(const Trace& trace) {
   if (gaps.size() < kEnoughToGoBy) {
     return 0;
   }
-  const auto median = gaps.begin() + std::ssize(gaps) / 2;
-  std::ranges::nth_element(gaps, median);
-  return std::min(3 * *median, kSlowestHandOver);
+  return std::min(3 * median(std::move(gaps), std::greater()), kSlowestHandOver);
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/1_base/percentile.h"
+
 namespace streamscope {
 namespace {
 
@@ -22,11 +24,10 @@ class Sieve {
     if (starts.empty()) {
       return;
     }
-    const auto middle = starts.begin() + std::ssize(starts) / 2;
-    std::ranges::nth_element(starts, middle);
-    const auto isNear = [bulk = static_cast<double>(*middle)](Nanos time) {
-      return std::abs(static_cast<double>(time) - bulk) < static_cast<double>(30 * kDay);
-    };
+    const auto isNear =
+        [bulk = static_cast<double>(median(std::move(starts), std::greater()))](Nanos time) {
+          return std::abs(static_cast<double>(time) - bulk) < static_cast<double>(30 * kDay);
+        };
     keep([&](Nanos start, Nanos end) { return start <= end && isNear(start) && isNear(end); });
   }
 

@@ -119,10 +119,7 @@ Trace readChromeJson(const std::filesystem::path& path, ReadMonitor monitor) {
     throw FormatError(
         fmt::format("its JSON is wrong: {:.200}", message.substr(message.find(' ') + 1)));
   }
-  if (const std::string problem = findInconsistency(trace); !problem.empty()) {
-    throw FormatError(problem);
-  }
-  return trace;
+  return validated(std::move(trace));
 }
 
 }  // namespace streamscope

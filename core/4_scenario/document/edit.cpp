@@ -7,34 +7,36 @@
 namespace streamscope {
 namespace {
 
+/// Where a step is. `Steps` is a list of steps, const or not.
 template <class Steps>
-auto* findIn(Steps& steps, StepId id) {
-  decltype(steps.data()) found = nullptr;
-  forEachStep(steps, [&](auto& step) { found = step.id == id ? &step : found; });
-  return found;
-}
-
-struct Slot {
-  std::vector<Step>* siblings;
-  std::vector<Step>::iterator step;
+struct SlotIn {
+  Steps* siblings;
+  std::ranges::iterator_t<Steps> step;
   StepId parent;
 
   [[nodiscard]] bool isAtEnd(Direction end) const {
     return step == (end == Direction::Earlier ? siblings->begin() : siblings->end() - 1);
   }
 };
+using Slot = SlotIn<std::vector<Step>>;
 
-/// The list that holds a step, and its place there.
-std::optional<Slot> locate(std::vector<Step>& steps, StepId id, StepId parent = {}) {
+template <class Steps>
+std::optional<SlotIn<Steps>> locate(Steps& steps, StepId id, StepId parent = {}) {
   for (auto step = steps.begin(); step != steps.end(); ++step) {
     if (step->id == id) {
-      return Slot{&steps, step, parent};
+      return SlotIn<Steps>{&steps, step, parent};
     }
     if (auto inner = locate(step->body, id, step->id)) {
       return inner;
     }
   }
   return std::nullopt;
+}
+
+/// Null if there is no such step.
+auto* findIn(auto& steps, StepId id) {
+  const auto slot = locate(steps, id);
+  return slot ? &*slot->step : nullptr;
 }
 
 Step take(const Slot& slot) {
@@ -86,20 +88,6 @@ void moveOut(Scenario& scenario, const Slot& slot, Direction direction) {
     std::vector<Step>& next = (holder.step + (earlier ? -1 : 1))->body;
     next.insert(earlier ? next.end() : next.begin(), take(slot));
   }
-}
-
-std::optional<Place> findPlace(const std::vector<Step>& steps, StepId parent, StepId id,
-                               Direction side) {
-  for (auto step = steps.begin(); step != steps.end(); ++step) {
-    if (step->id == id) {
-      const auto next = step + (side == Direction::Later ? 1 : 0);
-      return Place{parent, next == steps.end() ? StepId() : next->id};
-    }
-    if (const auto inner = findPlace(step->body, step->id, id, side)) {
-      return inner;
-    }
-  }
-  return std::nullopt;
 }
 
 void collectOutermost(const std::vector<Step>& steps, const std::set<StepId>& wanted,
@@ -207,7 +195,12 @@ bool moveStep(Scenario& scenario, StepId id, Direction direction) {
 }
 
 Place placeBeside(const Scenario& scenario, StepId id, Direction side) {
-  return findPlace(scenario.steps, {}, id, side).value_or(Place());
+  const auto slot = locate(scenario.steps, id);
+  if (!slot) {
+    return {};
+  }
+  const auto next = slot->step + (side == Direction::Later ? 1 : 0);
+  return {slot->parent, next == slot->siblings->end() ? StepId() : next->id};
 }
 
 std::vector<Step> outermostSteps(const Scenario& scenario, std::span<const StepId> ids) {

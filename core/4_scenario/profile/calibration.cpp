@@ -7,6 +7,7 @@
 
 #include "core/1_base/error.h"
 #include "core/1_base/name_table.h"
+#include "core/1_base/percentile.h"
 #include "core/4_scenario/expand/expand.h"
 #include "core/4_scenario/profile/profile_fields.h"
 
@@ -14,13 +15,6 @@ namespace streamscope {
 namespace {
 
 constexpr double kMiB = 1 << 20;
-
-template <class T>
-T median(std::vector<T> values) {
-  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
 
 /// A trace's steps by their labels. Every figure is the median over a label's uses.
 class Probes {

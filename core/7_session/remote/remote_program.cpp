@@ -146,7 +146,7 @@ Error RemoteProgram::whySshEnded() {
                        fmt::format("{} did not start Streamscope: {}", remote_.host, why));
 }
 
-bool RemoteProgram::hasStirred() const {
+bool RemoteProgram::hasUnreadOutput() const {
   return !link_ || link_->isNeglected() || ssh_->hasEnded();
 }
 

@@ -22,7 +22,7 @@ class RemoteProgram final : public RunningProgram {
 
   void send(std::string_view input) override { tell({Packet::Kind::Input, std::string(input)}); }
   bool exchange(std::chrono::milliseconds patience, const ByteSink& onOutput) override;
-  [[nodiscard]] bool hasStirred() const override;
+  [[nodiscard]] bool hasUnreadOutput() const override;
   Ending wait() override;
 
   [[nodiscard]] bool isConnected() const { return link_.has_value(); }

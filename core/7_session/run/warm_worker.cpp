@@ -19,7 +19,7 @@ RunOutcome WarmWorker::run(RunRequest request, const Program& program,
   const std::size_t cold = coldLaunches(program) * request.runs;
   releasing_ = {};
   if (!worker_ || !request.stay || needed != setup_ || cold > coldKernelsLeft_ ||
-      worker_->hasStirred()) {
+      worker_->hasUnreadOutput()) {
     worker_.reset();
     coldKernelsLeft_ = limits::kColdKernels;
   }

@@ -1,9 +1,7 @@
-#include "core/4_ingest/trace_kinds.h"
+#include "core/4_ingest/text_starts.h"
 
-#include <array>
 #include <string>
 
-#include "core/1_base/frames.h"
 #include "core/1_base/text.h"
 
 namespace streamscope {
@@ -28,28 +26,17 @@ bool hasKeysOfTrace(std::string_view text) {
 
 }  // namespace
 
-TraceKind kindOfStart(std::string_view start) {
-  using Magic = std::pair<std::string_view, TraceKind>;
-  constexpr std::array kMagics{
-      Magic{kTraceMagic, TraceKind::Sstrace}, Magic{"SQLite format 3", TraceKind::Sqlite},
-      Magic{"\x1F\x8B", TraceKind::Gzip}, Magic{"\x28\xB5\x2F\xFD", TraceKind::Zstd},
-      Magic{"\x50\x2A\x4D\x18", TraceKind::Zstd}};  // As pzstd's files start.
-  for (const auto& [magic, kind] : kMagics) {
-    if (start.starts_with(magic)) {
-      return kind;
-    }
-  }
+bool isStartOfJson(std::string_view start) {
   const std::string text = essenceOf(start);
-  return text.starts_with('{') || text.starts_with('[') ? TraceKind::JsonText : TraceKind::None;
+  return text.starts_with('{') || text.starts_with('[');
 }
 
 bool isBlank(std::string_view start) {
   return start.size() < kSniffedBytes && !contains(start, {"\0\0", 2}) && essenceOf(start).empty();
 }
 
-bool isStartOfTrace(std::string_view start) {
-  const TraceKind kind = kindOfStart(start);
-  return kind == TraceKind::JsonText ? hasKeysOfTrace(essenceOf(start)) : kind != TraceKind::None;
+bool hasKeysOfJsonTrace(std::string_view start) {
+  return hasKeysOfTrace(essenceOf(start));
 }
 
 bool isListOfTraces(std::string_view start) {
