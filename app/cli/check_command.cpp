@@ -1,11 +1,12 @@
 #include "app/cli/commands.h"
-#include "app/cli/json_report.h"
 #include "app/cli/scenario_input.h"
-#include "app/cli/text_report.h"
+#include "app/cli/terminal.h"
 #include "core/1_base/text.h"
 #include "core/4_scenario/check/check.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/expand/expand.h"
+#include "core/7_session/report/json_report.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
 

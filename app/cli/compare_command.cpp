@@ -5,9 +5,10 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/gates.h"
-#include "app/cli/json_report.h"
-#include "app/cli/text_comparison.h"
+#include "app/cli/terminal.h"
 #include "core/1_base/text.h"
+#include "core/7_session/report/json_report.h"
+#include "core/7_session/report/text_comparison.h"
 
 namespace streamscope::cli {
 namespace {
@@ -42,7 +43,7 @@ int compare(const CompareOptions& options) {
   }
   const Comparison comparison = compare(before, after);
   print(options.json ? jsonComparison(before, after, comparison)
-                     : textComparison(before, after, comparison, outputTerminal()));
+                     : textComparison(before, after, comparison, outputStyle()));
   if (gated) {
     requireComplete(before.trace, "--fail-if-slower", options.before);
     requireComplete(after.trace, "--fail-if-slower", options.after);

@@ -4,15 +4,13 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/gates.h"
-#include "app/cli/json_report.h"
 #include "app/cli/scenario_input.h"
-#include "app/cli/text_report.h"
+#include "app/cli/terminal.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/merge.h"
-#include "core/4_scenario/document/parse.h"
-#include "core/4_scenario/expand/expand.h"
 #include "core/4_scenario/profile/profile_file.h"
-#include "core/7_session/run/backend.h"
+#include "core/7_session/report/json_report.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
 namespace {
@@ -36,30 +34,17 @@ Trace openAll(const std::vector<std::string>& files) {
   return traces.size() == 1 ? std::move(traces.front()) : merge(traces);
 }
 
-/// The trace is explained whatever becomes of this.
-void tryFixes(const ExplainOptions& options, Report& report) {
-  const Trace& trace = report.run.trace;
-  const ScenarioSource& source = trace.info.scenario;
-  if (source.text.empty()) {
-    return;
-  }
-  if (trace.calls.size() > kMostCallsToFix) {
-    report.warnings.push_back(
-        fmt::format("no fixes were tried, as the scenario makes over {} calls", kMostCallsToFix));
-    return;
-  }
-  const ProgressLine line("trying fixes");
-  try {
-    const Scenario scenario = parseScenario(source.text, source.name);
+Report explainWithProgress(const AnalysedTrace& run, const ExplainOptions& options) {
+  const ScenarioSource& source = run.trace.info.scenario;
+  const ProgressLine line(source.text.empty() ? "analysing" : "trying fixes");
+  Report report =
+      explainRun(run, {.profile = options.profile,
+                       .folder = std::filesystem::path(options.traces.front()).parent_path()});
+  report.byKernel = options.kernels;
+  if (!report.fixes.device.empty()) {
     tellIfMachineIsIgnored(source, options.profile);
-    const RunTarget target{.profile = options.profile,
-                           .folder = std::filesystem::path(options.traces.front()).parent_path()};
-    report.fixes = proposeFixes(scenario, source.choices, report.run,
-                                profileFor(expand(scenario, source.choices), target, trace));
-    report.problems = report.fixes.problems;
-  } catch (const Error& error) {
-    report.warnings.push_back(fmt::format("no fixes were tried: {}", error.what()));
   }
+  return report;
 }
 
 }  // namespace
@@ -76,7 +61,7 @@ int explain(const ExplainOptions& options) {
     tell("note: " + warning);
   }
   print(options.json ? jsonReport(report, options.ops)
-                     : textReport(report, options.ops, outputTerminal()));
+                     : textReport(report, options.ops, outputStyle()));
 
   if (!gates.empty()) {
     requireComplete(run.trace, "--fail-on", "the trace");

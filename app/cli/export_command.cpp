@@ -7,7 +7,7 @@
 #include "app/cli/output_guard.h"
 #include "app/cli/painter.h"
 #include "app/cli/scenario_input.h"
-#include "app/cli/text_report.h"
+#include "app/cli/terminal.h"
 #include "core/1_base/files.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/range_choice.h"
@@ -16,6 +16,7 @@
 #include "core/4_scenario/codegen/cuda_source.h"
 #include "core/6_experiment/export/export.h"
 #include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/json_report.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/error.h"
 #include "core/1_base/text.h"
+#include "core/7_session/report/json_report.h"
 
 namespace streamscope::cli {
 

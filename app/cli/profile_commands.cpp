@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/json_report.h"
 #include "app/cli/output_guard.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/files.h"
 #include "core/1_base/text.h"
 #include "core/4_scenario/profile/profile_file.h"
+#include "core/7_session/report/json_report.h"
 #include "core/7_session/run/calibrate.h"
 
 namespace streamscope::cli {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/text_analysis.h"
 #include "core/1_base/files.h"
 #include "core/3_trace/files/sstrace.h"
 #include "core/4_analysis/figures/summary.h"
+#include "core/7_session/report/text_analysis.h"
 
 namespace streamscope::cli {
 

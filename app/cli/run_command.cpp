@@ -4,12 +4,13 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/json_report.h"
 #include "app/cli/output_guard.h"
 #include "app/cli/scenario_input.h"
-#include "app/cli/text_report.h"
+#include "app/cli/terminal.h"
 #include "core/3_trace/files/sstrace.h"
 #include "core/4_scenario/check/check.h"
+#include "core/7_session/report/json_report.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
 namespace {
@@ -48,7 +49,7 @@ bool report(const AnalysedTrace& run, const RunResult& result, const RunOptions&
     }
   }
   print(options.json ? jsonReport(report, options.ops)
-                     : textReport(report, options.ops, outputTerminal()));
+                     : textReport(report, options.ops, outputStyle()));
   return std::ranges::all_of(report.verdicts.checked, &Verdict::held) &&
          (!deadlocks || report.verdicts.expectsDeadlock);
 }

@@ -26,13 +26,13 @@ void tell(std::string_view line) {
   ProgressLine::clearFor([&] { std::fputs((printable(line) + "\n").c_str(), stderr); });
 }
 
-Terminal outputTerminal() {
-  Terminal terminal{.colour = isCapableTerminal(STDOUT_FILENO) &&
-                              environmentVariable("NO_COLOR").empty()};
+TextStyle outputStyle() {
+  TextStyle style{.colour =
+                      isCapableTerminal(STDOUT_FILENO) && environmentVariable("NO_COLOR").empty()};
   if (winsize size{}; ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
-    terminal.columns = size.ws_col;
+    style.columns = size.ws_col;
   }
-  return terminal;
+  return style;
 }
 
 Trace openWithProgress(const std::string& file) {

@@ -6,6 +6,7 @@
 
 #include "app/cli/progress_line.h"
 #include "core/1_base/units.h"
+#include "core/7_session/report/text_style.h"
 #include "core/7_session/run/job.h"
 
 namespace streamscope::cli {
@@ -16,13 +17,8 @@ void print(std::string_view text);
 /// One line of a message for the user, made safe for a terminal.
 void tell(std::string_view line);
 
-struct Terminal {
-  std::size_t columns = 100;
-  bool colour = false;
-};
-
-/// What the results are going to.
-Terminal outputTerminal();
+/// The style that suits where the results are going.
+TextStyle outputStyle();
 
 /// Whether a descriptor is a terminal that knows colours, and can clear a line.
 bool isCapableTerminal(int descriptor);

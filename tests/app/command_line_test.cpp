@@ -32,7 +32,7 @@ TEST_F(CommandLine, TheJsonReportHasTheAgreedNames) {
   const FakeWorker worker(recording);
   Json report = Json::parse(streamscope({"run", scenario, "--json", "--ops"}).out);
   EXPECT_EQ(report["source"]["kind"], "measured");
-  EXPECT_EQ(report["source"]["recording"], false);
+  EXPECT_FALSE(report["source"].contains("recording"));
   EXPECT_EQ(report["summary"]["copies"], 5);
   EXPECT_EQ(report["summary"]["callbacks"], 2);
   EXPECT_EQ(report["summary"]["wall_ns"], 5'167'742);

@@ -4,6 +4,7 @@
 #include <QHeaderView>
 #include <QPushButton>
 
+#include "core/7_session/report/text_analysis.h"
 #include "ui/common/icons.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
@@ -21,11 +22,9 @@ QLabel* paragraph(const QString& html, const QString& name) {
   return label;
 }
 
-QString savingOf(const Finding& finding, Nanos wall) {
-  return finding.cost < kMicrosecond ? FindingsPanel::tr("nothing")
-                                     : QStringLiteral("%1 (%2%)")
-                                           .arg(toQt(formatDuration(finding.cost)))
-                                           .arg(std::lround(percentOf(finding.cost, wall)));
+QString savingCell(const Finding& finding, Nanos wall) {
+  const std::string saving = savingOf(finding, wall);
+  return saving.empty() ? FindingsPanel::tr("nothing") : toQt(saving);
 }
 
 }  // namespace
@@ -97,7 +96,8 @@ void FindingsPanel::fillList() {
   }
   const Nanos wall = extentOf(run_->trace).duration();
   for (const Finding& finding : run_->analysis.findings) {
-    auto* item = new QTreeWidgetItem(list_, {toQt(titleOf(finding.kind)), savingOf(finding, wall)});
+    auto* item =
+        new QTreeWidgetItem(list_, {toQt(titleOf(finding.kind)), savingCell(finding, wall)});
     if (!finding.matters(wall)) {
       item->setForeground(0, palette().placeholderText());
       item->setForeground(1, palette().placeholderText());

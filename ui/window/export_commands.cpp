@@ -5,6 +5,8 @@
 
 #include "core/1_base/files.h"
 #include "core/4_scenario/codegen/cuda_source.h"
+#include "core/7_session/report/json_report.h"
+#include "core/7_session/report/text_report.h"
 #include "ui/common/pending_input.h"
 #include "ui/common/qt_text.h"
 #include "ui/window/file_commands.h"
@@ -43,6 +45,8 @@ ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timelin
   add(ExportFormat::Csv, tr("The operations as CSV"));
   add(ExportFormat::Sstrace, tr("The trace as a Streamscope file"));
   add(ExportFormat::Yaml, tr("The trace as a scenario"));
+  menu->addAction(tr("The report as text or JSON…"), this, &ExportCommands::exportReport)
+      ->setObjectName("export-report");
   menu->addSeparator();
   menu->addAction(tr("The scenario as a CUDA program…"), this, &ExportCommands::exportSource)
       ->setObjectName("export-cu");
@@ -106,6 +110,22 @@ void ExportCommands::exportTrace(ExportFormat format, const QString& description
         return exportData(model->trace(), range, path);
       });
     }
+  });
+}
+
+void ExportCommands::exportReport() {
+  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
+  if (!run) {
+    emit workspace_.noticed(tr("The trace is still being analysed. Try again in a moment."));
+    return;
+  }
+  const fs::path path = askWhereToWrite(window_, workspace_.document(), tr("Export the report"),
+                                        tr("Text or JSON (*.txt *.json)"), "txt");
+  writeInBackground(path, [path, run, target = workspace_.target()] {
+    const Report report = explainRun(*run, target);
+    const bool isJson = sameIgnoringCase(path.extension().native(), ".json");
+    writeAtomically(path, isJson ? jsonReport(report, false) : textReport(report, false, {}));
+    return std::vector<std::string>();
   });
 }
 

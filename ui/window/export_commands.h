@@ -26,6 +26,8 @@ class ExportCommands : public QObject {
  private:
   void exportTrace(ExportFormat format, const QString& description);
   void exportSource();
+  /// What `streamscope explain` prints.
+  void exportReport();
   /// `write` runs on another thread.
   using Write = std::function<std::vector<std::string>()>;  ///< Returns any warnings.
   void writeInBackground(const std::filesystem::path& path, const Write& write);

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/report.h"
 #include "core/4_analysis/comparison.h"
 #include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/report/report.h"
 #include "core/7_session/sweep/sweep.h"
 
 // What `--json` prints. Scripts depend on these names: add to them, but keep them working.
-namespace streamscope::cli {
+namespace streamscope {
 
 std::string jsonReport(const Report& run, bool ops);
 
@@ -24,4 +24,4 @@ std::string jsonProfiles(const std::vector<std::pair<std::string, Profile>>& pro
 
 std::string jsonLessons(const std::vector<Lesson>& lessons);
 
-}  // namespace streamscope::cli
+}  // namespace streamscope

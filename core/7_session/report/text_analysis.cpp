@@ -1,4 +1,4 @@
-#include "app/cli/text_analysis.h"
+#include "core/7_session/report/text_analysis.h"
 
 #include <algorithm>
 
@@ -9,19 +9,19 @@
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/waits/sentences.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 namespace {
 
 constexpr std::size_t kMostListed = 5;
 
 /// Lines after the first hang by two more columns than `indent`.
-std::string wrapped(std::string_view raw, std::size_t indent, const Terminal& terminal) {
+std::string wrapped(std::string_view raw, std::size_t indent, const TextStyle& style) {
   const std::string text = printable(raw);
   std::string lines(indent, ' ');
   std::size_t column = indent;
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view word = std::string_view(text).substr(at, text.find(' ', at) - at);
-    if (at > 0 && column + 1 + characterCount(word) > terminal.columns) {
+    if (at > 0 && column + 1 + characterCount(word) > style.columns) {
       column = indent + 2;
       lines += '\n' + std::string(column, ' ');
     } else if (at > 0) {
@@ -35,11 +35,9 @@ std::string wrapped(std::string_view raw, std::size_t indent, const Terminal& te
   return lines + '\n';
 }
 
-std::string savingOf(const Finding& finding, Nanos wall) {
-  return finding.cost < kMicrosecond
-             ? "a fix would save nothing here"
-             : fmt::format("a fix could save {} ({:.0f}%)", formatDuration(finding.cost),
-                           percentOf(finding.cost, wall));
+std::string savingSentence(const Finding& finding, Nanos wall) {
+  const std::string saving = savingOf(finding, wall);
+  return saving.empty() ? "a fix would save nothing here" : "a fix could save " + saving;
 }
 
 std::string pathLines(const AnalysedTrace& run, Nanos wall) {
@@ -51,7 +49,7 @@ std::string pathLines(const AnalysedTrace& run, Nanos wall) {
   return text;
 }
 
-std::string longestWaits(const AnalysedTrace& run, const Terminal& terminal) {
+std::string longestWaits(const AnalysedTrace& run, const TextStyle& style) {
   std::vector<Wait> longest;  // Of equals, the earlier comes first.
   const auto durationOf = [](const Wait& wait) { return wait.time.duration(); };
   for (const Wait wait : run.analysis.waits.ofOps) {
@@ -69,17 +67,17 @@ std::string longestWaits(const AnalysedTrace& run, const Terminal& terminal) {
         fmt::format("{} on {} waited {} [{}]", shortLabelOf(run.trace, OpId(wait.waiter)),
                     run.trace.streamName(op.stream), describeWaitOfOp(run.trace, wait).text(),
                     wait.evidence == Evidence::None ? "unknown" : nameOf(wait.evidence)),
-        2, terminal);
+        2, style);
   }
   return text;
 }
 
-std::string fixLines(const Fixes& fixes, const Terminal& terminal, const auto& isFor) {
+std::string fixLines(const Fixes& fixes, const TextStyle& style, const auto& isFor) {
   std::string text;
   for (const Fix& fix : fixes.offered) {
     if (isFor(fix)) {
-      text += wrapped(fmt::format("try: {}: {}", fix.title, describePrediction(fixes, fix)), 2,
-                      terminal);
+      text +=
+          wrapped(fmt::format("try: {}: {}", fix.title, describePrediction(fixes, fix)), 2, style);
     }
   }
   return text;
@@ -87,26 +85,33 @@ std::string fixLines(const Fixes& fixes, const Terminal& terminal, const auto& i
 
 }  // namespace
 
+std::string savingOf(const Finding& finding, Nanos wall) {
+  return finding.cost < kMicrosecond ? ""
+                                     : fmt::format("{} ({:.0f}%)", formatDuration(finding.cost),
+                                                   percentOf(finding.cost, wall));
+}
+
 std::vector<std::string> findingLines(const AnalysedTrace& run) {
   const Nanos wall = extentOf(run.trace).duration();
   std::vector<std::string> lines;
   for (const Finding& finding : run.analysis.findings) {
     if (finding.matters(wall)) {
-      lines.push_back(fmt::format("finding {}: {}", nameOf(finding.kind), savingOf(finding, wall)));
+      lines.push_back(
+          fmt::format("finding {}: {}", nameOf(finding.kind), savingSentence(finding, wall)));
     }
   }
   return lines;
 }
 
-std::string explanation(const Report& report, const Terminal& terminal) {
+std::string explanation(const Report& report, const TextStyle& style) {
   const Nanos wall = extentOf(report.run.trace).duration();
   const std::vector<Finding>& findings = report.run.analysis.findings;
-  std::string text = pathLines(report.run, wall) + longestWaits(report.run, terminal);
+  std::string text = pathLines(report.run, wall) + longestWaits(report.run, style);
   for (std::size_t i = 0; i < std::min(report.problems.size(), kMostListed); ++i) {
     const Problem& problem = report.problems[i];
     text += fmt::format("\n{}: a problem of the scenario\n", nameOf(problem.kind)) +
-            wrapped(problem.message, 2, terminal) + wrapped(problem.fix, 2, terminal) +
-            fixLines(report.fixes, terminal,
+            wrapped(problem.message, 2, style) + wrapped(problem.fix, 2, style) +
+            fixLines(report.fixes, style,
                      [&](const Fix& fix) { return !fix.finding && fix.problem == i; });
   }
   if (report.problems.size() > kMostListed) {
@@ -114,19 +119,19 @@ std::string explanation(const Report& report, const Terminal& terminal) {
                         counted(report.problems.size() - kMostListed, "more problem"));
   }
   for (const Finding& finding : findings) {
-    text += fmt::format("\n{}: {}\n", nameOf(finding.kind), savingOf(finding, wall)) +
-            wrapped(messageOf(finding, report.run.trace), 2, terminal) +
-            wrapped(adviceFor(finding.kind), 2, terminal) +
-            fixLines(report.fixes, terminal,
-                     [&](const Fix& fix) { return fix.finding == finding.kind; });
+    text +=
+        fmt::format("\n{}: {}\n", nameOf(finding.kind), savingSentence(finding, wall)) +
+        wrapped(messageOf(finding, report.run.trace), 2, style) +
+        wrapped(adviceFor(finding.kind), 2, style) +
+        fixLines(report.fixes, style, [&](const Fix& fix) { return fix.finding == finding.kind; });
   }
   if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters(wall)) {
     text +=
         "\n" +
         wrapped("To try fixes, make a scenario of it: 'streamscope export TRACE -o replica.yaml'.",
-                0, terminal);
+                0, style);
   }
   return findings.empty() ? text + "\nno findings\n" : text;
 }
 
-}  // namespace streamscope::cli
+}  // namespace streamscope

@@ -1,4 +1,4 @@
-#include "app/cli/text_timeline.h"
+#include "core/7_session/report/text_timeline.h"
 
 #include <algorithm>
 #include <array>
@@ -11,7 +11,7 @@
 #include "core/3_trace/names.h"
 #include "core/4_analysis/figures/occupancy.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 namespace {
 
 constexpr std::size_t kCategories = kEnumNames<Category>.size();
@@ -41,10 +41,10 @@ constexpr std::array<Glyph, kCategories> kGlyphs{{{"█", 33},
 
 constexpr std::string_view kOpenEnd = "→";
 
-std::string paint(Category category, const Terminal& terminal) {
+std::string paint(Category category, const TextStyle& style) {
   const Glyph glyph = kGlyphs.at(static_cast<std::size_t>(category));
-  return terminal.colour ? fmt::format("\x1B[38;5;{}m{}\x1B[0m", glyph.colour, glyph.character)
-                         : std::string(glyph.character);
+  return style.colour ? fmt::format("\x1B[38;5;{}m{}\x1B[0m", glyph.colour, glyph.character)
+                      : std::string(glyph.character);
 }
 
 /// One line's cells, each of which shows what took most of its time.
@@ -76,14 +76,13 @@ class Strip {
                                [](const auto& shares) { return std::ranges::max(shares) <= 0; });
   }
 
-  std::string draw(std::string_view name, const Terminal& terminal,
-                   std::set<Category>& used) const {
+  std::string draw(std::string_view name, const TextStyle& style, std::set<Category>& used) const {
     std::string line = fmt::format("{:<{}} ", elided(printable(name), kNameWidth), kNameWidth);
     for (const auto& shares : cells_) {
       const auto* largest = std::ranges::max_element(shares);
       const auto category = static_cast<Category>(largest - shares.begin());
       line += openEnds_.contains(&shares - cells_.data()) ? std::string(kOpenEnd)
-              : *largest > 0 ? paint(*used.insert(category).first, terminal)
+              : *largest > 0 ? paint(*used.insert(category).first, style)
                              : " ";
     }
     return line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
@@ -111,17 +110,17 @@ Strip withOverlap(Strip strip, const Occupancy& device) {
   return strip;
 }
 
-std::string legend(const std::set<Category>& used, const Terminal& terminal) {
+std::string legend(const std::set<Category>& used, const TextStyle& style) {
   std::string text;
   std::size_t column = 0;
   for (const Category category : used) {
     const std::size_t width = nameOf(category).size() + 4;
-    if (column > 0 && column + width > terminal.columns) {
+    if (column > 0 && column + width > style.columns) {
       text += "\n";
       column = 0;
     }
     text +=
-        fmt::format("{}{} {}", column > 0 ? "  " : "", paint(category, terminal), nameOf(category));
+        fmt::format("{}{} {}", column > 0 ? "  " : "", paint(category, style), nameOf(category));
     column += width;
   }
   return text + "\n";
@@ -129,10 +128,10 @@ std::string legend(const std::set<Category>& used, const Terminal& terminal) {
 
 }  // namespace
 
-std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos length) {
+std::string textTimeline(const Trace& trace, const TextStyle& style, Nanos length) {
   TimeRange extent = extentOf(trace);
   extent.end = std::max(extent.end, extent.start + length);
-  const std::size_t cells = std::clamp<std::size_t>(terminal.columns, 40, 200) - kNameWidth - 1;
+  const std::size_t cells = std::clamp<std::size_t>(style.columns, 40, 200) - kNameWidth - 1;
   const Strip blank(extent, cells);
   std::set<Category> used;
   std::string text;
@@ -155,7 +154,7 @@ std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos len
     for (const Index<Row> id : Indices<Row>(strips.size())) {
       const Strip& strip = strips[id.value()];
       if (isOwn(table[id].process) && !(trace.isOfProgram() && strip.isBlank())) {
-        text += strip.draw(trace.strings[table[id].name], terminal, used);
+        text += strip.draw(trace.strings[table[id].name], style, used);
       }
     }
   };
@@ -179,13 +178,13 @@ std::string textTimeline(const Trace& trace, const Terminal& terminal, Nanos len
     if (trace.devices.size() > 1 || !isOne) {
       text += fmt::format("GPU {}\n", trace.devices[id].ordinal);
     }
-    text += withOverlap(blank, occupancy[id.value()]).draw("overlap", terminal, used);
+    text += withOverlap(blank, occupancy[id.value()]).draw("overlap", style, used);
   }
 
   const std::string start = extent.start == 0 ? "0" : formatDuration(extent.start);
   text += fmt::format("{:{}} {}{:>{}}\n", "", kNameWidth, start, formatDuration(extent.end),
                       cells - characterCount(start));
-  return text + legend(used, terminal);
+  return text + legend(used, style);
 }
 
-}  // namespace streamscope::cli
+}  // namespace streamscope

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/report.h"
-#include "app/cli/terminal.h"
+#include "core/7_session/report/report.h"
+#include "core/7_session/report/text_style.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 
-std::string textReport(const Report& report, bool ops, const Terminal& terminal);
+std::string textReport(const Report& report, bool ops, const TextStyle& style);
 
 /// Two for each problem, as far as a person would read. They are not yet safe for a terminal.
 std::vector<std::string> problemLines(const std::vector<Problem>& problems);
 
-}  // namespace streamscope::cli
+}  // namespace streamscope

@@ -1,19 +1,19 @@
-#include "app/cli/text_report.h"
+#include "core/7_session/report/text_report.h"
 
 #include <unordered_map>
 
 #include <fmt/core.h>
 
-#include "app/cli/text_analysis.h"
-#include "app/cli/text_timeline.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/category.h"
 #include "core/3_trace/names.h"
 #include "core/4_analysis/figures/kernel_totals.h"
 #include "core/4_analysis/figures/summary.h"
 #include "core/4_analysis/figures/timers.h"
+#include "core/7_session/report/text_analysis.h"
+#include "core/7_session/report/text_timeline.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 namespace {
 
 std::string opsTable(const Trace& trace, const Waits& waits) {
@@ -109,7 +109,7 @@ std::vector<std::string> problemLines(const std::vector<Problem>& problems) {
   return lines;
 }
 
-std::string textReport(const Report& report, bool ops, const Terminal& terminal) {
+std::string textReport(const Report& report, bool ops, const TextStyle& style) {
   const Trace& trace = report.run.trace;
   const Verdicts& verdicts = report.verdicts;
   const Summary summary = summarise(trace);
@@ -117,13 +117,13 @@ std::string textReport(const Report& report, bool ops, const Terminal& terminal)
   std::string text =
       fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)), printable(provenance(trace)),
                   runs.empty() ? "" : " · " + runs, describeWork(summary), describeTimes(summary),
-                  textTimeline(trace, terminal));
+                  textTimeline(trace, style));
   text += unfinishedLines(trace);
   text += trace.timers.empty() ? "" : "\n";
   for (const TimerTotal& timer : timerTotals(trace)) {
     text += fmt::format("timer   {}: {}\n", printable(timer.name), describeTimer(timer));
   }
-  text += report.inFull ? explanation(report, terminal) : briefFindings(report.run);
+  text += report.inFull ? explanation(report, style) : briefFindings(report.run);
   if (report.byKernel) {
     text += "\n" + kernelsTable(trace);
   }
@@ -140,4 +140,4 @@ std::string textReport(const Report& report, bool ops, const Terminal& terminal)
   return text;
 }
 
-}  // namespace streamscope::cli
+}  // namespace streamscope

@@ -1,11 +1,11 @@
-#include "app/cli/json_report.h"
+#include "core/7_session/report/json_report.h"
 
 #include "core/1_base/json.h"
 #include "core/4_analysis/figures/kernel_totals.h"
 #include "core/4_analysis/figures/summary.h"
 #include "core/4_scenario/document/print.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 namespace {
 
 template <class Target>
@@ -120,7 +120,6 @@ Json fixesToJson(const Fixes& fixes) {
 Json sourceToJson(const Trace& trace) {
   return {{"kind", nameOf(trace.info.source)},
           {"device", deviceNames(trace)},
-          {"recording", false},
           {"recorded_at", trace.info.recordedAt}};
 }
 
@@ -295,4 +294,4 @@ std::string jsonLessons(const std::vector<Lesson>& lessons) {
   return serialised(list, 2) + "\n";
 }
 
-}  // namespace streamscope::cli
+}  // namespace streamscope

@@ -5,8 +5,9 @@
 
 #include "core/6_experiment/fix/fix.h"
 #include "core/6_experiment/lessons/expectations.h"
+#include "core/7_session/run/backend.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 
 /// All that is said of one run, as text or as JSON.
 struct Report {
@@ -20,4 +21,8 @@ struct Report {
   bool byKernel = false;  ///< With the totals of each name.
 };
 
-}  // namespace streamscope::cli
+/// What `explain` says: the report in full, with fixes tried if the trace is of a scenario. If they
+/// cannot be tried, a warning says why. `target` gives the profile on which to try them.
+Report explainRun(const AnalysedTrace& run, const RunTarget& target);
+
+}  // namespace streamscope

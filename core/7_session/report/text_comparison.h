@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "app/cli/terminal.h"
 #include "core/4_analysis/comparison.h"
+#include "core/7_session/report/text_style.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 
 /// Both timelines on one scale, and the findings and operations that changed.
 std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& after,
-                           const Comparison& comparison, const Terminal& terminal);
+                           const Comparison& comparison, const TextStyle& style);
 
-}  // namespace streamscope::cli
+}  // namespace streamscope

@@ -1,16 +1,16 @@
-#include "app/cli/text_comparison.h"
+#include "core/7_session/report/text_comparison.h"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "app/cli/text_timeline.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/names.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/waits/sentences.h"
+#include "core/7_session/report/text_timeline.h"
 
-namespace streamscope::cli {
+namespace streamscope {
 namespace {
 
 std::string changeOf(const Comparison::OpChange& change) {
@@ -51,13 +51,13 @@ std::string opChangeLines(const AnalysedTrace& before, const AnalysedTrace& afte
 }  // namespace
 
 std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& after,
-                           const Comparison& comparison, const Terminal& terminal) {
+                           const Comparison& comparison, const TextStyle& style) {
   const Nanos longer = std::max(comparison.wallBefore, comparison.wallAfter);
   std::string text;
   for (const auto& [name, run] : {std::pair("before", &before), {"after", &after}}) {
     text +=
         printable(fmt::format("{}: {} · {}", name, heading(run->trace), provenance(run->trace))) +
-        "\n" + textTimeline(run->trace, terminal, longer) + "\n";
+        "\n" + textTimeline(run->trace, style, longer) + "\n";
   }
   text += fmt::format("wall {}\n{}", describeChange(comparison.wallBefore, comparison.wallAfter),
                       comparison.findings.empty() ? "" : "\nfindings, and what a fix could save\n");
@@ -69,4 +69,4 @@ std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& aft
   return text + opChangeLines(before, after, comparison);
 }
 
-}  // namespace streamscope::cli
+}  // namespace streamscope
