@@ -5,12 +5,12 @@
 #include <QTableView>
 
 #include "core/3_trace/files/sstrace.h"
+#include "core/5_timeline/details.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
 #include "tests/ui/window_tests.h"
 #include "tests/window_driver/window_driver.h"
 #include "ui/common/qt_text.h"
-#include "ui/timeline/describe.h"
 
 namespace streamscope::test {
 namespace {
@@ -190,4 +190,5 @@ const Registered<ProgramTest> kProgramTest;
 
 }  // namespace streamscope::test
 
+#include "core/5_timeline/captions.h"
 #include "program_test.moc"

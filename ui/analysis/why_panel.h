@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/5_timeline/timeline_model.h"
+#include "core/5_timeline/explanation.h"
 #include "ui/common/text_panel.h"
 
 namespace streamscope {
@@ -26,11 +26,9 @@ class WhyPanel : public TextPanel {
 
  private:
   void refresh();
-  [[nodiscard]] QString explain(const Item& item);
-  [[nodiscard]] QString listWaits(const Item& item);
-  [[nodiscard]] QString explainRun();
-  [[nodiscard]] QString row(Cause cause, const QString& html) const;
-  [[nodiscard]] QString link(const std::optional<Item>& item, std::string_view text);
+  /// These add to `links_`.
+  QString htmlOf(const Phrase& phrase);
+  QString htmlOf(const std::vector<Paragraph>& paragraphs);
 
   std::shared_ptr<const TimelineModel> model_;
   std::optional<Item> selected_;

@@ -1,39 +1,31 @@
 #pragma once
 
-#include <array>
-
 #include <QColor>
 #include <QFont>
 #include <QPalette>
 
-#include "core/2_rules/cause.h"
-#include "core/3_trace/category.h"
+#include "core/5_timeline/colours.h"
 
 namespace streamscope {
 
-/// The timeline's colours. Those of the work follow Okabe and Ito's palette, which stays distinct
-/// under the common kinds of colour blindness.
+/// `Colours`, as Qt needs them.
 struct Theme {
-  QColor background;
-  QColor hostBackground;  ///< Behind the host's lanes.
-  QColor rule;
-  QColor text;
-  QColor faintText;
-  QColor accent;
-  QColor critical;
-  std::array<QColor, kEnumNames<Category>.size()> fills;
+  Colours colours;
+  QColor background = colours.background;
+  QColor hostBackground = colours.hostBackground;
+  QColor rule = colours.rule;
+  QColor text = colours.text;
+  QColor faintText = colours.faintText;
+  QColor accent = colours.accent;
+  QColor critical = colours.critical;
 
   static const Theme& light();
   static const Theme& dark();
   static const Theme& matching(const QPalette& palette);
 
-  [[nodiscard]] QColor fill(Category category) const {
-    return fills.at(static_cast<std::size_t>(category));
-  }
-  /// For a label on that fill.
-  [[nodiscard]] QColor ink(Category category) const;
-  /// For the stripes of a wait. A host call's cause may share one with an operation's.
-  [[nodiscard]] QColor colourOf(Cause cause) const;
+  [[nodiscard]] QColor fill(Category category) const { return colours.fill(category); }
+  [[nodiscard]] QColor ink(Category category) const { return colours.ink(category); }
+  [[nodiscard]] QColor colourOf(Cause cause) const { return colours.colourOf(cause); }
   /// As if drawn on the background with that opacity, but opaque.
   [[nodiscard]] QColor faded(const QColor& colour, float opacity) const;
 };

@@ -5,6 +5,7 @@
 
 #include <QFontMetricsF>
 
+#include "core/5_timeline/captions.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 #include "ui/timeline/legend.h"
@@ -61,13 +62,6 @@ int footerHeight(const TimelineModel& model, ViewOptions options, int width) {
 }
 
 }  // namespace
-
-std::string_view tagOf(const TimelineModel& model, const Lane& lane, bool hasTwoLines) {
-  if (lane.kind == Lane::Kind::Ranges && !hasTwoLines) {
-    return lane.detail;
-  }
-  return model.trace().processes.size() > 1 ? lane.owner : std::string_view();
-}
 
 Layout::Layout(const TimelineModel& model, ViewOptions options, const LaneChoice& choice,
                QSize size, int scroll)

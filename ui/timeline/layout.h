@@ -66,8 +66,4 @@ class Layout {
   std::vector<Place> headings_;
 };
 
-/// What stands beside a lane's name: its owner if there are several, or what a thread's ranges are
-/// if there is no second line to say so.
-std::string_view tagOf(const TimelineModel& model, const Lane& lane, bool hasTwoLines);
-
 }  // namespace streamscope

@@ -3,7 +3,7 @@
 #include <array>
 #include <variant>
 
-#include "core/4_analysis/waits/sentences.h"
+#include "core/5_timeline/captions.h"
 #include "ui/common/qt_text.h"
 #include "ui/timeline/layout.h"
 
@@ -14,10 +14,8 @@ constexpr int kFontSize = 11;
 constexpr double kSwatch = 11;
 constexpr double kSwatchWithGap = 17;
 
-struct OnPath {};
-
 struct Entry {
-  std::variant<Category, MarkKind, Cause, OnPath> symbol;
+  LegendEntry::Symbol symbol;
   QString text;
   double x = 0;
   int line = 0;
@@ -25,20 +23,8 @@ struct Entry {
 
 std::vector<Entry> arrange(const TimelineModel& model, ViewOptions options, int width) {
   std::vector<Entry> entries;
-  for (const Category category : model.categories()) {
-    entries.push_back({category, toQt(nameOf(category))});
-  }
-  if (!model.trace().marks.empty() && model.grouping() == Grouping::Streams) {
-    entries.push_back({MarkKind::Record, QStringLiteral("event record")});
-    entries.push_back({MarkKind::Wait, QStringLiteral("event wait")});
-  }
-  if (options.criticalPath) {
-    entries.push_back({OnPath(), QStringLiteral("critical path")});
-  }
-  if (options.waits) {
-    for (const Cause cause : model.causes()) {
-      entries.push_back({cause, "wait: " + toQt(titleOf(cause))});
-    }
+  for (const LegendEntry& entry : legendOf(model, options)) {
+    entries.push_back({entry.symbol, toQt(entry.text)});
   }
   const QFontMetricsF metrics(timelineFont(kFontSize));
   double x = Layout::kMargin;
@@ -76,7 +62,7 @@ void paintLegend(QPainter& painter, const TimelineModel& model, ViewOptions opti
       painter.drawRoundedRect(swatch, 2, 2);
     } else if (const Cause* cause = std::get_if<Cause>(&entry.symbol)) {
       paintHatched(painter, swatch, theme.colourOf(*cause), theme);
-    } else if (std::holds_alternative<OnPath>(entry.symbol)) {
+    } else if (std::holds_alternative<LegendEntry::OnPath>(entry.symbol)) {
       painter.setPen(QPen(theme.critical, 2));
       painter.setBrush(Qt::NoBrush);
       painter.drawRoundedRect(swatch, 2, 2);

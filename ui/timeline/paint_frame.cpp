@@ -1,5 +1,5 @@
+#include "core/5_timeline/captions.h"
 #include "ui/common/qt_text.h"
-#include "ui/timeline/describe.h"
 #include "ui/timeline/legend.h"
 #include "ui/timeline/scene.h"
 

@@ -6,10 +6,10 @@
 
 #include <QImage>
 
+#include "core/5_timeline/flaws.h"
 #include "core/5_timeline/lane_choice.h"
 #include "core/5_timeline/view_options.h"
 #include "ui/common/theme.h"
-#include "ui/timeline/flaws.h"
 
 namespace streamscope {
 

@@ -7,9 +7,9 @@
 #include <QPainter>
 #include <QString>
 
+#include "core/5_timeline/flaws.h"
 #include "ui/common/theme.h"
 #include "ui/timeline/draw_list.h"
-#include "ui/timeline/flaws.h"
 
 namespace streamscope {
 

@@ -5,8 +5,10 @@
 #include <QScrollBar>
 #include <QToolTip>
 
+#include "core/5_timeline/details.h"
+#include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
-#include "ui/timeline/describe.h"
+#include "ui/timeline/sheet_html.h"
 
 namespace streamscope {
 namespace {
@@ -319,10 +321,10 @@ void TimelineView::hover(const std::optional<Item>& item) {
     return;
   }
   plot_.redrawOverlay();
-  QString tip = item ? describeItem(*scene_.model, *item) : QString();
+  QString tip = item ? asHtml(describeItem(*scene_.model, *item)) : QString();
   for (const Flaw& flaw : scene_.flaws) {
     if (std::ranges::find(flaw.items, item) != flaw.items.end()) {
-      tip += "<p>" + flaw.message.toHtmlEscaped() + "</p>";
+      tip += "<p>" + toQt(flaw.message).toHtmlEscaped() + "</p>";
     }
   }
   QToolTip::showText(QCursor::pos(), tip, viewport());

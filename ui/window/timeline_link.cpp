@@ -3,7 +3,7 @@
 #include "core/4_scenario/expand/expand.h"
 #include "ui/common/qt_text.h"
 #include "ui/lessons/plan.h"
-#include "ui/timeline/describe.h"
+#include "ui/timeline/sheet_html.h"
 
 namespace streamscope {
 
@@ -110,12 +110,12 @@ void TimelineLink::showDetails(TimelineView& timeline) {
   why_->present(scene.model, scene.selected);
   QStringList sheets;
   if (scene.measured) {
-    sheets << describeRange(*scene.model, *scene.measured);
+    sheets << asHtml(describeRange(*scene.model, *scene.measured));
   }
   if (scene.selected) {
-    sheets << describeItem(*scene.model, *scene.selected);
+    sheets << asHtml(describeItem(*scene.model, *scene.selected));
   }
-  details_->setHtml(scene.model && sheets.empty() ? describeRun(*scene.model)
+  details_->setHtml(scene.model && sheets.empty() ? asHtml(describeRun(*scene.model))
                                                   : sheets.join("<hr>"));
 }
 

@@ -1,8 +1,7 @@
-#include "ui/timeline/flaws.h"
+#include "core/5_timeline/flaws.h"
 
 #include "core/4_scenario/traces/labels.h"
 #include "core/5_timeline/lookup.h"
-#include "ui/common/qt_text.h"
 
 namespace streamscope {
 
@@ -10,7 +9,7 @@ std::vector<Flaw> flawsOf(const TimelineModel& model, std::span<const Problem> p
   constexpr std::size_t kMostMarked = 20;
   std::vector<Flaw> flaws;
   for (const Problem& problem : problems.first(std::min(problems.size(), kMostMarked))) {
-    Flaw& flaw = flaws.emplace_back(Flaw{.message = toQt(problem.message)});
+    Flaw& flaw = flaws.emplace_back(Flaw{.message = problem.message});
     for (const Problem::Party& party : problem.parties) {
       if (const auto item = workOf(model, findCall(model.trace(), party.position))) {
         flaw.items.push_back(*item);

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
-
-#include <QString>
 
 #include "core/4_scenario/check/problem.h"
 #include "core/5_timeline/timeline_model.h"
@@ -13,7 +12,7 @@ namespace streamscope {
 /// Something that the check found, and what it is between.
 struct Flaw {
   std::vector<Item> items;
-  QString message;
+  std::string message;
 };
 
 /// For the first few of the problems of the model's scenario.

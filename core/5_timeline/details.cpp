@@ -1,4 +1,4 @@
-#include "ui/timeline/describe.h"
+#include "core/5_timeline/details.h"
 
 #include <fmt/core.h>
 
@@ -7,31 +7,9 @@
 #include "core/4_analysis/figures/timers.h"
 #include "core/4_analysis/range_statistics.h"
 #include "core/4_analysis/waits/sentences.h"
-#include "ui/common/qt_text.h"
 
 namespace streamscope {
 namespace {
-
-/// A title over rows of names and values.
-class Sheet {
- public:
-  Sheet(std::string_view title, std::string_view subtitle)
-      : html_(QStringLiteral("<b>%1</b>&nbsp; %2<table cellspacing=2 style='margin-top:4px'>")
-                  .arg(asHtml(title), asHtml(subtitle))) {}
-
-  void add(std::string_view name, std::string_view value) {
-    if (!value.empty()) {
-      html_ += QStringLiteral(
-                   "<tr><td style='padding-right:12px; white-space:pre'>%1</td><td>%2</td></tr>")
-                   .arg(faint(asHtml(name)), asHtml(value));
-    }
-  }
-
-  [[nodiscard]] QString html() const { return html_ + "</table>"; }
-
- private:
-  QString html_;
-};
 
 std::string instant(Nanos time) {
   return formatInstant(time, 100, std::max(time, kMicrosecond));
@@ -54,7 +32,7 @@ std::string bytesMoved(const Op& op) {
   return text;
 }
 
-QString describeOp(const TimelineModel& model, OpId id) {
+Sheet describeOp(const TimelineModel& model, OpId id) {
   const Trace& trace = model.trace();
   const Op op = trace.ops[id];
   Sheet sheet(shortLabelOf(trace, id),
@@ -90,10 +68,10 @@ QString describeOp(const TimelineModel& model, OpId id) {
   if (const std::string_view name = trace.strings[op.label]; name != shortLabelOf(trace, id)) {
     sheet.add("in full", elided(name, 400));
   }
-  return sheet.html();
+  return sheet;
 }
 
-QString describeMark(const TimelineModel& model, MarkId id) {
+Sheet describeMark(const TimelineModel& model, MarkId id) {
   const Trace& trace = model.trace();
   const Mark mark = trace.marks[id];
   const TimeRange time = model.timeOf(id);
@@ -113,12 +91,12 @@ QString describeMark(const TimelineModel& model, MarkId id) {
   }
   sheet.add("link", mark.basis == Basis::Inferred ? "inferred from timing" : "");
   sheet.add("placed", "by the work before it, as marks have no measured time");
-  return sheet.html();
+  return sheet;
 }
 
 }  // namespace
 
-QString describeItem(const TimelineModel& model, const Item& item) {
+Sheet describeItem(const TimelineModel& model, const Item& item) {
   const Trace& trace = model.trace();
   if (item.kind == ItemKind::Op) {
     return describeOp(model, OpId(item.id));
@@ -136,14 +114,14 @@ QString describeItem(const TimelineModel& model, const Item& item) {
   if (const CallId call = model.callOf(item); call && trace.calls[call].stream) {
     sheet.add("stream", trace.streamName(trace.calls[call].stream));
   }
-  return sheet.html();
+  return sheet;
 }
 
-QString describeRange(const TimelineModel& model, TimeRange range) {
+Sheet describeRange(const TimelineModel& model, TimeRange range) {
   Sheet sheet("Measured range", "");
   addTimes(sheet, range);
   if (!model.run()) {
-    return sheet.html();
+    return sheet;
   }
   const RangeStatistics statistics = statisticsOf(*model.run(), range);
   sheet.add("GPU busy", formatDuration(statistics.busy));
@@ -163,10 +141,10 @@ QString describeRange(const TimelineModel& model, TimeRange range) {
                 fmt::format("{} {}", formatDuration(time), titleOf(cause)));
     }
   }
-  return sheet.html();
+  return sheet;
 }
 
-QString describeRun(const TimelineModel& model) {
+Sheet describeRun(const TimelineModel& model) {
   const Trace& trace = model.trace();
   const Summary& summary = model.summary();
   Sheet sheet("This run", provenance(trace));
@@ -198,7 +176,7 @@ QString describeRun(const TimelineModel& model) {
   for (const Warning& warning : trace.info.warnings) {
     sheet.add(warning.kind == WarningKind::FormatGaps ? "note" : "warning", warning.text);
   }
-  return sheet.html();
+  return sheet;
 }
 
 }  // namespace streamscope
