@@ -82,7 +82,7 @@ int showWindow(const std::string& file) {
   MainWindow window;
   window.show();
   if (!file.empty()) {
-    window.workspace().open(file);
+    window.workspace().opener.open(file);
   }
   window.offerRecovery();
   return QApplication::exec();

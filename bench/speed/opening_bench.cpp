@@ -40,10 +40,10 @@ void openTraceFile(benchmark::State& state, Trace (*make)(std::size_t ops)) {
     std::optional<test::WindowDriver> ui;
     const double first = millisecondsOf([&] {
       ui.emplace();
-      PaintWatch(*ui).follow([&] { ui->window.workspace().open(file); });
+      PaintWatch(*ui).follow([&] { ui->window.workspace().opener.open(file); });
     });
     const double more = millisecondsOf([&] {
-      if (!ui->window.workspace().analysed()) {
+      if (!ui->window.workspace().runs.analysed()) {
         PaintWatch(*ui).follow([] {});
       }
     });

@@ -16,7 +16,7 @@ class PaintWatch : public QObject {
 
   /// Does something that leads to another timeline, and returns once that has been painted.
   void follow(const std::function<void()>& act) {
-    before_ = workspace_.timeline();
+    before_ = workspace_.runs.timeline();
     painted_ = false;
     act();
     while (!painted_) {
@@ -26,7 +26,8 @@ class PaintWatch : public QObject {
 
  private:
   bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    painted_ = painted_ || (event->type() == QEvent::Paint && workspace_.timeline() != before_);
+    painted_ =
+        painted_ || (event->type() == QEvent::Paint && workspace_.runs.timeline() != before_);
     return false;
   }
 

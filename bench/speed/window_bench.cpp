@@ -87,7 +87,7 @@ void runAgain(benchmark::State& state, bool edited) {
   while (state.KeepRunning()) {
     for (const Lesson& lesson : listLessons()) {
       ui.showLesson(lesson.name);
-      if (expand(ui.window.workspace().document().source()).devices > 1) {
+      if (expand(ui.window.workspace().document.source()).devices > 1) {
         continue;
       }
       ui.run();

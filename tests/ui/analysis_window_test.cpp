@@ -53,7 +53,7 @@ steps:
 struct Simulated : WindowDriver {
   explicit Simulated(std::string_view scenario) {
     writeAtomically(folder / "s.yaml", scenario);
-    window.workspace().open(folder / "s.yaml");
+    window.workspace().opener.open(folder / "s.yaml");
     run();
   }
 

@@ -43,7 +43,7 @@ steps:
     WindowDriver ui;
     for (const std::string_view kind : kEnumNames<StepKind>) {
       ui.addStep(toQt(kind));
-      QVERIFY2(!ui.window.workspace().document().problem(), qPrintable(ui.problem()));
+      QVERIFY2(!ui.window.workspace().document.problem(), qPrintable(ui.problem()));
       ui.list().clearSelection();  // Or the next would go inside this one.
     }
     QCOMPARE(ui.list().topLevelItemCount(), static_cast<int>(kEnumNames<StepKind>.size()));

@@ -46,7 +46,7 @@ class CourseTest : public QObject {
   static void aLessonAsksRunsAndThenExplains() {
     WindowDriver ui(Start::Welcome);
     ui.clickButton("lesson-chunked-pipeline");
-    QVERIFY(!ui.window.workspace().timeline());
+    QVERIFY(!ui.window.workspace().runs.timeline());
     QVERIFY(ui.find<QLabel>("placeholder").text().contains("download2"));
     QVERIFY(!ui.window.findChild<QWidget*>("explanation")->isVisible());
 
@@ -59,7 +59,7 @@ class CourseTest : public QObject {
     QCOMPARE(ui.selectedLabel(), "work1");
 
     ui.clickButton("onward");
-    QVERIFY(!ui.window.workspace().timeline());
+    QVERIFY(!ui.window.workspace().runs.timeline());
     predict(ui, "One");
     QVERIFY(ui.find<QLabel>("verdict").text().startsWith("You were right"));
     QCOMPARE(ui.trace().streams.size(), 1);
@@ -81,7 +81,7 @@ class CourseTest : public QObject {
       ui.clickButton("give-up");
     }
     ui.clickButton("onward");
-    QCOMPARE(toQt(ui.window.workspace().lesson()->name), "copy-and-kernel");
+    QCOMPARE(toQt(ui.window.workspace().lesson.get()->name), "copy-and-kernel");
     ui.clickButton("give-up");
     ui.press("new");
     ui.press("home");
@@ -156,8 +156,8 @@ class CourseTest : public QObject {
     WindowDriver ui;
     ui.openPage("Sweep");
     for (const char* value : {"1", "2ms"}) {
-      ui.window.workspace().document().editText(
-          {}, std::string("steps: []\nparams: {w: ") + value + "}");
+      ui.window.workspace().document.editText({},
+                                              std::string("steps: []\nparams: {w: ") + value + "}");
       ui.waitUntilIdle();
     }
     QTRY_VERIFY(ui.find<QLineEdit>("over").text().contains("ms"));
@@ -193,7 +193,7 @@ variants: {only: {choices: [a, b], answer: b, explanation: "See [this kernel](op
     QCOMPARE(ui.selectedLabel(), "k");
     ui.clickText("explanation", "the web");
     QVERIFY(ui.message().contains("are not followed"));
-    QVERIFY(ui.window.workspace().document().file().empty());  // A learner's edits are a copy's.
+    QVERIFY(ui.window.workspace().document.file().empty());  // A learner's edits are a copy's.
   }
 
   static void theGpuIsKeptForTheNextRunAndReleasedWhenIdle() {

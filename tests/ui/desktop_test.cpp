@@ -170,7 +170,7 @@ class DesktopTest : public QObject {
     QDropEvent drop({600, 400}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(ui.window.windowHandle(), &enter);
     QApplication::sendEvent(ui.window.windowHandle(), &drop);
-    QTRY_VERIFY(ui.window.workspace().timeline());
+    QTRY_VERIFY(ui.window.workspace().runs.timeline());
     QCOMPARE(ui.trace().ops.size(), 10);
   }
 

@@ -60,7 +60,7 @@ class GpuWindowTest : public QObject {
   static void aFixIsAppliedRunAndCompared() {
     WindowDriver ui;
     ui.open("chunked-pipeline");
-    ui.window.workspace().chooseVariant("pageable");
+    ui.window.workspace().document.choose({"pageable"});
     ui.run();
     QCOMPARE(ui.trace().info.source, SourceKind::Measured);
     ui.chooseFinding("Pageable memory");

@@ -29,9 +29,9 @@ class OpeningTest : public QObject {
 
   static void aNameInTheUndoHistoryStaysText() {
     WindowDriver app;
-    app.window.workspace().document().editText("Type", "steps: [sync]");
-    app.window.workspace().document().edit("<b>R&D</b>",
-                                           [](Scenario& scenario) { scenario.steps.clear(); });
+    app.window.workspace().document.editText("Type", "steps: [sync]");
+    app.window.workspace().document.edit("<b>R&D</b>",
+                                         [](Scenario& scenario) { scenario.steps.clear(); });
     const QAction* undo = app.window.findChild<QAction*>("undo");
     QVERIFY2(undo->text().contains("<b>R&&D</b>"), qPrintable(undo->text()));
     QCOMPARE(undo->toolTip(), "Undo");
@@ -40,8 +40,8 @@ class OpeningTest : public QObject {
   static void editsMadeWhileATraceOpensAreNotGivenUp() {
     WindowDriver app;
     Workspace& workspace = app.window.workspace();
-    workspace.open(dataFile("every-step.sstrace"));
-    workspace.document().editText("Type", "steps: [kernel: {name: mine, duration: 1ms}]");
+    workspace.opener.open(dataFile("every-step.sstrace"));
+    workspace.document.editText("Type", "steps: [kernel: {name: mine, duration: 1ms}]");
     app.waitUntilIdle();
     QVERIFY(app.scenarioText().contains("mine"));
     QVERIFY2(app.message().contains("edited the scenario meanwhile"), qPrintable(app.message()));

@@ -173,7 +173,7 @@ class WindowTest : public QObject {
     ui.find<QComboBox>("target").setCurrentText("This GPU");
     ui.run();
     QVERIFY(ui.message().contains("but nothing signals it"));
-    QVERIFY(ui.window.workspace().history().entries().empty());
+    QVERIFY(ui.window.workspace().runs.history().entries().empty());
     QTest::mouseClick(&ui.find<QPushButton>("offer"), Qt::LeftButton);
     ui.waitUntilIdle();
     QCOMPARE(ui.trace().info.source, SourceKind::Measured);
@@ -207,7 +207,7 @@ class WindowTest : public QObject {
 
     const auto* cancel = ui.window.findChild<QAbstractButton*>("cancel-job");
     QVERIFY(!cancel->isVisible());
-    ui.window.workspace().open(file);
+    ui.window.workspace().opener.open(file);
     ui.clickButton("cancel-job");
     QCOMPARE(ui.message(), "It was cancelled");
     QVERIFY(!cancel->isVisible());

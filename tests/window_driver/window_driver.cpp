@@ -78,7 +78,7 @@ void WindowDriver::activate() const {
 }
 
 void WindowDriver::open(const std::string& name) {
-  window.workspace().open(name);
+  window.workspace().opener.open(name);
   waitUntilIdle();
 }
 
@@ -243,9 +243,10 @@ void WindowDriver::run() {
 
 void WindowDriver::waitUntilIdle() {
   Workspace& workspace = window.workspace();
-  require(QTest::qWaitFor([&] { return !workspace.job().isBusy() && !workspace.isCatchingUp(); },
-                          kPatienceMs),
-          "the work to end");
+  require(
+      QTest::qWaitFor([&] { return !workspace.job.isBusy() && !workspace.preview.isCatchingUp(); },
+                      kPatienceMs),
+      "the work to end");
   QCoreApplication::processEvents();
 }
 
@@ -345,7 +346,7 @@ void WindowDriver::click(std::string_view label) const {
 }
 
 QString WindowDriver::scenarioText() {
-  return toQt(window.workspace().document().source().text);
+  return toQt(window.workspace().document.source().text);
 }
 
 }  // namespace streamscope::test

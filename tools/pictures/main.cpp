@@ -51,7 +51,7 @@ void showPlayback(WindowDriver& ui) {
 
 void showSweep(WindowDriver& ui) {
   ui.open("chunked-pipeline");
-  ui.window.workspace().chooseVariant("two-chunks");
+  ui.window.workspace().document.choose({"two-chunks"});
   ui.clickButton("give-up");
   ui.clickText("explanation", "Plot the time");
   auto& chart = ui.find<ChartPlot>("chart");
@@ -60,7 +60,7 @@ void showSweep(WindowDriver& ui) {
 
 void showComparison(WindowDriver& ui) {
   ui.open("chunked-pipeline");
-  ui.window.workspace().chooseVariant("pageable");
+  ui.window.workspace().document.choose({"pageable"});
   ui.clickButton("give-up");
   ui.clickText("explanation", "from pinned memory");
 }

@@ -60,7 +60,7 @@ QWidget* scenarioPage(Document& document) {
 
 Composer::Composer(Workspace& workspace, StepDrag& drag)
     : workspace_(workspace), tabs_(new QTabWidget), problem_(new Banner) {
-  Document& document = workspace.document();
+  Document& document = workspace.document;
   problem_->setObjectName("problem");
   tabs_->setDocumentMode(true);
   tabs_->tabBar()->setAccessibleName(tr("Composer's pages"));
@@ -86,7 +86,7 @@ Composer::Composer(Workspace& workspace, StepDrag& drag)
   layout->addWidget(tabs_, 1);
   layout->addWidget(problem_);
   connect(&document, &Document::changed, this, &Composer::showProblem);
-  connect(&workspace, &Workspace::timelineChanged, this, &Composer::showProblem);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &Composer::showProblem);
   connect(&document, &Document::currentChanged, this, [this, &document] {
     if (document.current()) {
       tabs_->setCurrentIndex(0);
@@ -105,15 +105,16 @@ bool Composer::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void Composer::showProblem() {
-  const Document& document = workspace_.document();
-  const std::vector<Problem>& problems = workspace_.shown().problems;
+  const Document& document = workspace_.document;
+  const std::vector<Problem>& problems = workspace_.runs.shown().problems;
   QString text;
   if (document.isDraft()) {
     text = tr("Line %1 of the YAML cannot be read. Mend it or undo it to go on here.")
                .arg(document.problem()->place().position.line);
   } else if (document.problem()) {
     text = toQt(document.problem()->cause());
-  } else if (!problems.empty() && (!workspace_.isStale() || workspace_.isCatchingUp())) {
+  } else if (!problems.empty() &&
+             (!workspace_.runs.isStale() || workspace_.preview.isCatchingUp())) {
     text = toQt(problems.front().message);
   }
   tabs_->setEnabled(!document.isDraft());

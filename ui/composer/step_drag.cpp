@@ -28,7 +28,7 @@ bool StepDrag::eventFilter(QObject* watched, QEvent* event) {
   if (event->type() == QEvent::MouseButtonPress) {
     finish(false);
     const bool plain = mouse->button() == Qt::LeftButton && mouse->modifiers() == Qt::NoModifier;
-    cargo_ = plain && !workspace_.document().isDraft() ? sources_[watched](*mouse) : std::nullopt;
+    cargo_ = plain && !workspace_.document.isDraft() ? sources_[watched](*mouse) : std::nullopt;
     pressedAt_ = mouse->globalPosition().toPoint();
   } else if (event->type() == QEvent::MouseButtonRelease) {
     const bool dragged = label_ != nullptr;
@@ -78,7 +78,7 @@ void StepDrag::follow(QWidget& source, QPoint global) {
   label_->setText(drop_ ? drop_->description
                         : (cargo_->fresh
                                ? toQt(nameOf(*cargo_->fresh))
-                               : nameOfSteps(workspace_.document().scenario(), cargo_->steps)));
+                               : nameOfSteps(workspace_.document.scenario(), cargo_->steps)));
   label_->setBackgroundRole(drop_ ? QPalette::WindowText : QPalette::Base);
   label_->setForegroundRole(drop_ ? QPalette::Base : QPalette::WindowText);
   label_->adjustSize();
@@ -96,7 +96,8 @@ void StepDrag::finish(bool dropping) {
     std::ranges::for_each(sites_, &DropSite::withdraw);
   }
   if (dropping && drop) {
-    workspace_.attempt([&] { workspace_.document().editSteps(drop->description, drop->apply); });
+    workspace_.notices.attempt(
+        [&] { workspace_.document.editSteps(drop->description, drop->apply); });
   }
 }
 

@@ -18,9 +18,9 @@
 namespace streamscope {
 
 StepsPage::StepsPage(Workspace& workspace, StepDrag& drag)
-    : ListPage(tr("Steps"), new StepList(workspace.document(), drag), 45),
+    : ListPage(tr("Steps"), new StepList(workspace.document, drag), 45),
       workspace_(workspace),
-      document_(workspace.document()),
+      document_(workspace.document),
       steps_(dynamic_cast<StepList&>(list())) {
   setObjectName("steps");
   preferForFocus(steps_);
@@ -31,7 +31,7 @@ StepsPage::StepsPage(Workspace& workspace, StepDrag& drag)
 
   WhenShown& refresher = whenShown(*this, [this] { refresh(); });
   refresher.on(document_, &Document::changed);
-  connect(&workspace, &Workspace::timelineChanged, this, &StepsPage::markProblems);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &StepsPage::markProblems);
   connect(&steps_, &QTreeWidget::itemSelectionChanged, this, [this] { select(steps_.selected()); });
   connect(&document_, &Document::replaced, this, [this] {
     selected_.clear();
@@ -82,10 +82,11 @@ void StepsPage::markProblems() {
   std::map<StepId, QString> problems;
   if (const std::optional<ScenarioError>& mistake = document_.problem()) {
     problems[mistake->place().step] = toQt(mistake->cause());
-  } else if (!workspace_.isStale() || workspace_.isCatchingUp()) {
-    for (const Problem& problem : workspace_.shown().problems) {
+  } else if (!workspace_.runs.isStale() || workspace_.preview.isCatchingUp()) {
+    for (const Problem& problem : workspace_.runs.shown().problems) {
       for (const Problem::Party& party : problem.parties) {
-        problems.try_emplace(workspace_.shown().documentStep(party.step), toQt(problem.message));
+        problems.try_emplace(workspace_.runs.shown().documentStep(party.step),
+                             toQt(problem.message));
       }
     }
   }
@@ -174,7 +175,7 @@ void StepsPage::move(Direction direction) {
 }
 
 void StepsPage::link() {
-  workspace_.attempt([this] {
+  workspace_.notices.attempt([this] {
     document_.edit(tr("Add an event"), [this](Scenario& scenario) {
       linkSteps(scenario, document_.choices(), selected_[0], selected_[1]);
     });
@@ -192,7 +193,7 @@ void StepsPage::paste() {
       insertAfterSelection(tr("Paste"), steps);
     }
   } catch (const ScenarioError& error) {
-    emit workspace_.failed(tr("The clipboard holds no steps: %1").arg(toQt(error.cause())));
+    emit workspace_.notices.failed(tr("The clipboard holds no steps: %1").arg(toQt(error.cause())));
   }
 }
 

@@ -21,8 +21,8 @@ TimelineDrops::TimelineDrops(Workspace& workspace, TimelineView& timeline, StepD
 }
 
 bool TimelineDrops::isEditable() const {
-  return workspace_.timeline() && !workspace_.isStale() &&
-         workspace_.timeline()->grouping() == Grouping::Streams;
+  return workspace_.runs.timeline() && !workspace_.runs.isStale() &&
+         workspace_.runs.timeline()->grouping() == Grouping::Streams;
 }
 
 std::optional<Cargo> TimelineDrops::pickUp(QPointF point) const {
@@ -33,7 +33,7 @@ std::optional<Cargo> TimelineDrops::pickUp(QPointF point) const {
   if (!item || scene.model->lanes()[item->lane].kind != Lane::Kind::Stream) {
     return std::nullopt;
   }
-  const StepId step = workspace_.shown().documentStep(*item);
+  const StepId step = workspace_.runs.shown().documentStep(*item);
   return step ? std::optional(Cargo{.steps = {step}, .item = item}) : std::nullopt;
 }
 
@@ -42,7 +42,7 @@ TimelineDrops::Gap TimelineDrops::gapAt(std::size_t lane, double x) const {
   std::optional<std::pair<QRectF, StepId>> left;
   std::optional<std::pair<QRectF, StepId>> right;
   const auto consider = [&](const Item& item, const QRectF& rect) {
-    const StepId step = item.lane == lane ? workspace_.shown().documentStep(item) : StepId();
+    const StepId step = item.lane == lane ? workspace_.runs.shown().documentStep(item) : StepId();
     auto& side = rect.center().x() <= x ? left : right;
     if (step &&
         (!side || std::abs(rect.center().x() - x) < std::abs(side->first.center().x() - x))) {
@@ -64,11 +64,11 @@ void TimelineDrops::layOutChips(const Cargo& cargo) {
   constexpr int kLeastHeight = 34;
   constexpr qsizetype kMostChips = 6;
   QStringList streams =
-      needsStream(cargo) ? workspace_.document().vocabulary().streams : QStringList();
+      needsStream(cargo) ? workspace_.document.vocabulary().streams : QStringList();
   streams.removeIf([this](const QString& name) {
     return name == "legacy" || name == "per_thread" ||
-           (isEditable() && std::ranges::count(workspace_.timeline()->lanes(), name.toStdString(),
-                                               &Lane::name) > 0);
+           (isEditable() && std::ranges::count(workspace_.runs.timeline()->lanes(),
+                                               name.toStdString(), &Lane::name) > 0);
   });
   streams.prepend(QString());
   streams.resize(std::min(streams.size(), kMostChips));
@@ -106,7 +106,7 @@ std::optional<Drop> TimelineDrops::offer(const Cargo& cargo, std::optional<QPoin
   for (const auto& [stream, rect] : chips_) {
     if (point && rect.adjusted(0, 0, kChipGap, kChipGap).contains(*point)) {
       target_ = rect;
-      return intoStream(workspace_.document(), cargo, stream);
+      return intoStream(workspace_.document, cargo, stream);
     }
   }
   const Scene& scene = timeline_.scene();
@@ -146,15 +146,15 @@ std::optional<Drop> TimelineDrops::offerLink(const Item& from, QPoint point) {
   };
   return Drop{
       tr("Make %1 wait for %2").arg(oneLine(model.labelOf(*to)), oneLine(model.labelOf(from))),
-      [choices = workspace_.document().choices(), first = positionOf(from),
-       second = positionOf(*to), step = workspace_.shown().documentStep(*to)](Scenario& scenario) {
+      [choices = workspace_.document.choices(), first = positionOf(from), second = positionOf(*to),
+       step = workspace_.runs.shown().documentStep(*to)](Scenario& scenario) {
         linkCalls(scenario, choices, first, second);
         return step;
       }};
 }
 
 std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lane, QPoint point) {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   const Scene& scene = timeline_.scene();
   const std::string& name = scene.model->lanes()[lane].name;
   const bool isStream = scene.model->lanes()[lane].kind == Lane::Kind::Stream &&
@@ -166,8 +166,8 @@ std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lan
   const Gap gap = gapAt(lane, point.x());
   std::optional<Drop> drop =
       cargo.fresh
-          ? addBetween(workspace_.document(), *cargo.fresh, isStream ? name : "", gap)
-          : moveBetween(workspace_.document(), cargo, timeline_.scene().model->lanes()[lane].name,
+          ? addBetween(workspace_.document, *cargo.fresh, isStream ? name : "", gap)
+          : moveBetween(workspace_.document, cargo, timeline_.scene().model->lanes()[lane].name,
                         cargo.item && cargo.item->lane == lane, gap);
   if (drop) {
     if (gap.after) {

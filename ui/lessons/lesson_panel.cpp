@@ -8,6 +8,7 @@
 #include "ui/common/widgets.h"
 #include "ui/composer/parameter_sliders.h"
 #include "ui/lessons/progress.h"
+#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 
@@ -47,16 +48,16 @@ LessonPanel::LessonPanel(Workspace& workspace)
   layout->addLayout(wayOn);
   layout->addSpacing(4);
   layout->addWidget(slidersHeading_);
-  layout->addWidget(sliders_ = new ParameterSliders(workspace.document()));
+  layout->addWidget(sliders_ = new ParameterSliders(workspace.document));
   layout->addStretch();
   setWidget(page);
 
   whenShown(*this, [this] { refresh(); })
-      .on(workspace.document(), &Document::changed)
-      .on(workspace, &Workspace::timelineChanged)
-      .on(workspace, &Workspace::revealed)
-      .on(workspace, &Workspace::opened);
-  connect(&workspace.document(), &Document::replaced, this,
+      .on(workspace.document, &Document::changed)
+      .on(workspace.runs, &Runs::timelineChanged)
+      .on(workspace.lesson, &OpenLesson::revealed)
+      .on(workspace.opener, &Opener::opened);
+  connect(&workspace.document, &Document::replaced, this,
           [this] { verticalScrollBar()->setValue(0); });
   connect(quiz_, &Quiz::predicted, this, &LessonPanel::runRequested);
   connect(quiz_, &Quiz::linkFollowed, this, &LessonPanel::follow);
@@ -64,7 +65,7 @@ LessonPanel::LessonPanel(Workspace& workspace)
   connect(onward_, &QPushButton::clicked, this, [this] {
     const std::string variant = nextVariant();
     variant.empty() ? emit lessonRequested(Lesson(*neighbour(1)))
-                    : workspace_.chooseVariant(variant);
+                    : workspace_.document.choose({variant});
   });
 }
 
@@ -82,8 +83,8 @@ QWidget* LessonPanel::makeNavigation() {
 }
 
 void LessonPanel::followCourse() {
-  const Lesson* lesson = workspace_.lesson();
-  if (lesson != nullptr && workspace_.document().file().empty() && neighbour(0) == nullptr) {
+  const Lesson* lesson = workspace_.lesson.get();
+  if (lesson != nullptr && workspace_.document.file().empty() && neighbour(0) == nullptr) {
     try {
       course_ = readCourse(lesson->file.parent_path()).lessons;
     } catch (const Error& /*folderIsGone*/) {
@@ -101,7 +102,7 @@ void LessonPanel::followCourse() {
 }
 
 const Lesson* LessonPanel::neighbour(int places) const {
-  const Lesson* lesson = workspace_.lesson();
+  const Lesson* lesson = workspace_.lesson.get();
   const auto own =
       lesson == nullptr ? course_.end() : std::ranges::find(course_, lesson->file, &Lesson::file);
   const auto place = static_cast<std::size_t>(own - course_.begin() + places);
@@ -109,12 +110,12 @@ const Lesson* LessonPanel::neighbour(int places) const {
 }
 
 std::string LessonPanel::nextVariant() const {
-  const std::vector<Node>& all = workspace_.document().scenario().fields["variants"].children;
+  const std::vector<Node>& all = workspace_.document.scenario().fields["variants"].children;
   const auto own =
-      std::ranges::find(all, workspace_.document().choices().variant, &Node::key) - all.begin();
+      std::ranges::find(all, workspace_.document.choices().variant, &Node::key) - all.begin();
   for (std::size_t step = 1; step < all.size(); ++step) {
     if (const std::string& name = all[(own + step) % all.size()].key;
-        workspace_.keepsAnswer(name)) {
+        workspace_.lesson.keepsAnswer(name)) {
       return name;
     }
   }
@@ -122,7 +123,7 @@ std::string LessonPanel::nextVariant() const {
 }
 
 void LessonPanel::refresh() {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   const Node& fields = document.scenario().fields;
   const std::vector<Node>& variants = fields["variants"].children;
   followCourse();
@@ -145,8 +146,8 @@ void LessonPanel::refresh() {
 }
 
 void LessonPanel::refreshWayOn() {
-  const Document& document = workspace_.document();
-  const bool open = workspace_.keepsAnswer(document.choices().variant);
+  const Document& document = workspace_.document;
+  const bool open = workspace_.lesson.keepsAnswer(document.choices().variant);
   const std::string variant = nextVariant();
   onward_->setText(variant.empty() ? tr("Next Lesson") : tr("Next Variant"));
   onward_->setVisible(!open && (!variant.empty() || neighbour(1) != nullptr));
@@ -154,8 +155,8 @@ void LessonPanel::refreshWayOn() {
   // Sliders would give the answer away.
   sliders_->setVisible(!open);
   slidersHeading_->setVisible(!open && !document.scenario().fields["params"].empty());
-  if (!open && variant.empty() && neighbour(0) != nullptr && workspace_.timeline() &&
-      workspace_.shown().documentSerial == document.serial()) {
+  if (!open && variant.empty() && neighbour(0) != nullptr && workspace_.runs.timeline() &&
+      workspace_.runs.shown().documentSerial == document.serial()) {
     markDone(*neighbour(0));
   }
   if (std::exchange(wasOpen_, open) != open) {
@@ -172,21 +173,24 @@ void LessonPanel::refreshWayOn() {
 void LessonPanel::follow(const QUrl& link) {
   const QString target = link.toString(QUrl::RemoveScheme | QUrl::PrettyDecoded);
   const std::string name = QUrl::fromPercentEncoding(target.toUtf8()).toStdString();
-  workspace_.attempt([&] {
+  workspace_.notices.attempt([&] {
     if (link.scheme() == "sweep") {
       emit sweepRequested(toQt(name));
-    } else if (link.scheme() == "variant" && workspace_.timeline()) {
-      emit comparisonRequested(workspace_.runOf(name));
+    } else if (link.scheme() == "variant" && workspace_.runs.timeline()) {
+      emit comparisonRequested(
+          runOfVariant(name, workspace_.document, workspace_.lesson, workspace_.runs));
     } else if (link.scheme() == "variant") {
-      workspace_.chooseVariant(name);
+      workspace_.document.choose({name});
     } else if (link.scheme() != "op") {
-      emit workspace_.noticed(
+      emit workspace_.notices.noticed(
           tr("Links out of Streamscope are not followed. This one is to %1").arg(link.toString()));
-    } else if (const auto item = workspace_.timeline() ? findLabelled(*workspace_.timeline(), name)
-                                                       : std::nullopt) {
+    } else if (const auto item = workspace_.runs.timeline()
+                                     ? findLabelled(*workspace_.runs.timeline(), name)
+                                     : std::nullopt) {
       emit itemRequested(item);
     } else {
-      emit workspace_.noticed(tr("Nothing on this timeline is labelled '%1'.").arg(toQt(name)));
+      emit workspace_.notices.noticed(
+          tr("Nothing on this timeline is labelled '%1'.").arg(toQt(name)));
     }
   });
 }

@@ -5,6 +5,7 @@
 #include <QToolButton>
 
 #include "ui/lessons/quiz.h"
+#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 
@@ -20,7 +21,7 @@ class LessonPanel : public QScrollArea {
   void runRequested();
   void lessonRequested(const streamscope::Lesson& lesson);
   void itemRequested(const std::optional<streamscope::Item>& item);
-  void comparisonRequested(const streamscope::Workspace::Obtain& other);
+  void comparisonRequested(const streamscope::RunSource& other);
   void sweepRequested(const QString& axes);
   void variantsRequested();
 

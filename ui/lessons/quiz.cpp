@@ -30,7 +30,7 @@ Quiz::Quiz(Workspace& workspace)
   asking->addLayout(choices_);
   asking->addWidget(
       flatButton("give-up", tr("Just show me"),
-                 [this] { workspace_.reveal(workspace_.document().choices().variant); }),
+                 [this] { workspace_.lesson.reveal(workspace_.document.choices().variant); }),
       0, Qt::AlignRight);
   auto* layout = tightLayout<QVBoxLayout>(this, 8);
   for (QWidget* part :
@@ -38,13 +38,13 @@ Quiz::Quiz(Workspace& workspace)
     layout->addWidget(part);
   }
   connect(explanation_, &QTextBrowser::anchorClicked, this, &Quiz::linkFollowed);
-  connect(&workspace.document(), &Document::replaced, this, [this] { guesses_.clear(); });
+  connect(&workspace.document, &Document::replaced, this, [this] { guesses_.clear(); });
 }
 
 void Quiz::refresh() {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   const Node& variant = document.variant();
-  const bool open = workspace_.keepsAnswer(document.choices().variant);
+  const bool open = workspace_.lesson.keepsAnswer(document.choices().variant);
   question_->present(toQt(document.scenario().fields["question"].text));
   QStringList choices;
   for (const Node& choice : variant["choices"].children) {
@@ -87,7 +87,7 @@ void Quiz::listChoices(const QStringList& choices) {
     preferForFocus(*button);
     placeInTabOrder(*button, *asking_->findChild<QWidget*>("give-up"));
     connect(button, &QPushButton::clicked, this, [this, choice] {
-      guesses_[workspace_.document().choices().variant] = choice;
+      guesses_[workspace_.document.choices().variant] = choice;
       emit predicted();
     });
   }
@@ -114,13 +114,13 @@ void Quiz::showVerdict(const Node& variant) {
 }
 
 QString Quiz::caveats() const {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   if (!document.variant()["explanation"].empty() &&
       (document.isEdited() || !document.choices().overrides.empty())) {
     return tr("You have changed the scenario, so the timeline may now tell another story.");
   }
-  const ShownRun& shown = workspace_.shown();
-  if (!workspace_.analysed() || document.variant()["expect"].empty() ||
+  const ShownRun& shown = workspace_.runs.shown();
+  if (!workspace_.runs.analysed() || document.variant()["expect"].empty() ||
       shown.source.choices != document.choices() || shown.documentSerial != document.serial()) {
     return {};
   }

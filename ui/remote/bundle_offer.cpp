@@ -19,18 +19,19 @@ std::filesystem::path chooseBundle(QWidget& parent) {
 
 void offerBundle(Workspace& workspace, QWidget& parent, const Remote& remote,
                  const std::function<void()>& afterwards) {
-  emit workspace.offered(
+  emit workspace.notices.offered(
       QObject::tr("Copy Streamscope There"), [&workspace, &parent, remote, afterwards] {
-        const std::filesystem::path bundle = workspace.isFree() ? chooseBundle(parent) : "";
+        const std::filesystem::path bundle =
+            workspace.notices.checkFree(workspace.job) ? chooseBundle(parent) : "";
         if (bundle.empty()) {
           return;
         }
-        emit workspace.noticed({});
-        workspace.job().start(QObject::tr("copying to %1").arg(toQt(remote.host)),
-                              [=](const std::stop_token& stop, const ProgressSink& progress) {
-                                copyBundle(bundle, remote, progress, stop);
-                                return afterwards;
-                              });
+        emit workspace.notices.noticed({});
+        workspace.job.start(QObject::tr("copying to %1").arg(toQt(remote.host)),
+                            [=](const std::stop_token& stop, const ProgressSink& progress) {
+                              copyBundle(bundle, remote, progress, stop);
+                              return afterwards;
+                            });
       });
 }
 

@@ -47,13 +47,13 @@ void TargetMenu::follow() {
     QMetaObject::invokeMethod(this, &TargetMenu::addMachine, Qt::QueuedConnection);
   } else {
     chosen_ = currentIndex();
-    workspace_.setTarget(targets_.at(chosen_));
+    workspace_.runs.setTarget(targets_.at(chosen_));
   }
 }
 
 void TargetMenu::addMachine() {
   const QString host = askForHost(*this);
-  if (host.isEmpty() || !workspace_.attempt([&] { checkHost(host.toStdString()); })) {
+  if (host.isEmpty() || !workspace_.notices.attempt([&] { checkHost(host.toStdString()); })) {
     return setCurrentIndex(chosen_);
   }
   rememberHost(host);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/runs/tile_row.h"
+#include "ui/workspace/run_sources.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {
@@ -13,7 +14,7 @@ class HistoryPanel : public TileRow {
   explicit HistoryPanel(Workspace& workspace);
 
  signals:
-  void comparisonRequested(const streamscope::Workspace::Obtain& other);
+  void comparisonRequested(const streamscope::RunSource& other);
 
  private:
   void refresh();

@@ -63,15 +63,15 @@ PlaybackPanel::PlaybackPanel(Workspace& workspace)
     seek(extent_.start +
          std::llround(static_cast<double>(extent_.duration()) * value / kSliderSteps));
   });
-  connect(&workspace, &Workspace::timelineChanged, this, &PlaybackPanel::followRun);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &PlaybackPanel::followRun);
 }
 
 void PlaybackPanel::followRun() {
-  run_ = workspace_.analysed();
-  extent_ = run_ ? workspace_.timeline()->extent() : TimeRange();
+  run_ = workspace_.runs.analysed();
+  extent_ = run_ ? workspace_.runs.timeline()->extent() : TimeRange();
   setPlaying(false);
   // An edit keeps the instant, to show what has changed there.
-  seek(workspace_.shown().origin == ShownRun::Origin::Preview ? time_ : extent_.start);
+  seek(workspace_.runs.shown().origin == ShownRun::Origin::Preview ? time_ : extent_.start);
 }
 
 void PlaybackPanel::showEvent(QShowEvent* /*event*/) {

@@ -3,6 +3,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/when_shown.h"
 #include "ui/common/widgets.h"
+#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 namespace {
@@ -18,23 +19,24 @@ std::span<const Node> variantsOf(const Document& document) {
 
 VariantsPanel::VariantsPanel(Workspace& workspace)
     : workspace_(workspace), uncover_(flatButton("uncover", tr("Uncover All"), [this] {
-        for (const Node& variant : variantsOf(workspace_.document())) {
-          workspace_.reveal(variant.key);
+        for (const Node& variant : variantsOf(workspace_.document)) {
+          workspace_.lesson.reveal(variant.key);
         }
       })) {
   uncover_->setAutoRaise(false);
   heading().addWidget(uncover_);
   whenShown(*this, [this] { refresh(); })
-      .on(workspace, &Workspace::timelineChanged)
-      .on(workspace, &Workspace::revealed);
-  connect(&workspace.document(), &Document::replaced, this, [this] { clear({}); });
+      .on(workspace.runs, &Runs::timelineChanged)
+      .on(workspace.lesson, &OpenLesson::revealed);
+  connect(&workspace.document, &Document::replaced, this, [this] { clear({}); });
 }
 
 void VariantsPanel::refresh() {
-  std::map<std::string, Workspace::Obtain> wanted;
-  for (const Node& variant : variantsOf(workspace_.document())) {
-    if (!workspace_.keepsAnswer(variant.key)) {
-      wanted[variant.key] = workspace_.runOf(variant.key);
+  std::map<std::string, RunSource> wanted;
+  for (const Node& variant : variantsOf(workspace_.document)) {
+    if (!workspace_.lesson.keepsAnswer(variant.key)) {
+      wanted[variant.key] =
+          runOfVariant(variant.key, workspace_.document, workspace_.lesson, workspace_.runs);
     }
   }
   job_.submit([this, wanted](const std::stop_token& stop) {
@@ -51,7 +53,7 @@ void VariantsPanel::refresh() {
 }
 
 void VariantsPanel::present(const Models& models) {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   const std::span<const Node> variants = variantsOf(document);
   clear(variants.empty() ? tr("Give the scenario variants, on the composer's page of that name, "
                               "and they stand side by side here.")
@@ -70,14 +72,14 @@ void VariantsPanel::present(const Models& models) {
     tile->setObjectName("variant-" + toQt(name));
     tile->setToolTip(variant["about"].empty() ? ""
                                               : "<p>" + asHtml(variant["about"].text) + "</p>");
-    connect(tile, &RunTile::clicked, this, [this, name] { workspace_.chooseVariant(name); });
+    connect(tile, &RunTile::clicked, this, [this, name] { workspace_.document.choose({name}); });
 
     const bool isChosen = name == document.choices().variant;
     QToolButton* compare = flatButton(
         "compare-" + toQt(name), tr("Compare"),
-        [this, model] { emit comparisonRequested(Workspace::atHand(model->run())); }, "compare");
+        [this, model] { emit comparisonRequested(runInMemory(model->run())); }, "compare");
     compare->setToolTip(tr("Show this variant above the one on the timeline"));
-    compare->setEnabled(model && !isChosen && workspace_.timeline());
+    compare->setEnabled(model && !isChosen && workspace_.runs.timeline());
     add(tile, isChosen, {compare});
   }
 }

@@ -5,6 +5,7 @@
 #include <QToolButton>
 
 #include "ui/runs/tile_row.h"
+#include "ui/workspace/run_sources.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {
@@ -17,7 +18,7 @@ class VariantsPanel : public TileRow {
   explicit VariantsPanel(Workspace& workspace);
 
  signals:
-  void comparisonRequested(const streamscope::Workspace::Obtain& other);
+  void comparisonRequested(const streamscope::RunSource& other);
 
  private:
   using Models = std::map<std::string, std::shared_ptr<const TimelineModel>>;

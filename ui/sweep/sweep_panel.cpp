@@ -31,8 +31,8 @@ SweepPanel::SweepPanel(Workspace& workspace, Runner& runner)
   layout->addWidget(results_, 1);
   setFocusProxy(axes_[0].parameter);
 
-  whenShown(*this, [this] { listParameters(); }).on(workspace.document(), &Document::changed);
-  connect(&workspace.document(), &Document::replaced, this, [this] {
+  whenShown(*this, [this] { listParameters(); }).on(workspace.document, &Document::changed);
+  connect(&workspace.document, &Document::replaced, this, [this] {
     parameters_.clear();
     std::ranges::for_each(axes_, &QComboBox::clear, &Axis::parameter);
     present(nullptr);
@@ -97,7 +97,7 @@ QWidget* SweepPanel::makeForm() {
 void SweepPanel::listParameters() {
   QStringList names;
   QStringList defaults;
-  for (const Node& parameter : workspace_.document().scenario().fields["params"].children) {
+  for (const Node& parameter : workspace_.document.scenario().fields["params"].children) {
     names << toQt(parameter.key);
     defaults << toQt(parameter.text);
   }
@@ -120,7 +120,7 @@ void SweepPanel::listParameters() {
 
 /// About eight of its slider's stops, or all of its menu.
 void SweepPanel::suggestValues(const Axis& axis) {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   const std::size_t wanted = axis.parameter == axes_[0].parameter ? 8 : 3;
   QStringList values;
   try {
@@ -149,7 +149,7 @@ void SweepPanel::sweep(const QString& axes) {
     const QString text = given.value(static_cast<qsizetype>(i));
     const int place = axes_.at(i).parameter->findText(text.section('=', 0, 0));
     if (given.size() > 2 || (place < 0 && !text.isEmpty())) {
-      return emit workspace_.failed(
+      return emit workspace_.notices.failed(
           tr("Cannot sweep '%1': it must name one or two parameters.").arg(axes));
     }
     axes_.at(i).parameter->setCurrentIndex(std::max(place, 0));
@@ -160,14 +160,14 @@ void SweepPanel::sweep(const QString& axes) {
     points *= text.count(',') + 1;
   }
   if (points > kMostPointsUnasked) {
-    return emit workspace_.noticed(
+    return emit workspace_.notices.noticed(
         tr("This sweep has %1 points. Start it when you are ready.").arg(points));
   }
   start();
 }
 
 void SweepPanel::start() {
-  workspace_.attempt([this] {
+  workspace_.notices.attempt([this] {
     std::vector<SweepAxis> axes;
     for (const Axis& axis : axes_) {
       if (axis.values->isEnabled()) {

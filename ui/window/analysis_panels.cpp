@@ -49,20 +49,20 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
   connect(criticalPath, &QAction::toggled, this, &AnalysisPanels::setLayers);
   waits->setChecked(true);
   connect(engines, &QAction::toggled, this,
-          [this](bool on) { workspace_.regroup(on ? Grouping::Engines : Grouping::Streams); });
-  connect(&workspace.job(), &BackgroundJob::busyChanged, engines, &QAction::setDisabled);
+          [this](bool on) { workspace_.runs.regroup(on ? Grouping::Engines : Grouping::Streams); });
+  connect(&workspace.job, &BackgroundJob::busyChanged, engines, &QAction::setDisabled);
 
   whenShown(*operations, [this] {
-    const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
+    const std::shared_ptr<const AnalysedTrace> run = workspace_.runs.analysed();
     operations->present(run ? run->trace.ops.size() : 0, operationColumns(run));
-  }).on(workspace, &Workspace::timelineChanged);
-  whenShown(*kernels, [this] { listKernels(); }).on(workspace, &Workspace::timelineChanged);
-  connect(&workspace, &Workspace::timelineChanged, search, &SearchBar::followModel);
+  }).on(workspace.runs, &Runs::timelineChanged);
+  whenShown(*kernels, [this] { listKernels(); }).on(workspace.runs, &Runs::timelineChanged);
+  connect(&workspace.runs, &Runs::timelineChanged, search, &SearchBar::followModel);
   whenShown(*findings, [this, listed = 0]() mutable {
     // The list stays while an edit is being simulated, but not while another file is.
-    const int document = workspace_.document().serial();
-    if (std::exchange(listed, document) != document || !workspace_.isCatchingUp()) {
-      findings->present(workspace_.analysed(), fixes_->fixes(), fixes_->remark());
+    const int document = workspace_.document.serial();
+    if (std::exchange(listed, document) != document || !workspace_.preview.isCatchingUp()) {
+      findings->present(workspace_.runs.analysed(), fixes_->fixes(), fixes_->remark());
     }
   }).on(*fixes_, &FixSearch::changed);
   whenShown(*comparison, [this] {
@@ -74,7 +74,7 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
 
   connect(findings, &FindingsPanel::findingChosen, this, &AnalysisPanels::goToFinding);
   connect(findings, &FindingsPanel::problemChosen, this, [this](const Problem& problem) {
-    workspace_.document().setCurrent(problem.parties.back().step);
+    workspace_.document.setCurrent(problem.parties.back().step);
   });
   connect(findings, &FindingsPanel::replicaRequested, this, &AnalysisPanels::requestReplica);
   connect(findings, &FindingsPanel::fixChosen, fixes_, &FixSearch::apply);
@@ -94,7 +94,8 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
 }
 
 void AnalysisPanels::listKernels() {
-  const auto trace = workspace_.timeline() ? workspace_.timeline()->sharedTrace() : nullptr;
+  const auto trace =
+      workspace_.runs.timeline() ? workspace_.runs.timeline()->sharedTrace() : nullptr;
   totals_ = std::make_shared<const std::vector<KernelTotal>>(trace ? kernelTotals(*trace)
                                                                    : std::vector<KernelTotal>());
   kernels->present(totals_->size(), kernelColumns(trace, totals_));
@@ -106,11 +107,11 @@ void AnalysisPanels::setLayers() {
 }
 
 void AnalysisPanels::followFixes() {
-  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
+  const std::shared_ptr<const AnalysedTrace> run = workspace_.runs.analysed();
   const std::shared_ptr<const Fixes> fixes = fixes_->fixes();
-  std::size_t count = fixes ? fixes->problems.size() : workspace_.shown().problems.size();
+  std::size_t count = fixes ? fixes->problems.size() : workspace_.runs.shown().problems.size();
   if (run) {
-    const Nanos wall = workspace_.timeline()->summary().wall;
+    const Nanos wall = workspace_.runs.timeline()->summary().wall;
     count += std::ranges::count_if(run->analysis.findings,
                                    [&](const Finding& finding) { return finding.matters(wall); });
   }
@@ -130,7 +131,7 @@ void AnalysisPanels::followComparison() {
 }
 
 void AnalysisPanels::goToFinding(const Finding& finding) {
-  if (findings->run() != workspace_.analysed()) {
+  if (findings->run() != workspace_.runs.analysed()) {
     return;  // The list stays as it was while a simulation is on its way.
   }
   const TimelineModel& model = *timeline_.scene().model;
@@ -142,7 +143,7 @@ void AnalysisPanels::goToFinding(const Finding& finding) {
 }
 
 void AnalysisPanels::requestReplica(const std::shared_ptr<const Finding>& finding) {
-  if (findings->run() != workspace_.analysed()) {
+  if (findings->run() != workspace_.runs.analysed()) {
     return;
   }
   const std::optional<TimeRange> range = timeline_.chosenRange();

@@ -4,6 +4,7 @@
 
 #include "core/4_ingest/trace_formats.h"
 #include "ui/common/qt_text.h"
+#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 namespace {
@@ -28,29 +29,29 @@ CompareCommands::CompareCommands(Workspace& workspace, QWidget& window)
     return added;
   };
   withPrevious_ = add("compare-previous", tr("With the &Previous Run"), [this] {
-    compareWith(Workspace::atHand(
-        workspace_.history().before(workspace_.analysed().get())->timeline->run()));
+    compareWith(runInMemory(
+        workspace_.runs.history().before(workspace_.runs.analysed().get())->timeline->run()));
   });
   withSimulation_ = add("compare-simulation", tr("With a &Simulation"), [this] {
-    compareWith(workspace_.simulationOf(workspace_.shown().source));
+    compareWith(simulationOf(workspace_.runs.shown().source, workspace_.runs));
   });
   withRecording_ = add("compare-recording", tr("With the Lesson's &Recording"),
                        &CompareCommands::compareWithRecording);
   add("compare-file", tr("With a &Trace File…"), &CompareCommands::askAndCompare);
   menu->addSeparator();
   stop_ = add("compare-stop", tr("St&op Comparing"), [this] { show({}, {}); });
-  connect(&workspace, &Workspace::timelineChanged, this, &CompareCommands::followTimeline);
-  connect(&workspace.job(), &BackgroundJob::busyChanged, this, &CompareCommands::refresh);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &CompareCommands::followTimeline);
+  connect(&workspace.job, &BackgroundJob::busyChanged, this, &CompareCommands::refresh);
 }
 
 void CompareCommands::followTimeline() {
-  const std::shared_ptr<const TimelineModel>& now = workspace_.timeline();
+  const std::shared_ptr<const TimelineModel>& now = workspace_.runs.timeline();
   if (!runs_ || !now ||
-      (now->run() != runs_->after && workspace_.shown().origin != ShownRun::Origin::Preview)) {
+      (now->run() != runs_->after && workspace_.runs.shown().origin != ShownRun::Origin::Preview)) {
     return show({}, {});
   }
   if (now->grouping() != other_->grouping()) {
-    const Workspace::Obtain same = Workspace::atHand(runs_->before);
+    const RunSource same = runInMemory(runs_->before);
     show({}, {});
     compareWith(same);
   } else {
@@ -59,14 +60,14 @@ void CompareCommands::followTimeline() {
 }
 
 void CompareCommands::refresh() {
-  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
-  menu->menuAction()->setEnabled(run && !workspace_.job().isBusy());
-  withPrevious_->setEnabled(workspace_.history().before(run.get()) != nullptr);
+  const std::shared_ptr<const AnalysedTrace> run = workspace_.runs.analysed();
+  menu->menuAction()->setEnabled(run && !workspace_.job.isBusy());
+  withPrevious_->setEnabled(workspace_.runs.history().before(run.get()) != nullptr);
   withSimulation_->setEnabled(run && run->trace.info.source != SourceKind::Simulated &&
                               !run->trace.info.scenario.text.empty());
   withRecording_->setEnabled(
-      workspace_.shown().origin != ShownRun::Origin::Recording &&
-      !workspace_.recordingOf(workspace_.document().choices().variant).empty());
+      workspace_.runs.shown().origin != ShownRun::Origin::Recording &&
+      !workspace_.lesson.recordingOf(workspace_.document.choices().variant).empty());
   stop_->setEnabled(runs_ != nullptr);
 }
 
@@ -78,18 +79,18 @@ void CompareCommands::show(std::shared_ptr<const ComparedRuns> runs,
   emit changed();
 }
 
-void CompareCommands::compareWith(const Workspace::Obtain& obtain) {
-  if (!workspace_.analysed() || !workspace_.isFree()) {
+void CompareCommands::compareWith(const RunSource& obtain) {
+  if (!workspace_.runs.analysed() || !workspace_.notices.checkFree(workspace_.job)) {
     return;
   }
-  workspace_.job().start(
-      tr("comparing"), [this, obtain, now = workspace_.timeline()](
+  workspace_.job.start(
+      tr("comparing"), [this, obtain, now = workspace_.runs.timeline()](
                            const std::stop_token& stop, const ProgressSink& /*progress*/) {
         const std::shared_ptr<const AnalysedTrace> before = obtain(stop);
         const auto runs = comparedRuns(before, now->run());
         const auto other = std::make_shared<const TimelineModel>(before, now->grouping());
         return BackgroundJob::Finish([this, runs, other] {
-          if (runs->after == workspace_.analysed()) {
+          if (runs->after == workspace_.runs.analysed()) {
             show(runs, other);
             emit begun();
           }
@@ -98,15 +99,15 @@ void CompareCommands::compareWith(const Workspace::Obtain& obtain) {
 }
 
 void CompareCommands::compareWithRecording() {
-  compareWith(Workspace::fileAt(workspace_.recordingOf(workspace_.document().choices().variant)));
+  compareWith(runInFile(workspace_.lesson.recordingOf(workspace_.document.choices().variant)));
 }
 
 void CompareCommands::askAndCompare() {
   const QString file = QFileDialog::getOpenFileName(
-      &window_, tr("Compare with"), toQt(workspace_.target().folder.native()),
+      &window_, tr("Compare with"), toQt(workspace_.runs.target().folder.native()),
       tr("Traces (%1);;All files (*)").arg(toQt(traceFilePatterns())));
   if (!file.isEmpty()) {
-    compareWith(Workspace::fileAt(file.toStdString()));
+    compareWith(runInFile(file.toStdString()));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <QMenu>
 
 #include "ui/analysis/operation_columns.h"
+#include "ui/workspace/run_sources.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {
@@ -22,7 +23,7 @@ class CompareCommands : public QObject {
   [[nodiscard]] const std::shared_ptr<const ComparedRuns>& runs() const { return runs_; }
   [[nodiscard]] const std::shared_ptr<const TimelineModel>& otherTimeline() const { return other_; }
 
-  void compareWith(const Workspace::Obtain& obtain);
+  void compareWith(const RunSource& obtain);
   void compareWithRecording();
 
   QMenu* const menu;

@@ -27,9 +27,9 @@ ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timelin
       window_(window) {
   copyImage->setObjectName("copy-image");
   connect(copyImage, &QAction::triggered, this, [this] {
-    workspace_.attempt([this] {
+    workspace_.notices.attempt([this] {
       QApplication::clipboard()->setImage(renderPicture(timeline_.scene().model, asInView()));
-      emit workspace_.wrote(tr("the picture to the clipboard"));
+      emit workspace_.notices.wrote(tr("the picture to the clipboard"));
     });
   });
   const auto add = [this](ExportFormat format, const QString& description) {
@@ -51,14 +51,15 @@ ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timelin
   menu->addAction(tr("The scenario as a CUDA program…"), this, &ExportCommands::exportSource)
       ->setObjectName("export-cu");
 
-  connect(&workspace, &Workspace::timelineChanged, this, &ExportCommands::refresh);
-  connect(&workspace.job(), &BackgroundJob::busyChanged, this, &ExportCommands::refresh);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &ExportCommands::refresh);
+  connect(&workspace.job, &BackgroundJob::busyChanged, this, &ExportCommands::refresh);
 }
 
 void ExportCommands::refresh() {
-  menu->menuAction()->setEnabled(!workspace_.job().isBusy());
+  menu->menuAction()->setEnabled(!workspace_.job.isBusy());
   for (QAction* action : menu->actions()) {
-    action->setEnabled(workspace_.timeline() != nullptr || action->objectName() == "export-cu");
+    action->setEnabled(workspace_.runs.timeline() != nullptr ||
+                       action->objectName() == "export-cu");
   }
 }
 
@@ -76,37 +77,37 @@ PictureOptions ExportCommands::asInView() const {
 }
 
 void ExportCommands::writeNow(const fs::path& path, const std::function<void()>& write) {
-  if (!path.empty() && workspace_.attempt(write)) {
-    emit workspace_.wrote(toQt(path.native()));
+  if (!path.empty() && workspace_.notices.attempt(write)) {
+    emit workspace_.notices.wrote(toQt(path.native()));
   }
 }
 
 void ExportCommands::writeInBackground(const fs::path& path, const Write& write) {
-  if (!path.empty() && workspace_.isFree()) {
-    workspace_.job().start(tr("exporting"),
-                           [this, path, write](const auto& /*stop*/, const auto& /*progress*/) {
-                             QStringList warnings;
-                             std::ranges::transform(write(), std::back_inserter(warnings), toQt);
-                             return BackgroundJob::Finish([this, path, warnings] {
-                               if (!warnings.empty()) {
-                                 emit workspace_.noticed(warnings.join("; "));
-                               }
-                               emit workspace_.wrote(toQt(path.native()));
-                             });
+  if (!path.empty() && workspace_.notices.checkFree(workspace_.job)) {
+    workspace_.job.start(tr("exporting"),
+                         [this, path, write](const auto& /*stop*/, const auto& /*progress*/) {
+                           QStringList warnings;
+                           std::ranges::transform(write(), std::back_inserter(warnings), toQt);
+                           return BackgroundJob::Finish([this, path, warnings] {
+                             if (!warnings.empty()) {
+                               emit workspace_.notices.noticed(warnings.join("; "));
+                             }
+                             emit workspace_.notices.wrote(toQt(path.native()));
                            });
+                         });
   }
 }
 
 void ExportCommands::exportTrace(ExportFormat format, const QString& description) {
   const QString suffix = toQt(nameOf(format));
   const fs::path path =
-      askWhereToWrite(window_, workspace_.document(), description, "*." + suffix, suffix);
-  workspace_.attempt([&] {
+      askWhereToWrite(window_, workspace_.document, description, "*." + suffix, suffix);
+  workspace_.notices.attempt([&] {
     if (!path.empty() && isPicture(exportFormatOf(path))) {
       writeNow(path, [&] { exportPicture(timeline_.scene().model, asInView(), path); });
     } else {
       const auto range = format == ExportFormat::Yaml ? timeline_.chosenRange() : std::nullopt;
-      writeInBackground(path, [path, range, model = workspace_.timeline()] {
+      writeInBackground(path, [path, range, model = workspace_.runs.timeline()] {
         return exportData(model->trace(), range, path);
       });
     }
@@ -114,14 +115,15 @@ void ExportCommands::exportTrace(ExportFormat format, const QString& description
 }
 
 void ExportCommands::exportReport() {
-  const std::shared_ptr<const AnalysedTrace> run = workspace_.analysed();
+  const std::shared_ptr<const AnalysedTrace> run = workspace_.runs.analysed();
   if (!run) {
-    emit workspace_.noticed(tr("The trace is still being analysed. Try again in a moment."));
+    emit workspace_.notices.noticed(
+        tr("The trace is still being analysed. Try again in a moment."));
     return;
   }
-  const fs::path path = askWhereToWrite(window_, workspace_.document(), tr("Export the report"),
+  const fs::path path = askWhereToWrite(window_, workspace_.document, tr("Export the report"),
                                         tr("Text or JSON (*.txt *.json)"), "txt");
-  writeInBackground(path, [path, run, target = workspace_.target()] {
+  writeInBackground(path, [path, run, target = workspace_.runs.target()] {
     const Report report = explainRun(*run, target);
     const bool isJson = sameIgnoringCase(path.extension().native(), ".json");
     writeAtomically(path, isJson ? jsonReport(report, false) : textReport(report, false, {}));
@@ -135,15 +137,15 @@ void ExportCommands::exportSource() {
     return;
   }
   const fs::path path =
-      askWhereToWrite(window_, workspace_.document(), tr("Export"), tr("CUDA source (*.cu)"), "cu");
-  writeInBackground(path, [path, source = workspace_.document().source()] {
+      askWhereToWrite(window_, workspace_.document, tr("Export"), tr("CUDA source (*.cu)"), "cu");
+  writeInBackground(path, [path, source = workspace_.document.source()] {
     writeAtomically(path, cudaSourceOf(source).text);
     return std::vector<std::string>();
   });
 }
 
 void ExportCommands::exportSweep(const std::function<void(const fs::path&)>& write) {
-  const fs::path path = askWhereToWrite(window_, workspace_.document(), tr("Export the sweep"),
+  const fs::path path = askWhereToWrite(window_, workspace_.document, tr("Export the sweep"),
                                         tr("A chart or a table (*.png *.svg *.pdf *.csv)"), "png");
   writeNow(path, [&] { write(path); });
 }

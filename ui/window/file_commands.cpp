@@ -82,29 +82,29 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
   saveAs->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
   connect(create, &QAction::triggered, this, [this] {
     if (mayDiscard()) {
-      workspace_.startNew();
+      workspace_.opener.startNew();
     }
   });
   connect(open, &QAction::triggered, this, &FileCommands::askAndOpen);
   connect(openFolder, &QAction::triggered, this, &FileCommands::askAndOpenFolder);
   connect(record, &QAction::triggered, this, &FileCommands::askAndRecord);
-  connect(save, &QAction::triggered, this, [this] { saveTo(workspace_.document().file()); });
+  connect(save, &QAction::triggered, this, [this] { saveTo(workspace_.document.file()); });
   connect(saveAs, &QAction::triggered, this, [this] { saveTo({}); });
   connect(recent, &QMenu::aboutToShow, this, &FileCommands::listRecent);
 
-  connect(&workspace, &Workspace::opened, this, remember);
-  connect(&workspace, &Workspace::courseOpened, this,
+  connect(&workspace.opener, &Opener::opened, this, remember);
+  connect(&workspace.opener, &Opener::courseOpened, this,
           [](const Course& /*course*/, const QString& folder) { remember(folder); });
-  connect(&workspace, &Workspace::unreadable, this,
+  connect(&workspace.opener, &Opener::unreadable, this,
           [this](const ScenarioSource& source, const fs::path& file) {
-            emit workspace_.offered(tr("Mend It Here"), [this, source, file] {
+            emit workspace_.notices.offered(tr("Mend It Here"), [this, source, file] {
               if (mayDiscard()) {
-                workspace_.openText(source, file);
+                workspace_.opener.openText(source, file);
               }
             });
           });
   for (QAction* action : {create, open, record, recent->menuAction()}) {
-    connect(&workspace.job(), &BackgroundJob::busyChanged, action, &QAction::setDisabled);
+    connect(&workspace.job, &BackgroundJob::busyChanged, action, &QAction::setDisabled);
   }
 }
 
@@ -120,21 +120,21 @@ void FileCommands::listRecent() {
 void FileCommands::openFile(const QString& file) {
   const bool isCourse = QFileInfo(file).isDir() && !looksLikeTrace(file.toStdString());
   if (isCourse || mayDiscard()) {  // A course replaces no scenario.
-    workspace_.open(file.toStdString());
+    workspace_.opener.open(file.toStdString());
   }
 }
 
 bool FileCommands::openLesson(const Lesson& lesson) {
   const bool may = mayDiscard();
   if (may) {
-    workspace_.openLesson(lesson);
+    workspace_.opener.openLesson(lesson);
   }
   return may;
 }
 
 void FileCommands::openReplica(const ReplicaRequest& request) {
-  if (workspace_.timeline() && mayDiscard()) {
-    workspace_.openReplica(request);
+  if (workspace_.runs.timeline() && mayDiscard()) {
+    workspace_.opener.openReplica(request);
   }
 }
 
@@ -148,13 +148,13 @@ void FileCommands::askAndRecord() {
 
 bool FileCommands::mayDiscard() {
   finishPendingInput();
-  if (!workspace_.document().isUnsaved()) {
+  if (!workspace_.document.isUnsaved()) {
     return true;
   }
   const auto answer = QMessageBox::warning(
       &window_, tr("Unsaved changes"), tr("Save the changes to this scenario?"),
       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-  return answer == QMessageBox::Save ? saveTo(workspace_.document().file())
+  return answer == QMessageBox::Save ? saveTo(workspace_.document.file())
                                      : answer == QMessageBox::Discard;
 }
 
@@ -174,7 +174,7 @@ bool FileCommands::saveTo(fs::path file) {
                                      "save. Export writes it in other formats."))) {
     return false;
   }
-  if (!file.empty() && workspace_.document().fileHasChanged()) {
+  if (!file.empty() && workspace_.document.fileHasChanged()) {
     const Answer answer =
         askBeforeLoss(window_, QMessageBox::Warning, tr("The file has changed"),
                       tr("Another program has changed the file since it was opened here."),
@@ -187,7 +187,7 @@ bool FileCommands::saveTo(fs::path file) {
     }
   }
   if (file.empty()) {
-    file = askWhereToWrite(window_, workspace_.document(), tr("Save the scenario"),
+    file = askWhereToWrite(window_, workspace_.document, tr("Save the scenario"),
                            tr("Scenarios (*.yaml *.yml)"), "yaml");
   }
   if (file.empty() || !settleDroppedComments() || !workspace_.save(file)) {
@@ -199,7 +199,7 @@ bool FileCommands::saveTo(fs::path file) {
 
 bool FileCommands::settleDroppedComments() {
   constexpr qsizetype kMostQuoted = 8;
-  Document& document = workspace_.document();
+  Document& document = workspace_.document;
   QStringList comments;
   for (const std::string& comment : document.droppedComments()) {
     comments << '#' + oneLine(comment);
@@ -221,7 +221,7 @@ bool FileCommands::settleDroppedComments() {
 
 void FileCommands::askAndOpen() {
   const QString file = QFileDialog::getOpenFileName(
-      &window_, tr("Open"), toQt(workspace_.document().file().parent_path().native()),
+      &window_, tr("Open"), toQt(workspace_.document.file().parent_path().native()),
       tr("Scenarios and traces (*.yaml *.yml %1 *.nsys-rep);;All files (*)")
           .arg(toQt(traceFilePatterns())));
   if (!file.isEmpty()) {

@@ -59,8 +59,8 @@ MainWindow::MainWindow()
       views_(new QStackedWidget),
       home_(new QAction(icon("lessons"), tr("&Lessons"), this)),
       replicate_(new QAction(tr("Make a Scenario of the &Trace"), this)),
-      undo_(workspace_.document().history().createUndoAction(this)),
-      redo_(workspace_.document().history().createRedoAction(this)) {
+      undo_(workspace_.document.history().createUndoAction(this)),
+      redo_(workspace_.document.history().createRedoAction(this)) {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   views_->addWidget(workbench_);
@@ -84,14 +84,14 @@ MainWindow::MainWindow()
     resize(QSize(1500, 880).boundedTo(screen()->availableSize() - kWindowFrame));
   }
   workbench_->arrange(preferences::kLayout.get());
-  workspace_.startNew();
+  workspace_.opener.startNew();
   showWelcome(true);
 }
 
 /// The widgets use the workspace, so they must go before it does.
 MainWindow::~MainWindow() {
   workspace_.disconnect();
-  workspace_.document().disconnect();
+  workspace_.document.disconnect();
   delete views_;
 }
 
@@ -99,11 +99,11 @@ void MainWindow::connectViews() {
   const auto banner = [this]() -> Banner& {
     return home_->isChecked() ? welcome_->banner() : workbench_->banner();
   };
-  connect(&workspace_, &Workspace::noticed, this,
+  connect(&workspace_.notices, &Notices::noticed, this,
           [banner](const QString& text) { banner().say(Banner::Tone::Notice, asSentence(text)); });
-  connect(&workspace_, &Workspace::failed, this,
+  connect(&workspace_.notices, &Notices::failed, this,
           [banner](const QString& text) { banner().say(Banner::Tone::Problem, asSentence(text)); });
-  connect(&workspace_, &Workspace::offered, this,
+  connect(&workspace_.notices, &Notices::offered, this,
           [banner](const QString& label, const std::function<void()>& action) {
             banner().offer(label, action);
           });
@@ -111,9 +111,9 @@ void MainWindow::connectViews() {
           [this](const Remote& remote, const std::function<void()>& tryAgain) {
             offerBundle(workspace_, *this, remote, tryAgain);
           });
-  connect(&workspace_.document(), &Document::changed, this, &MainWindow::followDocument);
-  connect(&workspace_.document(), &Document::replaced, this, [this] { showWelcome(false); });
-  connect(&workspace_, &Workspace::courseOpened, this,
+  connect(&workspace_.document, &Document::changed, this, &MainWindow::followDocument);
+  connect(&workspace_.document, &Document::replaced, this, [this] { showWelcome(false); });
+  connect(&workspace_.opener, &Opener::courseOpened, this,
           [this](const Course& course, const QString& folder) {
             showWelcome(true);
             welcome_->showCourse(course, folder);
@@ -124,7 +124,7 @@ void MainWindow::connectViews() {
   connect(welcome_, &WelcomeView::lessonChosen, files_, &FileCommands::openLesson);
   connect(welcome_, &WelcomeView::showcaseChosen, this, [this](const Lesson& lesson) {
     if (files_->openLesson(lesson)) {
-      workspace_.reveal(workspace_.document().choices().variant);
+      workspace_.lesson.reveal(workspace_.document.choices().variant);
     }
   });
   connect(&workbench_->lesson(), &LessonPanel::lessonRequested, files_, &FileCommands::openLesson);
@@ -136,8 +136,8 @@ void MainWindow::connectViews() {
   connect(&workspace_, &Workspace::scenarioMissed, this, [this, banner] {
     banner().offer(tr("Make a Scenario of the Trace"), [this] { replicate_->trigger(); });
   });
-  connect(&workspace_, &Workspace::timelineChanged, this,
-          [this] { replicate_->setEnabled(workspace_.timeline() != nullptr); });
+  connect(&workspace_.runs, &Runs::timelineChanged, this,
+          [this] { replicate_->setEnabled(workspace_.runs.timeline() != nullptr); });
   connect(&workbench_->sweep(), &SweepPanel::exportRequested, exports_,
           &ExportCommands::exportSweep);
   connect(&workbench_->timeline(), &TimelineView::helpRequested, this, [this] { showKeys(*this); });
@@ -244,7 +244,7 @@ void MainWindow::showWelcome(bool shown) {
 }
 
 void MainWindow::followDocument() {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   setWindowTitle(oneLine(document.name()).replace("[*]", "[*][*]") + "[*] – Streamscope");
   setWindowModified(document.isUnsaved());
 }
@@ -278,7 +278,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  event->setAccepted(!droppedFile(*event).isEmpty() && !workspace_.job().isBusy());
+  event->setAccepted(!droppedFile(*event).isEmpty() && !workspace_.job.isBusy());
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {

@@ -30,7 +30,7 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
   live_->setObjectName("live");
   live_->setCheckable(true);
   live_->setChecked(preferences::kLive.get(true));
-  workspace.setLive(live_->isChecked());
+  workspace.preview.setLive(live_->isChecked());
   release_->setObjectName("release");
   release_->setEnabled(false);
 
@@ -56,15 +56,15 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
           [&runner](int seconds) { runner.setTimeout(seconds * kSecond); });
   connect(live_, &QAction::toggled, this, [this](bool live) {
     preferences::kLive.set(live);
-    workspace_.setLive(live);
+    workspace_.preview.setLive(live);
   });
   connect(release_, &QAction::triggered, &runner, &Runner::releaseGpu);
   connect(&runner, &Runner::holdsGpuChanged, release_, &QAction::setEnabled);
-  connect(cancel_, &QAction::triggered, &workspace.job(), &BackgroundJob::cancel);
+  connect(cancel_, &QAction::triggered, &workspace.job, &BackgroundJob::cancel);
   connect(variant_, &QComboBox::textActivated, this,
-          [this](const QString& name) { workspace_.chooseVariant(name.toStdString()); });
-  connect(&workspace.document(), &Document::changed, this, &RunBar::listVariants);
-  connect(&workspace.job(), &BackgroundJob::busyChanged, this, [this](bool busy) {
+          [this](const QString& name) { workspace_.document.choose({name.toStdString()}); });
+  connect(&workspace.document, &Document::changed, this, &RunBar::listVariants);
+  connect(&workspace.job, &BackgroundJob::busyChanged, this, [this](bool busy) {
     run_->setEnabled(!busy);
     cancel_->setEnabled(busy);
   });
@@ -80,7 +80,7 @@ QList<QAction*> RunBar::addLabelled(const QString& label, QWidget* input, const 
 }
 
 void RunBar::listVariants() {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   QStringList names;
   for (const Node& variant : document.scenario().fields["variants"].children) {
     names << toQt(variant.key);

@@ -21,7 +21,7 @@ StatusBar::StatusBar(Workspace& workspace, const Runner& runner) : hint_(new QLa
   addPermanentWidget(progress);
   progress->hide();
   QToolButton* cancel =
-      flatButton("cancel-job", tr("Cancel"), [&workspace] { workspace.job().cancel(); });
+      flatButton("cancel-job", tr("Cancel"), [&workspace] { workspace.job.cancel(); });
   addPermanentWidget(cancel);
   cancel->hide();
   auto* gpu = new QLabel(tr("Looking for a GPU…"));
@@ -36,7 +36,7 @@ StatusBar::StatusBar(Workspace& workspace, const Runner& runner) : hint_(new QLa
   held->hide();
   connect(&runner, &Runner::holdsGpuChanged, held, &QWidget::setVisible);
 
-  const BackgroundJob& job = workspace.job();
+  const BackgroundJob& job = workspace.job;
   connect(&job, &BackgroundJob::busyChanged, progress, &QWidget::setVisible);
   connect(&job, &BackgroundJob::busyChanged, cancel, &QWidget::setVisible);
   connect(&job, &BackgroundJob::busyChanged, this, &QStatusBar::clearMessage);
@@ -46,7 +46,7 @@ StatusBar::StatusBar(Workspace& workspace, const Runner& runner) : hint_(new QLa
             progress->setValue(done);
             showMessage(asSentence(activity) + "…");
           });
-  connect(&workspace, &Workspace::wrote, this, [this](const QString& file) {
+  connect(&workspace.notices, &Notices::wrote, this, [this](const QString& file) {
     constexpr int kShownForMs = 8000;
     showMessage(tr("Wrote %1").arg(file), kShownForMs);
   });

@@ -9,11 +9,11 @@ namespace streamscope {
 
 TimelineLink::TimelineLink(Workspace& workspace, TimelineView& timeline, QObject* parent)
     : QObject(parent), workspace_(workspace), timeline_(timeline), detailed_(&timeline) {
-  connect(&workspace, &Workspace::timelineChanged, this, &TimelineLink::followRun);
-  connect(&workspace, &Workspace::freshnessChanged, this, &TimelineLink::followFreshness);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &TimelineLink::followRun);
+  connect(&workspace.preview, &LivePreview::freshnessChanged, this, &TimelineLink::followFreshness);
   connect(&timeline, &TimelineView::themeChanged, this, &TimelineLink::followFreshness);
   connect(&timeline, &TimelineView::itemChosen, this, &TimelineLink::followItem);
-  connect(&workspace.document(), &Document::currentChanged, this, [this](const QObject* by) {
+  connect(&workspace.document, &Document::currentChanged, this, [this](const QObject* by) {
     if (by != this) {
       followStep();
     }
@@ -38,7 +38,7 @@ void TimelineLink::connectPanels(AnalysisPanels& analysis, TextPanel& details) {
 }
 
 void TimelineLink::followRun() {
-  const ShownRun& run = workspace_.shown();
+  const ShownRun& run = workspace_.runs.shown();
   const std::pair now(run.documentSerial, run.source.choices.variant);
   if (std::exchange(shown_, now) == now && run.origin == ShownRun::Origin::Preview) {
     timeline_.setEditedModel(run.timeline);
@@ -51,26 +51,27 @@ void TimelineLink::followRun() {
 }
 
 void TimelineLink::followFreshness() {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   QStringList remarks;
-  if (workspace_.shown().origin == ShownRun::Origin::Recording) {
+  if (workspace_.runs.shown().origin == ShownRun::Origin::Recording) {
     remarks << tr("a recording");
   }
-  if (workspace_.timeline() && !workspace_.analysed()) {
+  if (workspace_.runs.timeline() && !workspace_.runs.analysed()) {
     remarks << tr("analysing…");
   }
-  if (workspace_.isOfOtherScenario()) {
-    remarks << (workspace_.shown().documentSerial == document.serial() ? tr("before your changes")
-                                                                       : tr("of another scenario"));
+  if (workspace_.preview.isOfOtherScenario()) {
+    remarks << (workspace_.runs.shown().documentSerial == document.serial()
+                    ? tr("before your changes")
+                    : tr("of another scenario"));
   }
   timeline_.setRemark(remarks.join(", "));
 
-  timeline_.setPlaceholder(workspace_.timeline() ? QString() : placeholder());
+  timeline_.setPlaceholder(workspace_.runs.timeline() ? QString() : placeholder());
 }
 
 QString TimelineLink::placeholder() const {
-  const Document& document = workspace_.document();
-  if (workspace_.isCatchingUp()) {
+  const Document& document = workspace_.document;
+  if (workspace_.preview.isCatchingUp()) {
     return tr("Simulating…");
   }
   if (document.problem()) {
@@ -79,7 +80,7 @@ QString TimelineLink::placeholder() const {
   if (document.scenario().steps.empty()) {
     return tr("<h3>Drag a kernel or a copy here</h3>The timeline follows each edit.");
   }
-  if (!workspace_.awaitsPrediction()) {
+  if (!workspace_.lesson.awaitsPrediction()) {
     return tr("Press Run to see the timeline.");
   }
   return tr("<h3>What will the timeline look like?</h3>The host makes these calls, from top to "
@@ -89,16 +90,17 @@ QString TimelineLink::placeholder() const {
 }
 
 void TimelineLink::followItem() {
-  Document& document = workspace_.document();
+  Document& document = workspace_.document;
   const std::optional<Item>& item = timeline_.scene().selected;
-  document.setCurrent(item ? workspace_.shown().documentStep(*item) : StepId(), this);
-  timeline_.highlight(workspace_.shown().traceSteps(document.scenario(), document.current()));
+  document.setCurrent(item ? workspace_.runs.shown().documentStep(*item) : StepId(), this);
+  timeline_.highlight(workspace_.runs.shown().traceSteps(document.scenario(), document.current()));
 }
 
 void TimelineLink::followStep() {
-  const Document& document = workspace_.document();
-  timeline_.highlight(workspace_.shown().traceSteps(document.scenario(), document.current()));
-  if (!workspace_.timeline() || !workspace_.shown().steps.empty()) {  // Or no step has a say.
+  const Document& document = workspace_.document;
+  timeline_.highlight(workspace_.runs.shown().traceSteps(document.scenario(), document.current()));
+  if (!workspace_.runs.timeline() ||
+      !workspace_.runs.shown().steps.empty()) {  // Or no step has a say.
     timeline_.selectFirstHighlighted();
   }
   showDetails(timeline_);

@@ -80,11 +80,11 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
   addSide(left_, "left", tr("Panels on the &Left"), Qt::Key_F7);
   addSide(bottom_, "lower", tr("Panels &Below"), Qt::Key_F8);
   addSide(right_, "right", tr("Panels on the &Right"), Qt::Key_F9);
-  connect(&workspace, &Workspace::opened, this, &Workbench::followOpening);
+  connect(&workspace.opener, &Opener::opened, this, &Workbench::followOpening);
 }
 
 void Workbench::addPanels(Runner& runner) {
-  Document& document = workspace_.document();
+  Document& document = workspace_.document;
   auto* drag = new StepDrag(workspace_, this);
   new TimelineDrops(workspace_, *timeline_, *drag);
   auto* playback = new PlaybackPanel(workspace_);
@@ -124,8 +124,8 @@ void Workbench::addPanels(Runner& runner) {
     playback->playOrPause();
   });
   connect(&runner, &Runner::recordingAtHand, this, [this, compare] {
-    emit workspace_.offered(tr("Show the Recording Beside It"), [this, compare] {
-      emit workspace_.noticed({});
+    emit workspace_.notices.offered(tr("Show the Recording Beside It"), [this, compare] {
+      emit workspace_.notices.noticed({});
       compare->compareWithRecording();
     });
   });
@@ -178,9 +178,10 @@ void Workbench::bringForward(QWidget* panel) {
 }
 
 void Workbench::followOpening() {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   // A program has no steps to compose, and its timeline needs the room.
-  const bool isProgram = workspace_.timeline() && workspace_.timeline()->trace().isOfProgram();
+  const bool isProgram =
+      workspace_.runs.timeline() && workspace_.runs.timeline()->trace().isOfProgram();
   if (QAction& left = *sides_["left"]; isProgram ? left.isChecked() : hidLeftForProgram_) {
     left.setChecked(!isProgram);
     hidLeftForProgram_ = isProgram;

@@ -11,8 +11,8 @@ FixSearch::FixSearch(Workspace& workspace, QObject* parent)
   pause_.setSingleShot(true);
   pause_.setInterval(kPauseMs);
   connect(&pause_, &QTimer::timeout, this, &FixSearch::start);
-  connect(&workspace, &Workspace::timelineChanged, this, &FixSearch::follow);
-  connect(&workspace, &Workspace::freshnessChanged, this, &FixSearch::follow);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &FixSearch::follow);
+  connect(&workspace.preview, &LivePreview::freshnessChanged, this, &FixSearch::follow);
   connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
     remark_ = tr("No fixes were tried: %1").arg(message);
     emit changed();
@@ -20,16 +20,17 @@ FixSearch::FixSearch(Workspace& workspace, QObject* parent)
 }
 
 QString FixSearch::remark() const {
-  if (workspace_.timeline() && !workspace_.analysed()) {
+  if (workspace_.runs.timeline() && !workspace_.runs.analysed()) {
     return tr("The trace is still being analysed…");
   }
-  return workspace_.isOfOtherScenario() ? tr("The scenario has changed. Run it to get fixes.")
-                                        : remark_;
+  return workspace_.preview.isOfOtherScenario()
+             ? tr("The scenario has changed. Run it to get fixes.")
+             : remark_;
 }
 
 void FixSearch::follow() {
   const std::shared_ptr<const AnalysedTrace> run =
-      workspace_.isStale() ? nullptr : workspace_.analysed();
+      workspace_.runs.isStale() ? nullptr : workspace_.runs.analysed();
   if (run != run_) {
     run_ = run;
     found_.reset();
@@ -47,9 +48,9 @@ void FixSearch::start() {
   }
   remark_ = tr("Trying fixes in the simulator…");
   emit changed();
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   job_.submit([this, run = run_, scenario = document.scenario(), choices = document.choices(),
-               target = workspace_.shown().target](const std::stop_token& stop) {
+               target = workspace_.runs.shown().target](const std::stop_token& stop) {
     const Profile profile = profileFor(expand(scenario, choices), target, run->trace);
     return BackgroundJob::Finish([this, found = std::make_shared<const Fixes>(
                                             proposeFixes(scenario, choices, *run, profile, stop))] {
@@ -65,8 +66,8 @@ void FixSearch::apply(const Fix& fix) {
     return;
   }
   const QString title = toQt(fix.title);
-  workspace_.document().edit(title, [&](Scenario& scenario) { scenario = fix.scenario; });
-  emit workspace_.noticed(tr("Applied: %1. Undo takes it back.").arg(title));
+  workspace_.document.edit(title, [&](Scenario& scenario) { scenario = fix.scenario; });
+  emit workspace_.notices.noticed(tr("Applied: %1. Undo takes it back.").arg(title));
 }
 
 }  // namespace streamscope

@@ -32,8 +32,8 @@ Recovery::Recovery(Workspace& workspace)
   due_.setSingleShot(true);
   due_.setInterval(std::chrono::seconds(1));
   connect(&due_, &QTimer::timeout, this, &Recovery::write);
-  connect(&workspace.document(), &Document::changed, this, [this] {
-    if (!workspace_.document().isUnsaved()) {
+  connect(&workspace.document, &Document::changed, this, [this] {
+    if (!workspace_.document.isUnsaved()) {
       QFile::remove(path_);
     } else if (!due_.isActive()) {
       due_.start();
@@ -46,7 +46,7 @@ Recovery::~Recovery() {
 }
 
 bool Recovery::write() {
-  const Document& document = workspace_.document();
+  const Document& document = workspace_.document;
   if (!document.isUnsaved()) {
     return true;
   }
@@ -62,7 +62,7 @@ bool Recovery::write() {
     return true;
   } catch (const Error& error) {
     if (!std::exchange(hasComplained_, true)) {
-      emit workspace_.failed(
+      emit workspace_.notices.failed(
           tr("Unsaved work would not survive a crash: %1").arg(toQt(error.what())));
     }
     return false;
@@ -89,9 +89,9 @@ std::optional<Recovery::Copy> Recovery::findOrphan() {
 }
 
 void Recovery::restore(const Copy& copy) {
-  workspace_.openText(copy.saved, copy.file);
-  workspace_.document().editText(tr("Recover"), copy.text);
-  workspace_.document().choose(copy.saved.choices);
+  workspace_.opener.openText(copy.saved, copy.file);
+  workspace_.document.editText(tr("Recover"), copy.text);
+  workspace_.document.choose(copy.saved.choices);
   if (write()) {
     discard(copy);
   }

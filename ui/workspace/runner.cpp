@@ -33,7 +33,7 @@ Runner::Runner(Workspace& workspace) : workspace_(workspace) {
   idle_.setSingleShot(true);
   idle_.setInterval(std::chrono::minutes(1));
   connect(&idle_, &QTimer::timeout, this, &Runner::releaseGpu);
-  connect(&workspace.job(), &BackgroundJob::busyChanged, this, [this](bool busy) {
+  connect(&workspace.job, &BackgroundJob::busyChanged, this, [this](bool busy) {
     if (busy) {  // The worker may be in use on the job's thread.
       return idle_.stop();
     }
@@ -45,18 +45,19 @@ Runner::Runner(Workspace& workspace) : workspace_(workspace) {
 }
 
 void Runner::releaseGpu() {
-  if (!workspace_.job().isBusy()) {
+  if (!workspace_.job.isBusy()) {
     worker_->release();
     emit holdsGpuChanged(false);
   }
 }
 
 bool Runner::isReady() {
-  if (workspace_.job().isBusy()) {
+  if (workspace_.job.isBusy()) {
     return false;
   }
-  if (const std::optional<ScenarioError>& problem = workspace_.document().problem()) {
-    emit workspace_.failed(tr("The scenario cannot run yet: %1").arg(toQt(problem->cause())));
+  if (const std::optional<ScenarioError>& problem = workspace_.document.problem()) {
+    emit workspace_.notices.failed(
+        tr("The scenario cannot run yet: %1").arg(toQt(problem->cause())));
     return false;
   }
   if (!workspace_.requireScenario(
@@ -64,13 +65,13 @@ bool Runner::isReady() {
              "a Program to run the program again."))) {
     return false;
   }
-  emit workspace_.noticed({});
+  emit workspace_.notices.noticed({});
   return true;
 }
 
 void Runner::runOn(const RunTarget& target) {
   if (isReady()) {
-    ShownRun blank = workspace_.blankRun(ShownRun::Origin::Run);
+    ShownRun blank = workspace_.runs.blankRun(ShownRun::Origin::Run);
     blank.target = target;
     start(blank);
   }
@@ -78,9 +79,9 @@ void Runner::runOn(const RunTarget& target) {
 
 void Runner::start(const ShownRun& blank) {
   request_.scenario = blank.source;
-  workspace_.job().start(
+  workspace_.job.start(
       tr("starting"),
-      [this, blank, request = request_, worker = worker_, grouping = workspace_.grouping()](
+      [this, blank, request = request_, worker = worker_, grouping = workspace_.runs.grouping()](
           const std::stop_token& stop, const ProgressSink& progress) {
         RunResult result = runScenario(
             request, blank.target, {.onProgress = progress, .stop = stop, .warm = worker.get()});
@@ -88,7 +89,7 @@ void Runner::start(const ShownRun& blank) {
         run.take(result, grouping);
         return Finish([this, run, result] {
           if (run.timeline) {
-            workspace_.show(run);
+            workspace_.runs.show(run);
           }
           conclude(result, run);
         });
@@ -105,13 +106,14 @@ void Runner::conclude(const RunResult& result, const ShownRun& run) {
   const bool wentWrong = failure ? failure->fault() != Fault::Cancelled : !result.problems.empty();
   lines << (wentWrong ? describe(result.problems) : QStringList());
   lines.removeAll(QString());
-  wentWrong ? emit workspace_.failed(lines.join('\n')) : emit workspace_.noticed(lines.join('\n'));
+  wentWrong ? emit workspace_.notices.failed(lines.join('\n'))
+            : emit workspace_.notices.noticed(lines.join('\n'));
 
   const auto offer = [&](const QString& label, Backend backend, bool force) {
     RunTarget target = run.target;
     target.backend = backend;
     target.force = force;
-    emit workspace_.offered(label, [this, target] { runOn(target); });
+    emit workspace_.notices.offered(label, [this, target] { runOn(target); });
   };
   if (failure && failure->fault() == Fault::NotInstalled) {
     emit bundleMissed(run.target.remote, [this, target = run.target] { runOn(target); });
@@ -120,7 +122,7 @@ void Runner::conclude(const RunResult& result, const ShownRun& run) {
   } else if (failure && failure->fault() == Fault::Deadlock) {
     offer(tr("Run It Until the Time-out"), Backend::Gpu, true);
   } else if (!result.notice.empty() &&
-             !workspace_.recordingOf(run.source.choices.variant).empty()) {
+             !workspace_.lesson.recordingOf(run.source.choices.variant).empty()) {
     emit recordingAtHand();
   }
 }
@@ -130,10 +132,10 @@ void Runner::sweep(const std::vector<SweepAxis>& axes) {
   if (!isReady()) {
     return;
   }
-  request_.scenario = workspace_.document().source();
-  workspace_.job().start(
+  request_.scenario = workspace_.document.source();
+  workspace_.job.start(
       tr("starting"),
-      [this, axes, blank = workspace_.blankRun(ShownRun::Origin::Run), request = request_,
+      [this, axes, blank = workspace_.runs.blankRun(ShownRun::Origin::Run), request = request_,
        worker = worker_](const std::stop_token& stop, const ProgressSink& progress) {
         const auto result = std::make_shared<SweptRuns>(SweptRuns{.blank = blank});
         std::size_t operations = 0;
@@ -149,7 +151,7 @@ void Runner::sweep(const std::vector<SweepAxis>& axes) {
                      {.onProgress = progress, .stop = stop, .warm = worker.get()}, keep);
         return Finish([this, result] {
           if (const std::optional<Error>& failure = result->sweep.failure) {
-            emit workspace_.failed(toQt(failure->what()));
+            emit workspace_.notices.failed(toQt(failure->what()));
             if (failure->fault() == Fault::NotInstalled) {
               emit bundleMissed(result->blank.target.remote,
                                 [this, result] { sweep(result->sweep.axes); });
@@ -165,11 +167,11 @@ void Runner::openPoint(const SweptRuns& swept, std::size_t point) {
   run.timeline = swept.runs[point].timeline;
   run.problems = swept.runs[point].problems;
   if (run.timeline) {
-    workspace_.show(run);
+    workspace_.runs.show(run);
   } else {
     start(run);
   }
-  if (Document& document = workspace_.document(); document.text() == run.source.text) {
+  if (Document& document = workspace_.document; document.text() == run.source.text) {
     document.choose(run.source.choices);
   }
 }

@@ -30,7 +30,7 @@ class Runner : public QObject {
   void setTimeout(Nanos timeout) { request_.timeout = timeout; }
   void setIdleTime(std::chrono::milliseconds time) { idle_.setInterval(time); }
 
-  void run() { runOn(workspace_.target()); }
+  void run() { runOn(workspace_.runs.target()); }
   void sweep(const std::vector<SweepAxis>& axes);
   /// Shows a point's own run, or makes it again if that was not kept. If the scenario is as it was,
   /// its parameters take the point's values.

@@ -326,8 +326,13 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
   ProcessRecords& process = processes.emplace_back(gatherer.finish());
   addGpus(memberOf(outline, "deviceProperties"), process.records);
   if (const std::int64_t rank = numberOf(memberOf(outline, "distributedInfo"), "rank"); rank >= 0) {
-    process.name += fmt::format("{}rank {}", process.name.empty() ? "" : ", ", rank);
+    process.rank = Rank(rank);
   }
+  if (const Json& host = memberOf(outline, "host_name"); host.is_string()) {
+    process.host = host.get<std::string>();
+  }
+  // Files with no base time count from 1970.
+  process.clockOrigin = orZero<Nanos>(numberOf(outline, "baseTimeNanoseconds"));
   TraceInfo info{.source = SourceKind::Imported,
                  .title = path.filename(),
                  .producer = "PyTorch's profiler",

@@ -434,6 +434,13 @@ Trace readNsight(const std::filesystem::path& path, ReadMonitor& monitor) {
       process.clockOrigin = start;
     }
   });
+  database.forEachRow("TARGET_INFO_SYSTEM_ENV", {"name", "value"}, [&](const Row& row) {
+    if (row.text("name") == "Hostname") {
+      for (ProcessRecords& process : processes) {
+        process.host = row.text("value");
+      }
+    }
+  });
   if (database.isDamaged()) {
     info.warn(WarningKind::DamagedFile,
               "only a part of the file could be read: it is cut short or damaged");

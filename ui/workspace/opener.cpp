@@ -1,12 +1,10 @@
-// The part of `Workspace` that replaces its document: with a file, a lesson, a trace or a replica.
-
-#include <QScopedValueRollback>
+#include "ui/workspace/opener.h"
 
 #include "core/1_base/files.h"
 #include "core/4_ingest/open_trace.h"
 #include "core/4_scenario/document/parse.h"
 #include "ui/common/qt_text.h"
-#include "ui/workspace/workspace.h"
+#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 namespace {
@@ -24,31 +22,25 @@ ScenarioSource blankScenario() {
 
 }  // namespace
 
-void Workspace::replace(const std::function<void()>& load, std::optional<Lesson> lesson) {
-  {
-    const QScopedValueRollback ours(replacing_, true);
-    load();
-  }
-  lesson_ = std::move(lesson);
-  revealed_.clear();
-  followed_ = document_.source();
-  preview_.cancel();
-  show({});
-  emit noticed({});
+void Opener::replace(const std::function<void()>& load, std::optional<Lesson> lesson) {
+  preview_.loadUnfollowed(load);
+  lesson_.replace(std::move(lesson));
+  runs_.show({});
+  emit notices_.noticed({});
 }
 
-void Workspace::startNew() {
+void Opener::startNew() {
   openText(blankScenario(), {});
 }
 
-void Workspace::openText(const ScenarioSource& source, const fs::path& file) {
+void Opener::openText(const ScenarioSource& source, const fs::path& file) {
   replace([&] { document_.loadAnyway(source, file); }, {});
-  catchUp();
+  preview_.catchUp();
   emit opened(toQt(file.native()));
 }
 
-void Workspace::open(const std::string& name) {
-  attempt([&] {
+void Opener::open(const std::string& name) {
+  notices_.attempt([&] {
     if (std::error_code ignored; fs::is_directory(name, ignored)) {
       return looksLikeTrace(name)
                  ? openTraceFile(fs::absolute(name))
@@ -65,47 +57,40 @@ void Workspace::open(const std::string& name) {
   });
 }
 
-void Workspace::openScenarioFile(const fs::path& file) {
+void Opener::openScenarioFile(const fs::path& file) {
   const ScenarioSource source{file.filename(), readScenarioText(file)};
   try {
     replace([&] { document_.load(source, file); }, {});
-    lesson_ = lessonOf(document_.scenario(), file);
+    lesson_.replace(lessonOf(document_.scenario(), file));
   } catch (const ScenarioError& error) {
-    emit failed(toQt(error.what()));
+    emit notices_.failed(toQt(error.what()));
     emit unreadable(source, file);
     return;
   }
-  catchUp();
+  preview_.catchUp();
   emit opened(toQt(file.native()));
 }
 
-void Workspace::openLesson(const Lesson& lesson) {
-  attempt([&] {
+void Opener::openLesson(const Lesson& lesson) {
+  notices_.attempt([&] {
     replace([&] { document_.load({lesson.name, readScenarioText(lesson.file)}, {}); }, lesson);
-    catchUp();
+    preview_.catchUp();
     emit opened({});
   });
 }
 
-std::function<void(const std::function<void()>&)> Workspace::guardOfEdits() {
+std::function<void(const std::function<void()>&)> Opener::guardOfEdits() {
   return [this, text = document_.text()](const std::function<void()>& replacement) {
     if (!document_.isUnsaved() || document_.text() == text) {
       return replacement();
     }
-    emit noticed(tr("It is ready to open, but you have edited the scenario meanwhile."));
-    emit offered(tr("Discard My Edits and Open It"), replacement);
+    emit notices_.noticed(tr("It is ready to open, but you have edited the scenario meanwhile."));
+    emit notices_.offered(tr("Discard My Edits and Open It"), replacement);
   };
 }
 
-bool Workspace::isFree() {
-  if (job_.isBusy()) {
-    emit noticed(tr("Something else is under way. Wait for it, or cancel it."));
-  }
-  return !job_.isBusy();
-}
-
-void Workspace::openTraceFile(const fs::path& file) {
-  if (!isFree()) {
+void Opener::openTraceFile(const fs::path& file) {
+  if (!notices_.checkFree(job_)) {
     return;
   }
   const auto adopt = [this, file](const std::shared_ptr<const TimelineModel>& timeline) {
@@ -113,38 +98,39 @@ void Workspace::openTraceFile(const fs::path& file) {
     ScenarioSource source = inside.text.empty() ? blankScenario() : inside;
     source.name = file.filename();
     replace([&] { document_.load(source, {}); }, {});
-    ShownRun run = blankRun(Origin::File);
+    ShownRun run = runs_.blankRun(Origin::File);
     run.timeline = timeline;
-    show(std::move(run));
-    emit noticed(warningsOf(timeline->trace()));
+    runs_.show(std::move(run));
+    emit notices_.noticed(warningsOf(timeline->trace()));
     emit opened(toQt(file.native()));
   };
-  job_.start(
-      tr("opening the trace"), [this, file, adopt, guard = guardOfEdits(), grouping = grouping_](
-                                   const std::stop_token& stop, const ProgressSink& progress) {
-        auto trace = std::make_shared<const Trace>(openTrace(file, ReadMonitor(progress, stop)));
-        const auto timeline =
-            trace->ops.size() > kMostAnalysedFirst
-                ? std::make_shared<const TimelineModel>(std::move(trace), grouping)
-                : std::make_shared<const TimelineModel>(
-                      std::make_shared<const AnalysedTrace>(std::move(trace), stop), grouping);
-        throwIfStopped(stop);
-        return Finish([this, adopt, guard, timeline] {
-          guard([this, adopt, timeline] { attempt([&] { adopt(timeline); }); });
-        });
-      });
+  job_.start(tr("opening the trace"), [this, file, adopt, guard = guardOfEdits(),
+                                       grouping = runs_.grouping()](const std::stop_token& stop,
+                                                                    const ProgressSink& progress) {
+    auto trace = std::make_shared<const Trace>(openTrace(file, ReadMonitor(progress, stop)));
+    const auto timeline =
+        trace->ops.size() > kMostAnalysedFirst
+            ? std::make_shared<const TimelineModel>(std::move(trace), grouping)
+            : std::make_shared<const TimelineModel>(
+                  std::make_shared<const AnalysedTrace>(std::move(trace), stop), grouping);
+    throwIfStopped(stop);
+    return Finish([this, adopt, guard, timeline] {
+      guard([this, adopt, timeline] { notices_.attempt([&] { adopt(timeline); }); });
+    });
+  });
 }
 
-void Workspace::openReplica(const ReplicaRequest& request) {
-  if (!isFree()) {
+void Opener::openReplica(const ReplicaRequest& request) {
+  if (!notices_.checkFree(job_)) {
     return;
   }
-  job_.start(tr("making a scenario"), [this, request, trace = timeline()->sharedTrace(),
-                                       guard = guardOfEdits(), target = target(), gpu = lastGpu_](
-                                          const std::stop_token& stop, const auto& /*progress*/) {
+  job_.start(tr("making a scenario"), [this, request, trace = runs_.timeline()->sharedTrace(),
+                                       guard = guardOfEdits(), target = runs_.target(),
+                                       gpu = runs_.lastGpu()](const std::stop_token& stop,
+                                                              const auto& /*progress*/) {
     MadeReplica replica = makeReplica(*trace, request);
     const ScenarioSource source{"replica", std::move(replica.text)};
-    if (request.finding && findingOf(simulationFor(source, target, gpu, stop)->analysis.findings,
+    if (request.finding && findingOf(simulationOf(source, target, gpu)(stop)->analysis.findings,
                                      request.finding->kind) == nullptr) {
       replica.notice +=
           '\n' + tr("The scenario does not show the finding “%1”, so it has no fix to try for it.")
@@ -153,7 +139,7 @@ void Workspace::openReplica(const ReplicaRequest& request) {
     return Finish([this, source, guard, notice = replica.notice] {
       guard([this, source, notice] {
         openText(source, {});
-        emit noticed(notice);
+        emit notices_.noticed(notice);
       });
     });
   });

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "ui/workspace/live_preview.h"
+#include "ui/workspace/replica_request.h"
+
+namespace streamscope {
+
+/// Replaces the document with a file, a lesson, a trace or a replica. If that fails, nothing
+/// changes.
+class Opener : public QObject {
+  Q_OBJECT
+
+ public:
+  Opener(Document& document, OpenLesson& lesson, Runs& runs, LivePreview& preview,
+         BackgroundJob& job, Notices& notices)
+      : document_(document),
+        lesson_(lesson),
+        runs_(runs),
+        preview_(preview),
+        job_(job),
+        notices_(notices) {}
+
+  void startNew();
+  /// A scenario file, a trace file, a lesson's name, or a folder of lessons.
+  void open(const std::string& name);
+  /// As a copy, which saving does not write back.
+  void openLesson(const Lesson& lesson);
+  /// A scenario made of the trace that is shown, or of a part of it.
+  void openReplica(const ReplicaRequest& request);
+  /// Even if it cannot be read.
+  void openText(const ScenarioSource& source, const std::filesystem::path& file);
+
+ signals:
+  /// A scenario or a trace, and its file unless it is a copy.
+  void opened(const QString& file);
+  /// A scenario file was not opened, as `Notices::failed` has just said, but could be as a draft.
+  void unreadable(const streamscope::ScenarioSource& source, const std::filesystem::path& file);
+  void courseOpened(const streamscope::Course& course, const QString& folder);
+
+ private:
+  void openScenarioFile(const std::filesystem::path& file);
+  void openTraceFile(const std::filesystem::path& file);
+  /// `load` replaces the document, or throws.
+  void replace(const std::function<void()>& load, std::optional<Lesson> lesson);
+  /// For a job that ends by replacing the document. Edits that are made while it runs are not given
+  /// up without asking.
+  [[nodiscard]] std::function<void(const std::function<void()>&)> guardOfEdits();
+
+  Document& document_;
+  OpenLesson& lesson_;
+  Runs& runs_;
+  LivePreview& preview_;
+  BackgroundJob& job_;
+  Notices& notices_;
+};
+
+}  // namespace streamscope
