@@ -105,7 +105,7 @@ CLI::App* addRecord(CLI::App& app, RecordOptions& options) {
   addOutput(*command, options, "FILE.sstrace", "The trace; by default, after the program");
   command->add_option("--delay", options.delay, "Start recording after this long, such as 10s")
       ->type_name("TIME");
-  command->add_option("--duration", options.duration, "Record for this long; the program goes on")
+  command->add_option("--duration", options.duration, "Record for this long; the program continues")
       ->type_name("TIME");
   command->add_flag("--gpu-only", options.gpuOnly,
                     "Record no calls or ranges: it costs less, and explains less");
@@ -165,8 +165,8 @@ CLI::App* addExport(CLI::App& app, ExportOptions& options) {
       ->add_option("--width", options.width, "A picture's width (1400); a PNG has twice the pixels")
       ->type_name("N")
       ->check(CLI::Range(600, 8000));
-  command->add_flag("--waits", options.waits, "Draw the waits, with arrows from what held them");
-  command->add_flag("--critical-path", options.criticalPath, "Bring out the critical path");
+  command->add_flag("--waits", options.waits, "Draw the waits, with arrows from their blockers");
+  command->add_flag("--critical-path", options.criticalPath, "Highlight the critical path");
   addTheme(*command, options.theme);
   return command;
 }
@@ -296,10 +296,10 @@ int dispatch(int argc, char** argv) {
                                  [&] { return lessons(json, folder); });
   listing->add_flag("--json", json, "Print the list as JSON");
   listing->add_option("FOLDER", folder, "Your own lessons, in place of the course");
-  addRemote(*when(app.add_subcommand("doctor",
-                                     "Say what works on this machine, and how to mend the rest"),
-                  [&] { return doctor(host); }),
-            host);
+  addRemote(
+      *when(app.add_subcommand("doctor", "Say what works on this machine, and how to fix the rest"),
+            [&] { return doctor(host); }),
+      host);
 
   if (const std::optional<int> code =
           serveAnotherProgram(std::vector<std::string>(argv + 1, argv + argc), app)) {

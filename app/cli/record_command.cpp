@@ -27,7 +27,7 @@ void requireRecorder() {
   if (!isPresent(installation::recorder())) {
     throw Error(Fault::NoGpu,
                 "this Streamscope was built without CUDA, so it cannot record; 'streamscope "
-                "doctor' says how to mend that");
+                "doctor' says how to fix that");
   }
   if (!environmentVariable(kCudaHook).empty()) {
     throw Error(Fault::BadInput,
@@ -59,7 +59,7 @@ TimeRange windowOf(const RecordOptions& options) {
       spool::now() + (options.delay.empty() ? 0 : parseTime("--delay", options.delay));
   const Nanos duration = options.duration.empty() ? 0 : parseTime("--duration", options.duration);
   if (!options.duration.empty() && duration == 0) {
-    throw Error(Fault::BadInput, "--duration must be more than nothing");
+    throw Error(Fault::BadInput, "--duration must be greater than 0");
   }
   return {options.delay.empty() ? 0 : from, duration == 0 ? 0 : from + duration};
 }

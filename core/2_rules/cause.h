@@ -24,7 +24,7 @@ enum class Cause : std::uint8_t {
   PageFault,
   OtherProcess,
   ValueWait,
-  Unknown,  ///< Likewise.
+  Unknown,  ///< Of host calls too.
   // Of host calls.
   Sync,
   BlockingCopy,

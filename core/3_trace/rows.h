@@ -306,8 +306,8 @@ using TimerId = Index<Timer>;
 /// In each launch of a graph, one node waits for an earlier one.
 struct GraphEdge {
   std::uint32_t graph = 0;  ///< As in `Call::graph`.
-  std::uint32_t from = 0;   ///< And `to`: as in `Op::graphNode`.
-  std::uint32_t to = 0;
+  std::uint32_t from = 0;   ///< As in `Op::graphNode`.
+  std::uint32_t to = 0;     ///< As in `Op::graphNode`.
 
   static constexpr auto columns() {
     return std::tuple{Column{"graph", &GraphEdge::graph}, Column{"from", &GraphEdge::from},
@@ -357,7 +357,7 @@ struct KeptWait {
   StringId cause;   ///< A name of `Cause`.
   Basis basis = Basis::Recorded;
   OpId blocker;    ///< None if there was none, or if it is outside the excerpt.
-  CallId through;  ///< Likewise.
+  CallId through;  ///< None if there was none, or if it is outside the excerpt.
 
   static constexpr auto columns() {
     return std::tuple{

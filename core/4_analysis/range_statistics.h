@@ -14,8 +14,8 @@ struct RangeStatistics {
   };
 
   std::array<Work, kEnumNames<Category>.size()> byCategory{};  ///< Of the operations.
-  Nanos busy = 0;                                              ///< And `overlap`: as in `Summary`.
-  Nanos overlap = 0;
+  Nanos busy = 0;                                              ///< As in `Summary`.
+  Nanos overlap = 0;                                           ///< As in `Summary`.
   ByCause<Nanos> waited;    ///< By operations, summed; but not behind their own stream or graph.
   ByCause<Nanos> critical;  ///< On the critical path.
 };

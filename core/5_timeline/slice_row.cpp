@@ -63,9 +63,9 @@ std::size_t SliceRow::firstReaching(Nanos time) const {
 }
 
 /// Goes down from the largest blocks, and opens only those that are too long to fold whole.
-class SliceRow::Folder {
+class SliceRow::RunBuilder {
  public:
-  Folder(const SliceRow& row, TimeRange range, Nanos grain)
+  RunBuilder(const SliceRow& row, TimeRange range, Nanos grain)
       : row_(row), range_(range), grain_(grain) {}
 
   std::vector<Run> run() {
@@ -127,7 +127,7 @@ class SliceRow::Folder {
 };
 
 std::vector<SliceRow::Run> SliceRow::runs(TimeRange range, Nanos grain) const {
-  return Folder(*this, range, std::max<Nanos>(grain, 1)).run();
+  return RunBuilder(*this, range, std::max<Nanos>(grain, 1)).run();
 }
 
 }  // namespace streamscope

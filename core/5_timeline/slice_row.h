@@ -23,9 +23,9 @@ class SliceRow {
     Nanos busy = 0;  ///< The sum of the slices' durations.
     Nanos longestDuration = 0;
     std::uint32_t count = 0;
-    std::uint32_t longest = 0;  ///< Its position,
-    std::uint32_t id = 0;       ///< its id,
-    Look look = 0;              ///< and its look.
+    std::uint32_t longest = 0;  ///< The position of the longest slice.
+    std::uint32_t id = 0;       ///< The id of the longest slice.
+    Look look = 0;              ///< The look of the longest slice.
 
     void append(const Run& next);
   };
@@ -50,7 +50,7 @@ class SliceRow {
   [[nodiscard]] std::vector<Run> runs(TimeRange range, Nanos grain) const;
 
  private:
-  class Folder;
+  class RunBuilder;
   static constexpr std::size_t kSlicesInABlock = 16;
   static constexpr std::size_t kFanOut = 4;
 

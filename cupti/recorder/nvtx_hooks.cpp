@@ -46,7 +46,7 @@ std::string textOf(const nvtxEventAttributes_t* event) {
   }
 }
 
-/// The handle of a domain or of a registered string: its text, kept for good.
+/// The handle of a domain or of a registered string: its text, kept forever.
 template <class Text>
 const char* handleFor(Text text) {
   static auto* const kMutex = new std::mutex();

@@ -44,7 +44,7 @@ void checkVersion() {
   if (found < record_layout::kCompiledVersion) {
     throw Error(Fault::Machine,
                 fmt::format("the CUPTI library (version {}) is older than the one that Streamscope "
-                            "was built with ({}); rebuild, or mend LD_LIBRARY_PATH",
+                            "was built with ({}); rebuild, or fix LD_LIBRARY_PATH",
                             found, record_layout::kCompiledVersion));
   }
 }

@@ -26,8 +26,8 @@ timed_event_call: 2.066us  # a record with timing
 callback_call: 2.433us  # cudaLaunchHostFunc
 graph_call: 3.281us  # cudaGraphLaunch
 graph_call_per_node: 1.589us  # more for each node
-alloc_call: 193.368us  # cudaMalloc and its kin
-free_call: 114.071us  # cudaFree and its kin, once the GPU is idle
+alloc_call: 193.368us  # cudaMalloc and related calls
+free_call: 114.071us  # cudaFree and related calls, once the GPU is idle
 module_load: 31.471us  # more for a cold kernel's launch
 sync_latency: 3.301us  # from the end of the work to the return of a sync
 thread_start: 184.378us  # until a new thread's first traced call
@@ -49,8 +49,8 @@ memory_gb_per_s: 3258.977  # device memory, reads and writes together
 sm_gb_per_s: 62.778  # what one SM can move
 upload_gb_per_s: 51.509  # pinned, host to device
 download_gb_per_s: 54.262  # pinned, device to host
-upload_in_duplex: 0.737  # its share of that speed beside a download
-download_in_duplex: 0.874  # its share of that speed beside an upload
+upload_in_duplex: 0.737  # its share of that speed during a download
+download_in_duplex: 0.874  # its share of that speed during an upload
 stage_up_gb_per_s: 5.622  # the host filling a staging buffer
 stage_down_gb_per_s: 11.692  # the host emptying one
 stage_up_rows_per_us: 21.672  # rows of 256 bytes, on top of the bytes

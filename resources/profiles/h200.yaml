@@ -26,8 +26,8 @@ timed_event_call: 2.113us  # a record with timing
 callback_call: 2.441us  # cudaLaunchHostFunc
 graph_call: 3.737us  # cudaGraphLaunch
 graph_call_per_node: 1.781us  # more for each node
-alloc_call: 169.433us  # cudaMalloc and its kin
-free_call: 90.586us  # cudaFree and its kin, once the GPU is idle
+alloc_call: 169.433us  # cudaMalloc and related calls
+free_call: 90.586us  # cudaFree and related calls, once the GPU is idle
 module_load: 21.377us  # more for a cold kernel's launch
 sync_latency: 3.3us  # from the end of the work to the return of a sync
 thread_start: 145.808us  # until a new thread's first traced call
@@ -49,8 +49,8 @@ memory_gb_per_s: 4341.789  # device memory, reads and writes together
 sm_gb_per_s: 62.654  # what one SM can move
 upload_gb_per_s: 53.34  # pinned, host to device
 download_gb_per_s: 54.604  # pinned, device to host
-upload_in_duplex: 0.885  # its share of that speed beside a download
-download_in_duplex: 0.94  # its share of that speed beside an upload
+upload_in_duplex: 0.885  # its share of that speed during a download
+download_in_duplex: 0.94  # its share of that speed during an upload
 stage_up_gb_per_s: 5.984  # the host filling a staging buffer
 stage_down_gb_per_s: 12.39  # the host emptying one
 stage_up_rows_per_us: 34.015  # rows of 256 bytes, on top of the bytes

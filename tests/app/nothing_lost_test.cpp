@@ -162,7 +162,7 @@ TEST_F(NothingLost, ASpoolOpensUpToAnyCutOrDamage) {
       std::ignore = results.with("1.spool", input);
       const Trace trace = openTrace(results / "");
       ASSERT_EQ(trace.ops.size(), at * 10 / bytes.size()) << at;
-      ASSERT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("ended without notice"))) << at;
+      ASSERT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("ended unexpectedly"))) << at;
     }
   }
 }

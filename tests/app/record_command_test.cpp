@@ -63,7 +63,7 @@ TEST_F(RecordCommand, AProgramWithNoCudaGivesAnEmptyTraceAndAHint) {
   EXPECT_EQ(result.out, "");
   EXPECT_THAT(result.errors,
               AllOf(HasSubstr("Wrote " + output), HasSubstr("Did the program use a GPU"),
-                    Not(HasSubstr("without notice"))));
+                    Not(HasSubstr("unexpectedly"))));
   EXPECT_TRUE(openTrace(output).ops.empty());
   EXPECT_THAT(results.list(), UnorderedElementsAre("run.sstrace"));
 }
@@ -142,7 +142,7 @@ TEST_F(RecordCommand, BadOptionsAreRefusedBeforeTheProgramStarts) {
     EXPECT_THAT(results.list(), IsEmpty());
   };
   expectRefusal({"-o", output, "--delay", "soon"}, 2, "--delay: ");
-  expectRefusal({"-o", output, "--duration", "0s"}, 2, "--duration must be more than nothing");
+  expectRefusal({"-o", output, "--duration", "0s"}, 2, "--duration must be greater than 0");
   expectRefusal({"-o", output, "--gpu-onyl"}, 2, "--gpu-onyl");
   expectRefusal({"-o", results / "run.py"}, 2, "name it NAME.sstrace");
   expectRefusal({"-o", results / "missing/run.sstrace"}, 2, "cannot write");

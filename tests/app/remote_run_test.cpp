@@ -183,7 +183,7 @@ TEST_F(RemoteRun, BothEndsGiveUpOnANetworkThatFallsSilent) {
   const ScopedVariable hanging("FAKE_WORKER", "hang");
   const RunOutcome outcome =
       runAnd([&] { server.signalConnections(SIGSTOP); }, {.host = kHost, .silence = 2 * kSecond});
-  EXPECT_THAT(outcome.failure.value().what(), HasSubstr("was lost: it has said nothing for 2 s"));
+  EXPECT_THAT(outcome.failure.value().what(), HasSubstr("was lost: it did not respond for 2 s"));
   EXPECT_TRUE(comesToAnEnd(worker));  // Though its server, being stopped, has closed nothing.
 }
 

@@ -4,6 +4,7 @@
 #include "core/3_trace/merge.h"
 #include "core/3_trace/validate.h"
 #include "core/4_analysis/comparison.h"
+#include "core/4_analysis/findings/detectors.h"
 #include "core/4_analysis/range_statistics.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/6_experiment/lessons/lessons.h"
@@ -35,6 +36,9 @@ TEST_P(EachFinding, IsFoundButNotInANearMiss) {
   ASSERT_NE(finding, nullptr);
   EXPECT_TRUE(finding->matters(extentOf(trace).duration())) << finding->cost;
   EXPECT_FALSE(finding->ops.empty() || finding->cases.empty() || adviceFor(finding->kind).empty());
+  EXPECT_EQ(finding->total,
+            detect::sumOver(*finding, [](const Case& each) { return each.time.duration(); }));
+  EXPECT_THAT(messageOf(*finding, trace), testing::EndsWith("."));
   EXPECT_TRUE(std::ranges::is_sorted(analysis.findings, std::greater(), &Finding::cost));
   EXPECT_EQ(findingOf(analyse(simulated(GetParam().source(false).text)).findings, kind), nullptr);
 }

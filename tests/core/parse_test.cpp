@@ -38,7 +38,7 @@ TEST(Parse, ErrorsGiveFileLineColumnAndCause) {
       {"steps:\n\t- kernel: {}", "2:1: a tab is used as indentation"},
       {"steps:\n  - kernel: {duration: 1,5ms}", "2:24: '1,5ms' has a comma"},
       {"steps:\n  - kernel: {blocks: $(min(1, 2))}", "2:22: the '$(' in '$(min(1' is never closed"},
-      {"steps:\n  - kernel:\n    name: a", "3:5: 'name' stands beside 'kernel'"},
+      {"steps:\n  - kernel:\n    name: a", "3:5: 'name' has the same indentation as 'kernel'"},
       {"steps:\n  - kernel: {name: [a]}", "2:20: 'name' must be a single value"},
       {"steps: {kernel: {}}", "1:8: 'steps' must be a list"},
       {"steps: [kernel: {name: a]", "1:25: "},

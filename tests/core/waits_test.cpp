@@ -333,5 +333,20 @@ TEST(TimeIndex, AgreesWithASearchOfAllRows) {
   }
 }
 
+TEST(Sentences, TellApartAWaiterAndABlockerOfOneName) {
+  const Trace trace = simulated(R"(
+streams: {a: {}, b: {}}
+buffers: {host: {size: 32MiB, memory: pinned}, gpu: {size: 32MiB, memory: device, count: 2}}
+steps:
+  - copy: {from: host, to: gpu0, stream: a}
+  - copy: {from: host, to: gpu1, stream: b}
+  - copy: {from: host, to: gpu1, stream: b})");
+  const Waits waits = analyse(trace).waits;
+  EXPECT_THAT(describeWaitOfOp(trace, waits.releaseOf(OpId(1))).text(),
+              testing::EndsWith("which was running the copy on a."));
+  EXPECT_THAT(describeWaitOfOp(trace, waits.releaseOf(OpId(2))).text(),
+              testing::HasSubstr("for an earlier copy, which is before it"));
+}
+
 }  // namespace
 }  // namespace streamscope::test

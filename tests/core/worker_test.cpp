@@ -111,7 +111,7 @@ TEST(WorkerClient, CancellingLeavesNoWorker) {
 TEST(WorkerClient, StopsAWorkerThatHangs) {
   const FakeWorker worker("hang");
   expectFailure(runOnGpu(anyRequest(), {.grace = 50 * kMillisecond}), Fault::TimedOut,
-                "said nothing");
+                "did not respond");
 }
 
 /// The process that served the run.

@@ -71,7 +71,7 @@ TEST_F(Killing, TheRecorderLeavesWhatItHadWrittenWithAWarning) {
     EXPECT_THAT(result.code, AnyOf(-SIGKILL, 0)) << result.errors;
     if (const Trace trace = openTrace(output); result.code != 0 && !trace.ops.empty()) {
       ++withWork;
-      EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("ended without notice")));
+      EXPECT_THAT(textsOf(trace.info.warnings), Contains(HasSubstr("ended unexpectedly")));
     }
   }
   EXPECT_GT(withWork, 0);

@@ -25,7 +25,7 @@ std::vector<DataTable::Column> operationColumns(const std::shared_ptr<const Anal
       {tr("Stream"), [=](std::size_t row) { return run->trace.streamName(op(row).stream); }},
       {tr("Kind"), [=](std::size_t row) { return nameOf(categoryOf(op(row))); }},
       {tr("Cause"), [=](std::size_t row) { return titleOf(release(row).cause); }},
-      {tr("Held by"), [=](std::size_t row) { return labelOf(*run, release(row).blocker); }},
+      {tr("Blocked by"), [=](std::size_t row) { return labelOf(*run, release(row).blocker); }},
       {tr("Waited"), {}, [=](std::size_t row) { return run->analysis.waits.totalOf(OpId(row)); }},
       {tr("Started"), {}, [=](std::size_t row) { return op(row).start; }},
       {tr("Took"), {}, [=](std::size_t row) { return op(row).end - op(row).start; }},

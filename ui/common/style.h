@@ -2,7 +2,7 @@
 
 namespace streamscope {
 
-/// Gives the application Fusion, which heeds a palette, mended where it fails on a dark one.
+/// Gives the application Fusion, which heeds a palette, corrected where it fails on a dark one.
 void useOwnStyle();
 
 }  // namespace streamscope

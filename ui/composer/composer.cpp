@@ -109,7 +109,7 @@ void Composer::showProblem() {
   const std::vector<Problem>& problems = workspace_.runs.shown().problems;
   QString text;
   if (document.isDraft()) {
-    text = tr("Line %1 of the YAML cannot be read. Mend it or undo it to go on here.")
+    text = tr("Line %1 of the YAML cannot be read. Fix it or undo it to continue.")
                .arg(document.problem()->place().position.line);
   } else if (document.problem()) {
     text = toQt(document.problem()->cause());

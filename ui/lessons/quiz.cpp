@@ -132,7 +132,7 @@ QString Quiz::caveats() const {
          checkExpectations(model.trace(), model.analysis(), checked ? &shown.problems : nullptr)
              .checked) {
       if (!verdict.held) {
-        lines << tr("This run does not bear out %1, as %2.")
+        lines << tr("This run does not confirm %1, as %2.")
                      .arg(oneLine(verdict.expectation), oneLine(verdict.reason));
       }
     }

@@ -97,7 +97,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
           [](const Course& /*course*/, const QString& folder) { remember(folder); });
   connect(&workspace.opener, &Opener::unreadable, this,
           [this](const ScenarioSource& source, const fs::path& file) {
-            emit workspace_.notices.offered(tr("Mend It Here"), [this, source, file] {
+            emit workspace_.notices.offered(tr("Fix It Here"), [this, source, file] {
               if (mayDiscard()) {
                 workspace_.opener.openText(source, file);
               }
@@ -211,7 +211,7 @@ bool FileCommands::settleDroppedComments() {
       comments.mid(0, kMostQuoted).join('\n') + (comments.size() > kMostQuoted ? "\n…" : "");
   const Answer answer = askBeforeLoss(
       window_, QMessageBox::Question, tr("Comments would be lost"),
-      tr("These comments stood beside things that you have changed or deleted:\n\n%1").arg(quoted),
+      tr("These comments belonged to things that you have changed or deleted:\n\n%1").arg(quoted),
       tr("&Keep Them, at the End"), tr("&Drop Them"));
   if (answer == Answer::Safe) {
     document.keepDroppedComments();

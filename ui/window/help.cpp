@@ -36,12 +36,12 @@ void showKeys(QWidget& window) {
              {"M", "Measure the selection"},
              {", and .", "Select the previous or next in the lane"},
              {"[ and ]", "Follow a call to its work, or a record to its wait"},
-             {"B", "Go to what held the selection up"},
+             {"B", "Go to what the selection waited for"},
              {"/, Ctrl+F", "Search; Return goes to the next match"},
              {"Space", "Play the run back, or pause"},
              {"Alt+Left, Alt+Right", "Step through it, with Playback open"},
              {"Ctrl+1, 2, 3", "Show the waits, the critical path, or the engines"},
-             {"Esc", "Clear the selection, or give up a drag"}});
+             {"Esc", "Clear the selection, or cancel a drag"}});
   const QString composing =
       table(QObject::tr("Composing"),
             {{"Drag to a lane", "Add a step to that stream, or move it there"},

@@ -75,7 +75,7 @@ QString TimelineLink::placeholder() const {
     return tr("Simulating…");
   }
   if (document.problem()) {
-    return tr("The timeline will follow once the scenario's mistake is mended.");
+    return tr("The timeline will follow once the scenario's error is fixed.");
   }
   if (document.scenario().steps.empty()) {
     return tr("<h3>Drag a kernel or a copy here</h3>The timeline follows each edit.");

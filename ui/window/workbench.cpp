@@ -124,7 +124,7 @@ void Workbench::addPanels(Runner& runner) {
     playback->playOrPause();
   });
   connect(&runner, &Runner::recordingAtHand, this, [this, compare] {
-    emit workspace_.notices.offered(tr("Show the Recording Beside It"), [this, compare] {
+    emit workspace_.notices.offered(tr("Compare with the Recording"), [this, compare] {
       emit workspace_.notices.noticed({});
       compare->compareWithRecording();
     });

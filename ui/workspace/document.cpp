@@ -186,7 +186,7 @@ void Document::review() {
     });
   }
   try {
-    // Without the steps, so that a mistake in one does not hide the names that would mend it.
+    // Without the steps, so that a mistake in one does not hide the names that would fix it.
     const Program declared = expand({.fields = scenario().fields}, choices());
     vocabulary_ = {namesIn(declared.streams), namesIn(declared.buffers)};
     forEachStep(scenario().steps, [&](const Step& step) {

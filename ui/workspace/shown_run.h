@@ -20,9 +20,9 @@ struct ShownRun {
 
   std::shared_ptr<const TimelineModel> timeline;  ///< Null if there is nothing to show.
   Origin origin = Origin::Preview;
-  ScenarioSource source;      ///< What the document said at the time,
-  std::vector<StepId> steps;  ///< the ids that its steps had,
-  int documentSerial = 0;     ///< and which document it was.
+  ScenarioSource source;      ///< What the document said at the time.
+  std::vector<StepId> steps;  ///< The ids that the document's steps had.
+  int documentSerial = 0;     ///< Which document it was.
   RunTarget target;
   std::vector<Problem> problems;  ///< In terms of the trace's steps.
 

@@ -118,8 +118,8 @@ struct Range {
   RangeKind kind = RangeKind::Annotation;
   StringId name;
   std::uint32_t thread = 0;
-  StreamKey stream;  ///< And `correlation`: of a graph.
-  std::uint32_t correlation = 0;
+  StreamKey stream;               ///< Set only for a graph launch.
+  std::uint32_t correlation = 0;  ///< Set only for a graph launch.
   Ending ending = Ending::Ended;
 };
 
@@ -152,7 +152,7 @@ struct Records {
   std::vector<GraphEdge> graphEdges;
   std::vector<Range> ranges;
   std::vector<RangeEdge> rangeEdges;
-  std::size_t dropped = 0;  ///< By CUPTI, for want of buffer space.
+  std::size_t dropped = 0;  ///< By CUPTI, because its buffers were full.
 };
 
 /// A grid's size, as far as an operation can hold it.

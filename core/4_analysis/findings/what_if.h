@@ -14,8 +14,8 @@ namespace streamscope {
 struct Relief {
   std::optional<Cause> links;                   ///< These hold nothing any more.
   std::vector<CallId> freedCalls;               ///< These wait for nothing.
-  std::vector<std::pair<CallId, Nanos>> calls;  ///< Each takes so much less time,
-  std::vector<std::pair<OpId, Nanos>> ops;      ///< and likewise these.
+  std::vector<std::pair<CallId, Nanos>> calls;  ///< Each call takes this much less time.
+  std::vector<std::pair<OpId, Nanos>> ops;      ///< Each operation takes this much less time.
   /// Each first goes ahead of the second, for whose engine it waited.
   std::vector<std::pair<OpId, OpId>> swaps;
 };

@@ -12,8 +12,8 @@ namespace streamscope {
 struct CriticalPath {
   struct Piece {
     TimeRange time;
-    OpId op;                      ///< The operation that ran, or waited, or had just ended;
-    CallId call;                  ///< or else the call.
+    OpId op;                      ///< The operation that ran, or waited, or had just ended.
+    CallId call;                  ///< The call, if the piece has no operation.
     Cause cause = Cause::Finish;  ///< By which this stretch held up what came next.
     bool running = false;         ///< Within the operation's or the call's own time.
   };

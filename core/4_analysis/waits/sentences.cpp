@@ -146,7 +146,7 @@ std::string_view patternOfCall(const Wait& wait) {
     case Cause::OtherThread:
       return "for another thread, whose last call was @.";
     case Cause::Flag:
-      return "for a flag, which @ was there to set.";
+      return "for a flag, which @ sets.";
     default:
       return "for something that the trace does not show.";
   }
@@ -160,13 +160,21 @@ std::string_view titleOf(Cause cause) {
                 "room on the SMs", "kernel limit", "hardware queue", "callback thread",
                 "lazy loading", "page faults", "another process", "value in memory", "unknown",
                 "sync", "blocking copy", "pageable copy", "hidden sync", "blocking launch",
-                "full launch queue", "another thread", "flag", "the last work");
+                "full launch queue", "another thread", "flag", "the final operation");
   static_assert(kTitles.size() == kEnumNames<Cause>.size());
   return kTitles.at(static_cast<std::size_t>(cause));
 }
 
 Sentence describeWaitOfOp(const Trace& trace, const Wait& wait) {
-  return fill(trace, wait, patternOf(trace, trace.ops[OpId(wait.waiter)], wait));
+  const Op op = trace.ops[OpId(wait.waiter)];
+  Sentence sentence = fill(trace, wait, patternOf(trace, op, wait));
+  if (wait.blocker && sentence.subject == shortLabelOf(trace, OpId(wait.waiter))) {
+    const StreamId stream = trace.ops[wait.blocker].stream;
+    sentence.before += stream == op.stream ? "an earlier " : "the ";
+    sentence.after.insert(
+        0, stream == op.stream ? "" : " on " + std::string(trace.streamName(stream)));
+  }
+  return sentence;
 }
 
 Sentence describeWaitOfCall(const Trace& trace, const Wait& wait) {

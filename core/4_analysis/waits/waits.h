@@ -44,7 +44,7 @@ struct Waits {
   /// and there is always one. After those come its waits once it has started: for the kernel
   /// before it, if it is a dependent launch, and for pages of managed memory.
   PackedList<Wait> ofOps;
-  PackedList<std::uint32_t> firstOfOp;  ///< And then the number of them all.
+  PackedList<std::uint32_t> firstOfOp;  ///< Its last entry is the number of waits.
   PackedList<Wait> ofCalls;             ///< In the order of the calls.
 
   [[nodiscard]] WaitSpan of(OpId op) const {

@@ -33,8 +33,8 @@ struct Annotations {
     Memory from{};           ///< Records call mapped memory pinned.
     Memory to{};
     CallPosition position;
-    Bytes bytes = 0;  ///< And `items`: of a timer.
-    std::uint64_t items = 0;
+    Bytes bytes = 0;          ///< What a timer covers.
+    std::uint64_t items = 0;  ///< What a timer covers.
   };
 
   /// Timed by the traced code itself, with `Tracer::now()`.
@@ -52,10 +52,10 @@ struct Annotations {
   std::vector<NamedStream> streams;  ///< They come first in the trace, in this order.
   std::function<Note(std::uint64_t tag)> noteFor;
   std::vector<Span> hostWork;
-  std::vector<Span> callbacks;  ///< Each has the tag of the call that issued it.
-  std::uint32_t process = 0;    ///< And `thread`: where `hostWork` was done.
-  std::uint32_t thread = 0;
-  std::vector<NamedThread> threads;  ///< Likewise first, and in this order.
+  std::vector<Span> callbacks;       ///< Each has the tag of the call that issued it.
+  std::uint32_t process = 0;         ///< The process that did `hostWork`.
+  std::uint32_t thread = 0;          ///< The thread that did `hostWork`.
+  std::vector<NamedThread> threads;  ///< They come first in the trace, in this order.
   std::vector<Span> timers;
   /// For a node, counted from 1, of the graph that a call launched.
   std::function<Note(CallPosition launch, std::uint32_t node)> noteForNode;

@@ -7,8 +7,8 @@
 namespace streamscope {
 
 struct LinkCounts {
-  std::size_t missing = 0;   ///< Waits and syncs that did not say what they were for,
-  std::size_t inferred = 0;  ///< and those of them for which the timing tells.
+  std::size_t missing = 0;   ///< Waits and syncs that did not say what they were for.
+  std::size_t inferred = 0;  ///< Missing links that were inferred from the timing.
 };
 
 /// Completes one process's trace where its waits and its stream syncs do not say what they waited

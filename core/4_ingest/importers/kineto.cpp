@@ -349,7 +349,7 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
   }
   if (gatherer.untimed() > 0) {
     info.warn(WarningKind::InvalidRecords,
-              fmt::format("{} left out, for want of a number in 'ts' or 'dur'",
+              fmt::format("{} left out, because 'ts' or 'dur' is not a number",
                           counted(gatherer.untimed(), "event is", "events are")));
   }
   if (outline.is_discarded()) {

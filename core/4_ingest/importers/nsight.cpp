@@ -456,7 +456,7 @@ Trace readNsight(const std::filesystem::path& path, ReadMonitor& monitor) {
   }
   if (database.sizeOf("CUPTI_ACTIVITY_KIND_GRAPH_TRACE") > 0) {
     info.warn(WarningKind::WholeGraphs,
-              "graphs were traced whole, so their work is not counted; 'nsys profile "
+              "graphs were traced without their nodes, so their work is not counted; 'nsys profile "
               "--cuda-graph-trace=node' traces their nodes");
   }
   return traceOfProgram(std::move(processes), std::move(info));

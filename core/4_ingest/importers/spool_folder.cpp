@@ -169,7 +169,7 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
   }
   if (abrupt > 0) {
     info.warn(WarningKind::EndedAbruptly,
-              fmt::format("{} ended without notice, so the last moments are missing",
+              fmt::format("{} ended unexpectedly, so the last moments are missing",
                           counted(abrupt, "process", "processes")));
   }
   const auto made =

@@ -24,9 +24,9 @@ class EventBook {
   struct Uses {
     History records;
     Clock lastRecord;
-    std::uint32_t waitTick = 0;  ///< Of its last wait that found a record,
+    std::uint32_t waitTick = 0;  ///< The time of its last wait that found a record.
     CallPosition wait;
-    std::uint32_t waitedChain = 0;  ///< and where that record was.
+    std::uint32_t waitedChain = 0;  ///< The chain of the record which that wait found.
   };
 
   std::vector<std::map<std::uint32_t, Uses>> events_;

@@ -33,11 +33,12 @@ std::string_view catchOf(const program::Call& call) {
   const Copy* const copy = call.as<Copy>();
   if (copy != nullptr && copy->from.memory == Memory::Pageable) {
     return copy->plain
-               ? " A plain copy from pageable memory can return before its data has arrived."
-               : " An async copy can read a pageable source at any time from the call to its turn.";
+               ? " A synchronous copy from pageable memory can return before its data has arrived."
+               : " An async copy can read a pageable source at any time from the call until it "
+                 "runs.";
   }
   if (copy != nullptr && copy->to.memory == Memory::Pageable && !copy->plain) {
-    return " An async copy to pageable memory often holds the host, but CUDA does not promise it.";
+    return " An async copy to pageable memory often blocks the host, but CUDA does not promise it.";
   }
   const bool plain = copy != nullptr ? copy->plain && !isHostMemory(copy->to.memory) &&
                                            !isHostMemory(copy->from.memory)
@@ -222,7 +223,7 @@ void ProblemList::unrecordedEvent(std::string_view event, CallPosition wait, Cal
   if (!record) {
     problem->message = fmt::format("{}, which is never recorded{}, so it does nothing.", start,
                                    program_.graphs.empty() ? "" : " outside a graph");
-    problem->fix = fmt::format("Record '{}' before the wait, or mend its name.", event);
+    problem->fix = fmt::format("Record '{}' before the wait, or correct its name.", event);
   } else if (program_[record].thread != call.thread && call.thread != kMainThread &&
              program_[record].thread != kMainThread) {
     problem->message =
@@ -266,7 +267,7 @@ std::pair<std::string, std::string> ProblemList::obstacleAndFix(const Stall& sta
     case Reason::HostBlocked:
       return {
           fmt::format(
-              "is never issued: before it, the host can be held for good in {}, a call of {}",
+              "is never issued: before it, the host can be blocked forever in {}, a call of {}",
               obstacle, apiNameOf(program_[stall.obstacle], program_)),
           program_[stall.obstacle].is<Kernel, LaunchGraph>()
               ? "Turn 'launch_blocking' off."

@@ -211,10 +211,11 @@ class Parser {
     Node& fields = item.children.front();
     requireKeyword(fields, kStepKeywords, "a step");
     if (item.children.size() > 1) {
-      throw ScenarioError(item.children[1].keyAt,
-                          fmt::format("'{}' stands beside '{}'; indent it further to make it a "
-                                      "field, or start a new step with '-'",
-                                      item.children[1].key, fields.key));
+      throw ScenarioError(
+          item.children[1].keyAt,
+          fmt::format("'{}' has the same indentation as '{}'; indent it further to make it a "
+                      "field, or start a new step with '-'",
+                      item.children[1].key, fields.key));
     }
     Step step{.id = StepId(stepCount_++),
               .kind = enumFromName<StepKind>(fields.key).value_or(StepKind::Kernel)};

@@ -101,12 +101,12 @@ std::vector<FormSpec> describeSteps() {
            {{"stream", Stream, "cudaStreamQuery."}, {"event", Event, "cudaEventQuery."}});
   describe(StepKind::Host, "CPU work on the thread that issues the steps.",
            {{"duration", Time, "How long it works. With none, it really copies reads to writes."},
-            {"paced", Truth, "The duration takes in the calls since the last host step.", "false"},
+            {"paced", Truth, "The duration includes the calls since the last host step.", "false"},
             reads,
             writes});
-  describe(StepKind::Alloc, "Allocates a buffer: cudaMalloc and its kin, or cudaMallocAsync.",
+  describe(StepKind::Alloc, "Allocates a buffer: cudaMalloc and related calls, or cudaMallocAsync.",
            {buffer, inStreamOrder});
-  describe(StepKind::Free, "Frees a buffer: cudaFree and its kin, or cudaFreeAsync.",
+  describe(StepKind::Free, "Frees a buffer: cudaFree and related calls, or cudaFreeAsync.",
            {buffer, inStreamOrder});
   describe(StepKind::Register, "Pins a pageable buffer: cudaHostRegister.", {buffer});
   describe(StepKind::Unregister, "Unpins it again: cudaHostUnregister.", {buffer});

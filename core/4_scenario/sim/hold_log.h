@@ -43,8 +43,8 @@ class HoldLog {
     Cause cause = Cause::Launch;
   };
   struct Holds {
-    Hold rule;   ///< The last of CUDA's,
-    Hold other;  ///< and of the hardware's or the driver's.
+    Hold rule;   ///< The last hold by one of CUDA's rules.
+    Hold other;  ///< The last hold by the hardware or the driver.
     void add(Hold hold);
   };
   struct Item {

@@ -52,9 +52,9 @@ class Trials {
     std::ranges::transform(problems, std::inserter(tolerated_, tolerated_.end()), keyOf);
   }
 
-  /// Makes as many of the remedy's edits as are safe. `mends` must be gone afterwards.
+  /// Makes as many of the remedy's edits as are safe. `mustRemove` must be gone afterwards.
   [[nodiscard]] std::optional<Fix> tryOut(const Remedy& remedy,
-                                          const Problem* mends = nullptr) const {
+                                          const Problem* mustRemove = nullptr) const {
     constexpr std::size_t kMostTriedAlone = 8;
     if (remedy.parts.empty()) {
       return std::nullopt;
@@ -63,7 +63,8 @@ class Trials {
     std::set<std::string> names;
     const auto take = [&](const fix::Edit& edit) {
       Scenario edited = fix.scenario;
-      const std::optional<Nanos> wall = edit(edited) ? judge(edited, remedy, mends) : std::nullopt;
+      const std::optional<Nanos> wall =
+          edit(edited) ? judge(edited, remedy, mustRemove) : std::nullopt;
       if (wall) {
         fix = {.scenario = std::move(edited), .predictedWall = *wall};
       }
@@ -115,7 +116,7 @@ class Trials {
 
   /// The wall time, if the scenario is valid and has no new problem.
   [[nodiscard]] std::optional<Nanos> judge(const Scenario& edited, const Remedy& remedy,
-                                           const Problem* mends) const {
+                                           const Problem* mustRemove) const {
     try {
       const Program program = expand(edited, choices_);
       if (remedy.reorders && !fix::keepsOrder(subject_.program, program)) {
@@ -123,7 +124,7 @@ class Trials {
       }
       for (const Problem& problem : findProblems(edited, program, profile_)) {
         if (!tolerated_.contains(keyOf(problem)) || problem.kind == ProblemKind::Deadlock ||
-            (mends != nullptr && keyOf(problem) == keyOf(*mends))) {
+            (mustRemove != nullptr && keyOf(problem) == keyOf(*mustRemove))) {
           return std::nullopt;
         }
       }

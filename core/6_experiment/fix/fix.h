@@ -22,8 +22,8 @@ struct Fix {
 };
 
 struct Fixes {
-  std::vector<Problem> problems;  ///< Of the scenario as it is,
-  Nanos simulatedWall = 0;        ///< and its wall time in the simulator.
+  std::vector<Problem> problems;  ///< Those of the scenario as it is.
+  Nanos simulatedWall = 0;        ///< That of the scenario as it is.
   std::string device;             ///< That was simulated.
   std::vector<Fix> offered;       ///< For the problems, and then for the findings in their order.
 };
@@ -32,7 +32,7 @@ struct Fixes {
 inline constexpr std::size_t kMostCallsToFix = 100'000;
 
 /// Tries edits of `scenario`, of which `run` is a run with `choices`. One is offered only if the
-/// checker finds no problem that was not there before, and it mends a race or gains time. Throws
+/// checker finds no problem that was not there before, and it fixes a race or gains time. Throws
 /// `Error`, also when told to stop.
 Fixes proposeFixes(const Scenario& scenario, const Choices& choices, const AnalysedTrace& run,
                    const Profile& profile, const std::stop_token& stop = {});

@@ -142,7 +142,7 @@ Step WorkSteps::unseen(const UnseenWork& work, const std::string& stream) const 
   const Nanos duration = work.duration - machine_.streamGap;
   return work.kind == UnseenWork::Kind::Prefetch
              ? hold("prefetch", duration, stream,
-                    "Stands for the time that a prefetch held the stream")
+                    "Stands for the time that a prefetch blocked the stream")
              : hold("unexplained wait", duration, stream, "Stands for a gap of no known cause");
 }
 

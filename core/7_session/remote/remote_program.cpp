@@ -63,7 +63,7 @@ bool RemoteProgram::exchange(std::chrono::milliseconds patience, const ByteSink&
   }
   if (link_) {
     if (link_->otherEndIsSilent()) {
-      throw lost(fmt::format("it has said nothing for {}", formatDuration(remote_.silence)));
+      throw lost(fmt::format("it did not respond for {}", formatDuration(remote_.silence)));
     }
     link_->beat();
   }

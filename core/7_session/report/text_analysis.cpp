@@ -41,7 +41,7 @@ std::string savingSentence(const Finding& finding, Nanos wall) {
 }
 
 std::string pathLines(const AnalysedTrace& run, Nanos wall) {
-  std::string text = "\ncritical path, by what held up the next step\n";
+  std::string text = "\ncritical path, by cause\n";
   for (const auto& [cause, time] : longestFirst(run.analysis.path.byCause)) {
     text += fmt::format("  {:>9}  {:>3.0f}%  {}\n", formatDuration(time), percentOf(time, wall),
                         cause == Cause::Launch ? "host work and launches" : titleOf(cause));
