@@ -1,4 +1,4 @@
-// streamscope-worker: the only process that runs a scenario's CUDA. See core/run/protocol.h.
+// streamscope-worker: the only process that runs a scenario's CUDA. protocol.h says how to use it.
 
 #include <array>
 #include <condition_variable>

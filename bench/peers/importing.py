@@ -1,4 +1,4 @@
-"""Measures `streamscope explain` on a PyTorch trace beside its peers. See docs/performance.md."""
+"""Measures `streamscope explain` on a PyTorch trace beside its peers. See docs/benchmarks.md."""
 
 import argparse
 import json

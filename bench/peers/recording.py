@@ -1,4 +1,4 @@
-"""Measures `streamscope record` beside Nsight Systems, on a GPU. See docs/performance.md."""
+"""Measures `streamscope record` beside Nsight Systems, on a GPU. See docs/benchmarks.md."""
 
 import argparse
 import json

@@ -1,5 +1,5 @@
 // streamscope-accuracy: runs random scenarios on the GPU and in the simulator, and prints how far
-// apart they are. docs/simulator.md gives the method and the figures.
+// apart they are. docs/benchmarks.md gives the method and the figures.
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // streamscope-causes: says how often the analysis names the right cause, and how much of real runs
-// it leaves unexplained. docs/analysis.md gives the method and the figures.
+// it leaves unexplained. docs/benchmarks.md gives the method and the figures.
 
 #include <filesystem>
 #include <map>

@@ -1,5 +1,5 @@
 // streamscope-export-timing: compiles exported programs with the nvcc on PATH, and times each
-// beside the runner with its tracer off. docs/measurement.md gives the method and the figures.
+// beside the runner with its tracer off. docs/benchmarks.md gives the method and the figures.
 
 #include <cstdio>
 #include <filesystem>

@@ -1,5 +1,5 @@
 // streamscope-fixes: runs every fix that is offered for random scenarios on the GPU, and prints how
-// far each is from its prediction. docs/analysis.md gives the figures.
+// far each is from its prediction. docs/benchmarks.md gives the figures.
 
 #include <algorithm>
 #include <cmath>
