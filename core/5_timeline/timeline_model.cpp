@@ -84,7 +84,7 @@ void TimelineModel::findCategories() {
 }
 
 const Analysis& TimelineModel::analysis() const {
-  static const Analysis kNone;
+  static const Analysis kNone{Dependencies(Trace())};
   return run_ ? run_->analysis : kNone;
 }
 

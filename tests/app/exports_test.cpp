@@ -57,10 +57,10 @@ auto causesAndTimes(WaitSpan waits) {
 void expectWaitsOfTheWhole(const AnalysedTrace& whole, TimeRange range, const std::string& file) {
   exportData(whole.trace, range, file);
   const AnalysedTrace part(openTrace(file));
-  const Excerpt ids = excerpt(whole.trace, range);
+  const Renumbering ids = excerpt(whole.trace, range).ids;
   const auto expectSame = [&](auto id) {
-    if (ids.idOf(id)) {
-      EXPECT_EQ(causesAndTimes(part.analysis.waits.of(ids.idOf(id))),
+    if (ids[id]) {
+      EXPECT_EQ(causesAndTimes(part.analysis.waits.of(ids[id])),
                 causesAndTimes(whole.analysis.waits.of(id)));
     }
   };

@@ -77,13 +77,16 @@ TEST(Findings, CountNoGainThatOtherWorkWouldSwallow) {
 }
 
 TEST(Findings, AThousandPageableCopiesAreOne) {
-  const Analysis analysis = analyse(simulated(R"(
+  const AnalysedTrace run(simulated(R"(
 buffers: {p: {memory: pageable, size: 1MiB}, d: {memory: device, size: 1MiB}}
 steps: [{repeat: {times: 1000, steps: [{copy: {from: p, to: d}}]}}]
 )"));
-  ASSERT_EQ(analysis.findings.size(), 1);
-  EXPECT_EQ(analysis.findings[0].ops.size(), 1000);
-  EXPECT_THAT(analysis.findings[0].message, HasSubstr("1000 copies"));
+  ASSERT_EQ(run.analysis.findings.size(), 1);
+  const Finding& finding = run.analysis.findings[0];
+  ASSERT_EQ(finding.cases.size(), 1000);
+  EXPECT_EQ(finding.cases[999].op, OpId(999));
+  EXPECT_EQ(finding.cases[999].time.end, run.trace.ops[OpId(999)].end);
+  EXPECT_THAT(messageOf(finding, run.trace), HasSubstr("1000 copies"));
 }
 
 TEST(Findings, AWellBuiltPipelineHasNoneThatMatter) {

@@ -63,7 +63,7 @@ TEST(ProgramAnalysis, ALazyLoadTakesInTheLaunchUpToIt) {
                event("kernel", "cold", 5003, 5, inStream(7, 1000)));
   const Finding* const loading = findingOf(run.analysis.findings, FindingKind::LazyLoading);
   ASSERT_NE(loading, nullptr);
-  EXPECT_THAT(loading->message, testing::HasSubstr("which took 3.99 ms"));
+  EXPECT_THAT(messageOf(*loading, run.trace), testing::HasSubstr("which took 3.99 ms"));
 }
 
 TEST(ProgramAnalysis, BusyTimeSaysThatItIsASumOverGpus) {

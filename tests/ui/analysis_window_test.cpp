@@ -5,6 +5,7 @@
 #include <QTableView>
 
 #include "core/1_base/files.h"
+#include "core/1_base/installation.h"
 #include "core/3_trace/files/sstrace.h"
 #include "tests/support/simulation.h"
 #include "tests/support/support.h"
@@ -121,6 +122,21 @@ class AnalysisWindowTest : public QObject {
     QVERIFY(ui.colourOf("aside") != kernel);
     QCOMPARE(ui.colourOf("closing"), kernel);
     QCOMPARE(ui.colourOf("first"), ui.scene().theme->fill(Category::Upload));
+  }
+
+  static void theExportedReportIsThatOfTheCommandLine() {
+    Simulated ui(kPageable);
+    ui.exportAs(ui.folder / "run.sstrace");
+    ui.waitUntilIdle();
+    for (const bool isJson : {false, true}) {
+      const std::string report = ui.folder / (isJson ? "report.json" : "report.txt");
+      WindowDriver::answerFileDialog(report, [&] { ui.choose("export-report"); });
+      ui.waitUntilIdle();
+      std::vector<std::string> arguments{"explain", ui.folder / "run.sstrace", "--json"};
+      arguments.resize(isJson ? 3 : 2);
+      QVERIFY(contains(contentsOf(report), "pageable_copy"));
+      QCOMPARE(contentsOf(report), runProgram(installation::commandLine(), arguments).out);
+    }
   }
 
   static void lanesByEngineKeepTheZoomAndOutlastARun() {

@@ -5,6 +5,7 @@
 #include <QTableView>
 
 #include "core/3_trace/files/sstrace.h"
+#include "core/5_timeline/captions.h"
 #include "core/5_timeline/details.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
@@ -190,5 +191,4 @@ const Registered<ProgramTest> kProgramTest;
 
 }  // namespace streamscope::test
 
-#include "core/5_timeline/captions.h"
 #include "program_test.moc"
