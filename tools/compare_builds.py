@@ -19,6 +19,7 @@ from pathlib import Path
 
 PROSE_KEYS = {"message", "advice", "fix", "edit", "warnings", "losses", "producer", "title"}
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
+COMMENT = re.compile(rb"^//.*\n", re.MULTILINE)
 Command = list[str]
 
 
@@ -60,7 +61,9 @@ def compare(old: Path, new: Path, command: Command) -> set[tuple[str, str]]:
         return {("DIFFERENT", "exit code")}
     if before == after:
         return {("identical", "refusal" if old_code > 1 else "output")}
-    if "--json" in command or command[-1].endswith((".json", ".sstrace")) and "-o" in command:
+    if command[-1] == "out.cu" and COMMENT.sub(b"", before) == COMMENT.sub(b"", after):
+        return {("wording", "out.cu")}
+    if "--json" in command or command[-1] in ["out.json", "out.sstrace"]:
         return set(differences(json.loads(before), json.loads(after), command[0]))
     return set(differences(before, after, command[-1] if "-o" in command else "text report"))
 

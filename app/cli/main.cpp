@@ -1,7 +1,6 @@
 // streamscope: the command line. It needs neither Qt nor CUDA.
 
 #include <csignal>
-#include <filesystem>
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>

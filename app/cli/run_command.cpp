@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <filesystem>
 
-#include <fmt/core.h>
 
 #include "app/cli/commands.h"
 #include "app/cli/output_guard.h"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 // What CUPTI is asked to trace in a user's program.
 namespace streamscope::recorder {

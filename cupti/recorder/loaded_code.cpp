@@ -1,6 +1,5 @@
 #include "cupti/recorder/loaded_code.h"
 
-#include <cstdint>
 #include <span>
 #include <utility>
 

@@ -1,7 +1,6 @@
 #include "cupti/runner/memory_calls.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/4_scenario/codegen/snippets/persist.cuh"
 #include "core/4_scenario/codegen/snippets/prefetch.cuh"

@@ -8,7 +8,6 @@
 #include "ui/common/widgets.h"
 #include "ui/composer/parameter_sliders.h"
 #include "ui/lessons/progress.h"
-#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 

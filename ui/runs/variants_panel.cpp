@@ -3,7 +3,6 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/when_shown.h"
 #include "ui/common/widgets.h"
-#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 namespace {

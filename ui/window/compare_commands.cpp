@@ -4,7 +4,6 @@
 
 #include "core/4_ingest/trace_formats.h"
 #include "ui/common/qt_text.h"
-#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "core/2_rules/gpu_limits.h"
 #include "core/3_trace/order/tolerances.h"

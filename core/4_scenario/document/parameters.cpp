@@ -1,8 +1,6 @@
 #include "core/4_scenario/document/parameters.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cmath>
 #include <map>
 

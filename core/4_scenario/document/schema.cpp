@@ -1,9 +1,7 @@
 #include "core/4_scenario/document/schema.h"
 
 #include <algorithm>
-#include <array>
 
-#include "core/2_rules/cuda_terms.h"
 #include "core/2_rules/gpu_limits.h"
 #include "core/4_scenario/program/limits.h"
 

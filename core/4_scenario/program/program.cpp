@@ -1,6 +1,5 @@
 #include "core/4_scenario/program/program.h"
 
-#include <algorithm>
 
 namespace streamscope::program {
 

@@ -3,9 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <deque>
-#include <limits>
 #include <queue>
-#include <vector>
 
 #include "core/1_base/units.h"
 #include "core/4_scenario/sim/task.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 
 #include "core/1_base/value.h"
 

@@ -7,7 +7,6 @@
 #include "core/1_base/text.h"
 #include "core/3_trace/names.h"
 #include "core/3_trace/order/tolerances.h"
-#include "core/4_analysis/waits/sentences.h"
 #include "core/7_session/report/text_timeline.h"
 
 namespace streamscope {

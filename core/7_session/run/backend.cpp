@@ -12,7 +12,6 @@
 #include "core/4_scenario/sim/simulate.h"
 #include "core/4_scenario/traces/scenario_info.h"
 #include "core/6_experiment/lessons/lessons.h"
-#include "core/7_session/run/warm_worker.h"
 
 namespace streamscope {
 namespace {

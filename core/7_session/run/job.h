@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "core/1_base/error.h"
 #include "core/1_base/progress.h"
