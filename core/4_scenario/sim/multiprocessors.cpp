@@ -32,8 +32,8 @@ void Multiprocessors::Placement::add(const Seats& more) {
 }
 
 void Multiprocessors::Placement::merge(const Placement& other) {
-  std::vector<std::pair<std::int64_t, std::int64_t>>
-      steps;  // At an SM, the count changes by so much.
+  // Each is an SM, and how much the count of blocks changes there.
+  std::vector<std::pair<std::int64_t, std::int64_t>> steps;
   for (const std::vector<Seats>* list : {&std::as_const(seats), &other.seats}) {
     for (const Seats& each : *list) {
       steps.emplace_back(each.first, each.blocks);

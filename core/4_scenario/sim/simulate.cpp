@@ -48,17 +48,16 @@ Simulation run(const Program& program, const Profile& profile, const std::stop_t
   if (result.hang) {
     result.trace.info.warn(WarningKind::Deadlock,
                            fmt::format("the simulation ends in a deadlock at {}: '{}' spins on the "
-                                       "flag '{}' for ever, and work "
-                                       "that never starts is left out",
+                                       "flag '{}' for ever, and work that never starts is left out",
                                        formatDuration(halt), program[result.hang->waiter].label,
                                        program[result.hang->flag].name));
   }
   if (program.devices > profile.devices) {
-    result.trace.info.warn(WarningKind::AddedGpus,
-                           fmt::format("the scenario uses {} GPUs and the profile has {}, so more "
-                                       "of the same were added; nothing "
-                                       "about their working together was measured",
-                                       program.devices, profile.devices));
+    result.trace.info.warn(
+        WarningKind::AddedGpus,
+        fmt::format("the scenario uses {} GPUs and the profile has {}, so more "
+                    "of the same were added; nothing about their working together was measured",
+                    program.devices, profile.devices));
   }
   return result;
 }
