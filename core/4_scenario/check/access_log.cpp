@@ -54,8 +54,8 @@ void AccessLog::Track::add(const Entry& entry) {
 void AccessLog::Track::addRange(const Entry& entry) {
   const Bytes begin = entry.region->offset;
   const Bytes end = entry.region->end();
-  const bool goesLast =
-      !ranges_.empty() && ranges_.rbegin()->first < begin;  // As chunks mostly do.
+  // The chunks of a buffer mostly come in order.
+  const bool goesLast = !ranges_.empty() && ranges_.rbegin()->first < begin;
   auto next = goesLast ? ranges_.end() : ranges_.lower_bound(begin);
   if (next != ranges_.end() && next->first == begin && next->second.end == end) {
     next->second.entry = entry;

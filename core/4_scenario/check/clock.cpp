@@ -21,13 +21,6 @@ void Clock::advanceTo(Epoch next) {
 }
 
 void Clock::join(const Clock& other) {
-  const auto learn = [&](Epoch moment) {
-    if (covers(moment)) {
-      return;
-    }
-    (moment.chain == own_.chain ? own_.tick : writable(moment.chain + 1)[moment.chain]) =
-        moment.tick;
-  };
   if (other.others_ && other.others_ != others_) {
     const std::vector<std::uint32_t>& theirs = *other.others_;
     std::vector<std::uint32_t>& mine = writable(theirs.size());
@@ -35,7 +28,9 @@ void Clock::join(const Clock& other) {
                            [](auto a, auto b) { return std::max(a, b); });
     own_.tick = std::max(own_.tick, own_.chain < theirs.size() ? theirs[own_.chain] : 0);
   }
-  learn(other.own_);
+  if (const auto [chain, tick] = other.own_; !covers(other.own_)) {
+    (chain == own_.chain ? own_.tick : writable(chain + 1)[chain]) = tick;
+  }
 }
 
 }  // namespace streamscope::check

@@ -56,7 +56,7 @@ void MemoryWatch::called(const Moment& moment, Epoch work) {
     checkAddressesAreKnown(moment);
   }
   if (!moment.call.stream) {
-    perform(moment);
+    worked(moment);  // The host does the work in the call.
   } else if (const Region* source = sourceReadEarly(moment, program_)) {
     touch(*source, Access::Read, moment,
           moment.call.as<Copy>()->plain ? moment.clock.moment() : work);
@@ -87,10 +87,6 @@ void MemoryWatch::started(const Moment& moment) {
 }
 
 void MemoryWatch::worked(const Moment& moment) {
-  perform(moment);
-}
-
-void MemoryWatch::perform(const Moment& moment) {
   const program::Call& call = moment.call;
   const Epoch now = moment.clock.moment();
   const bool loads = call.is<Kernel>() && call.as<Kernel>()->loads;

@@ -26,8 +26,8 @@ class MemoryWatch {
     Epoch allocCalled;
     std::optional<Epoch> allocated;
     CallPosition free;
-    std::map<std::uint32_t, std::pair<std::uint32_t, Actor>>
-        lastUses;  ///< By chain, with the tick.
+    /// By chain: the tick of the last use, and who made it.
+    std::map<std::uint32_t, std::pair<std::uint32_t, Actor>> lastUses;
     AccessLog accesses;
   };
   struct BufferState {
@@ -44,8 +44,6 @@ class MemoryWatch {
   Life* use(Index<program::Buffer> buffer, const Moment& moment, Epoch end);
   void touch(const program::Region& region, program::Access access, const Moment& moment,
              Epoch end);
-  /// What a call does to memory at its turn, on the host or in its stream.
-  void perform(const Moment& moment);
   void free(Index<program::Buffer> buffer, const Moment& moment);
 
   const Program& program_;

@@ -103,7 +103,10 @@ Task Walker::makeCall(CallPosition position, Clock& host) {
   }
   if (call.is<Sync>() || wait == HostWait::Device) {
     const auto sync = awaitedBy_.emplace(position, syncedBy(position, host)).first;
-    co_await awaitAll(sync->second, host);
+    for (const Work::Dependency& dependency : sync->second) {
+      co_await dependency.on->done.opened();
+      host.join(dependency.on->clock);
+    }
     awaitedBy_.erase(sync);
   } else if (const auto* spin = call.as<Await>()) {
     co_await await(spin->flag, spin->count, position, host);
@@ -134,13 +137,6 @@ Walker::Dependencies Walker::syncedBy(CallPosition position, const Clock& host) 
     });
   }
   return lanes_.lastIn(host, call.stream);
-}
-
-Task Walker::awaitAll(const Dependencies& dependencies, Clock& host) {
-  for (const Work::Dependency& dependency : dependencies) {
-    co_await dependency.on->done.opened();
-    host.join(dependency.on->clock);
-  }
 }
 
 WorkPtr Walker::issue(CallPosition position, const Clock& caller, bool empty) {

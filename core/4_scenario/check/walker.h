@@ -36,7 +36,6 @@ class Walker {
   sim::Task runBranch(program::Fork::Branch branch, Nanos delay, Clock& host, sim::Counter& ended);
   sim::Task runFork(const program::Fork& fork, Clock& host);
   sim::Task makeCall(CallPosition position, Clock& host);
-  static sim::Task awaitAll(const Dependencies& dependencies, Clock& host);
   Dependencies syncedBy(CallPosition position, const Clock& host);
 
   /// `empty` gives the stream nothing to do, to learn when it has got that far.
