@@ -101,14 +101,9 @@ void collectOutermost(const std::vector<Step>& steps, const std::set<StepId>& wa
   }
 }
 
-std::vector<Step>& listAt(Scenario& scenario, Place place) {
-  Step* const holder = findIn(scenario.steps, place.parent);
-  return holder != nullptr ? holder->body : scenario.steps;
-}
-
 /// Wraps each run of steps that cannot stand at `place` in a step that can.
 void put(Scenario& scenario, std::vector<Step> steps, Place place) {
-  const Step* const holder = findIn(scenario.steps, place.parent);
+  Step* const holder = findIn(scenario.steps, place.parent);
   const bool amongThreads = holder != nullptr && holder->kind == StepKind::Threads;
   std::vector<Step> fitted;
   bool wrapping = false;
@@ -121,7 +116,7 @@ void put(Scenario& scenario, std::vector<Step> steps, Place place) {
     wrapping = !fits;
     (fits ? fitted : fitted.back().body).push_back(std::move(step));
   }
-  std::vector<Step>& list = listAt(scenario, place);
+  std::vector<Step>& list = holder != nullptr ? holder->body : scenario.steps;
   list.insert(std::ranges::find(list, place.before, &Step::id),
               std::make_move_iterator(fitted.begin()), std::make_move_iterator(fitted.end()));
 }

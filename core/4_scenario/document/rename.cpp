@@ -10,14 +10,10 @@
 namespace streamscope {
 namespace {
 
-bool binds(const Step& step, const std::string& name) {
-  return step.fields["as"].text == name || step.fields["let"].find(name) != nullptr;
-}
-
 /// A loop's own name would capture the uses of a parameter called the same, or lose its own.
 void checkNoLoopBinds(const Scenario& scenario, const std::string& name) {
   forEachStep(scenario.steps, [&](const Step& step) {
-    if (binds(step, name)) {
+    if (step.fields["as"].text == name || step.fields["let"].find(name) != nullptr) {
       throw Error(Fault::BadInput, fmt::format("a loop also uses the name '{}'", name));
     }
   });
