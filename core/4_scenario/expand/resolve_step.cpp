@@ -33,7 +33,7 @@ std::string labelOf(const Step& step, const FieldReader& fields) {
 }
 
 StepResolver::StepResolver(Symbols& symbols, Program& program)
-    : symbols_(symbols), program_(program), allocatedByStep_(program.buffers.size()) {}
+    : symbols_(symbols), program_(program), hasOpenAlloc_(program.buffers.size()) {}
 
 program::Call StepResolver::resolve(const Step& step, const FieldReader& fields) {
   program::Call call{.step = step.id, .thread = symbols_.place.thread};
@@ -73,7 +73,7 @@ Action StepResolver::action(const Step& step, const FieldReader& fields) {
       return Alloc{changeAllocation(fields, true)};
     case StepKind::Free: {
       const Index<Buffer> buffer = changeAllocation(fields, false);
-      return Free{buffer, ofPool_.contains(buffer)};
+      return Free{buffer, fromPool_.contains(buffer)};
     }
     case StepKind::Register:
       return Register{changeRegistration(fields, true)};
@@ -194,7 +194,7 @@ Index<Buffer> StepResolver::changeAllocation(const FieldReader& fields, bool all
     fields.fail("stream", fmt::format("must be a stream of GPU {}, where '{}' belongs",
                                       buffer.device, buffer.name));
   }
-  if (allocate && allocatedByStep_[id.value()]) {
+  if (allocate && hasOpenAlloc_[id.value()]) {
     fields.fail("buffer", fmt::format("'{}' is allocated already; free it first", buffer.name));
   }
   if (symbols_.setRegistered(id, false)) {
@@ -202,11 +202,11 @@ Index<Buffer> StepResolver::changeAllocation(const FieldReader& fields, bool all
                 fmt::format("'{}' is still registered; unregister it first", buffer.name));
   }
   if (allocate && fields.has("stream")) {
-    ofPool_.insert(id);
+    fromPool_.insert(id);
   } else if (allocate) {
-    ofPool_.erase(id);
+    fromPool_.erase(id);
   }
-  allocatedByStep_[id.value()] = allocate;
+  hasOpenAlloc_[id.value()] = allocate;
   buffer.allocatedByStep = buffer.allocatedByStep || allocate;
   return id;
 }

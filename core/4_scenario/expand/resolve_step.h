@@ -38,8 +38,8 @@ class StepResolver {
 
   Symbols& symbols_;
   Program& program_;
-  std::vector<bool> allocatedByStep_;        ///< By buffer: and not freed since.
-  std::set<Index<program::Buffer>> ofPool_;  ///< Whose latest `alloc` was in a stream.
+  std::vector<bool> hasOpenAlloc_;  ///< By buffer: whether an `alloc` has had no `free` yet.
+  std::set<Index<program::Buffer>> fromPool_;  ///< Buffers whose latest `alloc` was in a stream.
   std::set<std::pair<StepId, std::string>> loadedKernels_;
 };
 

@@ -95,8 +95,8 @@ Symbols::Symbols(const Scenario& scenario, Scope& scope, Program& program)
                      {perThread ? "default" : "per_thread", StreamKind::PerThread}};
   perThreadStreams_ = {{kMainThread, kPerThreadStream}};
   for (const std::string_view keyword : builtInStreams()) {
-    streams_.emplace(keyword,
-                     Index<program::Stream>());  // What they stand for depends on the place.
+    // These have no fixed index, as what they stand for depends on the place.
+    streams_.emplace(keyword, Index<program::Stream>());
   }
   forEachDeclaration(scenario.fields["streams"], "stream",
                      [this](const Node& each) { declareStreams(each); });
