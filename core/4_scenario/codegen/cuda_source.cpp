@@ -48,16 +48,13 @@ std::string preamble(const Scenario& scenario, const ScenarioSource& source,
   return text;
 }
 
-bool mentions(std::string_view code, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(
-      words, [&](std::string_view word) { return code.find(word) != std::string_view::npos; });
-}
-
 /// The headers and helpers that `code` uses.
 std::string support(std::string_view code) {
   std::string helpers = snippets::kCheck;
   const auto add = [&](std::string_view snippet, std::initializer_list<std::string_view> words) {
-    helpers += mentions(code, words) ? snippet : "";
+    if (std::ranges::any_of(words, [&](std::string_view word) { return contains(code, word); })) {
+      helpers += snippet;
+    }
   };
   add(snippets::kClock, {"holdFor("});
   add(snippets::kHold, {"holdFor("});
@@ -85,9 +82,9 @@ std::string support(std::string_view code) {
                                      {"functional", "std::function"},
                                      {"thread", "std::thread"},
                                      {"vector", "std::vector"}}) {
-    headers += mentions(code, {word}) || mentions(helpers, {word})
-                   ? fmt::format("#include <{}>\n", header)
-                   : "";
+    if (contains(code, word) || contains(helpers, word)) {
+      headers += fmt::format("#include <{}>\n", header);
+    }
   }
   return headers + "\n#include <cuda_runtime.h>\n" + helpers;
 }

@@ -59,11 +59,11 @@ std::string parametersAndBody(const Kernel& kernel) {
 }
 
 Code allowSharedMemory(const Code& function, std::uint32_t bytes) {
-  return bytes <= kDefaultSharedMemory ? Code()
-                                       : code(
-                                             "CHECK(cudaFuncSetAttribute($, "
-                                             "cudaFuncAttributeMaxDynamicSharedMemorySize, $));\n",
-                                             function, size(bytes));
+  if (bytes <= kDefaultSharedMemory) {
+    return {};
+  }
+  return checked("cudaFuncSetAttribute($, cudaFuncAttributeMaxDynamicSharedMemorySize, $)",
+                 function, size(bytes));
 }
 
 }  // namespace
@@ -137,15 +137,12 @@ Code KernelFunctions::setUp() const {
   for (const auto& [key, function] : functions_) {
     const std::string warm = function.cold ? function.name + "<false>" : function.name;
     all += allowSharedMemory(warm, function.sharedMemory);
-    all += program_.flags.empty() ? Code()
-                                  : code("CHECK(cudaFuncGetAttributes(&attributes, $));\n", warm);
+    all += program_.flags.empty() ? Code() : checked("cudaFuncGetAttributes(&attributes, $)", warm);
   }
   if (countsBlocks()) {
     const Code bytes = code("$ * sizeof(unsigned)", plain(counters_));
-    all += code(
-        "CHECK(cudaMalloc(&blocksDone[device], $));\nCHECK(cudaMemset(blocksDone[device], 0, "
-        "$));\n",
-        bytes, bytes);
+    all += checked("cudaMalloc(&blocksDone[device], $)", bytes);
+    all += checked("cudaMemset(blocksDone[device], 0, $)", bytes);
   }
   return all;
 }

@@ -80,6 +80,12 @@ Code code(std::string_view pattern, const Parts&... parts) {
   return Code::fill(pattern, {Code(parts)...});
 }
 
+/// A statement that makes a CUDA call and checks its result.
+template <class... Parts>
+Code checked(std::string_view pattern, const Parts&... parts) {
+  return code("CHECK($);\n", code(pattern, parts...));
+}
+
 inline Number plain(auto value) {
   return {static_cast<std::int64_t>(value)};
 }

@@ -41,36 +41,33 @@ Code prepareDevices(const Program& program, const KernelFunctions& kernels) {
         "cudaDevAttrMaxPersistingL2CacheSize, device));\n"
         "CHECK(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, persisting));\n";
   }
-  if (each.empty()) {
-    return each;
+  if (program.devices > 1) {
+    return code("for (int device = 0; device < $; ++device) {\nCHECK(cudaSetDevice(device));\n$}\n",
+                plain(program.devices), each);
   }
-  return program.devices == 1 ? code("[[maybe_unused]] const int device = 0;\n$", each)
-                              : code(
-                                    "for (int device = 0; device < $; ++device) "
-                                    "{\nCHECK(cudaSetDevice(device));\n$}\n",
-                                    plain(program.devices), each);
+  return each.empty() ? each : code("[[maybe_unused]] const int device = 0;\n$", each);
 }
 
 Code create(const program::Stream& stream, const Code& name) {
   const bool blocking = stream.kind == StreamKind::Blocking;
   const char* const flags = blocking ? "cudaStreamDefault" : "cudaStreamNonBlocking";
   if (stream.priority != 0) {
-    return code("CHECK(cudaStreamCreateWithPriority(&$, $, $));\n", name, flags,
-                plain(stream.priority));
+    return checked("cudaStreamCreateWithPriority(&$, $, $)", name, flags, plain(stream.priority));
   }
-  return blocking ? code("CHECK(cudaStreamCreate(&$));\n", name)
-                  : code("CHECK(cudaStreamCreateWithFlags(&$, $));\n", name, flags);
+  return blocking ? checked("cudaStreamCreate(&$)", name)
+                  : checked("cudaStreamCreateWithFlags(&$, $)", name, flags);
 }
 
-struct LeftAs {
+struct BufferAfterRun {
   bool allocated = false;
   bool registered = false;
 };
 
-std::vector<LeftAs> buffersAfterARun(const Program& program) {
-  std::vector<LeftAs> left(program.buffers.size());
-  std::ranges::transform(program.buffers, left.begin(),
-                         [](const Buffer& buffer) { return LeftAs{!buffer.allocatedByStep}; });
+std::vector<BufferAfterRun> buffersAfterARun(const Program& program) {
+  std::vector<BufferAfterRun> left(program.buffers.size());
+  std::ranges::transform(program.buffers, left.begin(), [](const Buffer& buffer) {
+    return BufferAfterRun{!buffer.allocatedByStep};
+  });
   for (const program::Call& call : program.calls) {
     std::visit(
         Overloaded{[&](const Alloc& step) { left[step.buffer.value()].allocated = true; },
@@ -102,11 +99,10 @@ Code setUp(const Program& program, const Identifiers& names, const Statements& s
     }
   }
   for (const auto id : Indices<Event>(program.events.size())) {
-    all.push_back(statements.useDevice(program[id].device) +=
-                  code(program[id].timing
-                           ? "CHECK(cudaEventCreate(&$));\n"
-                           : "CHECK(cudaEventCreateWithFlags(&$, cudaEventDisableTiming));\n",
-                       names[id]));
+    all.push_back(statements.useDevice(program[id].device) += checked(
+                      program[id].timing ? "cudaEventCreate(&$)"
+                                         : "cudaEventCreateWithFlags(&$, cudaEventDisableTiming)",
+                      names[id]));
   }
   for (const auto id : Indices<Flag>(program.flags.size())) {
     all.push_back(code("CHECK(cudaHostAlloc(&$, sizeof(Flag), cudaHostAllocMapped));\n*$ = {};\n",
@@ -123,13 +119,13 @@ Code setUp(const Program& program, const Identifiers& names, const Statements& s
 }
 
 Code reset(const Program& program, const Identifiers& names, const Statements& statements) {
-  const std::vector<LeftAs> left = buffersAfterARun(program);
+  const std::vector<BufferAfterRun> left = buffersAfterARun(program);
   std::vector<Code> all;
   bool addressesChange = false;
   for (const auto id : Indices<Buffer>(program.buffers.size())) {
     const Buffer& buffer = program[id];
     if (left[id.value()].registered) {
-      all.push_back(code("CHECK(cudaHostUnregister($));\n", names[id]));
+      all.push_back(checked("cudaHostUnregister($)", names[id]));
     }
     if (left[id.value()].allocated == buffer.allocatedByStep) {
       all.push_back(buffer.allocatedByStep ? statements.free(id)

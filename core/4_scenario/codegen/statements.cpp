@@ -6,16 +6,8 @@
 #include "core/4_scenario/program/api_calls.h"
 
 namespace streamscope::codegen {
-namespace {
 
 using namespace program;
-
-template <class... Parts>
-Code checked(std::string_view pattern, const Parts&... parts) {
-  return code("CHECK($);\n", code(pattern, parts...));
-}
-
-}  // namespace
 
 Statements::Statements(const Program& program, const Identifiers& names, KernelFunctions& kernels)
     : program_(program), names_(names), kernels_(kernels) {
@@ -248,8 +240,8 @@ Code Statements::free(Index<Buffer> id) const {
 Code Statements::capture(Index<Graph> id) {
   const std::vector<Graph::Node>& nodes = program_[id].nodes;
   std::map<Index<program::Stream>, std::size_t> lanes;
-  std::vector<std::optional<std::size_t>> marks(
-      nodes.size());  // For nodes that another lane follows.
+  // By node: the event that is recorded after it, if another lane follows it.
+  std::vector<std::optional<std::size_t>> marks(nodes.size());
   std::size_t markCount = 1;
   for (const Graph::Node& node : nodes) {
     lanes.try_emplace(node.call.stream, lanes.size());

@@ -88,8 +88,7 @@ void describeGpu(const Trace& trace, Profile& p) {
   p.measured = true;
   p.about = fmt::format(
       "Measured on {} with a driver for CUDA {}, under the tracer. Sizes and counts that CUDA does "
-      "not "
-      "report are those seen on an H200.",
+      "not report are those seen on an H200.",
       trace.info.recordedAt.substr(0, trace.info.recordedAt.find('T')),
       formatCudaVersion(trace.info.driverVersion));
   p.multiprocessors = gpu.multiprocessors;
