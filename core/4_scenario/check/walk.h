@@ -53,14 +53,15 @@ struct Stall {
     DefaultStream,  ///< It follows `obstacle` by the rule of the legacy stream.
     Event,          ///< It is behind the wait `obstacle`.
     Loading,        ///< It is the cold kernel `obstacle`, or behind it.
-    Hardware,       ///< No rule is in its way, but the GPU has no room. No walk finds this.
-    ///< If `obstacle` is set, it happens when that is placed first among kernels released together.
+    /// No rule is in its way, but the GPU has no room. No walk finds this. If `obstacle` is set, it
+    /// happens when that is placed first among the kernels that are released together.
+    Hardware,
   };
 
   CallPosition waiter;
   Index<program::Flag> flag;
-  std::uint64_t value = 0;  ///< That the flag has stopped at.
-  CallPosition signaller;   ///< The next; with too few, the last, if any.
+  std::uint64_t value = 0;  ///< The count at which the flag has stopped.
+  CallPosition signaller;   ///< The next call to signal; with too few, the last, if any.
   Reason reason = Reason::TooFewSignals;
   CallPosition obstacle;
   /// If set, the signaller is never issued because its thread waits in `sync` for the work `held`,

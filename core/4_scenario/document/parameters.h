@@ -12,7 +12,7 @@ namespace streamscope {
 struct ParameterRange {
   std::string name;
   std::vector<std::string> values;  ///< They include the one that it has.
-  bool isNumeric = false;           ///< Then they rise.
+  bool isNumeric = false;           ///< If so, `values` are in rising order.
 };
 
 /// One for each parameter that has a plain value and an alternative to it. Numbers range around

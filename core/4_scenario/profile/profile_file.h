@@ -24,7 +24,8 @@ std::string printProfile(const Profile& profile);
 /// The names of the profiles that come with Streamscope, sorted.
 std::vector<std::string> listProfiles();
 
-/// One of those, or else a file; a relative path starts from `folder`. Throws `Error`.
+/// A profile that comes with Streamscope, or else a file; a relative path starts from `folder`.
+/// Throws `Error`.
 Profile loadProfile(const std::string& nameOrFile, const std::filesystem::path& folder = {});
 
 }  // namespace streamscope

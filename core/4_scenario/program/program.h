@@ -286,8 +286,8 @@ struct Graph {
 
 struct Program {
   Settings settings;
-  std::string profile;  ///< That the scenario asks to be simulated on; may be empty.
-  /// Figures of that profile and the values that replace them, as written.
+  std::string profile;  ///< The profile that the scenario asks to be simulated on; may be empty.
+  /// Figures of the profile and the values that replace them, as written.
   std::vector<std::pair<std::string, std::string>> machine;
   std::uint32_t devices = 1;
   std::vector<Thread> threads;

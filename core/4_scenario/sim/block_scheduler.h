@@ -15,7 +15,7 @@ class BlockScheduler {
   struct Launch {
     CallPosition position;
     OpId op;
-    Index<program::Stream> stream;  ///< Whose priority and L2 window it has.
+    Index<program::Stream> stream;  ///< The stream whose priority and L2 window it has.
   };
 
   BlockScheduler(World& world, MemorySystem& memory);
@@ -55,7 +55,7 @@ class BlockScheduler {
   MemorySystem& memory_;
   Multiprocessors sms_;
   Semaphore residentKernels_;
-  std::vector<Grid*> released_;  ///< Just now, if there is an order to choose.
+  std::vector<Grid*> released_;  ///< Grids released just now, if their order is to be chosen.
   std::deque<Grid*> waiting_;    ///< With blocks still to place: by priority, and then by age.
 };
 

@@ -10,8 +10,8 @@ namespace streamscope::sim {
 struct Hang {
   CallPosition waiter;
   Index<program::Flag> flag;
-  std::uint64_t value = 0;   ///< That the flag has stopped at.
-  CallPosition placedFirst;  ///< If it takes one order of placing kernels: who goes first in that.
+  std::uint64_t value = 0;   ///< The count at which the flag has stopped.
+  CallPosition placedFirst;  ///< The kernel placed first, if only some orders of placing hang.
 };
 
 }  // namespace streamscope::sim

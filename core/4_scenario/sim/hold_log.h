@@ -20,9 +20,9 @@ class HoldLog {
 
   /// The item must wait for `earlier`.
   void follows(std::size_t item, std::size_t earlier, Cause cause);
-  /// It has done so, and the host handed it over at `issued`. It waits for its queue next.
+  /// The item, which the host issued at `issued`, now waits only for its queue.
   void released(std::size_t item, Nanos issued);
-  /// Its queue has held it since `since`, if time has passed. It now does the work of `op`, if any.
+  /// The item leaves its queue, where it has been ready since `since`, to do `op`, if any.
   void dispatched(std::size_t item, Nanos since, OpId op);
   void ended(std::size_t item, bool didWork);
 

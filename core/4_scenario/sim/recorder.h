@@ -37,7 +37,7 @@ class Recorder {
   const Agenda& agenda_;
   const Program& program_;
   Trace trace_;
-  std::vector<StreamId> streams_;  ///< By the program's.
+  std::vector<StreamId> streams_;  ///< The trace's stream for each stream of the program.
   std::vector<MarkId> latestRecords_;
 };
 

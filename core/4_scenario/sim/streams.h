@@ -20,7 +20,7 @@ class Streams {
     HardwareQueue* queue = nullptr;  ///< Null for what holds up no other stream.
     Nanos notBefore = 0;
     ItemId alsoAfter;
-    OpId op;  ///< That its body carries out, or the first of them.
+    OpId op;  ///< The operation that its body carries out, or the first of several.
   };
 
   explicit Streams(World& world);
@@ -40,7 +40,7 @@ class Streams {
   [[nodiscard]] bool isIdle(Index<program::Stream> stream) {
     return gate(streams_[stream.value()].last).isOpen();
   }
-  /// None is done from the start.
+  /// An absent item counts as done.
   [[nodiscard]] auto done(ItemId item) { return gate(item).opened(); }
   /// Waits for all that the stream's next work would wait for.
   Task drainPredecessors(Index<program::Stream> stream) { return awaitAll({submit({stream})}); }

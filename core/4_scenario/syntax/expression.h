@@ -30,7 +30,7 @@ std::string withNameReplaced(std::string_view scalar, std::string_view from, std
 /// Whether `name` can be used in an expression.
 bool isIdentifier(std::string_view name);
 
-/// The message for a name that cannot.
+/// The message for a name that is not an identifier.
 std::string notAnIdentifier(std::string_view name);
 
 }  // namespace streamscope

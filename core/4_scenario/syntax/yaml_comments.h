@@ -14,7 +14,7 @@ namespace streamscope {
 void attachComments(std::string_view text, std::span<const std::size_t> quotedScalars,
                     YamlDocument& document);
 
-/// What is left of `text` without them, and without the spaces before them.
+/// What is left of `text` without its comments, and without the spaces before them.
 std::string textBetweenComments(std::string_view text, std::span<const std::size_t> quotedScalars);
 
 }  // namespace streamscope

@@ -169,7 +169,7 @@ class Writer {
 
   std::string out_;
   std::vector<int>* stepLines_ = nullptr;
-  std::size_t counted_ = 0;  ///< Where the last of them starts.
+  std::size_t counted_ = 0;  ///< Where in `out_` the last noted step starts.
 };
 
 }  // namespace
