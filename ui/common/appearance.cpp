@@ -2,6 +2,9 @@
 
 #include <QApplication>
 #include <QFontDatabase>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 #include <QToolTip>
 
 #include "core/1_base/files.h"
@@ -9,11 +12,41 @@
 #include "ui/common/icons.h"
 #include "ui/common/preferences.h"
 #include "ui/common/qt_text.h"
-#include "ui/common/style.h"
 #include "ui/common/theme.h"
 
 namespace streamscope {
 namespace {
+
+/// Fusion, which follows a palette, corrected where it fails on a dark one.
+class OwnStyle final : public QProxyStyle {
+ public:
+  OwnStyle() : QProxyStyle(QStringLiteral("fusion")) {}
+
+  /// The stock icons of a dialog's buttons are black in any theme.
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* result) const override {
+    return hint == SH_DialogButtonBox_ButtonsHaveIcons
+               ? 0
+               : QProxyStyle::styleHint(hint, option, widget, result);
+  }
+
+  /// Fusion outlines a check box in a colour darker than the window's.
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    if (element == PE_IndicatorCheckBox && &Theme::matching(option->palette) == &Theme::dark()) {
+      const Theme& theme = Theme::dark();
+      const bool hasFocus = option->state.testFlags(State_HasFocus | State_KeyboardFocusChange);
+      painter->save();
+      painter->setPen(hasFocus ? theme.accent
+                               : theme.faded(theme.faintText,
+                                             option->state.testFlag(State_Enabled) ? 1.0F : 0.4F));
+      painter->setBrush(Qt::NoBrush);
+      painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+      painter->restore();
+    }
+  }
+};
 
 QPalette paletteOf(const Theme& theme) {
   const QColor window = theme.faded(theme.faintText, 0.09F);
@@ -62,7 +95,9 @@ void applyLook(Look look) {
   static const Theme& system = Theme::matching(QApplication::palette());
   const Theme& chosen = look == Look::Dark ? Theme::dark() : Theme::light();
   const QPalette palette = paletteOf(look == Look::System ? system : chosen);
-  useOwnStyle();
+  if (dynamic_cast<OwnStyle*>(QApplication::style()) == nullptr) {
+    QApplication::setStyle(new OwnStyle);
+  }
   QApplication::setPalette(palette);
   QToolTip::setPalette(palette);
 }

@@ -1,5 +1,6 @@
 #include "ui/common/widgets.h"
 
+#include <QApplication>
 #include <QEvent>
 
 #include "ui/common/icons.h"
@@ -115,6 +116,13 @@ void focusFirstIn(QWidget& panel) {
   });
   const bool itself = takesTab(&panel) || panel.focusProxy() != nullptr || first == inside.end();
   (itself ? &panel : *first)->setFocus(Qt::ShortcutFocusReason);
+}
+
+void finishPendingInput() {
+  if (QWidget* focused = QApplication::focusWidget()) {
+    focused->clearFocus();
+    focused->setFocus();
+  }
 }
 
 }  // namespace streamscope

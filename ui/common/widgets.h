@@ -46,6 +46,10 @@ void preferForFocus(QWidget& widget);
 /// Gives the keyboard to the panel, or to the first thing in it that takes it.
 void focusFirstIn(QWidget& panel);
 
+/// A name takes effect when its field loses the focus, which a shortcut or a toolbar button does
+/// not take. Call this before acting on the document.
+void finishPendingInput();
+
 /// For the text of a button, a tab or a menu, where "&" would mark a shortcut.
 inline QString withoutMnemonic(QString text) {
   return text.replace('&', "&&");

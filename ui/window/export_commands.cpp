@@ -7,8 +7,8 @@
 #include "core/4_scenario/codegen/cuda_source.h"
 #include "core/7_session/report/json_report.h"
 #include "core/7_session/report/text_report.h"
-#include "ui/common/pending_input.h"
 #include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 #include "ui/window/file_commands.h"
 
 namespace streamscope {

@@ -7,7 +7,6 @@
 #include "core/4_ingest/open_trace.h"
 #include "core/4_ingest/trace_formats.h"
 #include "ui/common/icons.h"
-#include "ui/common/pending_input.h"
 #include "ui/common/preferences.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"

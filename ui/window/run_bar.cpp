@@ -3,10 +3,10 @@
 #include <QLabel>
 
 #include "ui/common/icons.h"
-#include "ui/common/pending_input.h"
 #include "ui/common/preferences.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 #include "ui/remote/target_menu.h"
 
 namespace streamscope {
