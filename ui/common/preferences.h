@@ -16,14 +16,28 @@ struct Preference {
   void set(const T& value) const { QSettings().setValue(key, QVariant::fromValue(value)); }
 };
 
+/// What the user has chosen lately, the latest first.
+struct RecentList : Preference<QStringList> {
+  qsizetype longest;
+
+  /// An empty entry is ignored.
+  void remember(const QString& entry) const {
+    if (!entry.isEmpty()) {
+      QStringList entries = QStringList(entry) + get();
+      entries.removeDuplicates();
+      set(entries.mid(0, longest));
+    }
+  }
+};
+
 namespace preferences {
 
 inline constexpr Preference<QByteArray> kGeometry{"window/geometry"};
 inline constexpr Preference<QVariantMap> kLayout{"window/layout"};
 inline constexpr Preference<int> kLook{"window/look"};
 inline constexpr Preference<bool> kLive{"run/simulate-edits"};
-inline constexpr Preference<QStringList> kHosts{"run/hosts"};
-inline constexpr Preference<QStringList> kRecentFiles{"files/recent"};
+inline constexpr RecentList kHosts{{"run/hosts"}, 6};
+inline constexpr RecentList kRecentFiles{{"files/recent"}, 10};
 inline constexpr Preference<QString> kRecordFolder{"record/folder"};
 inline constexpr Preference<QStringList> kLessonsDone{"lessons/done"};
 

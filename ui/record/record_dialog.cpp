@@ -14,7 +14,6 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 #include "ui/remote/bundle_offer.h"
-#include "ui/remote/machines.h"
 
 namespace streamscope {
 namespace {
@@ -141,7 +140,7 @@ QWidget* RecordDialog::addForm() {
   folderRow->addWidget(browse);
   machine_->setObjectName("record-machine");
   machine_->setEditable(true);
-  machine_->addItems(QStringList(QString()) << rememberedHosts());
+  machine_->addItems(QStringList(QString()) << preferences::kHosts.get());
   machine_->lineEdit()->setPlaceholderText(tr("This one; or a host, as ssh takes it"));
   connect(machine_, &QComboBox::currentTextChanged, browse,
           [this, browse] { browse->setEnabled(host().isEmpty()); });
@@ -256,7 +255,7 @@ void RecordDialog::conclude(int exitCode, QProcess::ExitStatus status) {
     return deploy_->setVisible(isRemote_ && exitCode == streamscope::exitCode(Fault::NotInstalled));
   }
   if (isRemote_) {
-    rememberHost(host());
+    preferences::kHosts.remember(host());
   }
   refresh(wentWell ? tr("Saved %1").arg(trace_)
                    : tr("The program failed. What it did until then is in the window."));

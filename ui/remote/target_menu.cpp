@@ -1,13 +1,30 @@
 #include "ui/remote/target_menu.h"
 
 #include <QAbstractItemView>
+#include <QInputDialog>
 
 #include "core/4_scenario/profile/profile_file.h"
 #include "core/7_session/remote/ssh.h"
+#include "ui/common/preferences.h"
 #include "ui/common/qt_text.h"
-#include "ui/remote/machines.h"
 
 namespace streamscope {
+namespace {
+
+/// Empty if the user gives up.
+QString askForHost(QWidget& parent) {
+  QInputDialog dialog(&parent);
+  dialog.setWindowTitle(QObject::tr("Run on another machine"));
+  dialog.setLabelText(
+      QObject::tr("&Host, as ssh takes it: NAME, USER@NAME or ssh://NAME:PORT.\n"
+                  "Your own ssh configuration, keys and known hosts apply."));
+  dialog.setComboBoxItems(preferences::kHosts.get() << QString());
+  dialog.setComboBoxEditable(true);
+  dialog.setTextValue(preferences::kHosts.get().value(0));
+  return dialog.exec() == QDialog::Accepted ? dialog.textValue().trimmed() : QString();
+}
+
+}  // namespace
 
 TargetMenu::TargetMenu(Workspace& workspace) : workspace_(workspace) {
   setToolTip(tr("Automatic uses this GPU, unless there is none or the scenario would deadlock"));
@@ -34,8 +51,10 @@ void TargetMenu::list() {
   }
   insertSeparator(count());
   targets_.emplace_back();
-  for (const QString& host : rememberedHosts()) {
-    add(host, {.backend = Backend::Gpu, .remote = remoteOf(host)});
+  for (const QString& host : preferences::kHosts.get()) {
+    // The window has no terminal for ssh to ask on.
+    const Remote remote{.host = host.toStdString(), .usesTerminal = false};
+    add(host, {.backend = Backend::Gpu, .remote = remote});
   }
   addItem(tr("Another Machine…"));
   view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
@@ -56,9 +75,9 @@ void TargetMenu::addMachine() {
   if (host.isEmpty() || !workspace_.notices.attempt([&] { checkHost(host.toStdString()); })) {
     return setCurrentIndex(chosen_);
   }
-  rememberHost(host);
+  preferences::kHosts.remember(host);
   list();
-  setCurrentIndex(count() - 1 - static_cast<int>(rememberedHosts().size()));
+  setCurrentIndex(count() - 1 - static_cast<int>(preferences::kHosts.get().size()));
 }
 
 }  // namespace streamscope

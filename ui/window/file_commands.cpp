@@ -25,15 +25,6 @@ QAction* makeAction(QObject* parent, const QString& name, const QString& text,
   return action;
 }
 
-void remember(const QString& file) {
-  constexpr qsizetype kMostRemembered = 10;
-  if (!file.isEmpty()) {
-    QStringList files = QStringList(file) + preferences::kRecentFiles.get();
-    files.removeDuplicates();
-    preferences::kRecentFiles.set(files.mid(0, kMostRemembered));
-  }
-}
-
 enum class Answer : std::uint8_t { Safe, Destructive, Cancel };
 
 /// Asks before something is lost. The safe way is the default.
@@ -91,9 +82,12 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
   connect(saveAs, &QAction::triggered, this, [this] { saveTo({}); });
   connect(recent, &QMenu::aboutToShow, this, &FileCommands::listRecent);
 
-  connect(&workspace.opener, &Opener::opened, this, remember);
+  connect(&workspace.opener, &Opener::opened, this,
+          [](const QString& file) { preferences::kRecentFiles.remember(file); });
   connect(&workspace.opener, &Opener::courseOpened, this,
-          [](const Course& /*course*/, const QString& folder) { remember(folder); });
+          [](const Course& /*course*/, const QString& folder) {
+            preferences::kRecentFiles.remember(folder);
+          });
   connect(&workspace.opener, &Opener::unreadable, this,
           [this](const ScenarioSource& source, const fs::path& file) {
             emit workspace_.notices.offered(tr("Fix It Here"), [this, source, file] {
@@ -192,7 +186,7 @@ bool FileCommands::saveTo(fs::path file) {
   if (file.empty() || !settleDroppedComments() || !workspace_.save(file)) {
     return false;
   }
-  remember(toQt(file.native()));
+  preferences::kRecentFiles.remember(toQt(file.native()));
   return true;
 }
 
