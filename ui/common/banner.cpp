@@ -28,10 +28,9 @@ Banner::Banner() : label_(plainLabel({})), button_(new QPushButton) {
 
 void Banner::say(Tone tone, const QString& text) {
   const Theme& theme = Theme::matching(parentWidget()->palette());
-  QColor tint = tone == Tone::Problem ? theme.fill(Category::Overhead) : theme.accent;
-  tint.setAlphaF(0.16F);
+  const QColor tint = tone == Tone::Problem ? theme.fill(Category::Overhead) : theme.accent;
   QPalette colours;
-  colours.setColor(QPalette::Window, tint);
+  colours.setColor(QPalette::Window, translucent(tint, 0.16F));
   setPalette(colours);
   label_->setText(text);
   button_->hide();

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <iterator>
 #include <string_view>
 
-#include <QString>
+#include <QStringList>
 
 #include "core/1_base/text.h"
 
@@ -10,6 +12,13 @@ namespace streamscope {
 
 inline QString toQt(std::string_view utf8) {
   return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+template <class Texts>
+QStringList toQtList(const Texts& texts) {
+  QStringList list;
+  std::ranges::transform(texts, std::back_inserter(list), toQt);
+  return list;
 }
 
 /// For drawing a name from a file: short of a page, and with no control character to break an SVG.

@@ -30,6 +30,11 @@ struct Theme {
   [[nodiscard]] QColor faded(const QColor& colour, float opacity) const;
 };
 
+inline QColor translucent(QColor colour, float opacity) {
+  colour.setAlphaF(opacity);
+  return colour;
+}
+
 /// Inter would otherwise draw the x of a kernel's "64x64" as a times sign.
 inline constexpr QFont::StyleStrategy kLiteralText = QFont::PreferNoShaping;
 

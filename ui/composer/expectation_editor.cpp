@@ -11,19 +11,13 @@
 namespace streamscope {
 namespace {
 
-QStringList listOf(std::span<const std::string_view> names) {
-  QStringList list;
-  std::ranges::transform(names, std::back_inserter(list), toQt);
-  return list;
-}
-
 /// A kind of expectation, and the one or two words that it takes. It is empty without them.
 class ExpectationEditor final : public FieldEditor {
  public:
   ExpectationEditor() : kind_(new QComboBox), words_{new QComboBox, new QComboBox} {
     kind_->setObjectName("kind");
     kind_->setAccessibleName(tr("kind of expectation"));
-    kind_->addItems(listOf(expectationKinds()));
+    kind_->addItems(toQtList(expectationKinds()));
     setFocusProxy(kind_);
     auto* column = tightLayout<QVBoxLayout>(this);
     column->addWidget(kind_);
@@ -103,15 +97,15 @@ class ExpectationEditor final : public FieldEditor {
     const bool takesOne = kind.endsWith("finding") || kind.endsWith("problem");
     if (takesOne) {
       fill(words_[0], kind.section('_', -1), first,
-           kind.endsWith("finding") ? listOf(kEnumNames<FindingKind>)
-                                    : listOf(kEnumNames<ProblemKind>));
+           kind.endsWith("finding") ? toQtList(kEnumNames<FindingKind>)
+                                    : toQtList(kEnumNames<ProblemKind>));
     } else if (kind == "slower_than") {
       fill(words_[0], tr("variant"), first);
       fill(words_[1], tr("factor"), second);
     } else if (kind == "cause") {
       fill(words_[0], tr("label"), first);
       fill(words_[1], tr("cause"), second,
-           listOf(std::span(kEnumNames<Cause>).first(kOperationCauses)));
+           toQtList(std::span(kEnumNames<Cause>).first(kOperationCauses)));
     } else {
       fill(words_[0], tr("label"), first);
       fill(words_[1], tr("other label"), second);

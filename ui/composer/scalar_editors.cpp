@@ -117,9 +117,7 @@ class ChoiceEditor final : public FieldEditor {
       case FieldType::Truth:
         return {"true", "false"};
       default:
-        QStringList choices;
-        std::ranges::transform(spec_.choices, std::back_inserter(choices), toQt);
-        return choices;
+        return toQtList(spec_.choices);
     }
   }
 

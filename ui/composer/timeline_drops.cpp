@@ -194,10 +194,8 @@ void TimelineDrops::paintEvent(QPaintEvent* /*event*/) {
     painter.drawRoundedRect(rect, 5, 5);
     painter.drawText(rect, Qt::AlignCenter, stream.isEmpty() ? unnamedChip_ : stream);
   }
-  QColor tint = theme.accent;
-  tint.setAlphaF(0.12F);
   painter.setPen(QPen(theme.accent, 1.5));
-  painter.setBrush(tint);
+  painter.setBrush(translucent(theme.accent, 0.12F));
   painter.drawRoundedRect(target_, 5, 5);
   if (caret_) {
     painter.setPen(QPen(theme.text, 3, Qt::SolidLine, Qt::RoundCap));

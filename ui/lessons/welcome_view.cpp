@@ -49,8 +49,7 @@ WelcomeView::WelcomeView(QList<QAction*> commands)
 void WelcomeView::showCourse(const Course& course, const QString& folder) {
   course_ = course;
   folder_ = folder;
-  QStringList complaints;
-  std::ranges::transform(course.complaints, std::back_inserter(complaints), toQt);
+  QStringList complaints = toQtList(course.complaints);
   if (course.lessons.empty() && complaints.empty()) {
     complaints << tr("There is no .yaml file in %1.").arg(folder);
   }

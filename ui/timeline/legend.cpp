@@ -23,20 +23,17 @@ struct Entry {
 
 std::vector<Entry> arrange(const TimelineModel& model, ViewOptions options, int width) {
   std::vector<Entry> entries;
-  for (const LegendEntry& entry : legendOf(model, options)) {
-    entries.push_back({entry.symbol, toQt(entry.text)});
-  }
   const QFontMetricsF metrics(timelineFont(kFontSize));
   double x = Layout::kMargin;
   int line = 0;
-  for (Entry& entry : entries) {
-    const double needed = kSwatchWithGap + metrics.horizontalAdvance(entry.text);
+  for (const LegendEntry& entry : legendOf(model, options)) {
+    const QString text = toQt(entry.text);
+    const double needed = kSwatchWithGap + metrics.horizontalAdvance(text);
     if (x > Layout::kMargin && x + needed > width - Layout::kMargin) {
       x = Layout::kMargin;
       ++line;
     }
-    entry.x = x;
-    entry.line = line;
+    entries.push_back({entry.symbol, text, x, line});
     x += std::ceil(needed) + Layout::kMargin;
   }
   return entries;

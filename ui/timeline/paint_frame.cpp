@@ -27,10 +27,8 @@ void paintHeading(QPainter& painter, const Scene& scene) {
   QRectF badge = line;
   const double wanted = std::ceil(QFontMetricsF(badgeFont).horizontalAdvance(source)) + 22;
   badge.setLeft(line.right() - std::min(wanted, line.width()));
-  QColor tint = theme.accent;
-  tint.setAlphaF(0.12F);
   painter.setPen(Qt::NoPen);
-  painter.setBrush(tint);
+  painter.setBrush(translucent(theme.accent, 0.12F));
   painter.drawRoundedRect(badge, badge.height() / 2, badge.height() / 2);
   paintText(painter, badge, source, badgeFont, theme.accent, Qt::AlignHCenter);
 

@@ -65,9 +65,7 @@ void paintMeasurement(QPainter& painter, const Scene& scene, TimeRange time) {
   if (!scene.viewport.range().touches(time)) {
     return;
   }
-  QColor tint = scene.theme->accent;
-  tint.setAlphaF(0.1F);
-  painter.fillRect(band, tint);
+  painter.fillRect(band, translucent(scene.theme->accent, 0.1F));
   painter.setPen(QPen(scene.theme->accent, 1));
   painter.drawLine(band.topLeft(), band.bottomLeft());
   painter.drawLine(band.topRight(), band.bottomRight());
@@ -111,9 +109,7 @@ void paintPlayhead(QPainter& painter, const Scene& scene, Nanos time) {
   QRectF future = scene.layout.plotArea();
   const double x = std::clamp(scene.viewport.xOf(time), future.left() - 2, future.right() + 2);
   future.setLeft(x);
-  QColor veil = scene.theme->background;
-  veil.setAlphaF(0.62F);
-  painter.fillRect(future, veil);
+  painter.fillRect(future, translucent(scene.theme->background, 0.62F));
   painter.fillRect(QRectF(x - 1, future.top(), 2, future.height()), scene.theme->text);
   painter.setPen(Qt::NoPen);
   painter.setBrush(scene.theme->text);

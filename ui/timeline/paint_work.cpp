@@ -166,9 +166,7 @@ void paintSpans(QPainter& painter, const Scene& scene) {
 
 /// Veils everything, and then draws some of it again. Returns those bars.
 std::vector<Bar> bringOut(QPainter& painter, const Scene& scene, std::span<const Lane> lanes) {
-  QColor veil = scene.theme->background;
-  veil.setAlphaF(0.68F);
-  painter.fillRect(scene.layout.plotArea(), veil);
+  painter.fillRect(scene.layout.plotArea(), translucent(scene.theme->background, 0.68F));
   std::vector<Bar> bars = buildDrawList(*scene.model, lanes, scene.layout, scene.viewport).bars;
   paintBars(painter, scene, bars);
   paintLabels(painter, scene, bars);

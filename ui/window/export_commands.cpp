@@ -86,9 +86,7 @@ void ExportCommands::writeInBackground(const fs::path& path, const Write& write)
   if (!path.empty() && workspace_.notices.checkFree(workspace_.job)) {
     workspace_.job.start(tr("exporting"),
                          [this, path, write](const auto& /*stop*/, const auto& /*progress*/) {
-                           QStringList warnings;
-                           std::ranges::transform(write(), std::back_inserter(warnings), toQt);
-                           return BackgroundJob::Finish([this, path, warnings] {
+                           return BackgroundJob::Finish([this, path, warnings = toQtList(write())] {
                              if (!warnings.empty()) {
                                emit workspace_.notices.noticed(warnings.join("; "));
                              }

@@ -1,7 +1,5 @@
 #include "ui/workspace/runs.h"
 
-#include <algorithm>
-
 #include "ui/common/qt_text.h"
 
 namespace streamscope {
@@ -15,9 +13,7 @@ Trace devicesOf(const Trace& trace) {
 }
 
 QString warningsOf(const Trace& trace) {
-  QStringList warnings;
-  std::ranges::transform(textsOf(trace.info.warnings), std::back_inserter(warnings), toQt);
-  return warnings.join("; ");
+  return toQtList(textsOf(trace.info.warnings)).join("; ");
 }
 
 Runs::Runs(const Document& document, OpenLesson& lesson, BackgroundJob& job, Notices& notices)
