@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include <QHeaderView>
-#include <QVBoxLayout>
+#include <QLineEdit>
 
 #include "ui/common/qt_text.h"
+#include "ui/common/widgets.h"
 
 namespace streamscope {
 namespace {
@@ -125,11 +126,12 @@ class DataTable::Rows : public QAbstractTableModel {
 };
 
 DataTable::DataTable(const QString& name, const QString& filterHint)
-    : rows_(new Rows(this)), filter_(new QLineEdit), view_(new QTableView) {
-  filter_->setObjectName(name + "-filter");
-  filter_->setPlaceholderText(filterHint);
-  filter_->setClearButtonEnabled(true);
-  filter_->setAccessibleName(tr("Filter of the %1").arg(name));
+    : rows_(new Rows(this)), view_(new QTableView) {
+  auto* filter = new QLineEdit;
+  filter->setObjectName(name + "-filter");
+  filter->setPlaceholderText(filterHint);
+  filter->setClearButtonEnabled(true);
+  filter->setAccessibleName(tr("Filter of the %1").arg(name));
   view_->setAccessibleName(tr("Table of %1").arg(name));
   view_->setObjectName(name);
   view_->setModel(rows_);
@@ -149,13 +151,11 @@ DataTable::DataTable(const QString& name, const QString& filterHint)
   view_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   view_->setSortingEnabled(true);
 
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->setSpacing(2);
-  layout->addWidget(filter_);
+  auto* layout = tightLayout<QVBoxLayout>(this, 2);
+  layout->addWidget(filter);
   layout->addWidget(view_);
 
-  connect(filter_, &QLineEdit::textChanged, rows_, &Rows::filter);
+  connect(filter, &QLineEdit::textChanged, rows_, &Rows::filter);
   connect(view_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
           [this](const QItemSelection& selected) {
             if (!selected.isEmpty()) {

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include <QLineEdit>
 #include <QTableView>
 
 #include "core/1_base/units.h"
@@ -40,7 +39,6 @@ class DataTable : public QWidget {
   class Rows;
 
   Rows* rows_;
-  QLineEdit* filter_;
   QTableView* view_;
 };
 

@@ -19,9 +19,7 @@ CudaPanel::CudaPanel(Document& document)
   view_->setReadOnly(true);
   view_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   setFocusProxy(view_);
-  auto* layout = tightLayout<QVBoxLayout>(this, 0);
-  layout->addWidget(view_, 1);
-  layout->addWidget(remark_);
+  fillColumn(this, {view_, remark_}, view_);
 
   WhenShown& refresher = whenShown(*this, [this] { refresh(); }).on(document, &Document::changed);
   connect(&document, &Document::currentChanged, this, [this, &refresher](const QObject* by) {

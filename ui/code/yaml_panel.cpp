@@ -23,15 +23,12 @@ int lastLineOf(const Step& step) {
 }  // namespace
 
 YamlPanel::YamlPanel(Document& document)
-    : document_(document), view_(new CodeView(Language::Yaml)), error_(new Banner) {
+    : document_(document), view_(new CodeView(Language::Yaml)), error_(new Banner("yaml-error")) {
   constexpr int kPauseMs = 120;
   view_->setObjectName("yaml");
   view_->setAccessibleName(tr("The scenario as YAML"));
-  error_->setObjectName("yaml-error");
   setFocusProxy(view_);
-  auto* layout = tightLayout<QVBoxLayout>(this, 0);
-  layout->addWidget(view_, 1);
-  layout->addWidget(error_);
+  fillColumn(this, {view_, error_}, view_);
   pause_.setSingleShot(true);
   pause_.setInterval(kPauseMs);
 

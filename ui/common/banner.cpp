@@ -7,7 +7,8 @@
 
 namespace streamscope {
 
-Banner::Banner() : label_(plainLabel({})), button_(new QPushButton) {
+Banner::Banner(const QString& name) : label_(plainLabel({})), button_(new QPushButton) {
+  setObjectName(name);
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   QToolButton* dismiss = iconButton("close", tr("Dismiss"), [this] { hide(); });
 

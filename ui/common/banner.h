@@ -16,7 +16,7 @@ class Banner : public QWidget {
  public:
   enum class Tone : std::uint8_t { Notice, Problem };
 
-  Banner();
+  explicit Banner(const QString& name = {});
 
   /// `text` is plain; empty hides the banner.
   void say(Tone tone, const QString& text);

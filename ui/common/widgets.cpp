@@ -29,6 +29,14 @@ bool takesTab(const QWidget* widget) {
 
 }  // namespace
 
+QWidget* fillColumn(QWidget* holder, const QList<QWidget*>& parts, const QWidget* growing) {
+  auto* layout = tightLayout<QVBoxLayout>(holder, 0);
+  for (QWidget* part : parts) {
+    layout->addWidget(part, part == growing ? 1 : 0);
+  }
+  return holder;
+}
+
 QLabel* plainLabel(const QString& text, QFont::Weight weight, double scale) {
   auto* label = new QLabel(text);
   label->setTextFormat(Qt::PlainText);

@@ -18,6 +18,10 @@ Box* tightLayout(QWidget* parent = nullptr, int spacing = 4) {
   return layout;
 }
 
+/// Fills `holder` with `parts` from top to bottom, with no gaps, and returns it. The part that is
+/// `growing` takes the spare height.
+QWidget* fillColumn(QWidget* holder, const QList<QWidget*>& parts, const QWidget* growing);
+
 /// Plain text that wraps, at `scale` times the usual size.
 QLabel* plainLabel(const QString& text, QFont::Weight weight = QFont::Normal, double scale = 1);
 QLabel* faintLabel(const QString& text);

@@ -59,9 +59,8 @@ QWidget* scenarioPage(Document& document) {
 }  // namespace
 
 Composer::Composer(Workspace& workspace, StepDrag& drag)
-    : workspace_(workspace), tabs_(new QTabWidget), problem_(new Banner) {
+    : workspace_(workspace), tabs_(new QTabWidget), problem_(new Banner("problem")) {
   Document& document = workspace.document;
-  problem_->setObjectName("problem");
   tabs_->setDocumentMode(true);
   tabs_->tabBar()->setAccessibleName(tr("Composer's pages"));
   tabs_->tabBar()->setUsesScrollButtons(false);
@@ -82,9 +81,7 @@ Composer::Composer(Workspace& workspace, StepDrag& drag)
   addEntries("variants", tr("Variants"));
   tabs_->addTab(scenarioPage(document), tr("More"));
 
-  auto* layout = tightLayout<QVBoxLayout>(this, 0);
-  layout->addWidget(tabs_, 1);
-  layout->addWidget(problem_);
+  fillColumn(this, {tabs_, problem_}, tabs_);
   connect(&document, &Document::changed, this, &Composer::showProblem);
   connect(&workspace.runs, &Runs::timelineChanged, this, &Composer::showProblem);
   connect(&document, &Document::currentChanged, this, [this, &document] {

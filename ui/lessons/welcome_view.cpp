@@ -37,13 +37,10 @@ QToolButton* entry(const QString& name, const QString& text, const QString& icon
 }  // namespace
 
 WelcomeView::WelcomeView(QList<QAction*> commands)
-    : commands_(std::move(commands)), banner_(new Banner), page_(scrollArea()) {
+    : commands_(std::move(commands)), banner_(new Banner("welcome-banner")), page_(scrollArea()) {
   setObjectName("welcome");
-  banner_->setObjectName("welcome-banner");
   page_->setBackgroundRole(QPalette::Base);
-  auto* layout = tightLayout<QVBoxLayout>(this, 0);
-  layout->addWidget(banner_);
-  layout->addWidget(page_, 1);
+  fillColumn(this, {banner_, page_}, page_);
 }
 
 void WelcomeView::showCourse(const Course& course, const QString& folder) {

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 QAction* makeAction(QObject* parent, const QString& name, const QString& text,
-                    QKeySequence::StandardKey key) {
+                    const QKeySequence& key = {}) {
   auto* action = new QAction(text, parent);
   action->setObjectName(name);
   action->setShortcut(key);
@@ -49,11 +49,11 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
     : QObject(&window),
       create(makeAction(this, "new", tr("&New"), QKeySequence::New)),
       open(makeAction(this, "open", tr("&Open…"), QKeySequence::Open)),
-      openFolder(makeAction(this, "open-folder", tr("Open a &Folder of Lessons…"),
-                            QKeySequence::UnknownKey)),
-      record(makeAction(this, "record", tr("Record a &Program…"), QKeySequence::UnknownKey)),
+      openFolder(makeAction(this, "open-folder", tr("Open a &Folder of Lessons…"))),
+      record(
+          makeAction(this, "record", tr("Record a &Program…"), Qt::CTRL | Qt::SHIFT | Qt::Key_R)),
       save(makeAction(this, "save", tr("&Save"), QKeySequence::Save)),
-      saveAs(makeAction(this, "saveAs", tr("Save &As…"), QKeySequence::SaveAs)),
+      saveAs(makeAction(this, "saveAs", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S)),
       recent(new QMenu(tr("Open &Recent"), &window)),
       workspace_(workspace),
       window_(window) {
@@ -66,10 +66,8 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
   openFolder->setToolTip(tr("Open your own folder of lessons…"));
   record->setIcon(icon("capture"));
   record->setIconText(tr("Record"));
-  record->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
   record->setToolTip(tr("Record a CUDA program of your own…"));
   save->setIcon(icon("save"));
-  saveAs->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
   connect(create, &QAction::triggered, this, [this] {
     if (mayDiscard()) {
       workspace_.opener.startNew();

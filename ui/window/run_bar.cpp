@@ -1,6 +1,7 @@
 #include "ui/window/run_bar.h"
 
 #include <QLabel>
+#include <QSpinBox>
 
 #include "ui/common/icons.h"
 #include "ui/common/preferences.h"
@@ -18,9 +19,7 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
       cancel_(addAction(icon("cancel"), tr("&Cancel"))),
       live_(new QAction(tr("&Simulate Each Edit"), this)),
       release_(new QAction(tr("Release the &GPU"), this)),
-      variant_(new QComboBox),
-      runs_(new QSpinBox),
-      timeout_(new QSpinBox) {
+      variant_(new QComboBox) {
   run_->setObjectName("run");
   run_->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_R});
   run_->setToolTip(tr("Check the scenario, and run it (F5)"));
@@ -38,21 +37,23 @@ RunBar::RunBar(Workspace& workspace, Runner& runner)
   variant_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   variant_->setMaximumWidth(170);
   variantControls_ = addLabelled(tr("Variant"), variant_, "variant");
-  runs_->setRange(1, kMostRuns);
-  runs_->setToolTip(tr("The timeline shows the median run"));
-  addLabelled(tr("Runs"), runs_, "runs");
-  timeout_->setRange(1, 3600);
-  timeout_->setValue(kDefaultTimeout / kSecond);
-  timeout_->setSuffix(tr(" s"));
-  timeout_->setToolTip(tr("A run that takes longer is stopped"));
-  addLabelled(tr("Time-out"), timeout_, "timeout");
+  auto* runs = new QSpinBox;
+  runs->setRange(1, kMostRuns);
+  runs->setToolTip(tr("The timeline shows the median run"));
+  addLabelled(tr("Runs"), runs, "runs");
+  auto* timeout = new QSpinBox;
+  timeout->setRange(1, 3600);
+  timeout->setValue(kDefaultTimeout / kSecond);
+  timeout->setSuffix(tr(" s"));
+  timeout->setToolTip(tr("A run that takes longer is stopped"));
+  addLabelled(tr("Time-out"), timeout, "timeout");
 
   connect(run_, &QAction::triggered, this, [&runner] {
     finishPendingInput();
     runner.run();
   });
-  connect(runs_, &QSpinBox::valueChanged, &runner, &Runner::setRuns);
-  connect(timeout_, &QSpinBox::valueChanged, this,
+  connect(runs, &QSpinBox::valueChanged, &runner, &Runner::setRuns);
+  connect(timeout, &QSpinBox::valueChanged, this,
           [&runner](int seconds) { runner.setTimeout(seconds * kSecond); });
   connect(live_, &QAction::toggled, this, [this](bool live) {
     preferences::kLive.set(live);

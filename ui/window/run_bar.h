@@ -2,7 +2,6 @@
 
 #include <QAction>
 #include <QComboBox>
-#include <QSpinBox>
 #include <QToolBar>
 
 #include "ui/workspace/runner.h"
@@ -29,8 +28,6 @@ class RunBar : public QToolBar {
   QAction* live_;
   QAction* release_;
   QComboBox* variant_;
-  QSpinBox* runs_;
-  QSpinBox* timeout_;
   QStringList variants_;
   QList<QAction*> variantControls_;
 };

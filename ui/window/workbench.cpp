@@ -25,11 +25,7 @@ QTabWidget* makeTabs(const QString& name) {
 QWidget* underHeading(const QString& heading, QWidget* panel) {
   QLabel* label = plainLabel(heading, QFont::DemiBold);
   label->setContentsMargins(10, 5, 10, 5);
-  auto* both = new QWidget;
-  auto* layout = tightLayout<QVBoxLayout>(both, 0);
-  layout->addWidget(label);
-  layout->addWidget(panel, 1);
-  return both;
+  return fillColumn(new QWidget, {label, panel}, panel);
 }
 
 }  // namespace
@@ -37,7 +33,7 @@ QWidget* underHeading(const QString& heading, QWidget* panel) {
 Workbench::Workbench(Workspace& workspace, Runner& runner)
     : workspace_(workspace),
       timeline_(new TimelineView),
-      banner_(new Banner),
+      banner_(new Banner("banner")),
       left_(makeTabs(tr("Lesson or composer"))),
       bottom_(makeTabs(tr("Panels"))),
       right_(new QSplitter(Qt::Vertical)),
@@ -47,7 +43,6 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
   analysis_ = new AnalysisPanels(workspace, *timeline_, *this);
   auto* details = new TextPanel("details", tr("Details"));
   link->connectPanels(*analysis_, *details);
-  banner_->setObjectName("banner");
 
   auto* timelines = new QSplitter(Qt::Vertical);
   timelines->addWidget(analysis_->otherTimeline);
@@ -57,17 +52,9 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
   });
   right_->addWidget(underHeading(tr("Why did this wait?"), analysis_->why));
   right_->addWidget(underHeading(tr("Details"), details));
-  auto* searched = new QWidget;
-  auto* column = tightLayout<QVBoxLayout>(searched, 0);
-  column->addWidget(analysis_->search);
-  column->addWidget(timelines, 1);
-  upper_->addWidget(searched);
+  upper_->addWidget(fillColumn(new QWidget, {analysis_->search, timelines}, timelines));
   upper_->addWidget(right_);
-  auto* top = new QWidget;
-  auto* layout = tightLayout<QVBoxLayout>(top, 0);
-  layout->addWidget(banner_);
-  layout->addWidget(upper_, 1);
-  stacked_->addWidget(top);
+  stacked_->addWidget(fillColumn(new QWidget, {banner_, upper_}, upper_));
   stacked_->addWidget(bottom_);
   addWidget(left_);
   addWidget(stacked_);
