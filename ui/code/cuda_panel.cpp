@@ -5,7 +5,6 @@
 #include <QScrollBar>
 
 #include "core/4_scenario/codegen/cuda_source.h"
-#include "core/4_scenario/document/edit.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/when_shown.h"
 #include "ui/common/widgets.h"
@@ -68,10 +67,7 @@ void CudaPanel::refresh() {
 }
 
 void CudaPanel::markCurrent(bool reveal) {
-  std::set<StepId> inside;
-  const std::vector<Step> current =
-      outermostSteps(document_.scenario(), std::array{document_.current()});
-  forEachStep(current, [&](const Step& step) { inside.insert(step.id); });
+  const std::set<StepId> inside = document_.currentSteps();
   std::vector<CodeView::Lines> marked;
   std::ranges::copy_if(lines_, std::back_inserter(marked),
                        [&](const CodeView::Lines& each) { return inside.contains(each.step); });

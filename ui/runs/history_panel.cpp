@@ -38,10 +38,7 @@ void HistoryPanel::refresh() {
     connect(tile, &RunTile::clicked, this, [this, run] { workspace_.runs.show(run); });
 
     const bool isShown = run.timeline->run() == workspace_.runs.analysed();
-    QToolButton* compare = flatButton(
-        "compare-" + number, tr("Compare"),
-        [this, other = run.timeline->run()] { emit comparisonRequested(runInMemory(other)); },
-        "compare");
+    QToolButton* compare = compareButton(number, run.timeline);
     compare->setToolTip(tr("Show this run above the one on the timeline"));
     compare->setEnabled(!isShown && workspace_.runs.analysed());
     QToolButton* back = flatButton(

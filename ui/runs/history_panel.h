@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ui/runs/tile_row.h"
-#include "ui/workspace/run_sources.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {
@@ -12,9 +11,6 @@ class HistoryPanel : public TileRow {
 
  public:
   explicit HistoryPanel(Workspace& workspace);
-
- signals:
-  void comparisonRequested(const streamscope::RunSource& other);
 
  private:
   void refresh();

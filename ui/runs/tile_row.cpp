@@ -52,4 +52,10 @@ void TileRow::add(RunTile* tile, bool isShown, const QList<QWidget*>& buttons) {
   }
 }
 
+QToolButton* TileRow::compareButton(const QString& name,
+                                    const std::shared_ptr<const TimelineModel>& model) {
+  const auto request = [this, model] { emit comparisonRequested(runInMemory(model->run())); };
+  return flatButton("compare-" + name, tr("Compare"), request, "compare");
+}
+
 }  // namespace streamscope

@@ -2,14 +2,19 @@
 
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QToolButton>
 
 #include "ui/runs/run_tile.h"
+#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 
 /// Runs side by side, each over a line of buttons, under a remark.
 class TileRow : public QWidget {
   Q_OBJECT
+
+ signals:
+  void comparisonRequested(const streamscope::RunSource& other);
 
  protected:
   TileRow();
@@ -18,6 +23,9 @@ class TileRow : public QWidget {
   void clear(const QString& remark);
   /// Takes over the widgets. The tile of the run that is on the timeline `isShown`.
   void add(RunTile* tile, bool isShown, const QList<QWidget*>& buttons);
+  /// Asks for a comparison with `model`. Its object name is `name`, after "compare-".
+  QToolButton* compareButton(const QString& name,
+                             const std::shared_ptr<const TimelineModel>& model);
   [[nodiscard]] QHBoxLayout& heading() const { return *heading_; }
 
  private:

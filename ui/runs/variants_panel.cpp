@@ -3,6 +3,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/common/when_shown.h"
 #include "ui/common/widgets.h"
+#include "ui/workspace/run_sources.h"
 
 namespace streamscope {
 namespace {
@@ -74,9 +75,7 @@ void VariantsPanel::present(const Models& models) {
     connect(tile, &RunTile::clicked, this, [this, name] { workspace_.document.choose({name}); });
 
     const bool isChosen = name == document.choices().variant;
-    QToolButton* compare = flatButton(
-        "compare-" + toQt(name), tr("Compare"),
-        [this, model] { emit comparisonRequested(runInMemory(model->run())); }, "compare");
+    QToolButton* compare = compareButton(toQt(name), model);
     compare->setToolTip(tr("Show this variant above the one on the timeline"));
     compare->setEnabled(model && !isChosen && workspace_.runs.timeline());
     add(tile, isChosen, {compare});

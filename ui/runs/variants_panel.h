@@ -5,7 +5,6 @@
 #include <QToolButton>
 
 #include "ui/runs/tile_row.h"
-#include "ui/workspace/run_sources.h"
 #include "ui/workspace/workspace.h"
 
 namespace streamscope {
@@ -16,9 +15,6 @@ class VariantsPanel : public TileRow {
 
  public:
   explicit VariantsPanel(Workspace& workspace);
-
- signals:
-  void comparisonRequested(const streamscope::RunSource& other);
 
  private:
   using Models = std::map<std::string, std::shared_ptr<const TimelineModel>>;

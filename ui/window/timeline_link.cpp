@@ -93,12 +93,12 @@ void TimelineLink::followItem() {
   Document& document = workspace_.document;
   const std::optional<Item>& item = timeline_.scene().selected;
   document.setCurrent(item ? workspace_.runs.shown().documentStep(*item) : StepId(), this);
-  timeline_.highlight(workspace_.runs.shown().traceSteps(document.scenario(), document.current()));
+  timeline_.highlight(workspace_.runs.shown().traceSteps(document.currentSteps()));
 }
 
 void TimelineLink::followStep() {
   const Document& document = workspace_.document;
-  timeline_.highlight(workspace_.runs.shown().traceSteps(document.scenario(), document.current()));
+  timeline_.highlight(workspace_.runs.shown().traceSteps(document.currentSteps()));
   if (!workspace_.runs.timeline() ||
       !workspace_.runs.shown().steps.empty()) {  // Or no step has a say.
     timeline_.selectFirstHighlighted();

@@ -167,6 +167,15 @@ std::vector<StepId> Document::stepOrder() const {
   return order;
 }
 
+std::set<StepId> Document::currentSteps() const {
+  std::set<StepId> ids;
+  if (const Step* outermost = findStep(scenario(), current_)) {
+    const std::span all(outermost, 1);
+    forEachStep(all, [&](const Step& step) { ids.insert(step.id); });
+  }
+  return ids;
+}
+
 void Document::review() {
   constexpr std::size_t kMostOffered = 100;
   const auto namesIn = [&](const auto& items) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,8 @@ class Document : public QObject {
   }
   /// The ids of the steps, by the numbers that parsing the text would give them.
   [[nodiscard]] std::vector<StepId> stepOrder() const;
+  /// The current step and all that are inside it.
+  [[nodiscard]] std::set<StepId> currentSteps() const;
   /// Counts the loads. Step ids mean nothing from one to the next.
   [[nodiscard]] int serial() const { return serial_; }
 

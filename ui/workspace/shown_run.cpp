@@ -1,9 +1,6 @@
 #include "ui/workspace/shown_run.h"
 
 #include <algorithm>
-#include <set>
-
-#include "core/4_scenario/document/edit.h"
 
 namespace streamscope {
 
@@ -22,15 +19,10 @@ StepId ShownRun::documentStep(const Item& item) const {
   return documentStep(timeline->trace().stepOf(timeline->callOf(item)));
 }
 
-std::vector<StepId> ShownRun::traceSteps(const Scenario& scenario, StepId step) const {
-  std::set<StepId> inside;
-  if (const Step* outermost = findStep(scenario, step)) {
-    const std::span all(outermost, 1);
-    forEachStep(all, [&](const Step& each) { inside.insert(each.id); });
-  }
+std::vector<StepId> ShownRun::traceSteps(const std::set<StepId>& documentSteps) const {
   std::vector<StepId> result;
   for (const StepId traced : Indices<Step>(steps.size())) {
-    if (inside.contains(documentStep(traced))) {
+    if (documentSteps.contains(documentStep(traced))) {
       result.push_back(traced);
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "core/4_scenario/document/scenario.h"
@@ -32,8 +33,8 @@ struct ShownRun {
   /// The document's step for one of the trace's.
   [[nodiscard]] StepId documentStep(StepId traceStep) const;
   [[nodiscard]] StepId documentStep(const Item& item) const;
-  /// The trace's steps for one of the document's and all inside it, sorted.
-  [[nodiscard]] std::vector<StepId> traceSteps(const Scenario& scenario, StepId step) const;
+  /// The trace's steps for some of the document's, sorted.
+  [[nodiscard]] std::vector<StepId> traceSteps(const std::set<StepId>& documentSteps) const;
 };
 
 /// The runs that the user has made or opened, the newest first. Old ones make room for new.
