@@ -103,15 +103,14 @@ bool Composer::eventFilter(QObject* watched, QEvent* event) {
 
 void Composer::showProblem() {
   const Document& document = workspace_.document;
-  const std::vector<Problem>& problems = workspace_.runs.shown().problems;
+  const std::span<const Problem> problems = workspace_.preview.problems();
   QString text;
   if (document.isDraft()) {
     text = tr("Line %1 of the YAML cannot be read. Fix it or undo it to continue.")
                .arg(document.problem()->place().position.line);
   } else if (document.problem()) {
     text = toQt(document.problem()->cause());
-  } else if (!problems.empty() &&
-             (!workspace_.runs.isStale() || workspace_.preview.isCatchingUp())) {
+  } else if (!problems.empty()) {
     text = toQt(problems.front().message);
   }
   tabs_->setEnabled(!document.isDraft());

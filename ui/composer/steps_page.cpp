@@ -82,8 +82,8 @@ void StepsPage::markProblems() {
   std::map<StepId, QString> problems;
   if (const std::optional<ScenarioError>& mistake = document_.problem()) {
     problems[mistake->place().step] = toQt(mistake->cause());
-  } else if (!workspace_.runs.isStale() || workspace_.preview.isCatchingUp()) {
-    for (const Problem& problem : workspace_.runs.shown().problems) {
+  } else {
+    for (const Problem& problem : workspace_.preview.problems()) {
       for (const Problem::Party& party : problem.parties) {
         problems.try_emplace(workspace_.runs.shown().documentStep(party.step),
                              toQt(problem.message));

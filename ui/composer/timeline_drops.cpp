@@ -21,8 +21,7 @@ TimelineDrops::TimelineDrops(Workspace& workspace, TimelineView& timeline, StepD
 }
 
 bool TimelineDrops::isEditable() const {
-  return workspace_.runs.timeline() && !workspace_.runs.isStale() &&
-         workspace_.runs.timeline()->grouping() == Grouping::Streams;
+  return workspace_.runs.isCurrent() && workspace_.runs.timeline()->grouping() == Grouping::Streams;
 }
 
 std::optional<Cargo> TimelineDrops::pickUp(QPointF point) const {
@@ -165,10 +164,8 @@ std::optional<Drop> TimelineDrops::offerLane(const Cargo& cargo, std::size_t lan
   }
   const Gap gap = gapAt(lane, point.x());
   std::optional<Drop> drop =
-      cargo.fresh
-          ? addBetween(workspace_.document, *cargo.fresh, isStream ? name : "", gap)
-          : moveBetween(workspace_.document, cargo, timeline_.scene().model->lanes()[lane].name,
-                        cargo.item && cargo.item->lane == lane, gap);
+      cargo.fresh ? addBetween(document, *cargo.fresh, isStream ? name : "", gap)
+                  : moveBetween(document, cargo, name, cargo.item && cargo.item->lane == lane, gap);
   if (drop) {
     if (gap.after) {
       drop->description +=

@@ -109,7 +109,7 @@ const Lesson* LessonPanel::neighbour(int places) const {
 }
 
 std::string LessonPanel::nextVariant() const {
-  const std::vector<Node>& all = workspace_.document.scenario().fields["variants"].children;
+  const std::vector<Node>& all = workspace_.document.variants().children;
   const auto own =
       std::ranges::find(all, workspace_.document.choices().variant, &Node::key) - all.begin();
   for (std::size_t step = 1; step < all.size(); ++step) {
@@ -150,12 +150,12 @@ void LessonPanel::refreshWayOn() {
   const std::string variant = nextVariant();
   onward_->setText(variant.empty() ? tr("Next Lesson") : tr("Next Variant"));
   onward_->setVisible(!open && (!variant.empty() || neighbour(1) != nullptr));
-  sideBySide_->setVisible(!open && document.scenario().fields["variants"].children.size() > 1);
+  sideBySide_->setVisible(!open && document.variants().children.size() > 1);
   // Sliders would give the answer away.
   sliders_->setVisible(!open);
   slidersHeading_->setVisible(!open && !document.scenario().fields["params"].empty());
   if (!open && variant.empty() && neighbour(0) != nullptr && workspace_.runs.timeline() &&
-      workspace_.runs.shown().documentSerial == document.serial()) {
+      workspace_.runs.isOfThisDocument()) {
     markDone(*neighbour(0));
   }
   if (std::exchange(wasOpen_, open) != open) {
@@ -170,22 +170,20 @@ void LessonPanel::refreshWayOn() {
 }
 
 void LessonPanel::follow(const QUrl& link) {
+  const std::shared_ptr<const TimelineModel>& timeline = workspace_.runs.timeline();
   const QString target = link.toString(QUrl::RemoveScheme | QUrl::PrettyDecoded);
   const std::string name = QUrl::fromPercentEncoding(target.toUtf8()).toStdString();
   workspace_.notices.attempt([&] {
     if (link.scheme() == "sweep") {
       emit sweepRequested(toQt(name));
-    } else if (link.scheme() == "variant" && workspace_.runs.timeline()) {
-      emit comparisonRequested(
-          runOfVariant(name, workspace_.document, workspace_.lesson, workspace_.runs));
+    } else if (link.scheme() == "variant" && timeline) {
+      emit comparisonRequested(runOfVariant(name, workspace_));
     } else if (link.scheme() == "variant") {
       workspace_.document.choose({name});
     } else if (link.scheme() != "op") {
       emit workspace_.notices.noticed(
           tr("Links out of Streamscope are not followed. This one is to %1").arg(link.toString()));
-    } else if (const auto item = workspace_.runs.timeline()
-                                     ? findLabelled(*workspace_.runs.timeline(), name)
-                                     : std::nullopt) {
+    } else if (const auto item = timeline ? findLabelled(*timeline, name) : std::nullopt) {
       emit itemRequested(item);
     } else {
       emit workspace_.notices.noticed(

@@ -115,13 +115,12 @@ void Quiz::showVerdict(const Node& variant) {
 
 QString Quiz::caveats() const {
   const Document& document = workspace_.document;
-  if (!document.variant()["explanation"].empty() &&
-      (document.isEdited() || !document.choices().overrides.empty())) {
+  if (!document.variant()["explanation"].empty() && document.isAltered()) {
     return tr("You have changed the scenario, so the timeline may now tell another story.");
   }
   const ShownRun& shown = workspace_.runs.shown();
   if (!workspace_.runs.analysed() || document.variant()["expect"].empty() ||
-      shown.source.choices != document.choices() || shown.documentSerial != document.serial()) {
+      shown.source.choices != document.choices() || !workspace_.runs.isOfThisDocument()) {
     return {};
   }
   QStringList lines;

@@ -50,8 +50,9 @@ void HistoryPanel::refresh() {
 }
 
 void HistoryPanel::restore(const ShownRun& run) {
-  workspace_.document.editText(tr("Restore a run's scenario"), run.source.text);
-  workspace_.document.choose(run.source.choices);
+  Document& document = workspace_.document;
+  document.editText(tr("Restore a run's scenario"), run.source.text);
+  document.choose(run.source.choices);
   workspace_.runs.show(run);
 }
 

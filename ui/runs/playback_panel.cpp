@@ -17,8 +17,8 @@ constexpr int kSliderSteps = 1000;
 
 }  // namespace
 
-PlaybackPanel::PlaybackPanel(Workspace& workspace)
-    : workspace_(workspace),
+PlaybackPanel::PlaybackPanel(const Runs& runs)
+    : runs_(runs),
       play_(iconButton("play", tr("Play or pause (Space, on the timeline)"),
                        [this] { playOrPause(); })),
       slider_(new QSlider(Qt::Horizontal)),
@@ -63,15 +63,15 @@ PlaybackPanel::PlaybackPanel(Workspace& workspace)
     seek(extent_.start +
          std::llround(static_cast<double>(extent_.duration()) * value / kSliderSteps));
   });
-  connect(&workspace.runs, &Runs::timelineChanged, this, &PlaybackPanel::followRun);
+  connect(&runs, &Runs::timelineChanged, this, &PlaybackPanel::followRun);
 }
 
 void PlaybackPanel::followRun() {
-  run_ = workspace_.runs.analysed();
-  extent_ = run_ ? workspace_.runs.timeline()->extent() : TimeRange();
+  run_ = runs_.analysed();
+  extent_ = run_ ? runs_.timeline()->extent() : TimeRange();
   setPlaying(false);
   // An edit keeps the instant, to show what has changed there.
-  seek(workspace_.runs.shown().origin == ShownRun::Origin::Preview ? time_ : extent_.start);
+  seek(runs_.shown().origin == ShownRun::Origin::Preview ? time_ : extent_.start);
 }
 
 void PlaybackPanel::showEvent(QShowEvent* /*event*/) {

@@ -10,7 +10,7 @@
 #include <QToolButton>
 
 #include "ui/common/text_panel.h"
-#include "ui/workspace/workspace.h"
+#include "ui/workspace/runs.h"
 
 namespace streamscope {
 
@@ -20,7 +20,7 @@ class PlaybackPanel : public QWidget {
   Q_OBJECT
 
  public:
-  explicit PlaybackPanel(Workspace& workspace);
+  explicit PlaybackPanel(const Runs& runs);
 
   void playOrPause();
 
@@ -39,7 +39,7 @@ class PlaybackPanel : public QWidget {
   void step(int direction);
   void seek(Nanos time);
 
-  Workspace& workspace_;
+  const Runs& runs_;
   std::shared_ptr<const AnalysedTrace> run_;
   TimeRange extent_;
   Nanos time_ = 0;

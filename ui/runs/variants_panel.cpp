@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kMostShown = 12;
 
 std::span<const Node> variantsOf(const Document& document) {
-  const std::span all(document.scenario().fields["variants"].children);
+  const std::span all(document.variants().children);
   return all.first(std::min(all.size(), kMostShown));
 }
 
@@ -35,8 +35,7 @@ void VariantsPanel::refresh() {
   std::map<std::string, RunSource> wanted;
   for (const Node& variant : variantsOf(workspace_.document)) {
     if (!workspace_.lesson.keepsAnswer(variant.key)) {
-      wanted[variant.key] =
-          runOfVariant(variant.key, workspace_.document, workspace_.lesson, workspace_.runs);
+      wanted[variant.key] = runOfVariant(variant.key, workspace_);
     }
   }
   job_.submit([this, wanted](const std::stop_token& stop) {

@@ -94,8 +94,8 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
 }
 
 void AnalysisPanels::listKernels() {
-  const auto trace =
-      workspace_.runs.timeline() ? workspace_.runs.timeline()->sharedTrace() : nullptr;
+  const std::shared_ptr<const TimelineModel>& model = workspace_.runs.timeline();
+  const auto trace = model ? model->sharedTrace() : nullptr;
   totals_ = std::make_shared<const std::vector<KernelTotal>>(trace ? kernelTotals(*trace)
                                                                    : std::vector<KernelTotal>());
   kernels->present(totals_->size(), kernelColumns(trace, totals_));

@@ -28,8 +28,8 @@ CompareCommands::CompareCommands(Workspace& workspace, QWidget& window)
     return added;
   };
   withPrevious_ = add("compare-previous", tr("With the &Previous Run"), [this] {
-    compareWith(runInMemory(
-        workspace_.runs.history().before(workspace_.runs.analysed().get())->timeline->run()));
+    const ShownRun* previous = workspace_.runs.history().before(workspace_.runs.analysed().get());
+    compareWith(runInMemory(previous->timeline->run()));
   });
   withSimulation_ = add("compare-simulation", tr("With a &Simulation"), [this] {
     compareWith(simulationOf(workspace_.runs.shown().source, workspace_.runs));

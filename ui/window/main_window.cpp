@@ -90,8 +90,9 @@ MainWindow::MainWindow()
 
 /// The widgets use the workspace, so they must go before it does.
 MainWindow::~MainWindow() {
-  workspace_.disconnect();
+  workspace_.notices.disconnect();
   workspace_.document.disconnect();
+  workspace_.runs.disconnect();
   delete views_;
 }
 
@@ -133,7 +134,7 @@ void MainWindow::connectViews() {
           [this] { files_->openReplica({workbench_->timeline().chosenRange()}); });
   connect(&workbench_->analysis(), &AnalysisPanels::replicaRequested, files_,
           &FileCommands::openReplica);
-  connect(&workspace_, &Workspace::scenarioMissed, this, [this, banner] {
+  connect(&workspace_.notices, &Notices::scenarioMissing, this, [this, banner] {
     banner().offer(tr("Make a Scenario of the Trace"), [this] { replicate_->trigger(); });
   });
   connect(&workspace_.runs, &Runs::timelineChanged, this,

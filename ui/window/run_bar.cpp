@@ -83,7 +83,7 @@ QList<QAction*> RunBar::addLabelled(const QString& label, QWidget* input, const 
 void RunBar::listVariants() {
   const Document& document = workspace_.document;
   QStringList names;
-  for (const Node& variant : document.scenario().fields["variants"].children) {
+  for (const Node& variant : document.variants().children) {
     names << toQt(variant.key);
   }
   if (std::exchange(variants_, names) != names) {

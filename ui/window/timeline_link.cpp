@@ -51,22 +51,20 @@ void TimelineLink::followRun() {
 }
 
 void TimelineLink::followFreshness() {
-  const Document& document = workspace_.document;
+  const Runs& runs = workspace_.runs;
   QStringList remarks;
-  if (workspace_.runs.shown().origin == ShownRun::Origin::Recording) {
+  if (runs.shown().origin == ShownRun::Origin::Recording) {
     remarks << tr("a recording");
   }
-  if (workspace_.runs.timeline() && !workspace_.runs.analysed()) {
+  if (runs.timeline() && !runs.analysed()) {
     remarks << tr("analysing…");
   }
   if (workspace_.preview.isOfOtherScenario()) {
-    remarks << (workspace_.runs.shown().documentSerial == document.serial()
-                    ? tr("before your changes")
-                    : tr("of another scenario"));
+    remarks << (runs.isOfThisDocument() ? tr("before your changes") : tr("of another scenario"));
   }
   timeline_.setRemark(remarks.join(", "));
 
-  timeline_.setPlaceholder(workspace_.runs.timeline() ? QString() : placeholder());
+  timeline_.setPlaceholder(runs.timeline() ? QString() : placeholder());
 }
 
 QString TimelineLink::placeholder() const {
@@ -97,10 +95,9 @@ void TimelineLink::followItem() {
 }
 
 void TimelineLink::followStep() {
-  const Document& document = workspace_.document;
-  timeline_.highlight(workspace_.runs.shown().traceSteps(document.currentSteps()));
-  if (!workspace_.runs.timeline() ||
-      !workspace_.runs.shown().steps.empty()) {  // Or no step has a say.
+  const ShownRun& run = workspace_.runs.shown();
+  timeline_.highlight(run.traceSteps(workspace_.document.currentSteps()));
+  if (!run.timeline || !run.steps.empty()) {  // A trace with no steps keeps its selection.
     timeline_.selectFirstHighlighted();
   }
   showDetails(timeline_);

@@ -74,7 +74,7 @@ void Workbench::addPanels(Runner& runner) {
   Document& document = workspace_.document;
   auto* drag = new StepDrag(workspace_, this);
   new TimelineDrops(workspace_, *timeline_, *drag);
-  auto* playback = new PlaybackPanel(workspace_);
+  auto* playback = new PlaybackPanel(workspace_.runs);
   auto* variants = new VariantsPanel(workspace_);
   auto* history = new HistoryPanel(workspace_);
   addPanel(*left_, lesson_ = new LessonPanel(workspace_), tr("Lesson"), Qt::ALT | Qt::Key_L);

@@ -187,7 +187,7 @@ void Document::review() {
   };
   // What was chosen may have been renamed or deleted.
   if (!isDraft()) {
-    if (const Node& all = scenario().fields["variants"]; all.find(choices_.variant) == nullptr) {
+    if (const Node& all = variants(); all.find(choices_.variant) == nullptr) {
       choices_.variant = all.empty() ? "" : all.children.front().key;
     }
     std::erase_if(choices_.overrides, [this](std::string_view assignment) {

@@ -57,10 +57,9 @@ class Document : public QObject {
   [[nodiscard]] bool isDraft() const { return state_.unreadable.has_value(); }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Choices& choices() const { return choices_; }
+  [[nodiscard]] const Node& variants() const { return scenario().fields["variants"]; }
   /// The chosen variant's fields, or an empty node.
-  [[nodiscard]] const Node& variant() const {
-    return scenario().fields["variants"][choices_.variant];
-  }
+  [[nodiscard]] const Node& variant() const { return variants()[choices_.variant]; }
   [[nodiscard]] ScenarioSource source() const { return {name_, text(), choices_}; }
   [[nodiscard]] bool says(const ScenarioSource& source) const {
     return source.choices == choices_ && source.text == text();
@@ -78,6 +77,8 @@ class Document : public QObject {
   /// Whether something else has written to the file since then.
   [[nodiscard]] bool fileHasChanged() const;
   [[nodiscard]] bool isEdited() const { return history_.index() != 0; }
+  /// Whether it has been edited, or a parameter has been overridden.
+  [[nodiscard]] bool isAltered() const { return isEdited() || !choices_.overrides.empty(); }
   [[nodiscard]] bool isUnsaved() const { return !history_.isClean(); }
   QUndoStack& history() { return history_; }
 

@@ -24,7 +24,7 @@ LivePreview::LivePreview(const Document& document, const OpenLesson& lesson, Run
     : document_(document), lesson_(lesson), runs_(runs), notices_(notices) {
   connect(&document, &Document::changed, this, &LivePreview::followDocument);
   connect(&lesson, &OpenLesson::revealed, this, [this](const std::string& variant) {
-    if (variant == document_.choices().variant && (!runs_.timeline() || runs_.isStale())) {
+    if (variant == document_.choices().variant && !runs_.isCurrent()) {
       catchUp();
     }
   });
@@ -49,7 +49,7 @@ void LivePreview::loadUnfollowed(const std::function<void()>& load) {
 
 void LivePreview::setLive(bool live) {
   live_ = live;
-  if (live && (!runs_.timeline() || runs_.isStale())) {
+  if (live && !runs_.isCurrent()) {
     catchUp();
   }
 }
@@ -104,8 +104,8 @@ void LivePreview::preview() {
       result =
           simulateScenario(*scenario, blank.source, blank.target, gpu, kMostStepsPreviewed, stop);
     } catch (const ScenarioError& mistake) {
-      throw Error(Fault::BadInput,
-                  std::string(mistake.cause()));  // An edit may have moved its place.
+      // Without its place, which an edit may have moved.
+      throw Error(Fault::BadInput, std::string(mistake.cause()));
     }
     if (!result) {
       return Finish([this] {
@@ -117,7 +117,7 @@ void LivePreview::preview() {
     ShownRun run = blank;
     run.take(*result, grouping);
     return Finish([this, run = std::move(run)] {
-      if (!runs_.timeline() || runs_.isStale() || runs_.shown().origin == Origin::Preview) {
+      if (!runs_.isCurrent() || runs_.shown().origin == Origin::Preview) {
         runs_.show(run);
       }
     });

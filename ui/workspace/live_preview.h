@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "ui/workspace/runs.h"
 
 namespace streamscope {
@@ -20,6 +22,10 @@ class LivePreview : public QObject {
   /// is of a scenario.
   [[nodiscard]] bool isOfOtherScenario() const {
     return runs_.isStale() && !isCatchingUp() && !runs_.timeline()->trace().isOfProgram();
+  }
+  /// Those of the run that is shown. None if it is stale and no newer one is on its way.
+  [[nodiscard]] std::span<const Problem> problems() const {
+    return !runs_.isStale() || isCatchingUp() ? runs_.shown().problems : std::span<const Problem>();
   }
 
   /// `load` replaces the document or throws. That is no edit, so it is not followed.

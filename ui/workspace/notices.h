@@ -24,6 +24,8 @@ class Notices : public QObject {
   void failed(const QString& message);
   /// A way on from what was said last.
   void offered(const QString& label, const std::function<void()>& action);
+  /// What was said last is that the trace has no scenario.
+  void scenarioMissing();
   void wrote(const QString& file);
 };
 

@@ -15,18 +15,18 @@ void OpenLesson::reveal(const std::string& variant) {
 }
 
 bool OpenLesson::keepsAnswer(const std::string& variant) const {
-  const Node& fields = document_.scenario().fields["variants"][variant];
+  const Node& fields = document_.variants()[variant];
   return !(fields["answer"].empty() && fields["explanation"].empty()) &&
          !revealed_.contains(variant);
 }
 
 bool OpenLesson::awaitsPrediction() const {
   return keepsAnswer(document_.choices().variant) && !document_.variant()["choices"].empty() &&
-         !document_.isEdited() && document_.choices().overrides.empty();
+         !document_.isAltered();
 }
 
 std::filesystem::path OpenLesson::recordingOf(const std::string& variant) const {
-  const bool asItCame = lesson_ && !document_.isEdited() && document_.choices().overrides.empty();
+  const bool asItCame = lesson_ && !document_.isAltered();
   return asItCame && isPresent(lesson_->recording(variant)) ? lesson_->recording(variant)
                                                             : std::filesystem::path();
 }

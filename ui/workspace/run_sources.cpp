@@ -29,9 +29,9 @@ RunSource simulationOf(const ScenarioSource& source, const Runs& runs) {
                       runs.timeline() ? runs.timeline()->trace() : runs.lastGpu());
 }
 
-RunSource runOfVariant(const std::string& variant, const Document& document,
-                       const OpenLesson& lesson, const Runs& runs) {
-  ScenarioSource source = document.source();
+RunSource runOfVariant(const std::string& variant, const Workspace& workspace) {
+  const Runs& runs = workspace.runs;
+  ScenarioSource source = workspace.document.source();
   source.choices.variant = variant;
   const auto isMeasured = [](const ShownRun& run) {
     return run.timeline->trace().info.source != SourceKind::Simulated;
@@ -40,7 +40,7 @@ RunSource runOfVariant(const std::string& variant, const Document& document,
     if (const ShownRun* own = runs.history().find(source); own != nullptr && isMeasured(*own)) {
       return runInMemory(own->timeline->run());
     }
-    if (const std::filesystem::path file = lesson.recordingOf(variant); !file.empty()) {
+    if (const std::filesystem::path file = workspace.lesson.recordingOf(variant); !file.empty()) {
       return runInFile(file);
     }
   }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "ui/workspace/runs.h"
+#include "ui/workspace/workspace.h"
 
 namespace streamscope {
 
@@ -20,7 +20,6 @@ RunSource simulationOf(const ScenarioSource& source, const Runs& runs);
 
 /// A run of a variant that is fit to compare with the one shown. It is simulated if that one is.
 /// Otherwise it is the user's own run or the lesson's recording, where there is one.
-RunSource runOfVariant(const std::string& variant, const Document& document,
-                       const OpenLesson& lesson, const Runs& runs);
+RunSource runOfVariant(const std::string& variant, const Workspace& workspace);
 
 }  // namespace streamscope

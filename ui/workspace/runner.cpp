@@ -97,6 +97,7 @@ void Runner::start(const ShownRun& blank) {
 }
 
 void Runner::conclude(const RunResult& result, const ShownRun& run) {
+  Notices& notices = workspace_.notices;
   const std::optional<Error>& failure = result.outcome.failure;
   const bool deadlocks = hasProblem(result.problems, ProblemKind::Deadlock);
   // A problem is not to be buried under what the badge says already.
@@ -106,14 +107,13 @@ void Runner::conclude(const RunResult& result, const ShownRun& run) {
   const bool wentWrong = failure ? failure->fault() != Fault::Cancelled : !result.problems.empty();
   lines << (wentWrong ? describe(result.problems) : QStringList());
   lines.removeAll(QString());
-  wentWrong ? emit workspace_.notices.failed(lines.join('\n'))
-            : emit workspace_.notices.noticed(lines.join('\n'));
+  wentWrong ? emit notices.failed(lines.join('\n')) : emit notices.noticed(lines.join('\n'));
 
   const auto offer = [&](const QString& label, Backend backend, bool force) {
     RunTarget target = run.target;
     target.backend = backend;
     target.force = force;
-    emit workspace_.notices.offered(label, [this, target] { runOn(target); });
+    emit notices.offered(label, [this, target] { runOn(target); });
   };
   if (failure && failure->fault() == Fault::NotInstalled) {
     emit bundleMissed(run.target.remote, [this, target = run.target] { runOn(target); });

@@ -53,7 +53,7 @@ void Runs::show(ShownRun run) {
     analyseShown();
   } else if (shown_.origin != ShownRun::Origin::Preview) {
     history_.add(shown_);
-    if (shown_.documentSerial == document_.serial()) {
+    if (isOfThisDocument()) {
       lesson_.noteRun(shown_.source.choices.variant);
     }
   }

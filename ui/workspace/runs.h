@@ -40,6 +40,12 @@ class Runs : public QObject {
   }
   /// Whether the scenario or its variant has changed since the trace was made.
   [[nodiscard]] bool isStale() const { return shown_.timeline && !document_.says(shown_.source); }
+  /// Whether there is a trace, and it is not stale.
+  [[nodiscard]] bool isCurrent() const { return shown_.timeline && document_.says(shown_.source); }
+  /// Whether the run was made since the document was last replaced.
+  [[nodiscard]] bool isOfThisDocument() const {
+    return shown_.documentSerial == document_.serial();
+  }
 
  signals:
   void timelineChanged();

@@ -5,7 +5,7 @@
 namespace streamscope {
 
 Workspace::Workspace() {
-  connect(&job, &BackgroundJob::failed, &notices, &Notices::failed);
+  QObject::connect(&job, &BackgroundJob::failed, &notices, &Notices::failed);
 }
 
 bool Workspace::save(const std::filesystem::path& file) {
@@ -21,7 +21,7 @@ bool Workspace::requireScenario(const QString& refusal) {
     return true;
   }
   emit notices.noticed(refusal);
-  emit scenarioMissed();
+  emit notices.scenarioMissing();
   return false;
 }
 

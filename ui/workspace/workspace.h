@@ -5,9 +5,7 @@
 namespace streamscope {
 
 /// What the window works on, without its widgets. Each part uses only those above it.
-class Workspace : public QObject {
-  Q_OBJECT
-
+class Workspace {
  public:
   Workspace();
 
@@ -24,10 +22,6 @@ class Workspace : public QObject {
   /// False if a trace with no scenario is all that is open. Then it says `refusal`, and how to get
   /// one.
   bool requireScenario(const QString& refusal);
-
- signals:
-  /// `requireScenario` has just said that there is none.
-  void scenarioMissed();
 };
 
 }  // namespace streamscope
