@@ -80,8 +80,8 @@ class DataTable::Rows : public QAbstractTableModel {
       return oneLine(column.text(rowAt(index)));
     }
     const std::optional<Nanos> time = column.time(rowAt(index));
-    if (time && column.spelt) {
-      return column.spelt(*time);
+    if (time && column.format) {
+      return column.format(*time);
     }
     return time ? toQt(formatSignedDuration(*time)) : QString();
   }

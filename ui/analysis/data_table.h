@@ -22,8 +22,8 @@ class DataTable : public QWidget {
     QString title;
     std::function<std::string_view(std::size_t)> text;
     std::function<std::optional<Nanos>(std::size_t)> time;
-    std::function<QString(Nanos)> spelt;  ///< For numbers that are not times.
-    bool isWide = false;                  ///< It takes all that the others do not need.
+    std::function<QString(Nanos)> format;  ///< For numbers that are not times.
+    bool isWide = false;                   ///< It takes all that the others do not need.
   };
 
   explicit DataTable(const QString& name,

@@ -8,7 +8,8 @@ namespace streamscope {
 /// may have none.
 void useBundledFonts();
 
-/// Call after making it: sets its name, its icon, its font and the look last chosen.
+/// Call after making the `QApplication`: sets its name, its icon, its font and the look last
+/// chosen.
 void applyAppearance();
 
 enum class Look : std::uint8_t { System, Light, Dark };

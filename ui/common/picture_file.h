@@ -16,7 +16,7 @@ namespace streamscope {
 void writePicture(const std::filesystem::path& path, QSize size, const QString& title,
                   const std::function<void(QPaintDevice&)>& draw);
 
-/// What such a PNG would hold. Throws `Error`.
+/// What a PNG from `writePicture` would hold. Throws `Error`.
 QImage drawImage(QSize size, const std::function<void(QPaintDevice&)>& draw);
 
 }  // namespace streamscope

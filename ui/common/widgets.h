@@ -29,7 +29,7 @@ QLabel* faintLabel(const QString& text);
 /// A flat button that shows its text, and its icon if it is given one. `text` is plain.
 QToolButton* flatButton(const QString& name, const QString& text, const std::function<void()>& act,
                         const QString& iconName = {});
-/// One that shows only its icon.
+/// A flat button that shows only its icon.
 QToolButton* iconButton(const QString& iconName, const QString& text,
                         const std::function<void()>& act);
 

@@ -35,12 +35,12 @@ void ParameterSliders::refresh() {
   }
   setEnabled(!document_.isDraft());
   // A slider's stops must not shift under the hand, so they stay while they hold its value.
-  const auto stillServes = [&](const Control& control, const ParameterRange& range) {
+  const auto canBeKept = [&](const Control& control, const ParameterRange& range) {
     return control.range.name == range.name && placeOf(control.range, parameters) >= 0 &&
            (range.isNumeric || std::ranges::is_permutation(control.range.values, range.values));
   };
   if (std::exchange(serial_, document_.serial()) != document_.serial() ||
-      !std::ranges::equal(controls_, ranges, stillServes)) {
+      !std::ranges::equal(controls_, ranges, canBeKept)) {
     rebuild(std::move(ranges));
   }
   for (const Control& control : controls_) {

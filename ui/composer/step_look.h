@@ -16,7 +16,7 @@ QString summaryOf(const Step& step);
 /// "work", or "kernel" if it has no name of its own.
 QString shortNameOf(const Step& step);
 
-/// That of the only one, or "3 steps".
+/// The short name of a single step, or "3 steps".
 QString nameOfSteps(const Scenario& scenario, std::span<const StepId> ids);
 
 }  // namespace streamscope

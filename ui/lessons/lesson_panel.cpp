@@ -40,11 +40,11 @@ LessonPanel::LessonPanel(Workspace& workspace)
        std::initializer_list<QWidget*>{navigation_, title_, about_, variant_, quiz_}) {
     layout->addWidget(part);
   }
-  auto* wayOn = tightLayout<QHBoxLayout>();
-  wayOn->addWidget(onward_);
-  wayOn->addStretch();
-  wayOn->addWidget(sideBySide_);
-  layout->addLayout(wayOn);
+  auto* buttons = tightLayout<QHBoxLayout>();
+  buttons->addWidget(onward_);
+  buttons->addStretch();
+  buttons->addWidget(sideBySide_);
+  layout->addLayout(buttons);
   layout->addSpacing(4);
   layout->addWidget(slidersHeading_);
   layout->addWidget(sliders_ = new ParameterSliders(workspace.document));
@@ -141,10 +141,10 @@ void LessonPanel::refresh() {
                                asHtml(document.variant()["about"].text)));
   }
   quiz_->refresh();
-  refreshWayOn();
+  refreshButtons();
 }
 
-void LessonPanel::refreshWayOn() {
+void LessonPanel::refreshButtons() {
   const Document& document = workspace_.document;
   const bool open = workspace_.lesson.keepsAnswer(document.choices().variant);
   const std::string variant = nextVariant();

@@ -29,7 +29,7 @@ class LessonPanel : public QScrollArea {
   [[nodiscard]] QWidget* makeNavigation();
   void followCourse();
   void refresh();
-  void refreshWayOn();
+  void refreshButtons();
   /// That many places on in the course; null if there is none, or this is not a course's lesson.
   [[nodiscard]] const Lesson* neighbour(int places) const;
   /// The first after this one whose question is open; empty if there is none.
@@ -37,8 +37,8 @@ class LessonPanel : public QScrollArea {
   void follow(const QUrl& link);
 
   Workspace& workspace_;
-  std::vector<Lesson> course_;  ///< That of the last lesson.
-  bool wasOpen_ = false;        ///< The question, when it was last shown.
+  std::vector<Lesson> course_;  ///< The course of the last lesson.
+  bool wasOpen_ = false;        ///< Whether the question was open when last shown.
   QToolButton* previous_ = nullptr;
   QToolButton* next_ = nullptr;
   QLabel* place_;

@@ -20,7 +20,7 @@ class ProgramLog : public QPlainTextEdit {
  private:
   void follow();
 
-  std::string line_;  ///< The last, as it came, which has not ended yet.
+  std::string line_;  ///< The raw bytes of the line that has not ended yet.
   bool follows_ = true;
 };
 

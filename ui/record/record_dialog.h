@@ -56,7 +56,7 @@ class RecordDialog : public QDialog {
   QPushButton* close_;
 
   QProcess process_;
-  QString trace_;     ///< That is being recorded; empty while the bundle is copied.
+  QString trace_;     ///< The file being recorded; empty while the bundle is copied.
   qint64 group_ = 0;  ///< Of the program's processes.
   bool isStopping_ = false;
   bool isRemote_ = false;

@@ -50,7 +50,7 @@ class SweepPanel : public QWidget {
   ChartPlot* chart_;
   std::shared_ptr<const SweptRuns> swept_;
   QStringList parameters_;
-  QStringList defaults_;  ///< Their values, from which others were suggested.
+  QStringList defaults_;  ///< The parameters' values, from which others were suggested.
 };
 
 }  // namespace streamscope

@@ -5,7 +5,8 @@
 namespace streamscope {
 namespace {
 
-constexpr double kFoldBelow = 3;  // Pixels, as are the rest.
+// In pixels.
+constexpr double kFoldBelow = 3;
 constexpr double kSymbolRadius = 6;
 constexpr double kSymbolSpacing = 14;
 constexpr double kReach = 4;

@@ -14,7 +14,8 @@ namespace {
 
 using Bar = DrawList::Bar;
 
-constexpr double kRoundedFrom = 12;  // Pixels of width, as is the next.
+// Widths of a bar, in pixels.
+constexpr double kRoundedFrom = 12;
 constexpr double kLabelledFrom = 34;
 
 bool isInStrip(const Bar& bar) {

@@ -36,7 +36,7 @@ struct PictureOptions {
 void exportPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options,
                    const std::filesystem::path& path);
 
-/// What a PNG of it would hold.
+/// What a PNG from `exportPicture` would hold.
 QImage renderPicture(std::shared_ptr<const TimelineModel> model, const PictureOptions& options);
 
 }  // namespace streamscope

@@ -43,7 +43,7 @@ class TimelineView : public QAbstractScrollArea {
   /// Marks all that the given steps of the trace's scenario did. `steps` must be sorted.
   void highlight(const std::vector<StepId>& steps);
   void highlight(std::span<const OpId> ops, std::span<const CallId> calls);
-  /// Selects the first of it that is in view, or else brings the very first into view.
+  /// Selects the first highlighted item in view, or else brings the very first into view.
   void selectFirstHighlighted();
   /// Selects it as the user would, and brings it into view.
   void goTo(const std::optional<Item>& item);

@@ -28,8 +28,8 @@ class ExportCommands : public QObject {
   void exportSource();
   /// What `streamscope explain` prints.
   void exportReport();
-  /// `write` runs on another thread.
   using Write = std::function<std::vector<std::string>()>;  ///< Returns any warnings.
+                                                            /// `write` runs on another thread.
   void writeInBackground(const std::filesystem::path& path, const Write& write);
   void writeNow(const std::filesystem::path& path, const std::function<void()>& write);
   [[nodiscard]] PictureOptions asInView() const;

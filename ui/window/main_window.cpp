@@ -108,7 +108,7 @@ void MainWindow::connectViews() {
           [banner](const QString& label, const std::function<void()>& action) {
             banner().offer(label, action);
           });
-  connect(&runner_, &Runner::bundleMissed, this,
+  connect(&runner_, &Runner::bundleMissing, this,
           [this](const Remote& remote, const std::function<void()>& tryAgain) {
             offerBundle(workspace_, *this, remote, tryAgain);
           });

@@ -110,7 +110,7 @@ void Workbench::addPanels(Runner& runner) {
     bringForward(playback);
     playback->playOrPause();
   });
-  connect(&runner, &Runner::recordingAtHand, this, [this, compare] {
+  connect(&runner, &Runner::recordingAvailable, this, [this, compare] {
     emit workspace_.notices.offered(tr("Compare with the Recording"), [this, compare] {
       emit workspace_.notices.noticed({});
       compare->compareWithRecording();

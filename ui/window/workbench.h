@@ -51,7 +51,7 @@ class Workbench : public QSplitter {
   QTabWidget* bottom_;
   QSplitter* right_;
   QSplitter* upper_;    ///< The timelines, and what is to their right.
-  QSplitter* stacked_;  ///< Those, and what is below them.
+  QSplitter* stacked_;  ///< `upper_`, and the panels below it.
   QList<QAction*> panelCommands_;
   QMap<QString, QAction*> sides_;
   bool hidLeftForProgram_ = false;

@@ -25,7 +25,7 @@ struct Vocabulary {
 };
 
 /// The scenario being edited, as steps and as text, with its undo history, its file, its chosen
-/// variant and the step that the views have in hand.
+/// variant and the step that is selected in the views.
 class Document : public QObject {
   Q_OBJECT
 
@@ -35,7 +35,7 @@ class Document : public QObject {
 
   /// Starts afresh. With no `file`, saving must ask for one. Throws `Error`, and then is unchanged.
   void load(const ScenarioSource& source, const std::filesystem::path& file);
-  /// Likewise, but text that cannot be read becomes a draft.
+  /// Like `load`, but text that cannot be read becomes a draft.
   void loadAnyway(const ScenarioSource& source, const std::filesystem::path& file);
   /// Throws `Error`, and then the file and the document are as they were.
   void saveAs(const std::filesystem::path& file);
@@ -45,7 +45,7 @@ class Document : public QObject {
   /// nothing has changed.
   void edit(const QString& description, const std::function<void(Scenario&)>& change,
             const QString& mergeKey = {});
-  /// Likewise, and the step that `change` returns becomes the current one.
+  /// Like `edit`, and the step that `change` returns becomes the current one.
   void editSteps(const QString& description, const std::function<StepId(Scenario&)>& change);
   /// Like `edit`, but the text is kept to the letter, even if it cannot be read.
   void editText(const QString& description, std::string text, const QString& mergeKey = {});
@@ -74,7 +74,7 @@ class Document : public QObject {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   /// As it was last loaded or saved.
   [[nodiscard]] const std::string& savedText() const { return savedText_; }
-  /// Whether something else has written to the file since then.
+  /// Whether something else has written to the file since it was last loaded or saved.
   [[nodiscard]] bool fileHasChanged() const;
   [[nodiscard]] bool isEdited() const { return history_.index() != 0; }
   /// Whether it has been edited, or a parameter has been overridden.
@@ -86,7 +86,7 @@ class Document : public QObject {
   [[nodiscard]] const std::vector<std::string>& droppedComments() const {
     return state_.droppedComments;
   }
-  /// Puts them back, at the end of the text.
+  /// Puts the dropped comments back, at the end of the text.
   void keepDroppedComments();
 
   /// The first mistake in it, if a quick look finds one.

@@ -7,7 +7,7 @@
 
 namespace streamscope {
 
-/// Keeps the fixes for the workspace's run at hand while that run is of the scenario as it stands.
+/// Keeps the fixes for the run that is shown, while that run is of the scenario as it stands.
 /// It has a thread of its own, so that it never keeps the user from pressing Run.
 class FixSearch : public QObject {
   Q_OBJECT

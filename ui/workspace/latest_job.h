@@ -31,7 +31,7 @@ class LatestJob : public QObject {
   void startNext();
 
   Work next_;
-  bool wanted_ = false;  ///< The result of the work that is running.
+  bool wanted_ = false;  ///< Whether the running work's result is still needed.
   QTimer patience_;
   BackgroundJob job_;
 };

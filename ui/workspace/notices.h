@@ -22,7 +22,7 @@ class Notices : public QObject {
   /// Empty when there is nothing more to say.
   void noticed(const QString& message);
   void failed(const QString& message);
-  /// A way on from what was said last.
+  /// A button to go with the last message.
   void offered(const QString& label, const std::function<void()>& action);
   /// What was said last is that the trace has no scenario.
   void scenarioMissing();

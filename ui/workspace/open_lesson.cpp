@@ -26,9 +26,9 @@ bool OpenLesson::awaitsPrediction() const {
 }
 
 std::filesystem::path OpenLesson::recordingOf(const std::string& variant) const {
-  const bool asItCame = lesson_ && !document_.isAltered();
-  return asItCame && isPresent(lesson_->recording(variant)) ? lesson_->recording(variant)
-                                                            : std::filesystem::path();
+  const bool isOriginal = lesson_ && !document_.isAltered();
+  return isOriginal && isPresent(lesson_->recording(variant)) ? lesson_->recording(variant)
+                                                              : std::filesystem::path();
 }
 
 }  // namespace streamscope

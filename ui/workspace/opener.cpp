@@ -79,7 +79,7 @@ void Opener::openLesson(const Lesson& lesson) {
   });
 }
 
-std::function<void(const std::function<void()>&)> Opener::guardOfEdits() {
+std::function<void(const std::function<void()>&)> Opener::guardAgainstLostEdits() {
   return [this, text = document_.text()](const std::function<void()>& replacement) {
     if (!document_.isUnsaved() || document_.text() == text) {
       return replacement();
@@ -104,7 +104,7 @@ void Opener::openTraceFile(const fs::path& file) {
     emit notices_.noticed(warningsOf(timeline->trace()));
     emit opened(toQt(file.native()));
   };
-  job_.start(tr("opening the trace"), [this, file, adopt, guard = guardOfEdits(),
+  job_.start(tr("opening the trace"), [this, file, adopt, guard = guardAgainstLostEdits(),
                                        grouping = runs_.grouping()](const std::stop_token& stop,
                                                                     const ProgressSink& progress) {
     auto trace = std::make_shared<const Trace>(openTrace(file, ReadMonitor(progress, stop)));
@@ -125,7 +125,7 @@ void Opener::openReplica(const ReplicaRequest& request) {
     return;
   }
   job_.start(tr("making a scenario"), [this, request, trace = runs_.timeline()->sharedTrace(),
-                                       guard = guardOfEdits(), target = runs_.target(),
+                                       guard = guardAgainstLostEdits(), target = runs_.target(),
                                        gpu = runs_.lastGpu()](const std::stop_token& stop,
                                                               const auto& /*progress*/) {
     MadeReplica replica = makeReplica(*trace, request);

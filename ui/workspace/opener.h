@@ -48,7 +48,7 @@ class Opener : public QObject {
   void replace(const std::function<void()>& load, std::optional<Lesson> lesson);
   /// For a job that ends by replacing the document. Edits that are made while it runs are not given
   /// up without asking.
-  [[nodiscard]] std::function<void(const std::function<void()>&)> guardOfEdits();
+  [[nodiscard]] std::function<void(const std::function<void()>&)> guardAgainstLostEdits();
 
   Document& document_;
   OpenLesson& lesson_;

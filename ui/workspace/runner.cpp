@@ -116,14 +116,14 @@ void Runner::conclude(const RunResult& result, const ShownRun& run) {
     emit notices.offered(label, [this, target] { runOn(target); });
   };
   if (failure && failure->fault() == Fault::NotInstalled) {
-    emit bundleMissed(run.target.remote, [this, target = run.target] { runOn(target); });
+    emit bundleMissing(run.target.remote, [this, target = run.target] { runOn(target); });
   } else if (failure && (failure->fault() == Fault::TooFewGpus || lacksGpu(failure->fault()))) {
     offer(tr("Simulate It"), Backend::Sim, false);
   } else if (failure && failure->fault() == Fault::Deadlock) {
     offer(tr("Run It Until the Time-out"), Backend::Gpu, true);
   } else if (!result.notice.empty() &&
              !workspace_.lesson.recordingOf(run.source.choices.variant).empty()) {
-    emit recordingAtHand();
+    emit recordingAvailable();
   }
 }
 
@@ -153,8 +153,8 @@ void Runner::sweep(const std::vector<SweepAxis>& axes) {
           if (const std::optional<Error>& failure = result->sweep.failure) {
             emit workspace_.notices.failed(toQt(failure->what()));
             if (failure->fault() == Fault::NotInstalled) {
-              emit bundleMissed(result->blank.target.remote,
-                                [this, result] { sweep(result->sweep.axes); });
+              emit bundleMissing(result->blank.target.remote,
+                                 [this, result] { sweep(result->sweep.axes); });
             }
           }
           emit swept(result);

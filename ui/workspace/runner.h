@@ -41,9 +41,9 @@ class Runner : public QObject {
   void swept(const std::shared_ptr<const streamscope::SweptRuns>& swept);
   void holdsGpuChanged(bool holds);
   /// A lesson was simulated that has a recording.
-  void recordingAtHand();
-  /// That machine lacks Streamscope, as the workspace has just said.
-  void bundleMissed(const streamscope::Remote& remote, const std::function<void()>& tryAgain);
+  void recordingAvailable();
+  /// That machine lacks Streamscope, as `Notices::failed` has just said.
+  void bundleMissing(const streamscope::Remote& remote, const std::function<void()>& tryAgain);
 
  private:
   [[nodiscard]] bool isReady();

@@ -15,7 +15,7 @@ struct ShownRun {
   enum class Origin : std::uint8_t {
     Preview,  ///< Simulated after an edit, unasked.
     Run,
-    Recording,  ///< That came with a lesson.
+    Recording,  ///< Came with a lesson.
     File,
   };
 
