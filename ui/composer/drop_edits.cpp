@@ -45,10 +45,6 @@ std::optional<Place> placeBetween(const Document& document, StepId step, StepId 
 
 }  // namespace
 
-bool takesStream(StepKind kind) {
-  return stepForm(kind).find("stream") != nullptr;
-}
-
 bool needsStream(const Cargo& cargo) {
   return !cargo.fresh || takesStream(*cargo.fresh);
 }

@@ -11,7 +11,6 @@ struct Neighbours {
   StepId after;
 };
 
-bool takesStream(StepKind kind);
 bool needsStream(const Cargo& cargo);
 
 /// With no stream, on the host.

@@ -41,6 +41,10 @@ std::string streamAfter(const Step* neighbour, const Vocabulary& vocabulary) {
 
 }  // namespace
 
+bool takesStream(StepKind kind) {
+  return stepForm(kind).find("stream") != nullptr;
+}
+
 Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
              Scenario& scenario) {
   Step step{.kind = kind};
@@ -101,7 +105,7 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
     case StepKind::Thread:
       break;
   }
-  if (stepForm(kind).find("stream") != nullptr) {
+  if (takesStream(kind)) {
     setField(fields, stepForm(kind), "stream", Node::scalar(streamAfter(neighbour, vocabulary)));
   }
   return step;

@@ -4,6 +4,8 @@
 
 namespace streamscope {
 
+bool takesStream(StepKind kind);
+
 /// A step that runs as it is, and follows on from `neighbour` (which may be null) where that makes
 /// sense. Declares buffers in `scenario` if it needs them and there are none.
 Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,

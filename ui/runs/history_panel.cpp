@@ -50,9 +50,8 @@ void HistoryPanel::refresh() {
 }
 
 void HistoryPanel::restore(const ShownRun& run) {
-  Document& document = workspace_.document;
-  document.editText(tr("Restore a run's scenario"), run.source.text);
-  document.choose(run.source.choices);
+  workspace_.document.editText(tr("Restore a run's scenario"), run.source.text);
+  workspace_.document.choose(run.source.choices);
   workspace_.runs.show(run);
 }
 

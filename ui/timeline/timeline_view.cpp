@@ -18,8 +18,7 @@ constexpr double kScrollUnits = 1e6;  // Across the whole trace.
 
 }  // namespace
 
-TimelineView::TimelineView(QWidget* parent)
-    : QAbstractScrollArea(parent), plot_(scene_, viewport()), placeholder_(faintLabel({})) {
+TimelineView::TimelineView() : plot_(scene_, viewport()), placeholder_(faintLabel({})) {
   setObjectName("timeline");
   setAccessibleName(tr("Timeline"));
   setFrameShape(QFrame::NoFrame);

@@ -16,7 +16,7 @@ class TimelineView : public QAbstractScrollArea {
   Q_OBJECT
 
  public:
-  explicit TimelineView(QWidget* parent = nullptr);
+  TimelineView();
 
   /// Shows all of a trace, or with none the placeholder. Another arrangement of the same trace
   /// keeps the zoom.

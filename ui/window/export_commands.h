@@ -24,12 +24,13 @@ class ExportCommands : public QObject {
   QAction* const copyImage;
 
  private:
+  using Write = std::function<std::vector<std::string>()>;  ///< Returns any warnings.
+
   void exportTrace(ExportFormat format, const QString& description);
   void exportSource();
   /// What `streamscope explain` prints.
   void exportReport();
-  using Write = std::function<std::vector<std::string>()>;  ///< Returns any warnings.
-                                                            /// `write` runs on another thread.
+  /// `write` runs on another thread.
   void writeInBackground(const std::filesystem::path& path, const Write& write);
   void writeNow(const std::filesystem::path& path, const std::function<void()>& write);
   [[nodiscard]] PictureOptions asInView() const;

@@ -51,7 +51,7 @@ class Document::Change final : public QUndoCommand {
   QString mergeKey_;
 };
 
-Document::Document(QObject* parent) : QObject(parent) {
+Document::Document() {
   connect(&history_, &QUndoStack::indexChanged, this, &Document::review);
 }
 

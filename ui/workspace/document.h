@@ -30,7 +30,7 @@ class Document : public QObject {
   Q_OBJECT
 
  public:
-  explicit Document(QObject* parent = nullptr);
+  Document();
   ~Document() override;
 
   /// Starts afresh. With no `file`, saving must ask for one. Throws `Error`, and then is unchanged.
@@ -76,9 +76,10 @@ class Document : public QObject {
   [[nodiscard]] const std::string& savedText() const { return savedText_; }
   /// Whether something else has written to the file since it was last loaded or saved.
   [[nodiscard]] bool fileHasChanged() const;
-  [[nodiscard]] bool isEdited() const { return history_.index() != 0; }
   /// Whether it has been edited, or a parameter has been overridden.
-  [[nodiscard]] bool isAltered() const { return isEdited() || !choices_.overrides.empty(); }
+  [[nodiscard]] bool isAltered() const {
+    return history_.index() != 0 || !choices_.overrides.empty();
+  }
   [[nodiscard]] bool isUnsaved() const { return !history_.isClean(); }
   QUndoStack& history() { return history_; }
 
