@@ -21,8 +21,8 @@ Renumbering appending(const Trace& part, Trace& whole) {
         std::ranges::generate(ids.of<Row>(),
                               [next = target.size()]() mutable { return Index<Row>(next++); });
       });
-  for (const CallId id : whole.calls.ids()) {
-    ids.graphOffset = std::max(ids.graphOffset, whole.calls[id].graph);
+  for (const Call call : whole.calls) {
+    ids.graphOffset = std::max(ids.graphOffset, call.graph);
   }
   return ids;
 }
@@ -97,8 +97,8 @@ Trace interleave(std::vector<Trace> processes) {
   std::vector<Nanos> opTimes;
   std::vector<Nanos> markTimes;
   for (const Trace& part : processes) {
-    for (const CallId id : part.calls.ids()) {
-      callTimes.push_back(part.calls[id].start);
+    for (const Call call : part.calls) {
+      callTimes.push_back(call.start);
     }
     addIssueTimes(part, part.ops, opTimes);
     addIssueTimes(part, part.marks, markTimes);
@@ -134,8 +134,8 @@ Trace merge(std::span<const Trace> traces) {
       whole.info.warn(warning.kind, warning.text);
     }
     Renumbering ids = appending(part, whole);
-    for (const ThreadId id : whole.threads.ids()) {  // Machines reuse the numbers of processes.
-      ids.processOffset = std::max(ids.processOffset, whole.threads[id].process + 1);
+    for (const Thread thread : whole.threads) {  // Machines reuse the numbers of processes.
+      ids.processOffset = std::max(ids.processOffset, thread.process + 1);
     }
     ids.copyRows(part, whole);
   }

@@ -40,8 +40,8 @@ std::string demangled(std::string_view symbol) {
 }
 
 std::string processTitle(const Trace& trace, std::uint32_t process) {
-  for (const ProcessId id : trace.processes.ids()) {
-    if (const Process each = trace.processes[id]; each.process == process && each.name) {
+  for (const Process each : trace.processes) {
+    if (each.process == process && each.name) {
       return fmt::format("{} ({})", trace.strings[each.name], process);
     }
   }

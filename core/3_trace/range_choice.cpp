@@ -12,8 +12,7 @@ namespace {
 
 TimeRange rangeNamed(const Trace& trace, const std::string& name) {
   std::vector<std::string_view> known;
-  for (const RangeId id : trace.ranges.ids()) {
-    const Range range = trace.ranges[id];
+  for (const Range range : trace.ranges) {
     if (trace.strings[range.name] == name) {
       return {range.start, range.end};
     }

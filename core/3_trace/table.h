@@ -6,6 +6,7 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "core/1_base/index.h"
 #include "core/1_base/packed_column.h"
@@ -42,11 +43,47 @@ class Table {
   static std::tuple<PackedColumn<typename Columns::Type>...> storageFor(std::tuple<Columns...>);
 
  public:
+  /// For loops that need the rows but not their ids.
+  struct Iterator {
+    using value_type = Row;
+    using difference_type = std::ptrdiff_t;
+
+    const Table* table = nullptr;
+    std::size_t position = 0;
+
+    [[gnu::always_inline]] Row operator*() const { return (*table)[Index<Row>(position)]; }
+    Iterator& operator++() { return *this = {table, position + 1}; }
+    Iterator operator++(int) { return {table, position++}; }
+    bool operator==(const Iterator& other) const { return position == other.position; }
+  };
+
+  [[nodiscard]] Iterator begin() const { return {this, 0}; }
+  [[nodiscard]] Iterator end() const { return {this, size()}; }
   [[nodiscard]] std::size_t size() const { return std::get<0>(storage_).size(); }
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] Indices<Row> ids() const { return Indices<Row>(size()); }
 
   [[gnu::always_inline]] Row operator[](Index<Row> id) const { return gather(id, Positions()); }
+
+  /// None if no row is wanted.
+  [[nodiscard]] Index<Row> firstWhere(const auto& isWanted) const {
+    for (const Index<Row> id : ids()) {
+      if (isWanted((*this)[id])) {
+        return id;
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::vector<Index<Row>> idsWhere(const auto& isWanted) const {
+    std::vector<Index<Row>> wanted;
+    for (const Index<Row> id : ids()) {
+      if (isWanted((*this)[id])) {
+        wanted.push_back(id);
+      }
+    }
+    return wanted;
+  }
 
   Index<Row> add(const Row& row) {
     forEachColumn([&](auto column, auto& values) { values.add(row.*column.member); });
@@ -98,13 +135,9 @@ class Table {
  private:
   template <auto Member, std::size_t I = 0>
   static constexpr std::size_t columnOf() {
-    constexpr auto kCandidate = std::get<I>(kColumns).member;
-    if constexpr (std::is_same_v<decltype(kCandidate), const decltype(Member)>) {
-      if constexpr (kCandidate == Member) {
-        return I;
-      } else {
-        return columnOf<Member, I + 1>();
-      }
+    // Members of different types cannot be compared at all.
+    if constexpr (requires { requires std::get<I>(kColumns).member == Member; }) {
+      return I;
     } else {
       return columnOf<Member, I + 1>();
     }

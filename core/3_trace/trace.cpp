@@ -11,8 +11,8 @@ namespace {
 TimeRange extentOfRows(const auto&... tables) {
   TimeRange extent{std::numeric_limits<Nanos>::max(), 0};
   const auto include = [&](const auto& table) {
-    for (const auto id : table.ids()) {
-      extent = {std::min(extent.start, table[id].start), std::max(extent.end, table[id].end)};
+    for (const auto row : table) {
+      extent = {std::min(extent.start, row.start), std::max(extent.end, row.end)};
     }
   };
   (include(tables), ...);
@@ -75,21 +75,16 @@ TimeRange extentWithRanges(const Trace& trace) {
 }
 
 DeviceId findDevice(const Trace& trace, std::uint32_t ordinal) {
-  for (const DeviceId id : trace.devices.ids()) {
-    if (trace.devices[id].ordinal == ordinal) {
-      return id;
-    }
-  }
-  return {};
+  return trace.devices.firstWhere([&](const Device& gpu) { return gpu.ordinal == ordinal; });
 }
 
 std::string deviceNames(const Trace& trace) {
   std::vector<StringId> seen;
   std::string names;
-  for (const DeviceId id : trace.devices.ids()) {
-    if (const StringId name = trace.devices[id].name; name && std::ranges::count(seen, name) == 0) {
+  for (const Device gpu : trace.devices) {
+    if (gpu.name && std::ranges::count(seen, gpu.name) == 0) {
       names += seen.empty() ? "" : ", ";
-      names += trace.strings[seen.emplace_back(name)];
+      names += trace.strings[seen.emplace_back(gpu.name)];
     }
   }
   return names.empty() ? "an unknown GPU" : names;

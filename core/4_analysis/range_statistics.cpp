@@ -11,8 +11,7 @@ RangeStatistics statisticsOf(const AnalysedTrace& run, TimeRange range) {
     return std::max<Nanos>(std::min(time.end, range.end) - std::max(time.start, range.start), 0);
   };
   RangeStatistics statistics;
-  for (const OpId id : run.trace.ops.ids()) {
-    const Op op = run.trace.ops[id];
+  for (const Op op : run.trace.ops) {
     if (const Nanos time = inside({op.start, op.end}); time > 0) {
       RangeStatistics::Work& work =
           statistics.byCategory.at(static_cast<std::size_t>(categoryOf(op)));

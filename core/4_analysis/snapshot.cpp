@@ -59,9 +59,9 @@ Snapshot snapshotAt(const AnalysedTrace& run, Nanos time) {
 Nanos nextMoment(const Trace& trace, Nanos time, int direction) {
   const TimeRange extent = extentOf(trace);
   std::vector<Nanos> edges{extent.start, extent.end};
-  for (const OpId id : trace.ops.ids()) {
-    edges.push_back(trace.ops[id].start);
-    edges.push_back(trace.ops[id].end);
+  for (const Op op : trace.ops) {
+    edges.push_back(op.start);
+    edges.push_back(op.end);
   }
   std::ranges::sort(edges);
 

@@ -157,8 +157,7 @@ Sheet describeRun(const TimelineModel& model) {
   for (const TimerTotal& timer : timers) {
     sheet.add(timer.name, describeTimer(timer));
   }
-  for (const DeviceId id : trace.devices.ids()) {
-    const Device gpu = trace.devices[id];
+  for (const Device gpu : trace.devices) {
     sheet.add(
         fmt::format("GPU {}", gpu.ordinal),
         gpu.multiprocessors == 0

@@ -64,17 +64,6 @@ void deal(const Table<Item>& table, ItemKind kind, std::span<Lane> lanes, const 
                  [&](Index<Item> id) { place(table, id, lanes[laneOf(id)]); });
 }
 
-template <class Item>
-std::vector<Index<Item>> idsWhere(const Table<Item>& table, const auto& wanted) {
-  std::vector<Index<Item>> ids;
-  for (const Index<Item> id : table.ids()) {
-    if (wanted(table[id])) {
-      ids.push_back(id);
-    }
-  }
-  return ids;
-}
-
 Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
   Row alone{ItemKind::Alone};
   Row together{ItemKind::Overlap};
@@ -100,8 +89,8 @@ Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
 
 std::map<std::uint32_t, std::string> ranksOf(const Trace& trace) {
   std::map<std::uint32_t, std::string> ranks;
-  for (const ProcessId id : trace.processes.ids()) {
-    if (const Process process = trace.processes[id]; process.rank) {
+  for (const Process process : trace.processes) {
+    if (process.rank) {
       ranks[process.process] = fmt::format("rank {}", process.rank.value());
     }
   }
@@ -122,14 +111,14 @@ class Builder {
     deal(trace_.calls, ItemKind::Call, lanes_.all,
          [&](CallId id) { return trace_.calls[id].thread.value(); });
     if (auto callbacks =
-            idsWhere(trace_.ops, [](const Op& op) { return op.kind == OpKind::Callback; });
+            trace_.ops.idsWhere([](const Op& op) { return op.kind == OpKind::Callback; });
         !callbacks.empty()) {
       pack(trace_.ops, std::move(callbacks), ItemKind::Op,
            add({Lane::Kind::Host, "callbacks", "host"}, ofDriver_));
     }
     if (!trace_.overheads.empty()) {
       pack(trace_.overheads,
-           idsWhere(trace_.overheads, [](const Overhead& /*any*/) { return true; }),
+           trace_.overheads.idsWhere([](const Overhead& /*any*/) { return true; }),
            ItemKind::Overhead, add({Lane::Kind::Host, "overhead", "driver and tracer"}, ofDriver_));
     }
     lanes_.firstOfGpu = lanes_.all.size();
@@ -137,8 +126,8 @@ class Builder {
 
   void addStreamLanes() {
     lanes_.ofOps.reserve(trace_.ops.size());
-    for (const OpId id : trace_.ops.ids()) {
-      lanes_.ofOps.add(trace_.ops[id].stream.value());
+    for (const Op op : trace_.ops) {
+      lanes_.ofOps.add(op.stream.value());
     }
     for (const StreamId id : trace_.streams.ids()) {
       add({Lane::Kind::Stream, std::string(trace_.streamName(id)), describe(trace_.streams[id])},

@@ -9,17 +9,6 @@
 namespace streamscope {
 namespace {
 
-/// The first row of a table that `call` issued.
-template <class Row>
-Index<Row> firstOfCall(const Table<Row>& table, CallId call) {
-  for (const Index<Row> id : table.ids()) {
-    if (table[id].call == call) {
-      return id;
-    }
-  }
-  return {};
-}
-
 std::string_view titleOf(OverheadKind kind) {
   constexpr auto kTitles = makeNames("other overhead", "tracer", "compiling", "loading code",
                                      "full launch queue", "page faults");
@@ -290,8 +279,9 @@ std::optional<Item> TimelineModel::downstream(const Item& item) const {
   if (item.kind != ItemKind::Call) {
     return std::nullopt;
   }
-  const OpId op = firstOfCall(trace_.ops, CallId(item.id));
-  return op ? find(op) : find(firstOfCall(trace_.marks, CallId(item.id)));
+  const auto isOfCall = [&](const auto& row) { return row.call == CallId(item.id); };
+  const OpId op = trace_.ops.firstWhere(isOfCall);
+  return op ? find(op) : find(trace_.marks.firstWhere(isOfCall));
 }
 
 std::vector<Lane> TimelineModel::lanesOf(const std::vector<StepId>& steps) const {

@@ -10,14 +10,11 @@ bool launchesBlock(const Trace& trace) {
   std::size_t kernels = 0;
   std::size_t inside = 0;
   bool longOneInside = false;
-  bool graphsMayBlock = false;  // By themselves, for pageable memory.
-  for (const OpId id : trace.ops.ids()) {
-    graphsMayBlock =
-        graphsMayBlock || (trace.ops[id].graphNode != 0 && isPageableTransfer(trace.ops[id]));
-  }
-  for (const OpId id : trace.ops.ids()) {
-    const Op op = trace.ops[id];
-    if (op.kind != OpKind::Kernel || !op.call || (graphsMayBlock && op.graphNode != 0)) {
+  // The launch of a graph can block by itself, for pageable memory.
+  const OpId pageableNode = trace.ops.firstWhere(
+      [](const Op& op) { return op.graphNode != 0 && isPageableTransfer(op); });
+  for (const Op op : trace.ops) {
+    if (op.kind != OpKind::Kernel || !op.call || (pageableNode && op.graphNode != 0)) {
       continue;
     }
     const Nanos outlasts = op.end - trace.calls[op.call].end;

@@ -39,18 +39,15 @@ Dependencies::Builder::Builder(const Trace& trace, Dependencies& graph)
     order_.addStream(stream.kind, std::uint64_t{share} << 32U | stream.context);
   }
   devices_.resize(shares.size());
-  for (const RangeId id : trace.ranges.ids()) {
-    if (const Range range = trace.ranges[id]; range.kind == RangeKind::Graph && range.call) {
+  for (const Range range : trace.ranges) {
+    if (range.kind == RangeKind::Graph && range.call) {
       wholeGraphEnds_[range.call] = range.end;
     }
   }
-  for (const GraphEdgeId id : trace.graphEdges.ids()) {
-    edges_.push_back(trace.graphEdges[id]);
-  }
+  edges_.assign(trace.graphEdges.begin(), trace.graphEdges.end());
   std::ranges::sort(edges_, {}, targetOf);
-  for (const OverheadId id : trace.overheads.ids()) {
-    if (const Overhead load = trace.overheads[id];
-        load.kind == OverheadKind::ModuleLoad && load.call) {
+  for (const Overhead load : trace.overheads) {
+    if (load.kind == OverheadKind::ModuleLoad && load.call) {
       loadingCalls_.push_back(load.call);
     }
   }

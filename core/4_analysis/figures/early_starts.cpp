@@ -39,8 +39,7 @@ void EarlyStarts::noteIfEarly(OpId id, OpId before) {
 void EarlyStarts::followEdges() {
   using NodeKey = std::pair<std::uint32_t, std::uint32_t>;
   std::multimap<NodeKey, std::uint32_t> sources;
-  for (const GraphEdgeId id : trace_.graphEdges.ids()) {
-    const GraphEdge edge = trace_.graphEdges[id];
+  for (const GraphEdge edge : trace_.graphEdges) {
     sources.emplace(NodeKey(edge.graph, edge.to), edge.from);
   }
   std::map<NodeKey, OpId> latestRuns;

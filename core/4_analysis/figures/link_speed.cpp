@@ -24,9 +24,8 @@ double usualLinkRate(const Trace& trace) {
 
 LinkSpeed::LinkSpeed(const Trace& trace) {
   constexpr Bytes kLargeEnough = 1 << 20;
-  for (const OpId id : trace.ops.ids()) {
-    if (const Op op = trace.ops[id];
-        crossesLink(op) && op.bytes >= kLargeEnough && op.rows == 0 && !isPageableTransfer(op)) {
+  for (const Op op : trace.ops) {
+    if (crossesLink(op) && op.bytes >= kLargeEnough && op.rows == 0 && !isPageableTransfer(op)) {
       rate_ = std::max(rate_, bytesPerNanosecond(op.bytes, op.end - op.start));
     }
   }

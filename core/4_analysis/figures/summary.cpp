@@ -31,8 +31,7 @@ Summary summarise(const Trace& trace, std::span<const Occupancy> occupancy) {
   Summary summary{.wall = extentOf(trace).duration()};
   std::vector<bool> used(trace.streams.size());
   TimeRange span{std::numeric_limits<Nanos>::max(), 0};
-  for (const OpId id : trace.ops.ids()) {
-    const Op op = trace.ops[id];
+  for (const Op op : trace.ops) {
     summary.kernels += op.kind == OpKind::Kernel ? 1 : 0;
     summary.copies += op.kind == OpKind::Copy ? 1 : 0;
     summary.memsets += op.kind == OpKind::Memset ? 1 : 0;

@@ -18,10 +18,7 @@ std::optional<double> TimerTotal::nanosPerItem() const {
 }
 
 std::vector<TimerTotal> timerTotals(const Trace& trace) {
-  std::vector<Timer> passes;
-  for (const TimerId id : trace.timers.ids()) {
-    passes.push_back(trace.timers[id]);
-  }
+  std::vector<Timer> passes(trace.timers.begin(), trace.timers.end());
   std::ranges::stable_sort(passes, {},
                            [](const Timer& pass) { return std::pair(pass.start, pass.step); });
 

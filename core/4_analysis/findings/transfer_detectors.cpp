@@ -93,8 +93,8 @@ std::string describeSmallCopies(const Finding& finding, const Trace& trace) {
 Detection pageFaults(const Evidence& seen) {
   const Trace& trace = seen.trace;
   Detection found;
-  for (const OverheadId id : trace.overheads.ids()) {
-    if (const Overhead faults = trace.overheads[id]; faults.kind == OverheadKind::PageFaults) {
+  for (const Overhead faults : trace.overheads) {
+    if (faults.kind == OverheadKind::PageFaults) {
       found.add({{}, {}, {faults.start, faults.end}});
     }
   }

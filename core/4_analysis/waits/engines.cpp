@@ -15,8 +15,8 @@ constexpr std::ptrdiff_t kFew = 8;
 std::vector<EngineLog> EngineLog::of(const Trace& trace) {
   std::vector<EngineLog> logs(engineCount(trace));
   std::vector<std::size_t> counts(logs.size());
-  for (const OpId id : trace.ops.ids()) {
-    ++counts[engineNumber(trace, trace.ops[id])];
+  for (const Op op : trace.ops) {
+    ++counts[engineNumber(trace, op)];
   }
   for (std::size_t i = 0; i < logs.size(); ++i) {
     logs[i].entries_.reserve(counts[i]);

@@ -135,9 +135,9 @@ std::vector<Wait> findHostBlocks(const Trace& trace, const Dependencies& graph,
   }
   finder.waits.reserve(finder.waits.size() + trace.overheads.size());
   const auto byCall = [](const Wait& wait) { return std::pair(wait.waiter, wait.time.end); };
-  for (const OverheadId id : trace.overheads.ids()) {
-    if (trace.overheads[id].call) {
-      finder.addOverhead(trace.overheads[id]);
+  for (const Overhead overhead : trace.overheads) {
+    if (overhead.call) {
+      finder.addOverhead(overhead);
     }
   }
   if (!std::ranges::is_sorted(finder.waits, {}, byCall)) {

@@ -63,8 +63,7 @@ Trace explainedExcerpt(const Trace& trace, TimeRange range) {
 }
 
 KeptWaits::KeptWaits(const Trace& trace) {
-  for (const KeptWaitId id : trace.keptWaits.ids()) {
-    const KeptWait kept = trace.keptWaits[id];
+  for (const KeptWait kept : trace.keptWaits) {
     (kept.op ? ofOps_ : ofCalls_)
         .push_back({{kept.start, kept.end},
                     kept.op ? kept.op.value() : kept.hostCall.value(),

@@ -73,9 +73,8 @@ void blame(TimeRange faults, Sweep& sweep, std::vector<Wait>& stalls) {
 }  // namespace
 
 PageFaults::PageFaults(const Trace& trace) : trace_(trace), runs_(trace.devices.size()) {
-  for (const OverheadId id : trace.overheads.ids()) {
-    if (const Overhead faults = trace.overheads[id];
-        faults.kind == OverheadKind::PageFaults && faults.device) {
+  for (const Overhead faults : trace.overheads) {
+    if (faults.kind == OverheadKind::PageFaults && faults.device) {
       runs_[faults.device.value()].push_back({faults.start, faults.end});
     }
   }

@@ -41,8 +41,8 @@ Nanos longestHandOverIn(const Trace& trace) {
 
 ProgramDelays::ProgramDelays(const Trace& trace, Contention& contention)
     : trace_(trace), contention_(contention), longestHandOver_(longestHandOverIn(trace)) {
-  for (const OverheadId id : trace.overheads.ids()) {
-    if (const Overhead load = trace.overheads[id]; load.kind == OverheadKind::ModuleLoad) {
+  for (const Overhead load : trace.overheads) {
+    if (load.kind == OverheadKind::ModuleLoad) {
       loads_.push_back({load.start, load.end});
     }
   }

@@ -78,14 +78,13 @@ bool QueueHeads::areShared(DeviceId device) {
   if (shared_.empty()) {
     shared_.resize(trace_.devices.size());
     std::vector<std::size_t> streams(trace_.devices.size());
-    for (const StreamId id : trace_.streams.ids()) {
-      const std::uint32_t owner = trace_.streams[id].device.value();
+    for (const Stream stream : trace_.streams) {
+      const std::uint32_t owner = stream.device.value();
       shared_[owner] = ++streams[owner] > kUsualConnections;
     }
     std::unordered_map<std::uint64_t, StreamId> users;
-    for (const OpId id : trace_.ops.ids()) {
-      if (const Op op = trace_.ops[id];
-          op.channelKind == ChannelKind::Compute && op.graphNode == 0 &&
+    for (const Op op : trace_.ops) {
+      if (op.channelKind == ChannelKind::Compute && op.graphNode == 0 &&
           users.try_emplace(channelOf(op), op.stream).first->second != op.stream) {
         shared_[trace_.streams[op.stream].device.value()] = true;
       }

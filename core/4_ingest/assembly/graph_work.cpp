@@ -180,12 +180,12 @@ void adoptGraphWork(Trace& trace) {
   if (!trace.isOfProgram() || !trace.keptWaits.empty()) {
     return;
   }
-  for (const OpId id : trace.ops.ids()) {
-    // Another tracer's clocks can drift, so there late work alone is no sign of conditional nodes.
-    if (const Op op = trace.ops[id];
-        op.graphNode != 0 && (!op.call || trace.info.source != SourceKind::Imported)) {
-      return Adoption(trace).run();
-    }
+  // Another tracer's clocks can drift, so there late work alone is no sign of conditional nodes.
+  const auto mayBeStray = [&](const Op& op) {
+    return op.graphNode != 0 && (!op.call || trace.info.source != SourceKind::Imported);
+  };
+  if (trace.ops.firstWhere(mayBeStray)) {
+    Adoption(trace).run();
   }
 }
 

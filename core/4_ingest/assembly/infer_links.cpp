@@ -19,8 +19,8 @@ constexpr std::ptrdiff_t kMostLookedAt = 64;
 class Inference {
  public:
   explicit Inference(Trace& trace) : trace_(trace) {
-    for (const MarkId id : trace.marks.ids()) {
-      add(trace.marks[id]);
+    for (const Mark mark : trace.marks) {
+      add(mark);
     }
     CalledFunctions functions(trace);
     for (const CallId id : trace.calls.ids()) {
@@ -131,8 +131,7 @@ class Inference {
 
   void bindWaits() {
     std::vector<Op> previous(trace_.streams.size());
-    for (const OpId id : trace_.ops.ids()) {
-      const Op op = trace_.ops[id];
+    for (const Op op : trace_.ops) {
       const Op before = std::exchange(previous[op.stream.value()], op);
       if (!op.call) {
         continue;

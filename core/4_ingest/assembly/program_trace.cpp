@@ -110,8 +110,8 @@ void warnOfGaps(Trace& trace, LinkCounts links) {
   std::size_t callless = 0;
   bool hasQueues = trace.ops.empty();
   bool hasFlags = true;
-  for (const OpId id : trace.ops.ids()) {
-    if (const Op op = trace.ops[id]; op.migration == Migration::None) {
+  for (const Op op : trace.ops) {
+    if (op.migration == Migration::None) {
       callless += op.call ? 0 : 1;
       hasQueues = hasQueues || op.channelKind != ChannelKind::Unknown;
       hasFlags =

@@ -13,13 +13,7 @@ namespace streamscope {
 namespace {
 
 std::vector<OpId> unfinishedOps(const Trace& trace) {
-  std::vector<OpId> ops;
-  for (const OpId id : trace.ops.ids()) {
-    if (trace.ops[id].ending == Ending::Unfinished) {
-      ops.push_back(id);
-    }
-  }
-  return ops;
+  return trace.ops.idsWhere([](const Op& op) { return op.ending == Ending::Unfinished; });
 }
 
 }  // namespace
