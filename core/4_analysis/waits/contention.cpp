@@ -9,12 +9,10 @@
 namespace streamscope {
 namespace {
 
-Wait inferred(Cause cause, OpId blocker, Nanos since, TimeRange idle) {
-  return {
-      .time = {since - idle.start > kHandOver ? std::min(since, idle.end) : idle.start, idle.end},
-      .blocker = blocker,
-      .cause = cause,
-      .evidence = Evidence::Inferred};
+/// The end of `idle`, from when the engine was busy.
+Wait waitSince(Cause cause, OpId blocker, Nanos since, TimeRange idle) {
+  const Nanos start = since - idle.start > kHandOver ? std::min(since, idle.end) : idle.start;
+  return inferredWait(cause, {start, idle.end}, blocker);
 }
 
 }  // namespace
@@ -78,14 +76,14 @@ std::optional<Wait> Contention::behindOn(const EngineLog& log, OpId id, TimeRang
       break;
     }
     if (last.op != id && trace_.ops[last.op].start < idle.end) {
-      return inferred(cause, last.op, last.busySince, idle);
+      return waitSince(cause, last.op, last.busySince, idle);
     }
   }
   // A pageable copy goes in pieces, and lets others in between them.
   for (const EngineLog::Entry& running : log.endedAfter(idle.end)) {
     const Op other = trace_.ops[running.op];
     if (isPageableTransfer(other) && other.start < idle.end - kRuleLead) {
-      return inferred(cause, running.op, running.busySince, idle);
+      return waitSince(cause, running.op, running.busySince, idle);
     }
   }
   return std::nullopt;
@@ -131,7 +129,7 @@ std::optional<Wait> Contention::atKernelLimit(OpId id, TimeRange idle) {
   if (!blocker || blocker == id || !full(trace_.ops[blocker].end - kRuleLead)) {
     return std::nullopt;
   }
-  return inferred(Cause::KernelLimit, blocker, idle.start, idle);
+  return inferredWait(Cause::KernelLimit, idle, blocker);
 }
 
 std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
@@ -170,7 +168,7 @@ std::optional<Contention::SmWait> Contention::forSmsOf(const SmLoad& load, OpId 
       }
     }
   }
-  return SmWait{inferred(Cause::SmResources, blocker, moment.crowdedSince, idle), room};
+  return SmWait{waitSince(Cause::SmResources, blocker, moment.crowdedSince, idle), room};
 }
 
 }  // namespace streamscope

@@ -47,10 +47,7 @@ void blame(TimeRange faults, Sweep& sweep, std::vector<Wait>& stalls) {
     const TimeRange time{std::max(faults.start, kernel.time.start),
                          std::min(faults.end, kernel.time.end)};
     if (time.duration() > kNoticeable) {
-      stalls.push_back({.time = time,
-                        .waiter = kernel.id.value(),
-                        .cause = Cause::PageFault,
-                        .evidence = Evidence::Inferred});
+      stalls.emplace_back(inferredWait(Cause::PageFault, time)).waiter = kernel.id.value();
     }
     return time.end;
   };
@@ -104,7 +101,7 @@ std::optional<Wait> PageFaults::during(DeviceId device, TimeRange gap) const {
   if (next == runs.begin() || std::prev(next)->end < gap.end - kHandOver) {
     return std::nullopt;
   }
-  return Wait{.time = gap, .cause = Cause::PageFault, .evidence = Evidence::Inferred};
+  return inferredWait(Cause::PageFault, gap);
 }
 
 }  // namespace streamscope

@@ -12,10 +12,6 @@ namespace {
 
 constexpr Nanos kSlowestHandOver = 250 * kMicrosecond;
 
-Wait inferred(Cause cause, TimeRange time, OpId blocker = {}, CallId through = {}) {
-  return {time, 0, blocker, through, cause, Evidence::Inferred};
-}
-
 /// Three times what is usual in this trace, from one engine's work to the next in its stream.
 Nanos longestHandOverIn(const Trace& trace) {
   std::vector<OpId> last(trace.streams.size());
@@ -73,7 +69,7 @@ std::optional<Wait> ProgramDelays::behindOtherProcess(OpId id, TimeRange idle) {
   for (const auto entries : {log.endedAfter(idle.end), log.endedBy(idle.end)}) {
     if (const auto found = std::find_if(entries.rbegin(), entries.rend(), hadTheGpu);
         found != entries.rend()) {
-      return inferred(Cause::OtherProcess, idle, found->op);
+      return inferredWait(Cause::OtherProcess, idle, found->op);
     }
   }
   return std::nullopt;
@@ -82,7 +78,7 @@ std::optional<Wait> ProgramDelays::behindOtherProcess(OpId id, TimeRange idle) {
 std::optional<Wait> ProgramDelays::explain(OpId id, TimeRange gap, const Wait& before) {
   const Op op = trace_.ops[id];
   if (gap.duration() <= longestHandOver_) {
-    return inferred(before.cause, gap, before.blocker, before.through);
+    return inferredWait(before.cause, gap, before.blocker, before.through);
   }
   std::optional<Wait> wait = behindMigration(trace_.streams[op.stream].device, gap);
   wait = wait ? wait : behindUnseenWork(id, gap);
@@ -99,7 +95,7 @@ std::optional<Wait> ProgramDelays::behindUnseenWork(OpId id, TimeRange gap) cons
   }
   const CallId unseen = *std::prev(next);
   return (!previous || unseen > previous) && trace_.calls[unseen].thread == trace_.calls[own].thread
-             ? std::optional(inferred(Cause::StreamOrder, gap, {}, unseen))
+             ? std::optional(inferredWait(Cause::StreamOrder, gap, {}, unseen))
              : std::nullopt;
 }
 
@@ -108,7 +104,7 @@ std::optional<Wait> ProgramDelays::behindMigration(DeviceId device, TimeRange ga
     const OpId last = contention_.lastEnded(device, engine, gap.end + kClockSkew,
                                             std::min(gap.duration(), kSlowestHandOver));
     if (last && trace_.ops[last].migration == Migration::Prefetch) {
-      return inferred(Cause::StreamOrder, gap, last);
+      return inferredWait(Cause::StreamOrder, gap, last);
     }
   }
   return std::nullopt;
@@ -120,7 +116,7 @@ std::optional<Wait> ProgramDelays::inDriver(const Op& op, TimeRange gap) {
   constexpr Nanos kLongestBatching = kMillisecond;
   const auto nextLoad = std::ranges::upper_bound(loads_, gap.end, {}, &TimeRange::start);
   if (nextLoad != loads_.begin() && std::prev(nextLoad)->end + kHandOver >= gap.end) {
-    return inferred(Cause::ModuleLoad, gap);
+    return inferredWait(Cause::ModuleLoad, gap);
   }
   const DeviceId device = trace_.streams[op.stream].device;
   const bool wasIdle = std::ranges::none_of(
@@ -132,7 +128,7 @@ std::optional<Wait> ProgramDelays::inDriver(const Op& op, TimeRange gap) {
       });
   const bool isInCall = gap.end <= trace_.calls[op.call].end + kHandOver;
   return wasIdle && (isInCall || gap.duration() <= kLongestBatching)
-             ? std::optional(inferred(Cause::Launch, gap))
+             ? std::optional(inferredWait(Cause::Launch, gap))
              : std::nullopt;
 }
 

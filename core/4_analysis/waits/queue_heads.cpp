@@ -10,11 +10,9 @@ namespace {
 
 using Kind = Dependencies::Kind;
 
-Wait behind(OpId blocker, TimeRange time) {
-  return {.time = time,
-          .blocker = blocker,
-          .cause = Cause::HardwareQueue,
-          .evidence = Evidence::Inferred};
+/// The start of `idle`, until `blocker` left the queue.
+Wait behind(OpId blocker, TimeRange idle, Nanos left) {
+  return inferredWait(Cause::HardwareQueue, {idle.start, std::min(left, idle.end)}, blocker);
 }
 
 }  // namespace
@@ -71,7 +69,7 @@ std::optional<Wait> QueueHeads::behindKnown(OpId id, TimeRange idle) const {
       left <= idle.start + kRuleLead || left > idle.end + kClockSkew) {
     return std::nullopt;
   }
-  return behind(OpId(graph_[node].row), {idle.start, std::min(left, idle.end)});
+  return behind(OpId(graph_[node].row), idle, left);
 }
 
 bool QueueHeads::areShared(DeviceId device) {
@@ -137,7 +135,7 @@ std::optional<Wait> QueueHeads::untilRelease(OpId id, TimeRange idle, Nanos with
     const StreamId stream = streamOf(graph_[node]);
     if (node < graph_.nodeOf(id) && canShare(stream, own) &&
         !(hasChannel(node) && hasChannel(graph_.nodeOf(id)))) {
-      Wait wait = behind(graph_[node].holder, {idle.start, std::min(left, idle.end)});
+      Wait wait = behind(graph_[node].holder, idle, left);
       if (graph_[node].kind != Kind::Op) {
         wait.through = graph_[node].kind == Kind::Mark ? trace_.marks[MarkId(graph_[node].row)].call
                                                        : CallId(graph_[node].row);

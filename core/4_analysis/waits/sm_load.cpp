@@ -66,7 +66,7 @@ class Residents {
   }
   void remove(OpId id) { change(id, -1); }
 
-  SmLoad::Moment describe(Nanos now, std::uint32_t mixed) {
+  SmLoad::Moment describe(Nanos now) {
     forgetEnded(now);
     return {.time = now,
             .heaviest = heaviest_.empty() ? OpId() : std::get<OpId>(heaviest_.front()),
@@ -74,7 +74,7 @@ class Residents {
             .kernels = static_cast<std::uint32_t>(kernels_),
             .sharedMemory = bySharedMemory_.size() == 1
                                 ? static_cast<std::uint32_t>(bySharedMemory_.begin()->first)
-                                : mixed,
+                                : SmLoad::kMixed,
             .crowded = blocks_ > 0 && blocks_ >= device_.multiprocessors};
   }
 
@@ -169,7 +169,7 @@ SmLoad::SmLoad(const Trace& trace, const Device& shape, std::span<const EngineLo
   Moment last;
   const auto note = [&](Nanos now) {
     crowdedUntil = last.crowded ? now : crowdedUntil;
-    Moment moment = residents.describe(now, kMixed);
+    Moment moment = residents.describe(now);
     crowdedSince = moment.crowded && now - crowdedUntil > kHandOver ? now : crowdedSince;
     moment.crowdedSince = crowdedSince;
     if (moment.crowded || last.crowded || std::max(moment.kernels, last.kernels) >= kernelLimit_) {

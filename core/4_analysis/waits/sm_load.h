@@ -23,6 +23,8 @@ SmDemand smDemandOf(const Op& op, const Device& device, std::uint32_t mostSms = 
 /// Traces have no record of single blocks, so this says only whether a kernel can have had to wait.
 class SmLoad {
  public:
+  static constexpr std::uint32_t kMixed = ~0U;
+
   enum class Room : std::uint8_t {
     Enough,
     /// Each SM had blocks of other shapes. A kernel joins those only if the SM's split of its
@@ -60,8 +62,6 @@ class SmLoad {
   [[nodiscard]] std::uint32_t kernelLimit() const { return kernelLimit_; }
 
  private:
-  static constexpr std::uint32_t kMixed = ~0U;
-
   Device shape_;
   PackedList<Moment> moments_;
   TimeIndex<Moment, &Moment::time> index_;

@@ -167,10 +167,7 @@ class Accountant {
   void addModuleLoad() {
     for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id_))) {
       if (cause == Cause::ModuleLoad && graph_[from].done > now_ + kRuleLead) {
-        add({.time = {0, graph_[from].done},
-             .blocker = graph_[from].holder,
-             .cause = cause,
-             .evidence = Evidence::Inferred});
+        add(inferredWait(cause, {0, graph_[from].done}, graph_[from].holder));
       }
     }
   }
@@ -243,13 +240,11 @@ class Accountant {
     if (op_.kind == OpKind::Callback) {
       return gap.duration() > kLongestWakeUp || gap.end != op_.start
                  ? std::nullopt
-                 : std::optional(Wait{.time = gap,
-                                      .cause = Cause::CallbackThread,
-                                      .evidence = Evidence::Inferred});
+                 : std::optional(inferredWait(Cause::CallbackThread, gap));
     }
     if (isPageableTransfer(op_) && op_.direction == CopyDirection::HostToDevice &&
         gap.end <= trace_.calls[op_.call].end + kHandOver) {  // The host was still staging it.
-      return Wait{.time = gap, .cause = Cause::Launch, .evidence = Evidence::Inferred};
+      return inferredWait(Cause::Launch, gap);
     }
     if (unlinkedWait_) {
       return afterEarlierWork(gap);
@@ -275,11 +270,10 @@ class Accountant {
   [[nodiscard]] std::optional<Wait> untimedBefore() const {
     for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id_))) {
       if (const CallId untimed = graph_[from].untimed; untimed && isRule(cause)) {
-        const Call call = trace_.calls[untimed];
         Wait wait{.through = untimed, .cause = cause, .evidence = Evidence::Inferred};
-        if (describeFunction(trace_.strings[call.name]).issues == Issues::ValueWait) {
+        if (functionOf(trace_, untimed).issues == Issues::ValueWait) {
           wait.cause = Cause::ValueWait;
-        } else if (call.stream != op_.stream && cause == Cause::StreamOrder) {
+        } else if (trace_.calls[untimed].stream != op_.stream && cause == Cause::StreamOrder) {
           wait.cause = Cause::EventWait;
         }
         return wait;
@@ -311,8 +305,7 @@ class Accountant {
     const OpId last = lastToEnd(gap, std::min(gap.duration(), kHandOver), [&](const Op& other) {
       return !other.call && other.stream != op_.stream && other.migration == Migration::None;
     });
-    return last ? std::optional(
-                      Wait{gap, 0, last, unlinkedWait_, Cause::EventWait, Evidence::Inferred})
+    return last ? std::optional(inferredWait(Cause::EventWait, gap, last, unlinkedWait_))
                 : std::nullopt;
   }
 
@@ -323,8 +316,7 @@ class Accountant {
         gap.duration() <= kResume ? std::max(gap.duration(), kHandOver) : kHandOver;
     const OpId last =
         lastToEnd(gap, within, [&](const Op& other) { return other.call == op_.call; });
-    return last ? std::optional(Wait{gap, 0, last, {}, Cause::GraphEdge, Evidence::Inferred})
-                : std::nullopt;
+    return last ? std::optional(inferredWait(Cause::GraphEdge, gap, last)) : std::nullopt;
   }
 
   const Trace& trace_;
@@ -340,7 +332,7 @@ class Accountant {
   Waits result_;
   bool loadsCode_ = false;  ///< Whether any call waited for that.
 
-  // The operation in hand, which is accounted for up to `now_`.
+  // The current operation, which is accounted for up to `now_`.
   OpId id_;
   Op op_;
   CallId unlinkedWait_;

@@ -36,6 +36,11 @@ struct Wait {
                     wait.cause, wait.evidence);
   }
 };
+/// A wait that the timing points to. Its waiter is still to be set.
+constexpr Wait inferredWait(Cause cause, TimeRange time, OpId blocker = {}, CallId through = {}) {
+  return {time, 0, blocker, through, cause, Evidence::Inferred};
+}
+
 using WaitSpan = PackedList<Wait>::Span;
 
 /// Why each operation started when it did, and what each call that blocked waited for.
