@@ -1,7 +1,6 @@
 #include "core/4_analysis/analysis.h"
 
 #include "core/1_base/progress.h"
-#include "core/4_analysis/findings/findings.h"
 
 namespace streamscope {
 

@@ -6,6 +6,7 @@
 
 #include "core/1_base/packed_list.h"
 #include "core/3_trace/trace.h"
+#include "core/4_analysis/waits/critical_path.h"
 
 namespace streamscope {
 
@@ -65,6 +66,10 @@ struct Finding {
   /// Whether it is worth a fix: it could save a twentieth of the wall time.
   [[nodiscard]] bool matters(Nanos wall) const { return cost > 0 && 20 * cost >= wall; }
 };
+
+/// At most one of each kind, with the largest saving first. O(n) for each.
+std::vector<Finding> findFindings(const Trace& trace, const Dependencies& graph, const Waits& waits,
+                                  const CriticalPath& path);
 
 /// A few words for a list: "Pageable memory".
 std::string_view titleOf(FindingKind kind);

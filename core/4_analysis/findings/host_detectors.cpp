@@ -31,10 +31,8 @@ Detection hostWaits(const Evidence& seen, Cause cause, Nanos longerThan) {
 /// Likewise, for time that the driver spent within a call, all of which a fix would take off it.
 Detection driverStalls(const Evidence& seen, Cause cause) {
   Detection found = hostWaits(seen, cause, 0);
-  for (const Wait wait : seen.waits.ofCalls) {
-    if (wait.cause == cause) {
-      found.relief.calls.emplace_back(CallId(wait.waiter), wait.time.duration());
-    }
+  for (const Case each : found.finding.cases) {
+    found.relief.calls.emplace_back(each.call, each.time.duration());
   }
   return found;
 }
@@ -196,8 +194,7 @@ std::string describeLaunchBound(const Finding& finding, const Trace& trace) {
 }
 
 Detection fullLaunchQueue(const Evidence& seen) {
-  Detection found = driverStalls(seen, Cause::LaunchQueueFull);
-  return found;
+  return driverStalls(seen, Cause::LaunchQueueFull);
 }
 
 std::string describeFullLaunchQueue(const Finding& finding, const Trace& /*trace*/) {

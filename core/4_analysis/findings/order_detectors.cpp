@@ -187,8 +187,7 @@ Detection callbackStalls(const Evidence& seen) {
 std::string describeCallbackStalls(const Finding& finding, const Trace& /*trace*/) {
   return whoWaited(finding, "operation") +
          " for callbacks. A callback holds its stream until a host thread has woken and run it, "
-         "and "
-         "one thread runs those of all streams.";
+         "and one thread runs those of all streams.";
 }
 
 constexpr auto kOrderDetectors = std::to_array<Detector>({
@@ -205,8 +204,7 @@ constexpr auto kOrderDetectors = std::to_array<Detector>({
      "to the streams in turn."},
     {FindingKind::CopyEngine, "A busy copy engine", copyEngineWaits, describeCopyEngineWaits,
      "Issue first the copy that has the most work behind it, or copy less data. More streams "
-     "cannot "
-     "help."},
+     "cannot help."},
     {FindingKind::GpuFull, "A full GPU", fullGpu, describeFullGpu,
      "Give urgent work a stream of higher priority, or issue it first. Kernels that fill the GPU "
      "gain nothing from more streams."},

@@ -22,7 +22,8 @@ class Calendar {
       TimeRange& gap = gaps_[i];
       const Nanos start = std::max(gap.start, from);
       const Nanos used = std::clamp<Nanos>(gap.end - start, 0, amount);
-      (start == gap.start ? gap.start : gap.end) += start == gap.start ? used : -used;
+      gap = start == gap.start ? TimeRange{start + used, gap.end}
+                               : TimeRange{gap.start, gap.end - used};
       amount -= used;
       if (amount == 0) {
         return start + used;

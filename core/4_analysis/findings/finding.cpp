@@ -1,4 +1,4 @@
-#include "core/4_analysis/findings/findings.h"
+#include "core/4_analysis/findings/finding.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -20,7 +20,7 @@ const detect::Detector& detectorOf(FindingKind kind) {
 }
 
 template <class Id>
-void tidy(std::vector<Id>& ids) {
+void sortAndDeduplicate(std::vector<Id>& ids) {
   if (!std::ranges::is_sorted(ids)) {
     std::ranges::sort(ids);
   }
@@ -74,8 +74,8 @@ std::vector<Finding> findFindings(const Trace& trace, const Dependencies& graph,
     finding.kind = static_cast<FindingKind>(kind);
     finding.cost = std::min(whatIf.savingOf(found.relief), found.mostSaving.value_or(seen.wall));
     if (finding.cost >= found.leastSaving) {
-      tidy(finding.ops);
-      tidy(finding.calls);
+      sortAndDeduplicate(finding.ops);
+      sortAndDeduplicate(finding.calls);
       findings.push_back(std::move(finding));
     }
   }
