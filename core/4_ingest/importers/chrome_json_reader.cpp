@@ -27,33 +27,24 @@ class InputBuffer : public std::streambuf {
 };
 
 /// Tools that rewrite JSON may reorder the events, so each says which row it is.
-class RowEvents {
- public:
-  RowEvents(Trace& trace, std::size_t mostRows) : trace_(trace), mostRows_(mostRows) {}
-
-  void add(const Json& event) {
-    const auto category = event.find("cat");
-    if (category == event.end() || !category->is_string()) {
+void readRow(const Json& event, std::size_t mostRows, Trace& trace) {
+  const auto category = event.find("cat");
+  if (category == event.end() || !category->is_string()) {
+    return;
+  }
+  forEachTable(trace, [&]<class Row>(std::string_view name, Table<Row>& table) {
+    if (category->get_ref<const std::string&>() != name) {
       return;
     }
-    forEachTable(trace_, [&]<class Row>(std::string_view name, Table<Row>& table) {
-      if (category->get_ref<const std::string&>() != name) {
-        return;
-      }
-      const Json& args = event.at("args");
-      const std::size_t id = wholeFromJson<std::uint32_t>(args.at("id"));
-      if (id >= mostRows_) {
-        throw FormatError(fmt::format("the id {} is beyond the events in the file", id));
-      }
-      table.growTo(id + 1);
-      table.set(Index<Row>(id), rowFromJson<Row>(args, trace_.strings));
-    });
-  }
-
- private:
-  Trace& trace_;
-  std::size_t mostRows_;
-};
+    const Json& args = event.at("args");
+    const std::size_t id = wholeFromJson<std::uint32_t>(args.at("id"));
+    if (id >= mostRows) {
+      throw FormatError(fmt::format("the id {} is beyond the events in the file", id));
+    }
+    table.growTo(id + 1);
+    table.set(Index<Row>(id), rowFromJson<Row>(args, trace.strings));
+  });
+}
 
 void readInfo(const Json& object, Trace& trace) {
   checkTraceVersion(wholeFromJson<std::uint64_t>(object.at("version")));
@@ -79,11 +70,12 @@ void readInfo(const Json& object, Trace& trace) {
   });
 }
 
-/// Parses the file, handing over each event and dropping it, so that memory follows the trace and
-/// not the text.
-Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor,
-                         RowEvents& events) {
+/// Parses the file, adding each event to `trace` and dropping it, so that memory follows the trace
+/// and not the text.
+Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor, Trace& trace) {
   constexpr int kDeepest = 64;
+  constexpr std::size_t kShortestEvent = 4;  // When compressed.
+  const std::size_t mostRows = std::filesystem::file_size(path) / kShortestEvent;
   bool inEvents = false;
   const auto onParsed = [&](int depth, Json::parse_event_t what, const Json& value) {
     if (depth > kDeepest) {
@@ -93,7 +85,7 @@ Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor
       inEvents = value == "traceEvents";
     }
     if (inEvents && depth == 2 && what == Json::parse_event_t::object_end) {
-      events.add(value);
+      readRow(value, mostRows, trace);
       return false;
     }
     return true;
@@ -105,11 +97,9 @@ Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor
 }  // namespace
 
 Trace readChromeJson(const std::filesystem::path& path, ReadMonitor monitor) {
-  constexpr std::size_t kShortestEvent = 4;  // When compressed.
   Trace trace;
   try {
-    RowEvents events(trace, std::filesystem::file_size(path) / kShortestEvent);
-    const Json root = parseDroppingEvents(path, monitor, events);
+    const Json root = parseDroppingEvents(path, monitor, trace);
     if (!root.contains("streamscope")) {
       throw FormatError("it is JSON, but not a trace that Streamscope exported");
     }

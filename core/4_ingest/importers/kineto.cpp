@@ -302,15 +302,9 @@ Json parsedOutline(const EventFile& file) {
 
 std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& monitor) {
   InputStream input(path, monitor);
-  kineto::EventParser parser;
   Gatherer gatherer;
-  const EventFile file = readEvents(input, [&](std::string_view batch) {
-    const std::vector<Event>* events = parser.parse(batch);
-    for (const Event& event : events != nullptr ? std::span(*events) : std::span<const Event>()) {
-      gatherer.add(event);
-    }
-    return events != nullptr;
-  });
+  const EventFile file =
+      kineto::forEachEvent(input, [&](const Event& event) { gatherer.add(event); });
   if (contains(file.outline, "\"streamscope\":")) {
     return std::nullopt;
   }

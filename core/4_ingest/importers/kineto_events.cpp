@@ -4,10 +4,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <vector>
 
 #include <simdjson.h>
-
-#include "core/4_ingest/importers/json_events.h"
 
 namespace streamscope::kineto {
 namespace {
@@ -140,6 +139,27 @@ bool readEvent(json::object object, Event& event) {
   return isInstant ? event.kind == Kind::EventRecord : event.kind != Kind::Unused;
 }
 
+/// Sets `events` to those that are of use. Returns whether the batch is valid JSON.
+bool parseBatch(std::string_view batch, json::parser& parser, std::vector<Event>& events) {
+  events.clear();
+  try {
+    if (parser.capacity() < batch.size() &&
+        parser.allocate(2 * batch.size()) != simdjson::SUCCESS) {
+      throw std::bad_alloc();
+    }
+    json::document document = parser.iterate(batch, batch.size() + kJsonPadding);
+    for (json::value value : document.get_array()) {
+      if (!readEvent(value.get_object(), events.emplace_back())) {
+        events.pop_back();
+      }
+    }
+    // Anything more means that the batch went on past the end of the events.
+    return document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+  } catch (const simdjson::simdjson_error& /*invalid*/) {
+    return false;
+  }
+}
+
 }  // namespace
 
 std::optional<Nanos> nanosFromMicroseconds(std::string_view number) {
@@ -168,33 +188,16 @@ std::optional<Nanos> nanosFromMicroseconds(std::string_view number) {
   return whole * kMicrosecond + (number.starts_with('-') ? -1 : 1) * ((tenths + 5) / 10);
 }
 
-struct EventParser::State {
+EventFile forEachEvent(InputStream& input, const std::function<void(const Event&)>& visit) {
   json::parser parser;
   std::vector<Event> events;
-};
-
-EventParser::EventParser() : state_(std::make_unique<State>()) {}
-EventParser::~EventParser() = default;
-
-const std::vector<Event>* EventParser::parse(std::string_view batch) {
-  std::vector<Event>& events = state_->events;
-  events.clear();
-  try {
-    if (state_->parser.capacity() < batch.size() &&
-        state_->parser.allocate(2 * batch.size()) != simdjson::SUCCESS) {
-      throw std::bad_alloc();
+  return readEvents(input, [&](std::string_view batch) {
+    if (!parseBatch(batch, parser, events)) {
+      return false;
     }
-    json::document document = state_->parser.iterate(batch, batch.size() + kJsonPadding);
-    for (json::value value : document.get_array()) {
-      if (!readEvent(value.get_object(), events.emplace_back())) {
-        events.pop_back();
-      }
-    }
-    // Anything more means that the batch went on past the end of the events.
-    return document.current_location().error() == simdjson::OUT_OF_BOUNDS ? &events : nullptr;
-  } catch (const simdjson::simdjson_error& /*invalid*/) {
-    return nullptr;
-  }
+    std::ranges::for_each(events, std::cref(visit));
+    return true;
+  });
 }
 
 }  // namespace streamscope::kineto

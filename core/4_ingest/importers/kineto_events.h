@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "core/1_base/units.h"
+#include "core/4_ingest/importers/json_events.h"
 
 namespace streamscope::kineto {
 
@@ -57,21 +57,8 @@ struct Event {
 /// if `number` is anything else.
 std::optional<Nanos> nanosFromMicroseconds(std::string_view number);
 
-/// Only its source includes simdjson's heavy header.
-class EventParser {
- public:
-  EventParser();
-  EventParser(const EventParser&) = delete;
-  EventParser& operator=(const EventParser&) = delete;
-  ~EventParser();
-
-  /// The events of use in a batch from `readEvents`, valid until the next call; null if it is not
-  /// valid JSON.
-  const std::vector<Event>* parse(std::string_view batch);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+/// `readEvents`, with `visit` given each event that is of use. Its texts are valid only during the
+/// call.
+EventFile forEachEvent(InputStream& input, const std::function<void(const Event&)>& visit);
 
 }  // namespace streamscope::kineto

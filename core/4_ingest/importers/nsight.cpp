@@ -142,73 +142,68 @@ class Reader {
     return key;
   }
 
-  void readRowsOfWork(std::string_view table, Columns columns,
-                      const std::function<void(const Row&, Records&)>& visit) {
+  static Columns withColumnsOfWork(Columns columns) {
     columns.insert(columns.begin(),
                    {"start", "end", "globalPid", "contextId", "streamId", "correlationId",
                     "deviceId", "greenContextId", "graphId", "graphNodeId"});
-    read(table, columns, [&](const Row& row) { visit(row, recordsOf(row, "globalPid")); });
+    return columns;
   }
 
-  void addWork(const Row& row, Op op, Records& records) {
-    op.start = timeOf(row).start;
-    op.end = timeOf(row).end;
-    op.graphExec = row.number("graphId");
-    // With no edges, nodes are numbered by their starts.
-    op.graphNode = row.number<std::uint64_t>("graphNodeId") != 0 ? 1 : 0;
-    if (op.migration == Migration::None) {
-      records.work.push_back({op, streamOfWork(row), row.number("correlationId")});
-    } else {
-      activity::addMigration(op, row.number("deviceId"), records);
-    }
+  /// `opOf(row, names)` reads what is particular to the table's kind of work.
+  void readOps(std::string_view table, const Columns& columns, const auto& opOf) {
+    read(table, withColumnsOfWork(columns), [&](const Row& row) {
+      Records& records = recordsOf(row, "globalPid");
+      Op op = opOf(row, records.names);
+      op.start = timeOf(row).start;
+      op.end = timeOf(row).end;
+      op.graphExec = row.number("graphId");
+      // With no edges, nodes are numbered by their starts.
+      op.graphNode = row.number<std::uint64_t>("graphNodeId") != 0 ? 1 : 0;
+      if (op.migration == Migration::None) {
+        records.work.push_back({op, streamOfWork(row), row.number("correlationId")});
+      } else {
+        activity::addMigration(op, row.number("deviceId"), records);
+      }
+    });
   }
 
   void readWork() {
-    readRowsOfWork(
-        kKernels,
-        {"demangledName", "shortName", "gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ",
-         "registersPerThread", "staticSharedMemory", "dynamicSharedMemory"},
-        [this](const Row& row, Records& records) {
-          const std::string_view name = stringIn(row, "demangledName");
-          addWork(row,
-                  {.label = records.names.intern(name.empty() ? stringIn(row, "shortName") : name),
-                   .blocks = activity::blocksIn(row.number("gridX"), row.number("gridY"),
-                                                row.number("gridZ")),
-                   .threads = static_cast<std::uint16_t>(
-                       row.number("blockX") * row.number("blockY") * row.number("blockZ")),
-                   .registers = row.number<std::uint16_t>("registersPerThread"),
-                   .sharedMemory =
-                       row.number("staticSharedMemory") + row.number("dynamicSharedMemory")},
-                  records);
-        });
-    readRowsOfWork(kCopies, {"bytes", "copyKind", "srcKind", "dstKind", "migrationCause"},
-                   [this](const Row& row, Records& records) {
-                     constexpr std::uint32_t kFirstMigration = 11;
-                     addWork(
-                         row,
-                         {.kind = OpKind::Copy,
-                          .bytes = row.number<Bytes>("bytes"),
-                          .direction = directionOf(row),
-                          .from = memoryOf(row, "srcKind"),
-                          .to = memoryOf(row, "dstKind"),
-                          .migration = row.number("copyKind") >= kFirstMigration
-                                           ? activity::migrationFor(row.number("migrationCause"))
-                                           : Migration::None},
-                         records);
-                   });
-    readRowsOfWork("CUPTI_ACTIVITY_KIND_MEMSET", {"bytes", "memKind"},
-                   [this](const Row& row, Records& records) {
-                     addWork(row,
-                             {.kind = OpKind::Memset,
-                              .bytes = row.number<Bytes>("bytes"),
-                              .to = memoryOf(row, "memKind")},
-                             records);
-                   });
-    readRowsOfWork("CUPTI_ACTIVITY_KIND_GRAPH_HOST_NODE_AND_HOST_LAUNCH", {},
-                   [this](const Row& row, Records& records) {
-                     addWork(row, {.kind = OpKind::Callback}, records);
-                   });
-    readRowsOfWork("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", {}, [this](const Row& row, Records& records) {
+    readOps(kKernels,
+            {"demangledName", "shortName", "gridX", "gridY", "gridZ", "blockX", "blockY", "blockZ",
+             "registersPerThread", "staticSharedMemory", "dynamicSharedMemory"},
+            [this](const Row& row, StringPool& names) {
+              const std::string_view name = stringIn(row, "demangledName");
+              return Op{.label = names.intern(name.empty() ? stringIn(row, "shortName") : name),
+                        .blocks = activity::blocksIn(row.number("gridX"), row.number("gridY"),
+                                                     row.number("gridZ")),
+                        .threads = static_cast<std::uint16_t>(
+                            row.number("blockX") * row.number("blockY") * row.number("blockZ")),
+                        .registers = row.number<std::uint16_t>("registersPerThread"),
+                        .sharedMemory =
+                            row.number("staticSharedMemory") + row.number("dynamicSharedMemory")};
+            });
+    readOps(kCopies, {"bytes", "copyKind", "srcKind", "dstKind", "migrationCause"},
+            [](const Row& row, StringPool& /*names*/) {
+              constexpr std::uint32_t kFirstMigration = 11;
+              return Op{.kind = OpKind::Copy,
+                        .bytes = row.number<Bytes>("bytes"),
+                        .direction = directionOf(row),
+                        .from = memoryOf(row, "srcKind"),
+                        .to = memoryOf(row, "dstKind"),
+                        .migration = row.number("copyKind") >= kFirstMigration
+                                         ? activity::migrationFor(row.number("migrationCause"))
+                                         : Migration::None};
+            });
+    readOps("CUPTI_ACTIVITY_KIND_MEMSET", {"bytes", "memKind"},
+            [](const Row& row, StringPool& /*names*/) {
+              return Op{.kind = OpKind::Memset,
+                        .bytes = row.number<Bytes>("bytes"),
+                        .to = memoryOf(row, "memKind")};
+            });
+    readOps("CUPTI_ACTIVITY_KIND_GRAPH_HOST_NODE_AND_HOST_LAUNCH", {},
+            [](const Row& /*row*/, StringPool& /*names*/) { return Op{.kind = OpKind::Callback}; });
+    read("CUPTI_ACTIVITY_KIND_GRAPH_TRACE", withColumnsOfWork({}), [this](const Row& row) {
+      Records& records = recordsOf(row, "globalPid");
       const std::string name = "graph " + std::to_string(row.number("graphId"));
       records.ranges.push_back({.time = timeOf(row),
                                 .kind = RangeKind::Graph,
