@@ -10,8 +10,8 @@ namespace {
 using namespace std::string_view_literals;
 
 struct ForeignFormat {
-  std::string_view magic;   ///< Empty for one that has none, and is known by
-  std::string_view ending;  ///< its name's end.
+  std::string_view magic;   ///< Empty if it has none.
+  std::string_view ending;  ///< Of its name. It counts only if no format's magic matches.
   std::string_view description;
   std::size_t offset = 0;
 };

@@ -124,15 +124,14 @@ void Dependencies::Builder::addOps(std::size_t end) {
   }
 }
 
-Dependencies::NodeId Dependencies::Builder::addOp() {
+void Dependencies::Builder::addOp() {
   const OpId id(nextOp_++);
   const Op op = trace_.ops[id];
   const NodeId load = deviceOf(op.stream).load;
   if (load && op.call && graph_[load].done > trace_.calls[op.call].start) {
     linkIfDoneBy(load, Cause::ModuleLoad, op.start);
   }
-  return graph_.ops_.emplace_back(
-      add({.done = op.end, .row = id.value(), .holder = id, .kind = Kind::Op}));
+  graph_.ops_.push_back(add({.done = op.end, .row = id.value(), .holder = id, .kind = Kind::Op}));
 }
 
 }  // namespace streamscope

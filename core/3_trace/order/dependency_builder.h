@@ -120,7 +120,7 @@ class Dependencies::Builder {
   /// A primary context takes in the green ones that were made from it.
   void linkContext(const Mark& mark);
   void addOps(std::size_t end);
-  NodeId addOp();
+  void addOp();
 
   // dependencies_of_graphs.cpp
   /// Of the launch whose work comes next, in the order of their numbers.

@@ -20,7 +20,7 @@ struct Summary {
   Nanos wall = 0;           ///< From the first host call to the end of everything.
   Nanos span = 0;           ///< From the first start to the last end.
   Nanos busy = 0;           ///< With anything running on a device, summed over the devices.
-  Nanos overlap = 0;        ///< With two things or more, likewise.
+  Nanos overlap = 0;        ///< With two things or more running, summed over the devices.
 };
 
 Summary summarise(const Trace& trace);

@@ -8,9 +8,9 @@
 namespace streamscope {
 namespace {
 
-class Finder {
+class HostBlockFinder {
  public:
-  Finder(const Trace& trace, const Dependencies& graph, Contention& contention)
+  HostBlockFinder(const Trace& trace, const Dependencies& graph, Contention& contention)
       : trace_(trace), graph_(graph), contention_(contention), functions_(trace) {}
 
   void addOverhead(const Overhead& overhead) {
@@ -127,7 +127,7 @@ void separate(std::vector<Wait>& waits) {
 
 std::vector<Wait> findHostBlocks(const Trace& trace, const Dependencies& graph,
                                  Contention& contention) {
-  Finder finder(trace, graph, contention);
+  HostBlockFinder finder(trace, graph, contention);
   for (const CallId id : trace.calls.ids()) {
     if (graph.canBlock(id)) {
       finder.addBlocked(id);

@@ -15,9 +15,9 @@ constexpr Nanos kMinute = 60 * kSecond;
 constexpr Nanos kHour = 60 * kMinute;
 constexpr Nanos kDay = 24 * kHour;
 
-class Sieve {
+class TimeFilter {
  public:
-  explicit Sieve(std::span<ProcessRecords> processes) : processes_(processes) {}
+  explicit TimeFilter(std::span<ProcessRecords> processes) : processes_(processes) {}
 
   void dropImpossible() {
     std::vector<Nanos> starts = allStarts();
@@ -32,7 +32,7 @@ class Sieve {
   }
 
   /// A few that begin a day from all the others, and any that ends a day after the last began.
-  void dropRemote() {
+  void dropOutliers() {
     std::vector<Nanos> starts = allStarts();
     if (starts.empty()) {
       return;
@@ -57,9 +57,9 @@ class Sieve {
     });
   }
 
-  /// The host and the GPU bear each other out: work runs while its program does, and a long wait
+  /// The host and the GPU confirm each other: work runs while its program does, and a long wait
   /// ends when some work does.
-  void dropUnwitnessed() {
+  void dropUnconfirmed() {
     TimeRange issued = kNever;
     std::vector<Nanos> ends;
     for (const ProcessRecords& process : processes_) {
@@ -166,14 +166,14 @@ class Sieve {
 }  // namespace
 
 std::size_t dropAbsurdTimes(std::span<ProcessRecords> processes, bool isForeign) {
-  Sieve sieve(processes);
-  sieve.dropImpossible();
+  TimeFilter filter(processes);
+  filter.dropImpossible();
   if (isForeign) {
-    sieve.dropRemote();
-    sieve.dropUnwitnessed();
+    filter.dropOutliers();
+    filter.dropUnconfirmed();
   }
-  sieve.startFromZero();
-  return sieve.dropped();
+  filter.startFromZero();
+  return filter.dropped();
 }
 
 }  // namespace streamscope

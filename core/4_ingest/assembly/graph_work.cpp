@@ -21,9 +21,9 @@ struct Launch {
   std::uint32_t executable = 0;
 };
 
-class Adoption {
+class LaunchMatcher {
  public:
-  explicit Adoption(Trace& trace) : trace_(trace) {}
+  explicit LaunchMatcher(Trace& trace) : trace_(trace) {}
 
   void run() {
     listLaunches();
@@ -185,7 +185,7 @@ void adoptGraphWork(Trace& trace) {
     return op.graphNode != 0 && (!op.call || trace.info.source != SourceKind::Imported);
   };
   if (trace.ops.firstWhere(mayBeStray)) {
-    Adoption(trace).run();
+    LaunchMatcher(trace).run();
   }
 }
 

@@ -10,7 +10,7 @@ namespace streamscope {
 
 struct PlacedWork {
   CallId call;             ///< That issued it, if that was traced.
-  CallId turn;             ///< The same, or else the first call that it comes before.
+  CallId turn;             ///< Its own call, or else the first call that it comes before.
   std::uint32_t work = 0;  ///< Its position among the records.
 };
 
