@@ -314,7 +314,6 @@ struct GraphEdge {
                       Column{"to", &GraphEdge::to}};
   }
 };
-using GraphEdgeId = Index<GraphEdge>;
 
 enum class RangeKind : std::uint8_t {
   Annotation,  ///< By NVTX, or by PyTorch's `record_function`.

@@ -46,9 +46,9 @@ Dependencies::Builder::Builder(const Trace& trace, Dependencies& graph)
   }
   edges_.assign(trace.graphEdges.begin(), trace.graphEdges.end());
   std::ranges::sort(edges_, {}, targetOf);
-  for (const Overhead load : trace.overheads) {
-    if (load.kind == OverheadKind::ModuleLoad && load.call) {
-      loadingCalls_.push_back(load.call);
+  for (const Overhead overhead : trace.overheads) {
+    if (overhead.kind == OverheadKind::ModuleLoad && overhead.call) {
+      loadingCalls_.push_back(overhead.call);
     }
   }
   std::ranges::sort(loadingCalls_);

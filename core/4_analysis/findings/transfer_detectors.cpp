@@ -93,9 +93,9 @@ std::string describeSmallCopies(const Finding& finding, const Trace& trace) {
 Detection pageFaults(const Evidence& seen) {
   const Trace& trace = seen.trace;
   Detection found;
-  for (const Overhead faults : trace.overheads) {
-    if (faults.kind == OverheadKind::PageFaults) {
-      found.add({{}, {}, {faults.start, faults.end}});
+  for (const Overhead overhead : trace.overheads) {
+    if (overhead.kind == OverheadKind::PageFaults) {
+      found.add({{}, {}, {overhead.start, overhead.end}});
     }
   }
   if (found.finding.total <= kNoticeable) {

@@ -70,9 +70,9 @@ void blame(TimeRange faults, Sweep& sweep, std::vector<Wait>& stalls) {
 }  // namespace
 
 PageFaults::PageFaults(const Trace& trace) : trace_(trace), runs_(trace.devices.size()) {
-  for (const Overhead faults : trace.overheads) {
-    if (faults.kind == OverheadKind::PageFaults && faults.device) {
-      runs_[faults.device.value()].push_back({faults.start, faults.end});
+  for (const Overhead overhead : trace.overheads) {
+    if (overhead.kind == OverheadKind::PageFaults && overhead.device) {
+      runs_[overhead.device.value()].push_back({overhead.start, overhead.end});
     }
   }
   for (std::vector<TimeRange>& runs : runs_) {

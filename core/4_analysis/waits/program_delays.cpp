@@ -37,9 +37,9 @@ Nanos longestHandOverIn(const Trace& trace) {
 
 ProgramDelays::ProgramDelays(const Trace& trace, Contention& contention)
     : trace_(trace), contention_(contention), longestHandOver_(longestHandOverIn(trace)) {
-  for (const Overhead load : trace.overheads) {
-    if (load.kind == OverheadKind::ModuleLoad) {
-      loads_.push_back({load.start, load.end});
+  for (const Overhead overhead : trace.overheads) {
+    if (overhead.kind == OverheadKind::ModuleLoad) {
+      loads_.push_back({overhead.start, overhead.end});
     }
   }
   std::ranges::sort(loads_, {}, &TimeRange::start);

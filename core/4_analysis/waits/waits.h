@@ -36,6 +36,7 @@ struct Wait {
                     wait.cause, wait.evidence);
   }
 };
+
 /// A wait that the timing points to. Its waiter is still to be set.
 constexpr Wait inferredWait(Cause cause, TimeRange time, OpId blocker = {}, CallId through = {}) {
   return {time, 0, blocker, through, cause, Evidence::Inferred};
