@@ -114,7 +114,7 @@ TEST(Expectations, JudgeOverlapAndOrderByLabel) {
   b.op(stream, "a", {300'000, 400'000});
   const auto verdictsFor = [&](const std::string& expectation) {
     b.trace.info.scenario.text = "steps: []\nvariants: {v: {expect: [" + expectation + "]}}";
-    return checkExpectations(b.trace);
+    return checkExpectations(b.trace, analyse(b.trace));
   };
   const auto reason = [&](const std::string& text) {
     return verdictsFor(text).checked.at(0).reason;
@@ -125,7 +125,7 @@ TEST(Expectations, JudgeOverlapAndOrderByLabel) {
   EXPECT_EQ(reason("serial: [a#0, b]"), "");
   EXPECT_EQ(reason("serial: [a, b]"), "'b' starts 304 µs before 'a' has ended");
   EXPECT_EQ(reason("serial: [a, z]"), "no operation is labelled 'z'");
-  EXPECT_THAT(verdictsFor("problem: race").uncheckedKinds, ElementsAre("problem"));
+  EXPECT_TRUE(verdictsFor("problem: race").checked.empty());
 }
 
 }  // namespace

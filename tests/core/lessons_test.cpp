@@ -144,10 +144,11 @@ TEST(Lessons, EachAnswerIsOneOfTheChoices) {
 
 TEST(Lessons, ARecordingStandsInOnlyForTheSameCalls) {
   const std::string text = readScenarioText(findScenarioFile("chunked-pipeline"));
-  const auto found = findRecording(expand({"", text, {"pipelined", {"lanes=1"}}}));
+  const std::string title = readLesson(findScenarioFile("chunked-pipeline")).title;
+  const auto found = findRecording(expand({"", text, {"pipelined", {"lanes=1"}}}), title);
   ASSERT_TRUE(found);
   EXPECT_EQ(found->info.scenario.choices.variant, "one-stream");
-  EXPECT_FALSE(findRecording(expand({"", text, {"pipelined", {"work=4.3ms"}}})));
+  EXPECT_FALSE(findRecording(expand({"", text, {"pipelined", {"work=4.3ms"}}}), title));
 }
 
 }  // namespace

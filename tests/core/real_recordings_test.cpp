@@ -21,7 +21,7 @@ TEST(RealRecordings, OfTheRecorderShowWhatTheProgramDid) {
     const Trace trace = recorded(mode + ".sstrace");
     EXPECT_TRUE(trace.info.isComplete());
     expectTruth(trace);
-    EXPECT_THAT(replicaOf(trace, {}), HasSubstr("kernel"));
+    EXPECT_THAT(replicate(trace, {}).text, HasSubstr("kernel"));
   }
 }
 

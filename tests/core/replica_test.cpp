@@ -75,7 +75,7 @@ void expectSameTimes(const Trace& replay, const Trace& original) {
 }
 
 TEST(Replica, KeepsStreamsSizesAndMemory) {
-  const Trace replay = replayed(replicaOf(simulated(kPipeline)));
+  const Trace replay = replayed(replicate(simulated(kPipeline)).text);
   const auto streamOf = [&](std::string_view label) {
     return replay.streams[op(replay, label).stream];
   };
@@ -93,7 +93,7 @@ TEST(Replica, ReplaysAsOnTheMachineThatWasTraced) {
   for (const double rate : {5.0, 50.0}) {
     SCOPED_TRACE(rate);
     const Trace original = simulated(kPipeline, {.uploadRate = rate});
-    const std::string replica = replicaOf(original);
+    const std::string replica = replicate(original).text;
     EXPECT_NEAR(profileOf(replica).uploadRate, rate, rate / 20);
     expectSameTimes(replayed(replica), original);
   }
@@ -101,7 +101,7 @@ TEST(Replica, ReplaysAsOnTheMachineThatWasTraced) {
 
 TEST(Replica, ARealRunReplaysWithinFivePercent) {
   const Trace original = everyStep();
-  const Trace replay = replayed(replicaOf(original));
+  const Trace replay = replayed(replicate(original).text);
   const Nanos total = extentOf(original).duration();
   EXPECT_EQ(replay.ops.size(), original.ops.size());
   EXPECT_PRED3(isNear, extentOf(replay).duration(), total, total / 20);
@@ -109,7 +109,7 @@ TEST(Replica, ARealRunReplaysWithinFivePercent) {
 
 TEST(Replica, ACopyOfManagedMemoryIsOnlyTimeInItsStream) {
   const Trace original = everyStep();
-  const std::string replica = replicaOf(original);
+  const std::string replica = replicate(original).text;
   EXPECT_THAT(replica, HasSubstr("Stands for the time of a copy of managed memory"));
   const Trace replay = replayed(replica);
   for (const char* label : {"managed up", "on device", "fill"}) {
@@ -126,7 +126,7 @@ steps:
   - copy: {from: d0, to: d1}
 )",
                                    {.memoryRate = 500});
-  const std::string replica = replicaOf(original);
+  const std::string replica = replicate(original).text;
   EXPECT_NEAR(profileOf(replica).memoryRate, 500, 25);
   expectSameTimes(replayed(replica), original);
 }
@@ -139,7 +139,7 @@ steps:
   - prefetch: {region: m}
   - kernel: {name: after, duration: 1ms}
 )");
-  const Trace replay = replayed(replicaOf(original));
+  const Trace replay = replayed(replicate(original).text);
   EXPECT_GT(timeOf(op(replay, "prefetch")), 3 * kMilli);
   EXPECT_PRED3(isNear, op(replay, "after").start, op(original, "after").start, 20 * kMicrosecond);
 }
@@ -153,7 +153,7 @@ TEST(Replica, ACallbackThatTheTraceOnlyImpliesHoldsItsStream) {
   made.op(stream, "before", {0, kMilli});
   trace.calls.add({.thread = ThreadId(0), .name = trace.strings.intern("cudaLaunchHostFunc")});
   made.op(stream, "after", {3 * kMilli, 4 * kMilli});
-  const Trace replay = replayed(replicaOf(trace));
+  const Trace replay = replayed(replicate(trace).text);
   EXPECT_EQ(op(replay, "unseen callback").kind, OpKind::Callback);
   EXPECT_PRED3(isNear, op(replay, "after").start, 3 * kMilli, 30 * kMicrosecond);
 }
@@ -168,7 +168,7 @@ TEST(Replica, ASyncForWorkFromBeforeTheTraceIsCountedOnce) {
                    .name = trace.strings.intern("cudaStreamSynchronize"),
                    .stream = stream});
   trace.ops.add({2 * kMilli, 5 * kMilli, OpKind::Kernel, trace.strings.intern("early"), stream});
-  const Trace replay = replayed(replicaOf(trace));
+  const Trace replay = replayed(replicate(trace).text);
   EXPECT_PRED3(isNear, op(replay, "early").start, 2 * kMilli, 30 * kMicrosecond);
   EXPECT_PRED3(isNear, extentOf(replay).duration(), 5 * kMilli, 30 * kMicrosecond);
 }
@@ -179,7 +179,7 @@ buffers: {p: {memory: pageable, size: 8MiB}, d: {memory: device, size: 8MiB}}
 steps: [copy: {from: p, to: d, label: upload (pageable)}]
 )");
   trace.processes.add({});
-  EXPECT_EQ(op(replayed(replicaOf(trace)), "upload 8 MiB").from, Memory::Pageable);
+  EXPECT_EQ(op(replayed(replicate(trace).text), "upload 8 MiB").from, Memory::Pageable);
 }
 
 TEST(Replica, ProcessesThatShareAGpuAreToldOf) {
@@ -235,7 +235,7 @@ TEST(Replica, EveryLessonsRecordingReplaysWithinFivePercent) {
 }
 
 TEST(Replica, TheHostFollowsWhatAnEditGainsBeforeASync) {
-  const std::string replica = replicaOf(simulated(kPipeline));
+  const std::string replica = replicate(simulated(kPipeline)).text;
   const Trace before = replayed(replica);
   Profile faster = profileOf(replica);
   faster.uploadRate *= 4;
@@ -256,7 +256,7 @@ TEST(Replica, AWaitKeepsItsOwnRecordOfAnEvent) {
   made.record(a);
   made.wait(b, first);
   made.op(b, "waiter", {kMilli, 2 * kMilli});
-  const Trace replay = replayed(replicaOf(made.trace));
+  const Trace replay = replayed(replicate(made.trace).text);
   EXPECT_GE(op(replay, "waiter").start, op(replay, "early").end);
   EXPECT_TRUE(overlap(op(replay, "waiter"), op(replay, "late")));
 }
@@ -266,7 +266,7 @@ TEST(Replica, NamesThatAScenarioCannotHoldAreMended) {
   made.op(made.stream("default"), "cost$1", {0, kMilli});
   made.op(made.stream("7 up"), "take#2", {0, kMilli});
   made.op(made.stream("7-up"), "plain", {0, kMilli});
-  const Trace replay = replayed(replicaOf(made.trace));
+  const Trace replay = replayed(replicate(made.trace).text);
   EXPECT_TRUE(overlap(op(replay, "cost_1"), op(replay, "plain")));
   EXPECT_TRUE(overlap(op(replay, "take_2"), op(replay, "plain")));
 }
@@ -278,12 +278,12 @@ steps:
   - kernel: {name: within, duration: 2ms}
   - kernel: {name: after, duration: 1ms}
 )");
-  const Trace replay = replayed(replicaOf(original, TimeRange{2 * kMilli, 5 * kMilli / 2}));
+  const Trace replay = replayed(replicate(original, TimeRange{2 * kMilli, 5 * kMilli / 2}).text);
   EXPECT_EQ(replay.ops.size(), 1);
   EXPECT_PRED3(isNear, op(replay, "within").end - op(replay, "within").start, 2 * kMilli,
                5 * kMicrosecond);
   EXPECT_THAT(errorOf([&] {
-                replicaOf(original, TimeRange{kSecond, 2 * kSecond});
+                replicate(original, TimeRange{kSecond, 2 * kSecond});
               }),
               HasSubstr("there is no kernel, copy or memset"));
 }
@@ -291,7 +291,7 @@ steps:
 TEST(Replica, OfARangeBeginsThereThoughTheHostWasFarAhead) {
   const Trace original =
       simulated("steps: [repeat: {times: 100, steps: [kernel: {duration: 1ms}]}]");
-  const Trace replay = replayed(replicaOf(original, TimeRange{60 * kMilli, 80 * kMilli}));
+  const Trace replay = replayed(replicate(original, TimeRange{60 * kMilli, 80 * kMilli}).text);
   EXPECT_EQ(replay.ops.size(), 21);
   EXPECT_PRED3(isNear, extentOf(replay).duration(), 21 * kMilli, kMilli / 5);
 }
@@ -303,7 +303,7 @@ TEST(Replica, TooMuchIsRefusedWithARangeToTry) {
     made.op(stream, "work", {at, at + kMilli});
   }
   EXPECT_THAT(
-      errorOf([&] { replicaOf(made.trace); }),
+      errorOf([&] { replicate(made.trace); }),
       AllOf(HasSubstr("20001 operations and events are too many"), HasSubstr("choose a range")));
 }
 

@@ -164,15 +164,9 @@ Verdicts checkExpectations(const Trace& trace, const Analysis& analysis,
           }));
     } else if (key == "slower_than" && runVariant) {
       checked.push_back(judgeSlowness(extentOf(trace).duration(), expectation, scope, runVariant));
-    } else {
-      verdicts.uncheckedKinds.push_back(key);
     }
   }
   return verdicts;
-}
-
-Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* problems) {
-  return checkExpectations(trace, analyse(trace), problems);
 }
 
 }  // namespace streamscope

@@ -17,8 +17,6 @@ struct Verdict {
 
 struct Verdicts {
   std::vector<Verdict> checked;
-  /// Kinds of expectation that were asked for, but need something that was not given.
-  std::vector<std::string> uncheckedKinds;
   bool expectsDeadlock = false;
 };
 
@@ -26,12 +24,9 @@ struct Verdicts {
 using VariantRunner = std::function<Nanos(const std::string& variant)>;
 
 /// Judges the expectations of the variant that the trace is a run of. `problem` and `no_problem`
-/// need the scenario's problems, and `slower_than` needs `runVariant`.
+/// are left out without the scenario's problems, and `slower_than` without `runVariant`.
 Verdicts checkExpectations(const Trace& trace, const Analysis& analysis,
                            const std::vector<Problem>* problems = nullptr,
                            const VariantRunner& runVariant = {});
-
-/// Analyses the trace first.
-Verdicts checkExpectations(const Trace& trace, const std::vector<Problem>* problems = nullptr);
 
 }  // namespace streamscope

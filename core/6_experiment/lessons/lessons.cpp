@@ -98,10 +98,9 @@ fs::path findScenarioFile(const std::string& name) {
                                            suggestion(name, namesOf(lessons, &Lesson::name))));
 }
 
-std::optional<Trace> findRecording(const Program& program,
-                                   const std::optional<std::string>& title) {
+std::optional<Trace> findRecording(const Program& program, std::string_view title) {
   for (const Lesson& lesson : listLessons()) {
-    if (title && lesson.title != title) {
+    if (lesson.title != title) {
       continue;
     }
     for (const std::string& variant : lesson.variants) {

@@ -47,10 +47,9 @@ std::vector<Lesson> listLessons();
 /// The file that `name` stands for: itself if it exists, or else a lesson's. Throws `Error`.
 std::filesystem::path findScenarioFile(const std::string& name);
 
-/// A lesson's recording of exactly the calls of `program`, if there is one. Given a title, it
-/// looks only at the lessons that have it, which is far quicker.
-std::optional<Trace> findRecording(const Program& program,
-                                   const std::optional<std::string>& title = {});
+/// A lesson's recording of exactly the calls of `program`, if there is one. To be quick, it looks
+/// only at the lessons that have this title.
+std::optional<Trace> findRecording(const Program& program, std::string_view title);
 
 /// "a recording, measured on NVIDIA H200 on 2026-01-31".
 std::string describeRecording(const Trace& recording);

@@ -94,8 +94,4 @@ Replica replicate(const Trace& trace, std::optional<TimeRange> range) {
   return result;
 }
 
-std::string replicaOf(const Trace& trace, std::optional<TimeRange> range) {
-  return replicate(trace, range).text;
-}
-
 }  // namespace streamscope

@@ -21,7 +21,4 @@ struct Replica {
 /// docs/programs.md says what it keeps. Throws `Error` if there is nothing in it, or too much.
 Replica replicate(const Trace& trace, std::optional<TimeRange> range = {});
 
-/// Its text alone.
-std::string replicaOf(const Trace& trace, std::optional<TimeRange> range = {});
-
 }  // namespace streamscope

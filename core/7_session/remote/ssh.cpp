@@ -9,19 +9,15 @@
 
 namespace streamscope {
 
-bool isHost(std::string_view host) {
+void checkHost(std::string_view host) {
   constexpr std::size_t kLongest = 300;
   const auto isAllowed = [](char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
            contains("._-@:%+[]", {&c, 1});
   };
   const std::string_view name = host.substr(host.starts_with("ssh://") ? 6 : 0);
-  return !name.empty() && name.size() <= kLongest && !name.starts_with('-') &&
-         !contains(name, "@-") && std::ranges::all_of(name, isAllowed);
-}
-
-void checkHost(std::string_view host) {
-  if (!isHost(host)) {
+  if (name.empty() || name.size() > kLongest || name.starts_with('-') || contains(name, "@-") ||
+      !std::ranges::all_of(name, isAllowed)) {
     throw Error(Fault::BadInput,
                 fmt::format("'{}' is not a host; give HOST, USER@HOST, ssh://USER@HOST:PORT or a "
                             "name from ~/.ssh/config",

@@ -11,8 +11,6 @@
 
 namespace streamscope {
 
-bool isHost(std::string_view host);
-
 /// Refuses what is not the name of a host: ssh could take it for an option, or hand it to the shell
 /// of a ProxyCommand. Throws `Error`.
 void checkHost(std::string_view host);
