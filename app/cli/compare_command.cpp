@@ -36,11 +36,8 @@ int compare(const CompareOptions& options) {
   const ProgressLine line("analysing");
   const AnalysedTrace before(openWithProgress(options.before));
   const AnalysedTrace after(openWithProgress(options.after));
-  for (const auto& [file, run] : {std::pair(options.before, &before), {options.after, &after}}) {
-    for (const std::string& warning : textsOf(run->trace.info.warnings)) {
-      tell(fmt::format("note: {}: {}", file, warning));
-    }
-  }
+  tellNotes(textsOf(before.trace.info.warnings), options.before + ": ");
+  tellNotes(textsOf(after.trace.info.warnings), options.after + ": ");
   const Comparison comparison = compare(before, after);
   print(options.json ? jsonComparison(before, after, comparison)
                      : textComparison(before, after, comparison, outputStyle()));

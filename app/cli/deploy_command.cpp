@@ -28,10 +28,8 @@ int deploy(const std::string& host, const std::string& bundle) {
         Fault::BadInput,
         fmt::format("there is no bundle to copy; name one with --bundle. {}", kNoBundleAdvice));
   }
-  {
-    ProgressLine line;
-    copyBundle(chosen, {host}, [&](const Progress& progress) { line.show(progress); });
-  }
+  ProgressLine line;
+  copyBundle(chosen, {host}, line.sink());
   tell(fmt::format("Copied Streamscope to {} on {}.", describeRemoteBundleFolder(), host));
   return 0;
 }

@@ -98,20 +98,13 @@ void checkDesktop() {
   }
 }
 
-void checkLessons() {
-  if (const std::size_t count = listLessons().size(); count > 0) {
-    works("lessons", counted(count, "lesson"));
+/// For a part that is files in the installation's data folder. `none` says that there are none.
+void checkData(std::string_view part, std::size_t count, std::string_view noun,
+               std::string_view none) {
+  if (count > 0) {
+    works(part, counted(count, noun));
   } else {
-    lacks("lessons", fmt::format("there are none in {}", installation::data().native()),
-          "Keep bin/ and share/ side by side.");
-  }
-}
-
-void checkProfiles() {
-  if (const std::size_t count = listProfiles().size(); count > 0) {
-    works("simulator", counted(count, "device profile"));
-  } else {
-    lacks("simulator", fmt::format("there are no profiles in {}", installation::data().native()),
+    lacks(part, fmt::format("{} in {}", none, installation::data().native()),
           "Keep bin/ and share/ side by side.");
   }
 }
@@ -125,9 +118,9 @@ int doctor(const std::string& remote) {
     return 0;
   }
   checkRecorder();
-  checkProfiles();
+  checkData("simulator", listProfiles().size(), "device profile", "there are no profiles");
   checkDesktop();
-  checkLessons();
+  checkData("lessons", listLessons().size(), "lesson", "there are none");
   return 0;
 }
 

@@ -57,9 +57,7 @@ int explain(const ExplainOptions& options) {
   const ProgressLine line("analysing");
   const AnalysedTrace run(openAll(options.traces));
   const Report report = explainWithProgress(run, options);
-  for (const std::string& warning : report.warnings) {
-    tell("note: " + warning);
-  }
+  tellNotes(report.warnings);
   print(options.json ? jsonReport(report, options.ops)
                      : textReport(report, options.ops, outputStyle()));
 

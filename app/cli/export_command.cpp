@@ -49,7 +49,7 @@ void exportPicture(const ExportOptions& options, const RangeChoice& range) {
   std::string trace = options.trace;
   if (isStream(trace)) {
     ProgressLine line("reading the trace");
-    ReadMonitor monitor([&](const Progress& progress) { line.show(progress); });
+    ReadMonitor monitor(line.sink());
     trace = copyOfStream(trace, folder.emplace(), monitor);
   }
   arguments.insert(arguments.end(), {"--", trace});
@@ -118,13 +118,9 @@ int exportTrace(const ExportOptions& options) {
     return 0;
   }
   const Trace trace = openWithProgress(options.trace);
-  for (const std::string& warning : textsOf(trace.info.warnings)) {
-    tell("note: " + warning);
-  }
+  tellNotes(textsOf(trace.info.warnings));
   const ProgressLine line("exporting");
-  for (const std::string& warning : exportData(trace, range.in(trace), options.output)) {
-    tell("note: " + warning);
-  }
+  tellNotes(exportData(trace, range.in(trace), options.output));
   return 0;
 }
 

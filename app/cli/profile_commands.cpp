@@ -14,8 +14,7 @@ namespace {
 
 Profile calibrateWithProgress(const Remote& remote) {
   ProgressLine line({}, true);
-  return streamscope::calibrate(
-      {.onProgress = [&](const Progress& progress) { line.show(progress); }, .remote = remote});
+  return streamscope::calibrate({.onProgress = line.sink(), .remote = remote});
 }
 
 }  // namespace

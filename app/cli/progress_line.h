@@ -20,6 +20,8 @@ class ProgressLine {
   ~ProgressLine();
 
   void show(const Progress& progress);
+  /// A function that calls `show`. It must not outlive this line.
+  ProgressSink sink() { return std::bind_front(&ProgressLine::show, this); }
 
   /// Runs `write` with the line out of its way.
   static void clearFor(const std::function<void()>& write);

@@ -28,9 +28,7 @@ bool saveRecording(const Trace& trace, const fs::path& output) {
 }
 
 void reportRecording(Trace trace, const fs::path& output, bool isSaved) {
-  for (const std::string& warning : textsOf(trace.info.warnings)) {
-    tell("note: " + warning);
-  }
+  tellNotes(textsOf(trace.info.warnings));
   if (!isSaved) {
     return tell(fmt::format("Nothing was recorded, so {} is left as it was.", output.native()));
   }

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-
 #include "app/cli/commands.h"
 #include "app/cli/output_guard.h"
 #include "app/cli/scenario_input.h"
@@ -16,9 +15,7 @@ namespace {
 RunResult runWithProgress(const RunRequest& request, const RunTarget& target,
                           const ProblemSink& onChecked = {}) {
   ProgressLine line(target.remote ? "" : "checking");
-  return runScenario(request, target,
-                     {.onProgress = [&](const Progress& progress) { line.show(progress); }},
-                     onChecked);
+  return runScenario(request, target, {.onProgress = line.sink()}, onChecked);
 }
 
 /// On the backend that made `trace`, so that a simulation is never set against a measurement.

@@ -38,9 +38,8 @@ std::pair<Sweep, int> sweepWithProgress(const ScenarioInput& input, const SweepO
   std::ranges::transform(options.axes, std::back_inserter(axes), parseSweepAxis);
   const Interruption interruption;
   ProgressLine line(options.remote.empty() ? "checking the points" : "");
-  Sweep sweep =
-      runSweep(requestFor(input, options), targetFor(input, options), std::move(axes),
-               {[&](const Progress& progress) { line.show(progress); }, interruption.stop()});
+  Sweep sweep = runSweep(requestFor(input, options), targetFor(input, options), std::move(axes),
+                         {line.sink(), interruption.stop()});
   return {std::move(sweep), interruption.signal()};
 }
 

@@ -26,6 +26,12 @@ void tell(std::string_view line) {
   ProgressLine::clearFor([&] { std::fputs((printable(line) + "\n").c_str(), stderr); });
 }
 
+void tellNotes(std::span<const std::string> warnings, std::string_view prefix) {
+  for (const std::string& warning : warnings) {
+    tell(fmt::format("note: {}{}", prefix, warning));
+  }
+}
+
 TextStyle outputStyle() {
   TextStyle style{.colour =
                       isCapableTerminal(STDOUT_FILENO) && environmentVariable("NO_COLOR").empty()};
@@ -37,7 +43,7 @@ TextStyle outputStyle() {
 
 Trace openWithProgress(const std::string& file) {
   ProgressLine line("reading the trace");
-  return openTrace(file, ReadMonitor([&](const Progress& progress) { line.show(progress); }));
+  return openTrace(file, ReadMonitor(line.sink()));
 }
 
 Nanos parseTime(std::string_view option, std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,9 @@ void print(std::string_view text);
 
 /// One line of a message for the user, made safe for a terminal.
 void tell(std::string_view line);
+
+/// Tells each warning as a note, after `prefix`.
+void tellNotes(std::span<const std::string> warnings, std::string_view prefix = {});
 
 /// The style that suits where the results are going.
 TextStyle outputStyle();

@@ -1,4 +1,3 @@
-#include <array>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -13,12 +12,8 @@ int openWindow(const std::string& file) {
   if (!installation::hasDisplay()) {
     throw Error(Fault::Machine, std::string(installation::kNoDisplayAdvice));
   }
-  std::string program = installation::desktopProgram();
-  std::string endOfOptions = "--";
-  std::string argument = file;
-  const std::array<char*, 4> argv{program.data(), endOfOptions.data(),
-                                  file.empty() ? nullptr : argument.data(), nullptr};
-  ::execv(program.c_str(), argv.data());
+  const std::string program = installation::desktopProgram();
+  ::execl(program.c_str(), program.c_str(), "--", file.empty() ? nullptr : file.c_str(), nullptr);
   throw Error(Fault::Machine,
               fmt::format("cannot start {}; 'streamscope doctor' says what is missing", program));
 }
