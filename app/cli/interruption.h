@@ -1,9 +1,10 @@
 #pragma once
 
 #include <atomic>
-#include <csignal>
 #include <stop_token>
 #include <thread>
+
+#include "core/1_base/process/signals.h"
 
 namespace streamscope::cli {
 
@@ -11,23 +12,18 @@ namespace streamscope::cli {
 /// second one ends the process. Make it before any other thread.
 class Interruption {
  public:
-  Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-  ~Interruption();
-
   [[nodiscard]] std::stop_token stop() const { return stop_.get_token(); }
   /// 0 if none has come.
   [[nodiscard]] int signal() const { return signal_; }
 
  private:
+  static bool asksForStop(int signal);
   void listen(const std::stop_token& finished);
 
-  sigset_t held_{};
-  sigset_t before_{};
+  HeldSignals signals_{asksForStop};
   std::stop_source stop_;
   std::atomic<int> signal_ = 0;
-  std::jthread listener_;
+  std::jthread listener_{[this](const std::stop_token& finished) { listen(finished); }};
 };
 
 }  // namespace streamscope::cli

@@ -9,6 +9,7 @@
 #include "app/cli/recording_output.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/files.h"
+#include "core/1_base/process/signals.h"
 #include "core/1_base/process/watched_program.h"
 #include "core/7_session/remote/remote_program.h"
 #include "core/7_session/run/protocol.h"
@@ -18,31 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Kind = Packet::Kind;
-
-/// Holds back Ctrl-C and SIGTERM, which are meant for the program: from us, and from an ssh that
-/// starts meanwhile.
-class HeldSignals {
- public:
-  HeldSignals() {
-    sigemptyset(&held_);
-    sigaddset(&held_, SIGINT);
-    sigaddset(&held_, SIGTERM);
-    ::sigprocmask(SIG_BLOCK, &held_, &before_);
-  }
-  HeldSignals(const HeldSignals&) = delete;
-  HeldSignals& operator=(const HeldSignals&) = delete;
-  ~HeldSignals() { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }
-
-  /// 0 if none has come.
-  int take() {
-    const timespec atOnce{};
-    return std::max(0, ::sigtimedwait(&held_, nullptr, &atOnce));
-  }
-
- private:
-  sigset_t held_{};
-  sigset_t before_{};
-};
 
 std::vector<std::string> argumentsFor(const RecordOptions& options) {
   std::vector<std::string> arguments;
@@ -125,7 +101,8 @@ class RemoteRecording {
   }
 
   fs::path output_;
-  HeldSignals signals_;
+  /// These are meant for the program, so neither we nor ssh may get them.
+  HeldSignals signals_{[](int signal) { return signal == SIGINT || signal == SIGTERM; }};
   RemoteProgram program_;
   ReplyReader reader_{{}};
   std::string folder_;

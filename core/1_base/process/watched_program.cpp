@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/1_base/process/signals.h"
 #include "core/1_base/process/spawn.h"
 
 namespace streamscope {
@@ -12,41 +11,25 @@ namespace streamscope {
 WatchedProgram::WatchedProgram(std::vector<std::string> command,
                                std::vector<std::string> variables) {
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the exit code would be lost.
-  sigemptyset(&watched_);
-  for (int signal = 1; signal < NSIG; ++signal) {
-    if (signal == SIGCHLD || isCatchableAndFatal(signal)) {
-      sigaddset(&watched_, signal);
-    }
-  }
-  ::sigprocmask(SIG_BLOCK, &watched_, &maskBefore_);
-
-  try {
-    pid_ = spawn(std::move(command), {.blockedSignals = maskBefore_,
-                                      .restoredSignal = SIGXFSZ,
-                                      .variables = std::move(variables),
-                                      .fault = Fault::BadInput});
-  } catch (const Error&) {
-    ::sigprocmask(SIG_SETMASK, &maskBefore_, nullptr);
-    throw;
-  }
+  pid_ = spawn(std::move(command), {.blockedSignals = signals_.maskBefore(),
+                                    .restoredSignal = SIGXFSZ,
+                                    .variables = std::move(variables),
+                                    .fault = Fault::BadInput});
 }
 
 WatchedProgram::~WatchedProgram() {
-  const timespec atOnce{};
-  while (::sigtimedwait(&watched_, nullptr, &atOnce) > 0) {  // They were meant for the program.
+  while (signals_.take() != 0) {  // They were meant for the program.
   }
-  ::sigprocmask(SIG_SETMASK, &maskBefore_, nullptr);
 }
 
 WatchedProgram::News WatchedProgram::watch(std::chrono::milliseconds patience) {
-  const timespec timeout{patience.count() / 1000, patience.count() % 1000 * 1'000'000};
   siginfo_t info{};
-  const int signal = ::sigtimedwait(&watched_, &info, &timeout);
+  const int signal = signals_.take(patience, &info);
   if (int status = 0; ::waitpid(pid_, &status, WNOHANG) == pid_) {
     ending_ = ChildProcess::Ending::of(status);
     return News::Ended;
   }
-  if (signal <= 0 || signal == SIGCHLD) {
+  if (signal == 0 || signal == SIGCHLD) {
     return News::None;
   }
   const bool programHasIt = witness_.alsoGot(signal) || info.si_pid == pid_ ||

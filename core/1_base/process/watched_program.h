@@ -8,6 +8,7 @@
 
 #include "core/1_base/process/child_process.h"
 #include "core/1_base/process/group_witness.h"
+#include "core/1_base/process/signals.h"
 
 namespace streamscope {
 
@@ -34,8 +35,7 @@ class WatchedProgram {
  private:
   GroupWitness witness_;
   pid_t pid_ = 0;
-  sigset_t watched_{};
-  sigset_t maskBefore_{};
+  HeldSignals signals_{[](int signal) { return signal == SIGCHLD || isCatchableAndFatal(signal); }};
   ChildProcess::Ending ending_;
 };
 
