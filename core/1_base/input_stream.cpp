@@ -19,12 +19,8 @@ constexpr unsigned kPiece = 1U << 16U;
 
 }  // namespace
 
-void InputStream::Close::operator()(gzFile_s* file) const {
-  gzclose(file);
-}
-
 InputStream::InputStream(const std::filesystem::path& path, ReadMonitor& monitor)
-    : path_(path), monitor_(monitor), file_(gzopen(path.c_str(), "rbe")), ahead_(2, '\0') {
+    : path_(path), monitor_(monitor), file_(gzopen(path.c_str(), "rbe"), gzclose), ahead_(2, '\0') {
   if (!file_) {
     cannotRead(path);
   }

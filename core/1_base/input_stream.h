@@ -24,15 +24,11 @@ class InputStream {
   [[nodiscard]] bool isDamaged() const { return isDamaged_; }
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
-  };
-
   std::size_t readRaw(char* to, std::size_t count);
 
   std::filesystem::path path_;
   ReadMonitor& monitor_;
-  std::unique_ptr<gzFile_s, Close> file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::uint64_t size_ = 0;
   std::uint64_t unpacked_ = 0;
   std::string ahead_;  ///< Read already. UTF-16, which PowerShell's ">" makes, is converted whole.

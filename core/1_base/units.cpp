@@ -5,6 +5,7 @@
 #include <ctime>
 #include <string_view>
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
 
 namespace streamscope {
@@ -57,11 +58,7 @@ std::string formatBytes(Bytes bytes) {
 }
 
 std::string formatUtc(Nanos time) {
-  const std::time_t seconds = time / kSecond;
-  std::tm parts{};
-  ::gmtime_r(&seconds, &parts);
-  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}Z", parts.tm_year + 1900, parts.tm_mon + 1,
-                     parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec);
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time_t{time / kSecond}));
 }
 
 std::string formatRate(double gbPerSecond) {
