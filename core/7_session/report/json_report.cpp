@@ -1,5 +1,7 @@
 #include "core/7_session/report/json_report.h"
 
+#include <functional>
+
 #include "core/1_base/json.h"
 #include "core/4_analysis/figures/kernel_totals.h"
 #include "core/4_analysis/figures/summary.h"
@@ -13,13 +15,22 @@ Json idToJson(Index<Target> id) {
   return id ? Json(id.value()) : Json();
 }
 
-template <class Target>
-Json idsToJson(const std::vector<Index<Target>>& ids) {
-  Json list = Json::array();
-  for (const Index<Target> id : ids) {
-    list.push_back(id.value());
+template <class Value>
+Json valueOrNull(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+/// An array of what `toJson` makes of each item.
+Json arrayOf(const auto& items, const auto& toJson) {
+  Json array = Json::array();
+  for (const auto& item : items) {
+    array.push_back(std::invoke(toJson, item));
   }
-  return list;
+  return array;
+}
+
+std::string asDocument(const Json& json) {
+  return serialised(json, 2) + "\n";
 }
 
 Json waitToJson(const Wait& wait) {
@@ -31,43 +42,34 @@ Json waitToJson(const Wait& wait) {
 }
 
 Json opsToJson(const Trace& trace, const Waits& waits) {
-  Json ops = Json::array();
-  for (const OpId id : trace.ops.ids()) {
+  return arrayOf(trace.ops.ids(), [&](OpId id) {
     const Op op = trace.ops[id];
     const Wait release = waits.releaseOf(id);
-    Json inTurn = Json::array();
-    std::ranges::transform(waits.of(id), std::back_inserter(inTurn), waitToJson);
-    ops.push_back({{"id", id.value()},
-                   {"label", trace.strings[op.label]},
-                   {"kind", nameOf(op.kind)},
-                   {"device", trace.devices[trace.streams[op.stream].device].ordinal},
-                   {"stream", trace.streamName(op.stream)},
-                   {"issued_ns", op.call ? Json(trace.calls[op.call].start) : Json()},
-                   {"start_ns", op.start},
-                   {"end_ns", op.end},
-                   {"unfinished", op.ending == Ending::Unfinished},
-                   {"correlation", op.call ? Json(trace.calls[op.call].correlation) : Json()},
-                   {"step", idToJson(trace.stepOf(op.call))},
-                   {"cause", nameOf(release.cause)},
-                   {"blocker", idToJson(release.blocker)},
-                   {"evidence", nameOf(release.evidence)},
-                   {"waits", std::move(inTurn)}});
-  }
-  return ops;
+    return Json{{"id", id.value()},
+                {"label", trace.strings[op.label]},
+                {"kind", nameOf(op.kind)},
+                {"device", trace.devices[trace.streams[op.stream].device].ordinal},
+                {"stream", trace.streamName(op.stream)},
+                {"issued_ns", op.call ? Json(trace.calls[op.call].start) : Json()},
+                {"start_ns", op.start},
+                {"end_ns", op.end},
+                {"unfinished", op.ending == Ending::Unfinished},
+                {"correlation", op.call ? Json(trace.calls[op.call].correlation) : Json()},
+                {"step", idToJson(trace.stepOf(op.call))},
+                {"cause", nameOf(release.cause)},
+                {"blocker", idToJson(release.blocker)},
+                {"evidence", nameOf(release.evidence)},
+                {"waits", arrayOf(waits.of(id), waitToJson)}};
+  });
 }
 
 Json kernelsToJson(const Trace& trace) {
-  Json list = Json::array();
-  for (const KernelTotal& total : kernelTotals(trace)) {
+  return arrayOf(kernelTotals(trace), [&](const KernelTotal& total) {
     const Op op = trace.ops[total.longest];
-    list.push_back({{"label", trace.strings[op.label]},
-                    {"kind", nameOf(op.kind)},
-                    {"count", total.count},
-                    {"total_ns", total.total},
-                    {"min_ns", total.least},
-                    {"max_ns", total.most}});
-  }
-  return list;
+    return Json{
+        {"label", trace.strings[op.label]}, {"kind", nameOf(op.kind)}, {"count", total.count},
+        {"total_ns", total.total},          {"min_ns", total.least},   {"max_ns", total.most}};
+  });
 }
 
 Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
@@ -83,16 +85,11 @@ Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
 }
 
 Json findingsToJson(const AnalysedTrace& run, Nanos wall) {
-  Json list = Json::array();
-  for (const Finding& finding : run.analysis.findings) {
-    list.push_back({{"id", nameOf(finding.kind)},
-                    {"cost_ns", finding.cost},
-                    {"matters", finding.matters(wall)},
-                    {"message", messageOf(finding, run.trace)},
-                    {"advice", adviceFor(finding.kind)},
-                    {"ops", idsToJson(finding.ops)}});
-  }
-  return list;
+  return arrayOf(run.analysis.findings, [&](const Finding& finding) {
+    return Json{{"id", nameOf(finding.kind)},        {"cost_ns", finding.cost},
+                {"matters", finding.matters(wall)},  {"message", messageOf(finding, run.trace)},
+                {"advice", adviceFor(finding.kind)}, {"ops", arrayOf(finding.ops, &OpId::value)}};
+  });
 }
 
 Json timesToJson(const ByCause<Nanos>& times) {
@@ -104,17 +101,15 @@ Json timesToJson(const ByCause<Nanos>& times) {
 }
 
 Json fixesToJson(const Fixes& fixes) {
-  Json list = Json::array();
-  for (const Fix& fix : fixes.offered) {
-    list.push_back(
-        {{"for", fix.finding ? nameOf(*fix.finding) : nameOf(fixes.problems[fix.problem].kind)},
-         {"edit", fix.title},
-         {"device", fixes.device},
-         {"simulated_wall_ns", fixes.simulatedWall},
-         {"predicted_wall_ns", fix.predictedWall},
-         {"scenario", printScenario(fix.scenario)}});
-  }
-  return list;
+  return arrayOf(fixes.offered, [&](const Fix& fix) {
+    return Json{
+        {"for", fix.finding ? nameOf(*fix.finding) : nameOf(fixes.problems[fix.problem].kind)},
+        {"edit", fix.title},
+        {"device", fixes.device},
+        {"simulated_wall_ns", fixes.simulatedWall},
+        {"predicted_wall_ns", fix.predictedWall},
+        {"scenario", printScenario(fix.scenario)}};
+  });
 }
 
 Json sourceToJson(const Trace& trace) {
@@ -135,33 +130,23 @@ Json outcomeToJson(const std::optional<Comparison::Outcome>& outcome) {
 }
 
 Json problemsToJson(const std::vector<Problem>& problems) {
-  Json list = Json::array();
-  for (const Problem& problem : problems) {
-    Json labels = Json::array();
-    Json lines = Json::array();
-    for (const Problem::Party& party : problem.parties) {
-      labels.push_back(party.label);
-      lines.push_back(party.line);
-    }
-    list.push_back({{"id", nameOf(problem.kind)},
-                    {"message", problem.message},
-                    {"labels", labels},
-                    {"lines", lines},
-                    {"fix", problem.fix}});
-  }
-  return list;
+  return arrayOf(problems, [](const Problem& problem) {
+    return Json{{"id", nameOf(problem.kind)},
+                {"message", problem.message},
+                {"labels", arrayOf(problem.parties, &Problem::Party::label)},
+                {"lines", arrayOf(problem.parties, &Problem::Party::line)},
+                {"fix", problem.fix}};
+  });
 }
 
 Json timersToJson(const std::vector<TimerTotal>& timers) {
-  Json list = Json::array();
-  for (const TimerTotal& timer : timers) {
-    list.push_back({{"name", timer.name},
-                    {"elapsed_ns", timer.elapsed},
-                    {"gb_per_s", timer.gbPerSecond().value_or(0)},
-                    {"ns_per_item", timer.nanosPerItem().value_or(0)},
-                    {"passes", timer.passes}});
-  }
-  return list;
+  return arrayOf(timers, [](const TimerTotal& timer) {
+    return Json{{"name", timer.name},
+                {"elapsed_ns", timer.elapsed},
+                {"gb_per_s", timer.gbPerSecond().value_or(0)},
+                {"ns_per_item", timer.nanosPerItem().value_or(0)},
+                {"passes", timer.passes}};
+  });
 }
 
 }  // namespace
@@ -183,7 +168,7 @@ std::string jsonReport(const Report& run, bool ops) {
                 {"busy_ns", summary.busy},
                 {"overlap_ns", summary.overlap}}},
               {"findings", findingsToJson(run.run, summary.wall)},
-              {"critical_path", idsToJson(analysis.path.operations())},
+              {"critical_path", arrayOf(analysis.path.operations(), &OpId::value)},
               {"critical_path_ns", timesToJson(analysis.path.byCause)},
               {"timers", timersToJson(timerTotals(trace))},
               {"problems", problemsToJson(run.problems)},
@@ -209,7 +194,7 @@ std::string jsonReport(const Report& run, bool ops) {
     report["host_waits"] = hostWaitsToJson(trace, analysis.waits);
     report["ops"] = opsToJson(trace, analysis.waits);
   }
-  return serialised(report, 2) + "\n";
+  return asDocument(report);
 }
 
 std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& after,
@@ -221,13 +206,12 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
                 {"critical_path_ns", timesToJson(run.analysis.path.byCause)},
                 {"warnings", textsOf(run.trace.info.warnings)}};
   };
-  const auto costOf = [](std::optional<Nanos> cost) { return cost ? Json(*cost) : Json(); };
   Json findings = Json::array();
   for (const Comparison::FindingChange& change : comparison.findings) {
     findings.push_back({{"id", nameOf(change.kind)},
                         {"change", change.verdict()},
-                        {"cost_before_ns", costOf(change.before)},
-                        {"cost_after_ns", costOf(change.after)}});
+                        {"cost_before_ns", valueOrNull(change.before)},
+                        {"cost_after_ns", valueOrNull(change.after)}});
   }
   Json ops = Json::array();
   for (const Comparison::OpChange& change : comparison.ops) {
@@ -238,38 +222,32 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
                    {"before", outcomeToJson(change.before)},
                    {"after", outcomeToJson(change.after)}});
   }
-  return serialised({{"complete", before.trace.info.isComplete() && after.trace.info.isComplete()},
+  return asDocument({{"complete", before.trace.info.isComplete() && after.trace.info.isComplete()},
                      {"before", side(before, comparison.wallBefore)},
                      {"after", side(after, comparison.wallAfter)},
                      {"slower_percent", comparison.slowerByPercent()},
                      {"findings", std::move(findings)},
-                     {"ops", std::move(ops)}},
-                    2) +
-         "\n";
+                     {"ops", std::move(ops)}});
 }
 
 std::string jsonProblems(const std::vector<Problem>& problems) {
-  return serialised({{"problems", problemsToJson(problems)}}, 2) + "\n";
+  return asDocument({{"problems", problemsToJson(problems)}});
 }
 
 std::string jsonSweep(const Sweep& sweep) {
   Json points = Json::array();
   for (const SweepPoint& point : sweep.points) {
-    Json& entry = points.emplace_back(Json{{"set", Json::object()},
-                                           {"wall_ns", point.wall ? Json(*point.wall) : Json()},
-                                           {"timers", timersToJson(point.timers)},
-                                           {"problems", Json::array()}});
+    Json& entry =
+        points.emplace_back(Json{{"set", Json::object()},
+                                 {"wall_ns", valueOrNull(point.wall)},
+                                 {"timers", timersToJson(point.timers)},
+                                 {"problems", arrayOf(point.problems, nameOf<ProblemKind>)}});
     for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
       entry["set"][sweep.axes[i].parameter] = point.values[i];
     }
-    for (const ProblemKind kind : point.problems) {
-      entry["problems"].push_back(nameOf(kind));
-    }
   }
-  return serialised({{"source", {{"kind", nameOf(sweep.source)}, {"device", sweep.device}}},
-                     {"points", points}},
-                    2) +
-         "\n";
+  return asDocument(
+      {{"source", {{"kind", nameOf(sweep.source)}, {"device", sweep.device}}}, {"points", points}});
 }
 
 std::string jsonProfiles(const std::vector<std::pair<std::string, Profile>>& profiles) {
@@ -280,7 +258,7 @@ std::string jsonProfiles(const std::vector<std::pair<std::string, Profile>>& pro
                     {"measured", profile.measured},
                     {"about", profile.about}});
   }
-  return serialised(list, 2) + "\n";
+  return asDocument(list);
 }
 
 std::string jsonLessons(const std::vector<Lesson>& lessons) {
@@ -291,7 +269,7 @@ std::string jsonLessons(const std::vector<Lesson>& lessons) {
                     {"variants", lesson.variants},
                     {"chapter", lesson.chapter}});
   }
-  return serialised(list, 2) + "\n";
+  return asDocument(list);
 }
 
 }  // namespace streamscope
