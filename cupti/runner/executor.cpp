@@ -221,8 +221,7 @@ Executor::Executor(const Program& program, Resources& resources)
 void Executor::captureGraphs() {
   graphs_.clear();
   for (const Graph& graph : program_.graphs) {
-    graphs_.push_back(instantiate(graph, [&](std::size_t node, cudaStream_t stream) {
-      const program::Call& call = graph.nodes[node].call;
+    graphs_.push_back(instantiate(graph, [&](const program::Call& call, cudaStream_t stream) {
       check(issueOperation(call, stream), fmt::format("capture the step '{}'", call.label));
     }));
   }

@@ -13,8 +13,9 @@ constexpr std::string_view kCapture = "capture a graph";
 
 /// Streams and events of its own do the capturing: the legacy stream cannot, and an event that was
 /// captured cannot be waited for afterwards.
-Owned<cudaGraphExec_t> instantiate(const program::Graph& graph,
-                                   const std::function<void(std::size_t, cudaStream_t)>& issue) {
+Owned<cudaGraphExec_t> instantiate(
+    const program::Graph& graph,
+    const std::function<void(const program::Call&, cudaStream_t)>& issue) {
   const auto newStream = [&] {
     return createStream({.kind = StreamKind::NonBlocking, .device = graph.device});
   };
@@ -43,7 +44,7 @@ Owned<cudaGraphExec_t> instantiate(const program::Graph& graph,
         follow(lane->second, ends[earlier]);
       }
     }
-    issue(ends.size(), lane->second.get());
+    issue(node.call, lane->second.get());
     ends.push_back(mark(lane->second));
   }
   for (const auto& lane : lanes) {

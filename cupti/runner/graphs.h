@@ -7,9 +7,10 @@
 
 namespace streamscope {
 
-/// Captures a graph, instantiates it and uploads it. `issue(n, stream)` must issue its nth node.
+/// Captures a graph, instantiates it and uploads it. `issue` is given the call of each node.
 /// Throws `Error`.
-Owned<cudaGraphExec_t> instantiate(const program::Graph& graph,
-                                   const std::function<void(std::size_t, cudaStream_t)>& issue);
+Owned<cudaGraphExec_t> instantiate(
+    const program::Graph& graph,
+    const std::function<void(const program::Call&, cudaStream_t)>& issue);
 
 }  // namespace streamscope

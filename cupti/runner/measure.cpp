@@ -159,9 +159,7 @@ RunOutcome Measurer::measure(const RunRequest& request) {
     wallTimes.push_back(tracer_ ? extentOf(trace).duration() : execution.wall);
   }
   warmUpTakes_ = wallTimes.back();
-  Trace& median = runs[medianPosition(wallTimes)];
-  median.info.runWallTimes = std::move(wallTimes);
-  return {.trace = std::move(median)};
+  return {.trace = medianRun(std::move(runs), std::move(wallTimes))};
 }
 
 }  // namespace streamscope

@@ -37,9 +37,7 @@ RunOutcome measure(RunRequest request, const Program& program, const RunControls
     wallTimes.push_back(outcome.trace->info.runWallTimes.at(0));
     traces.push_back(std::move(*outcome.trace));
   }
-  Trace& median = traces[medianPosition(wallTimes)];
-  median.info.runWallTimes = std::move(wallTimes);
-  return {.trace = std::move(median)};
+  return {.trace = medianRun(std::move(traces), std::move(wallTimes))};
 }
 
 /// With no date, so that the same scenario always gives the same file. If only one order of placing

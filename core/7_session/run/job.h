@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "core/1_base/error.h"
 #include "core/1_base/progress.h"
 #include "core/3_trace/source.h"
 #include "core/3_trace/trace.h"
+#include "core/4_analysis/figures/summary.h"
 
 namespace streamscope {
 
@@ -37,6 +39,13 @@ inline Trace wholeTrace(RunOutcome outcome) {
     throw Error(*outcome.failure);
   }
   return std::move(*outcome.trace);
+}
+
+/// The trace of the median run, which then lists the wall times of all runs.
+inline Trace medianRun(std::vector<Trace> runs, std::vector<Nanos> wallTimes) {
+  Trace& median = runs[medianPosition(wallTimes)];
+  median.info.runWallTimes = std::move(wallTimes);
+  return std::move(median);
 }
 
 }  // namespace streamscope
