@@ -34,12 +34,12 @@ class Requests {
     FrameReader frames;
     for (;;) {
       if (const std::optional<RunRequest> request = decodeRequest(frames)) {
-        if (!std::exchange(served_, true)) {
+        if (!std::exchange(isListening_, true)) {
           std::thread([this] { listen(); }).detach();
         }
         return *request;
       }
-      const std::string bytes = served_ ? takeHeard() : readInput();
+      const std::string bytes = isListening_ ? takeUnread() : readInput();
       if (bytes.empty()) {
         throw FormatError("it is cut short");
       }
@@ -51,22 +51,22 @@ class Requests {
   [[noreturn]] void listen() {
     for (std::string bytes = readInput(); !bytes.empty(); bytes = readInput()) {
       const std::scoped_lock lock(mutex_);
-      heard_ += bytes;
+      unread_ += bytes;
       arrived_.notify_one();
     }
     std::_Exit(exitCode(Fault::Cancelled));
   }
 
-  std::string takeHeard() {
+  std::string takeUnread() {
     std::unique_lock lock(mutex_);
-    arrived_.wait(lock, [this] { return !heard_.empty(); });
-    return std::exchange(heard_, {});
+    arrived_.wait(lock, [this] { return !unread_.empty(); });
+    return std::exchange(unread_, {});
   }
 
-  bool served_ = false;
+  bool isListening_ = false;
   std::mutex mutex_;
   std::condition_variable arrived_;
-  std::string heard_;
+  std::string unread_;
 };
 
 [[noreturn]] void finish(ReplyWriter& reply, const RunOutcome& outcome) {

@@ -45,9 +45,9 @@ struct RecordOptions : OutputOptions {
   std::string delay;
   std::string duration;
   bool gpuOnly = false;
-  std::string folder;  ///< In which the program runs.
+  std::string folder;  ///< The folder in which the program runs.
   std::string remote;
-  bool served = false;  ///< By `serve`, whose near side does the reporting.
+  bool served = false;  ///< Started by `serve`, whose near side does the reporting.
 };
 /// Ends as the program did, by its signal too.
 int record(const RecordOptions& options);
@@ -72,11 +72,11 @@ struct CompareOptions {
 int compare(const CompareOptions& options);
 
 struct ExportOptions : OutputOptions {
-  std::string trace;  ///< Or, for CUDA source, a scenario.
+  std::string trace;  ///< A trace or, for CUDA source, a scenario.
   Choices choices;
   std::string from;
   std::string to;
-  std::string range;  ///< The name of one, in place of those two.
+  std::string range;  ///< A range's name, in place of `from` and `to`.
   std::string theme = "light";
   int width = 1400;
   bool waits = false;
@@ -88,7 +88,7 @@ int calibrate(const OutputOptions& options, const std::string& remote = {});
 
 int profiles(bool json);
 
-/// Of `folder`; if that is empty, those that come with Streamscope.
+/// Lists the lessons in `folder` or, if that is empty, those that come with Streamscope.
 int lessons(bool json, const std::string& folder);
 
 int doctor(const std::string& remote = {});

@@ -28,7 +28,7 @@ struct Usage {
 std::string manualPage(const Usage& usage);
 
 /// What can stand for the last of `words`, which follow "streamscope": one to a line, after a line
-/// that says "files" if a file's name can too, and "words" if not.
+/// that says "files" if a file's name can too, "hosts" if a host's name can, and otherwise "words".
 std::string completions(const Usage& usage, std::span<const std::string> words);
 
 }  // namespace streamscope::cli

@@ -21,7 +21,7 @@ using Handler = void (*)(int, siginfo_t*, void*);
 /// A process that cannot finish its recording in this time ends without.
 constexpr Nanos kMostPatience = 5 * kSecond;
 
-std::atomic<int> doom = 0;
+std::atomic<int> pendingSignal = 0;
 std::atomic<Nanos> deadline = 0;
 /// By signal: the program's handlers for which `passOn` stands.
 std::array<std::atomic<Handler>, NSIG> wrapped;
@@ -60,7 +60,7 @@ void onFatalSignal(int signal, siginfo_t* info, void* /*context*/) {
   if (Recording* recording = Recording::ofThisProcess()) {
     Nanos unset = 0;
     deadline.compare_exchange_strong(unset, spool::now() + kMostPatience);
-    doom = signal;
+    pendingSignal = signal;
     while (!recording->askToEnd(Recording::End::ForGood) && spool::now() < deadline) {
       // This thread may hold a lock that the recording needs, so it goes on for a moment.
       if (cameFromOutside(signal, *info) && sendAgainSoon(signal)) {
@@ -104,7 +104,7 @@ void guard(int signal) {
 }
 
 /// What the program would have found with no recorder.
-Action asAlone(int signal, Action action) {
+Action withoutRecorder(int signal, Action action) {
   if (action.sa_sigaction == passOn) {
     action.sa_sigaction = wrapped.at(signal);
   }
@@ -114,7 +114,7 @@ Action asAlone(int signal, Action action) {
 int programsSigaction(int signal, const Action* wanted, Action* old) {
   const int result = ::sigaction(signal, wanted, old);
   if (result == 0 && old != nullptr) {
-    *old = asAlone(signal, *old);
+    *old = withoutRecorder(signal, *old);
   }
   if (result == 0 && wanted != nullptr) {
     guard(signal);
@@ -126,7 +126,7 @@ template <sighandler_t (*Set)(int, sighandler_t)>
 sighandler_t programsSignal(int signal, sighandler_t wanted) {
   Action old{};
   old.sa_handler = Set(signal, wanted);
-  old = asAlone(signal, old);
+  old = withoutRecorder(signal, old);
   guard(signal);
   return old.sa_handler;
 }
@@ -136,7 +136,7 @@ sighandler_t programsSignal(int signal, sighandler_t wanted) {
     const Nanos until = spool::now() + kMostPatience;
     while (!recording->askToEnd(Recording::End::ForGood) && spool::now() < until) {
     }
-    dieIfDoomed();
+    dieOfPendingSignal();
   }
   ::_exit(code);
 }
@@ -189,7 +189,7 @@ class SpareStack {
 }  // namespace
 
 void finishOnFatalSignals() {
-  deadline = doom = 0;  // A forked child has its parent's.
+  deadline = pendingSignal = 0;  // A forked child has its parent's.
   replace(::sigaction, programsSigaction);
   replace(::signal, programsSignal<::signal>);
   replace(::sysv_signal, programsSignal<::sysv_signal>);
@@ -216,8 +216,8 @@ void dieOf(int signal) {
   std::raise(signal);
 }
 
-void dieIfDoomed() {
-  if (const int signal = doom; signal != 0) {
+void dieOfPendingSignal() {
+  if (const int signal = pendingSignal; signal != 0) {
     dieOf(signal);
   }
 }

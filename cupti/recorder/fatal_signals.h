@@ -14,6 +14,6 @@ void prepareForOverflow();
 void dieOf(int signal);
 
 /// Does that if a signal has come whose handler is still waiting for the recording.
-void dieIfDoomed();
+void dieOfPendingSignal();
 
 }  // namespace streamscope::recorder

@@ -14,8 +14,8 @@ namespace {
 
 using Node = GraphSurvey::Node;
 
-/// Of the graph that CUDA is copying, within the call that this thread is making.
-thread_local std::optional<GraphSurvey> inHand;
+/// The survey of the graph that CUDA is copying, within the call that this thread is making.
+thread_local std::optional<GraphSurvey> beingCopied;
 
 /// CUDA lets only one thread at a time use an executable graph, so only the finding needs a lock.
 class Executables {
@@ -60,11 +60,11 @@ struct Launch {
 };
 
 void instantiate(const DriverCall& call) {
-  inHand.emplace().add(call.arguments<Instantiation>().graph);
+  beingCopied.emplace().add(call.arguments<Instantiation>().graph);
 }
 
 void instantiated(const DriverCall& call) {
-  if (const std::optional<GraphSurvey> survey = std::exchange(inHand, {})) {
+  if (const std::optional<GraphSurvey> survey = std::exchange(beingCopied, {})) {
     survey->restore();
     if (call.succeeded()) {
       executables()[*call.arguments<Instantiation>().made] = *survey;
@@ -79,19 +79,19 @@ void destroy(const DriverCall& call) {
 void update(const DriverCall& call) {
   if (auto [executable, graph] = call.arguments<Update>();
       !executables()[executable].nodes.empty()) {
-    inHand.emplace().add(graph);
+    beingCopied.emplace().add(graph);
   }
 }
 
 void updateChild(const DriverCall& call) {
   const auto& change = call.arguments<NodeChange<CUgraph>>();
-  inHand.emplace().add(change.value, change.node);
+  beingCopied.emplace().add(change.value, change.node);
 }
 
 /// An update keeps the graph's shape, so the new nodes stand for the old ones in turn.
 template <bool OfChild>
 void updated(const DriverCall& call) {
-  const std::optional<GraphSurvey> survey = std::exchange(inHand, {});
+  const std::optional<GraphSurvey> survey = std::exchange(beingCopied, {});
   if (!survey) {
     return;
   }
@@ -226,8 +226,8 @@ std::span<const Hook> graphHooks() {
 }
 
 void onNodeCopied(const CUpti_GraphData& graph) {
-  if (inHand) {
-    inHand->copied(idOf(graph.originalNode), idOf(graph.node));
+  if (beingCopied) {
+    beingCopied->copied(idOf(graph.originalNode), idOf(graph.node));
   }
 }
 

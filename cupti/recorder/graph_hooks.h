@@ -6,9 +6,9 @@
 
 namespace streamscope::recorder {
 
-/// CUPTI says that a node has been copied,
+/// CUPTI says that a node has been copied.
 void onNodeCopied(const CUpti_GraphData& graph);
-/// or that one has been made to follow another.
+/// CUPTI says that a node has been made to follow another.
 void onEdgeMade(Recording& recording, const CUpti_GraphData& graph);
 
 }  // namespace streamscope::recorder

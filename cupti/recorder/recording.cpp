@@ -152,7 +152,7 @@ void Recording::finishAtExit() {
   constexpr auto kFinish = [] {
     if (Recording* own = existing()) {
       own->finish();
-      dieIfDoomed();
+      dieOfPendingSignal();
     }
   };
   std::atexit(kFinish);

@@ -14,7 +14,7 @@ class RunningProgram {
  public:
   struct Ending {
     int exitCode = 0;
-    int signal = 0;  ///< That killed it, if one did.
+    int signal = 0;  ///< The signal that killed it, if one did.
 
     /// From what `waitpid` gives.
     static Ending of(int status);

@@ -11,7 +11,7 @@ struct Slice {
 };
 using Lane = std::vector<Slice>;
 
-void deal(Lane& lane, bool mayNest) {
+void assignRows(Lane& lane, bool mayNest) {
   std::ranges::stable_sort(
       lane, {}, [](const Slice& slice) { return std::pair(slice.time.start, -slice.time.end); });
   std::vector<std::vector<Nanos>> rows;  // The ends of what is open in each, the innermost last.
@@ -52,12 +52,12 @@ SliceRows::SliceRows(const Trace& trace) {
   addAll(trace.ops, ops, [&](const Op& op) -> Lane& { return streams[op.stream.value()]; });
   addAll(trace.overheads, overheads, [&](const Overhead& /*any*/) -> Lane& { return driver; });
   for (Lane& lane : threads) {
-    deal(lane, true);
+    assignRows(lane, true);
   }
   for (Lane& lane : streams) {
-    deal(lane, false);
+    assignRows(lane, false);
   }
-  deal(driver, true);
+  assignRows(driver, true);
 }
 
 }  // namespace streamscope

@@ -145,8 +145,8 @@ class Trials {
 };
 
 void offerForRaces(const fix::Subject& subject, const Trials& trials, Fixes& fixes) {
-  constexpr std::size_t kMostMended = 8;
-  for (std::size_t i = 0; i < std::min(fixes.problems.size(), kMostMended); ++i) {
+  constexpr std::size_t kMostProblemsTried = 8;
+  for (std::size_t i = 0; i < std::min(fixes.problems.size(), kMostProblemsTried); ++i) {
     if (const Problem& race = fixes.problems[i]; race.kind == ProblemKind::Race) {
       if (std::optional<Fix> fix = trials.tryOut(missingEvent(subject, race), &race)) {
         fix->problem = i;

@@ -15,16 +15,16 @@ namespace streamscope {
 /// An edit of a scenario, and what the simulator makes of it.
 struct Fix {
   std::string title;                   ///< "Pin 'input'".
-  std::optional<FindingKind> finding;  ///< That it is for; or else it is for
-  std::size_t problem = 0;             ///< this one of `Fixes::problems`.
+  std::optional<FindingKind> finding;  ///< The finding that it is for, if any.
+  std::size_t problem = 0;             ///< With no finding, its place in `Fixes::problems`.
   Scenario scenario;                   ///< As edited. Its steps keep their ids.
   Nanos predictedWall = 0;
 };
 
 struct Fixes {
-  std::vector<Problem> problems;  ///< Those of the scenario as it is.
-  Nanos simulatedWall = 0;        ///< That of the scenario as it is.
-  std::string device;             ///< That was simulated.
+  std::vector<Problem> problems;  ///< The problems of the unedited scenario.
+  Nanos simulatedWall = 0;        ///< The wall time of the unedited scenario.
+  std::string device;             ///< The GPU that was simulated.
   std::vector<Fix> offered;       ///< For the problems, and then for the findings in their order.
 };
 

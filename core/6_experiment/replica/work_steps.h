@@ -66,7 +66,7 @@ class WorkSteps {
   const Profile& machine_;
   std::vector<StandIn> standIns_;
   std::set<CallId> coldLaunches_;
-  StreamId legacy_;  ///< That becomes the scenario's.
+  StreamId legacy_;  ///< The stream that becomes the scenario's default stream.
   std::map<StreamId, std::string> names_;
   Node streams_ = Node::map();
   std::map<std::string, Buffer> buffers_;

@@ -43,7 +43,7 @@ RemoteProgram::~RemoteProgram() {
 }
 
 void RemoteProgram::tell(Packet packet) {
-  link_ ? link_->send(packet) : untold_.push_back(std::move(packet));
+  link_ ? link_->send(packet) : unsent_.push_back(std::move(packet));
 }
 
 bool RemoteProgram::exchange(std::chrono::milliseconds patience, const ByteSink& onOutput) {
@@ -83,7 +83,7 @@ void RemoteProgram::hear(std::string_view bytes) {
     checkVersion(text.substr(start, end - start).substr(kGreeting.size()));
     link_.emplace([this](std::string_view frame) { ssh_->send(frame); }, remote_.silence);
     link_->feed(text.substr(end + 1));
-    for (const Packet& packet : std::exchange(untold_, {})) {
+    for (const Packet& packet : std::exchange(unsent_, {})) {
       link_->send(packet);
     }
   } else if (text.size() > kLongestChatter) {

@@ -40,7 +40,7 @@ class RemoteProgram final : public RunningProgram {
   Remote remote_;
   std::unique_ptr<ChildProcess> ssh_;
   std::string beforeGreeting_;  ///< A login shell may print anything.
-  std::vector<Packet> untold_;  ///< Until the version is known to be right.
+  std::vector<Packet> unsent_;  ///< Until the version is known to be right.
   std::optional<Link> link_;
   std::optional<Ending> ending_;
 };

@@ -24,7 +24,7 @@ struct Chart {
   std::string yTitle;  ///< With its unit.
   std::vector<double> ticks;
   std::vector<std::string> tickLabels;
-  bool logarithmic = false;  ///< The x axis.
+  bool logarithmic = false;  ///< Whether the x axis is logarithmic.
   std::vector<Line> lines;
 };
 

@@ -35,7 +35,7 @@ struct Sweep {
   std::vector<SweepAxis> axes;
   std::vector<SweepPoint> points;  ///< Every combination; the first axis changes fastest.
   std::string notice;              ///< As in `RunResult`.
-  std::optional<Error> failure;    ///< That ended it early. The points before it stand.
+  std::optional<Error> failure;    ///< What ended it early. The points before it stand.
 
   [[nodiscard]] std::string provenance() const {
     return std::string(nameOf(source)) + " on " + device;
