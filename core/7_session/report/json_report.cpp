@@ -262,14 +262,12 @@ std::string jsonProfiles(const std::vector<std::pair<std::string, Profile>>& pro
 }
 
 std::string jsonLessons(const std::vector<Lesson>& lessons) {
-  Json list = Json::array();
-  for (const Lesson& lesson : lessons) {
-    list.push_back({{"name", lesson.name},
-                    {"title", lesson.title},
-                    {"variants", lesson.variants},
-                    {"chapter", lesson.chapter}});
-  }
-  return asDocument(list);
+  return asDocument(arrayOf(lessons, [](const Lesson& lesson) {
+    return Json{{"name", lesson.name},
+                {"title", lesson.title},
+                {"variants", lesson.variants},
+                {"chapter", lesson.chapter}};
+  }));
 }
 
 }  // namespace streamscope
