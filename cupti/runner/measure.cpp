@@ -8,7 +8,6 @@
 
 #include <fmt/core.h>
 
-#include "core/4_analysis/figures/summary.h"
 #include "core/4_ingest/assembly/unfinished.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/expand/expand.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <csignal>
 #include <string>
 #include <vector>
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/4_analysis/figures/summary.h"
 #include "core/4_scenario/check/check.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/expand/expand.h"
@@ -12,6 +11,7 @@
 #include "core/4_scenario/sim/simulate.h"
 #include "core/4_scenario/traces/scenario_info.h"
 #include "core/6_experiment/lessons/lessons.h"
+#include "core/7_session/run/warm_worker.h"
 
 namespace streamscope {
 namespace {
