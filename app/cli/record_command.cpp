@@ -106,10 +106,7 @@ int record(const RecordOptions& options) {
   const CommandName name = nameOfCommand(options.command);
   const std::string title = name.title();
   const fs::path output =
-      options.output.empty()
-          ? defaultOutput(before /
-                          fs::path(name.subject.empty() ? name.program : name.subject).stem())
-          : before / options.output;
+      options.output.empty() ? defaultOutput(before / name.stem()) : before / options.output;
   checkTraceName(output);
   const auto input = std::ranges::find_if(options.command, [&](const std::string& argument) {
     std::error_code error;

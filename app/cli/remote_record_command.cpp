@@ -12,6 +12,7 @@
 #include "core/1_base/process/signals.h"
 #include "core/1_base/process/watched_program.h"
 #include "core/7_session/remote/remote_program.h"
+#include "core/7_session/run/command_name.h"
 #include "core/7_session/run/protocol.h"
 
 namespace streamscope::cli {
@@ -41,6 +42,7 @@ class RemoteRecording {
  public:
   explicit RemoteRecording(const RecordOptions& options)
       : output_(options.output),
+        programName_(fs::path(options.command.front()).filename()),
         program_({options.remote},
                  {.kind = Kind::StartRecording, .arguments = argumentsFor(options)}) {
     program_.onErrors = [](std::string_view text) { writeAll(STDERR_FILENO, text, "a message"); };
@@ -86,8 +88,8 @@ class RemoteRecording {
     if (!trace) {
       throw FormatError("the trace is cut short");
     }
-    if (const std::string& title = trace->info.title; output_.empty()) {
-      output_ = defaultOutput(fs::path(title.substr(title.find(' ') + 1)).stem());
+    if (output_.empty()) {
+      output_ = defaultOutput(CommandName::ofTitle(trace->info.title, programName_).stem());
     }
     try {
       isSaved_ = saveRecording(*trace, output_);
@@ -101,6 +103,7 @@ class RemoteRecording {
   }
 
   fs::path output_;
+  std::string programName_;
   /// These are meant for the program, so neither we nor ssh may get them.
   HeldSignals signals_{[](int signal) { return signal == SIGINT || signal == SIGTERM; }};
   RemoteProgram program_;

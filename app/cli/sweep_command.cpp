@@ -36,7 +36,7 @@ bool isPlot(const std::filesystem::path& output) {
 std::pair<Sweep, int> sweepWithProgress(const ScenarioInput& input, const SweepOptions& options) {
   std::vector<SweepAxis> axes;
   std::ranges::transform(options.axes, std::back_inserter(axes), parseSweepAxis);
-  const Interruption interruption;
+  Interruption interruption;
   ProgressLine line(options.remote.empty() ? "checking the points" : "");
   Sweep sweep = runSweep(requestFor(input, options), targetFor(input, options), std::move(axes),
                          {line.sink(), interruption.stop()});

@@ -155,5 +155,12 @@ TEST_F(RecordCommand, RefusesToJoinAnotherProfiler) {
   EXPECT_EQ(result.out, "");
 }
 
+TEST(CommandName, ARemoteTraceIsNamedAsALocalOneWouldBe) {
+  for (const CommandName& name :
+       {CommandName{"my solver", ""}, {"python", "my train.py"}, {"my python", "train.py"}}) {
+    EXPECT_EQ(CommandName::ofTitle(name.title(), name.program).stem(), name.stem());
+  }
+}
+
 }  // namespace
 }  // namespace streamscope::test

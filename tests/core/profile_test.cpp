@@ -74,5 +74,10 @@ TEST(Profile, TheMedianIsTakenFigureByFigure) {
   EXPECT_EQ(median.uploadRate, 30);
 }
 
+TEST(Profiles, TakeTheirVersionAsScenariosDo) {
+  EXPECT_EQ(parseProfile("version: 1.0\nname: mine", "p.yaml"),
+            parseProfile("version: 1\nname: mine", "p.yaml"));
+}
+
 }  // namespace
 }  // namespace streamscope::test

@@ -55,7 +55,7 @@ ExportCommands::ExportCommands(Workspace& workspace, const TimelineView& timelin
   connect(&workspace.job, &BackgroundJob::busyChanged, this, &ExportCommands::refresh);
 }
 
-void ExportCommands::refresh() {
+void ExportCommands::refresh() const {
   menu->menuAction()->setEnabled(!workspace_.job.isBusy());
   for (QAction* action : menu->actions()) {
     action->setEnabled(workspace_.runs.timeline() != nullptr ||

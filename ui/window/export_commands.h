@@ -34,7 +34,7 @@ class ExportCommands : public QObject {
   void writeInBackground(const std::filesystem::path& path, const Write& write);
   void writeNow(const std::filesystem::path& path, const std::function<void()>& write);
   [[nodiscard]] PictureOptions asInView() const;
-  void refresh();
+  void refresh() const;
 
   Workspace& workspace_;
   const TimelineView& timeline_;

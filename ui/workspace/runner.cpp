@@ -168,8 +168,10 @@ void Runner::openPoint(const SweptRuns& swept, std::size_t point) {
   run.problems = swept.runs[point].problems;
   if (run.timeline) {
     workspace_.runs.show(run);
-  } else {
+  } else if (workspace_.notices.checkFree(workspace_.job)) {
     start(run);
+  } else {
+    return;
   }
   if (Document& document = workspace_.document; document.text() == run.source.text) {
     document.choose(run.source.choices);

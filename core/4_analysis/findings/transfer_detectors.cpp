@@ -50,7 +50,8 @@ std::string describeStridedCopies(const Finding& finding, const Trace& trace) {
   const Bytes bytes = bytesOf(finding, trace);
   Bytes narrowest = bytes;
   for (const Case each : finding.cases) {
-    narrowest = std::min(narrowest, trace.ops[each.op].bytes / trace.ops[each.op].rows);
+    const Op op = trace.ops[each.op];
+    narrowest = std::min(narrowest, op.bytes / std::max(op.rows, 1U));
   }
   return fmt::format("{} with rows as narrow as {} moved {} at {}. Each row has a fixed cost.",
                      counted(finding.cases.size(), "2D copy", "2D copies"), formatBytes(narrowest),

@@ -231,26 +231,12 @@ class Parser {
   std::size_t stepCount_ = 0;
 };
 
-/// Comes before all else, since a newer file would otherwise fail on whatever is new in it.
-void checkVersion(const Node& root) {
-  for (const Node& field : root.children) {
-    const std::string current = std::to_string(kScenarioVersion);
-    if (lowerCase(field.key) == "version" && field.text != current &&
-        field.text != current + ".0") {
-      throw ScenarioError(field.at,
-                          fmt::format("this Streamscope reads scenarios of version {}, not '{}'; a "
-                                      "later version needs a newer Streamscope",
-                                      kScenarioVersion, elided(field.text, 20)));
-    }
-  }
-}
-
 }  // namespace
 
 Scenario parseScenario(const std::string& text, std::string_view fileName) {
   try {
     YamlDocument document = readYaml(text);
-    checkVersion(document.root);
+    checkVersion(document.root, "scenarios", kScenarioVersion);
     Scenario scenario{.fileName = std::string(fileName),
                       .closingComments = std::move(document.closingComments)};
     Parser parser;
@@ -279,6 +265,18 @@ std::vector<Step> parseSteps(const std::string& text) {
 
 std::string readScenarioText(const std::filesystem::path& path) {
   return decodeText(readFile(path, limits::kScenarioBytes), path.native());
+}
+
+void checkVersion(const Node& root, std::string_view files, int version) {
+  const std::string current = std::to_string(version);
+  for (const Node& field : root.children) {
+    if (lowerCase(field.key) == "version" && field.text != current &&
+        field.text != current + ".0") {
+      throw ScenarioError(field.at, fmt::format("this Streamscope reads {} of version {}, not "
+                                                "'{}'; a later version needs a newer Streamscope",
+                                                files, version, elided(field.text, 20)));
+    }
+  }
 }
 
 }  // namespace streamscope

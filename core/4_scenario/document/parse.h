@@ -18,4 +18,8 @@ std::vector<Step> parseSteps(const std::string& text);
 /// A scenario file's text, as UTF-8.
 std::string readScenarioText(const std::filesystem::path& path);
 
+/// Refuses a scenario or a profile of another version. Call it first, since a newer file would
+/// otherwise fail on whatever is new in it.
+void checkVersion(const Node& root, std::string_view files, int version);
+
 }  // namespace streamscope

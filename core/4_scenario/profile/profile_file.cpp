@@ -92,16 +92,10 @@ void checkSharedMemory(const Profile& profile, SourcePosition at) {
   }
 }
 
-/// The version comes first, since a newer file would otherwise fail on whatever is new in it.
 Profile startingPoint(const Node& root) {
+  checkVersion(root, "profiles", kProfileVersion);
   Profile profile;
   for (const Node& node : root.children) {
-    if (sameIgnoringCase(node.key, "version") && node.text != std::to_string(kProfileVersion)) {
-      throw ScenarioError(
-          node.at, fmt::format("this Streamscope reads profiles of version {}, not '{}'; a later "
-                               "version needs a newer Streamscope",
-                               kProfileVersion, elided(node.text, 20)));
-    }
     if (sameIgnoringCase(node.key, "steps")) {
       throw ScenarioError(node.keyAt, "this is a scenario, not a profile");
     }

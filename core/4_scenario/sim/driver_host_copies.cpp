@@ -57,24 +57,20 @@ Task Driver::issueStaged(Site site, OpId op) {
   world_.recorder.setQueue(op, queue.kind, queue.number);
   co_await agenda_.after(profile_.copyCall + (upload ? profile_.stageCall : 0));
 
-  // Beyond this the pieces grow, or simulating terabytes would take hours.
-  constexpr Bytes kMostPieces = 16'384;
-  const Bytes total = host.bytes();
-  const Bytes fullPiece = std::max(static_cast<Bytes>(profile_.stagingBuffer), total / kMostPieces);
-  const auto pieceAt = [=](Bytes offset) { return std::min(fullPiece, total - offset); };
+  const StagedPieces pieces(profile_, host.bytes());
   std::array<ItemId, 2>& buffers = staging_[call.stream.value()];
   if (!upload) {
-    sendPiece(call, queue, op, pieceAt(0));
+    sendPiece(call, queue, op, pieces.sizeOf(0));
   }
-  for (Bytes offset = 0; offset < total; offset += fullPiece) {
-    const bool sendsNext = !upload && offset + fullPiece < total;
+  for (Bytes piece = 0; piece < pieces.count(); ++piece) {
+    const bool sendsNext = !upload && piece + 1 < pieces.count();
     if (sendsNext) {
-      sendPiece(call, queue, op, pieceAt(offset + fullPiece));
+      sendPiece(call, queue, op, pieces.sizeOf(piece + 1));
     }
     co_await streams.done(buffers[upload || sendsNext ? 0 : 1]);
-    co_await agenda_.after(stagingTime(host, pieceAt(offset), upload));
+    co_await agenda_.after(stagingTime(host, pieces.sizeOf(piece), upload));
     if (upload) {
-      sendPiece(call, queue, op, pieceAt(offset));
+      sendPiece(call, queue, op, pieces.sizeOf(piece));
     }
   }
   co_await agenda_.after(upload ? 0 : profile_.stageCall);

@@ -44,7 +44,7 @@ Simulation simulateUntilHang(const Program& program, const Profile& profile,
   for (std::size_t left = std::clamp<std::size_t>(kMostCallsInAll / size, 2, kMostOrders);
        left > 0 && !orders.empty(); --left, orders.pop_front()) {
     PlacementOrder order(orders.front());
-    if (Simulation other = simulateInOrder(program, profile, order); other.hang) {
+    if (Simulation other = simulateInOrder(program, profile, order, stop); other.hang) {
       other.hang->placedFirst = order.placedFirst;
       return other;
     }

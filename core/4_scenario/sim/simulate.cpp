@@ -73,8 +73,8 @@ Simulation simulateWithCauses(const Program& program, const Profile& profile) {
 }
 
 Simulation simulateInOrder(const Program& program, const Profile& profile,
-                           sim::PlacementOrder& order) {
-  return run(program, profile, {}, false, &order);
+                           sim::PlacementOrder& order, const std::stop_token& stop) {
+  return run(program, profile, stop, false, &order);
 }
 
 }  // namespace streamscope

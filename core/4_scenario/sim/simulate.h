@@ -30,6 +30,6 @@ Simulation simulateWithCauses(const Program& program, const Profile& profile);
 
 /// The same, with the kernels that are released together placed as `order` says.
 Simulation simulateInOrder(const Program& program, const Profile& profile,
-                           sim::PlacementOrder& order);
+                           sim::PlacementOrder& order, const std::stop_token& stop);
 
 }  // namespace streamscope

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <filesystem>
 #include <span>
 #include <string>
 
@@ -14,6 +16,14 @@ struct CommandName {
   /// "python train.py", or "solver".
   [[nodiscard]] std::string title() const {
     return subject.empty() ? program : program + " " + subject;
+  }
+  /// For a program that ran on another machine, which alone could look at its files.
+  static CommandName ofTitle(const std::string& title, const std::string& program) {
+    return {program, title.substr(std::min(program.size() + 1, title.size()))};
+  }
+  /// What its trace is called by default: "train", or "solver".
+  [[nodiscard]] std::filesystem::path stem() const {
+    return std::filesystem::path(subject.empty() ? program : subject).stem();
   }
 };
 
