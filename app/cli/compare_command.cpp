@@ -8,7 +8,7 @@
 #include "app/cli/terminal.h"
 #include "core/1_base/text.h"
 #include "core/7_session/report/json_report.h"
-#include "core/7_session/report/text_comparison.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
 namespace {
@@ -20,10 +20,8 @@ double parsePercent(std::string_view text) {
   double percent = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), percent);
   if (error != std::errc() || end != digits.end() || !std::isfinite(percent) || percent < 0) {
-    throw Error(
-        Fault::BadInput,
-        fmt::format("--fail-if-slower: '{}' is not a percentage of 0 or more, such as 5 or 2.5",
-                    text));
+    throw Error(Fault::BadInput,
+                "--fail-if-slower: '{}' is not a percentage of 0 or more, such as 5 or 2.5", text);
   }
   return percent;
 }

@@ -24,9 +24,8 @@ int deploy(const std::string& host, const std::string& bundle) {
   const std::filesystem::path chosen =
       bundle.empty() ? findBundle() : std::filesystem::path(bundle);
   if (chosen.empty()) {
-    throw Error(
-        Fault::BadInput,
-        fmt::format("there is no bundle to copy; name one with --bundle. {}", kNoBundleAdvice));
+    throw Error(Fault::BadInput, "there is no bundle to copy; name one with --bundle. {}",
+                kNoBundleAdvice);
   }
   ProgressLine line;
   copyBundle(chosen, {host}, line.sink());
@@ -43,16 +42,15 @@ int offeringBundle(const std::string& host, const std::function<int()>& command)
     }
     const std::filesystem::path bundle = findBundle();
     if (bundle.empty()) {
-      throw Error(
-          error.fault(),
-          fmt::format("{}; 'streamscope deploy {} --bundle FILE' copies a bundle there, and {}",
-                      error.what(), host, kNoBundleAdvice));
+      throw Error(error.fault(),
+                  "{}; 'streamscope deploy {} --bundle FILE' copies a bundle there, and {}",
+                  error.what(), host, kNoBundleAdvice);
     }
     if (::isatty(STDIN_FILENO) == 0 || ::isatty(STDERR_FILENO) == 0 ||
         !userAgrees(fmt::format("{}. Copy {} to {} there?", error.what(), bundle.native(),
                                 describeRemoteBundleFolder()))) {
-      throw Error(error.fault(), fmt::format("{}; 'streamscope deploy {}' copies this one there",
-                                             error.what(), host));
+      throw Error(error.fault(), "{}; 'streamscope deploy {}' copies this one there", error.what(),
+                  host);
     }
   }
   deploy(host, {});

@@ -20,8 +20,8 @@ std::vector<FindingKind> gatesOf(const ExplainOptions& options) {
   for (const std::string& id : options.failOn) {
     const std::optional<FindingKind> kind = enumFromName<FindingKind>(lowerCase(trimmed(id)));
     if (!kind) {
-      throw Error(Fault::BadInput, fmt::format("--fail-on: no finding is called '{}'{}", id,
-                                               suggestion(id, kEnumNames<FindingKind>)));
+      throw Error(Fault::BadInput, "--fail-on: no finding is called '{}'{}", id,
+                  suggestion(id, kEnumNames<FindingKind>));
     }
     gates.push_back(*kind);
   }

@@ -73,16 +73,14 @@ void exportSource(const ExportOptions& options) {
   if (std::error_code error; is_regular_file(input.file, error) && looksLikeTrace(input.file)) {
     input.source = openWithProgress(input.file).info.scenario;
     if (input.source.text.empty()) {
-      throw Error(
-          Fault::BadInput,
-          fmt::format("{} is a trace with no scenario; make one with -o NAME.yaml, and export that",
-                      options.trace));
+      throw Error(Fault::BadInput,
+                  "{} is a trace with no scenario; make one with -o NAME.yaml, and export that",
+                  options.trace);
     }
     if (options.choices != Choices()) {
-      throw Error(
-          Fault::BadInput,
-          fmt::format("{} is a trace; for --variant and --set, export the scenario's own file",
-                      options.trace));
+      throw Error(Fault::BadInput,
+                  "{} is a trace; for --variant and --set, export the scenario's own file",
+                  options.trace);
     }
   } else {
     input = readScenario(folder ? input.file.native() : options.trace, options.choices);

@@ -2,8 +2,6 @@
 
 #include <string_view>
 
-#include <fmt/core.h>
-
 #include "core/1_base/error.h"
 #include "core/3_trace/trace.h"
 
@@ -13,8 +11,8 @@ namespace streamscope::cli {
 /// the option can neither pass nor fail it. Throws `Error`.
 inline void requireComplete(const Trace& trace, std::string_view option, std::string_view name) {
   if (!trace.info.isComplete()) {
-    throw Error(Fault::BadInput, fmt::format("{} cannot judge {}, as it is incomplete: {}", option,
-                                             name, trace.info.firstLoss()->text));
+    throw Error(Fault::BadInput, "{} cannot judge {}, as it is incomplete: {}", option, name,
+                trace.info.firstLoss()->text);
   }
 }
 

@@ -3,7 +3,6 @@
 #include <csignal>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
 
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
@@ -230,8 +229,8 @@ void rejectMistypedCommand(const std::string& word, CLI::App& app) {
   }
   std::ranges::copy(namesOf(all, &Lesson::name), std::back_inserter(known));
   if (std::ranges::find(known, word) == known.end()) {
-    throw Error(Fault::BadInput, fmt::format("'{}' is not a command, a file or a lesson{}", word,
-                                             suggestion(word, known)));
+    throw Error(Fault::BadInput, "'{}' is not a command, a file or a lesson{}", word,
+                suggestion(word, known));
   }
 }
 
@@ -310,10 +309,10 @@ int dispatch(int argc, char** argv) {
     return app.exit(helpOrVersion);
   } catch (const CLI::ParseError& error) {
     rejectMistypedCommand(file, app);
-    throw Error(Fault::BadInput, fmt::format("{}; see --help", error.what()));
+    throw Error(Fault::BadInput, "{}; see --help", error.what());
   }
   if (!file.empty() && !app.get_subcommands().empty()) {
-    throw Error(Fault::BadInput, fmt::format("the command must come before '{}'", file));
+    throw Error(Fault::BadInput, "the command must come before '{}'", file);
   }
   if (chosen) {
     const CLI::Option* remote = app.get_subcommands().front()->get_option_no_throw("--remote");

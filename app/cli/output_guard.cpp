@@ -55,9 +55,8 @@ std::string_view whyToKeep(const fs::path& path) {
 }
 
 [[noreturn]] void refuse(const std::string& what) {
-  throw Error(
-      Fault::BadInput,
-      fmt::format("-o names {}; choose another file, or give --overwrite to replace it", what));
+  throw Error(Fault::BadInput,
+              "-o names {}; choose another file, or give --overwrite to replace it", what);
 }
 
 }  // namespace
@@ -90,9 +89,9 @@ void checkTraceName(const std::filesystem::path& output) {
        {".yaml", ".yml", ".json", ".csv", ".png", ".svg", ".pdf", ".cu", ".py", ".sqlite"}) {
     if (extension == other) {
       throw Error(Fault::BadInput,
-                  fmt::format("-o writes a trace, so name it NAME.sstrace, not {}; 'streamscope "
-                              "export' turns a trace into other formats",
-                              output.native()));
+                  "-o writes a trace, so name it NAME.sstrace, not {}; 'streamscope "
+                  "export' turns a trace into other formats",
+                  output.native());
     }
   }
 }

@@ -1,7 +1,5 @@
 #include "app/cli/painter.h"
 
-#include <fmt/core.h>
-
 #include "app/cli/terminal.h"
 #include "core/1_base/error.h"
 #include "core/1_base/files.h"
@@ -46,7 +44,7 @@ void paint(const std::string& output, const std::string& theme,
       throw Error(fault, message);
     }
   }
-  throw Error(Fault::Machine, fmt::format("streamscope-gui {}: {}", ending.describe(), message));
+  throw Error(Fault::Machine, "streamscope-gui {}: {}", ending.describe(), message);
 }
 
 }  // namespace streamscope::cli

@@ -31,8 +31,7 @@ void requireRecorder() {
   }
   if (!environmentVariable(kCudaHook).empty()) {
     throw Error(Fault::BadInput,
-                fmt::format("another profiler is attached, and CUDA allows only one: {} is set",
-                            kCudaHook));
+                "another profiler is attached, and CUDA allows only one: {} is set", kCudaHook);
   }
 }
 
@@ -47,7 +46,7 @@ fs::path enter(const std::string& folder) {
   fs::current_path(inHome ? std::string(environmentVariable("HOME")) + folder.substr(1) : folder,
                    error);
   if (error) {
-    throw Error(Fault::BadInput, fmt::format("cannot run in {}: {}", folder, error.message()));
+    throw Error(Fault::BadInput, "cannot run in {}: {}", folder, error.message());
   }
   ::setenv("PWD", fs::current_path().c_str(), 1);
   return before;

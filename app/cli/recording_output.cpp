@@ -5,7 +5,7 @@
 #include "core/1_base/files.h"
 #include "core/3_trace/files/sstrace.h"
 #include "core/4_analysis/figures/summary.h"
-#include "core/7_session/report/text_analysis.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
 

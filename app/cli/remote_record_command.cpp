@@ -1,7 +1,6 @@
 #include <csignal>
 #include <filesystem>
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include "app/cli/commands.h"
@@ -132,8 +131,8 @@ int recordRemotely(const RecordOptions& options) {
     recording.report();
     failure = failure ? failure : recording.failureToSave();
     if (failure && !recording.folder().empty()) {
-      throw Error(Fault::Machine, fmt::format("{}. What was recorded stays in {}:{}",
-                                              failure->what(), options.remote, recording.folder()));
+      throw Error(Fault::Machine, "{}. What was recorded stays in {}:{}", failure->what(),
+                  options.remote, recording.folder());
     }
     if (failure) {
       throw Error(*failure);

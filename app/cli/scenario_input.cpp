@@ -15,11 +15,10 @@ ScenarioInput readScenario(const std::string& name, const Choices& choices) {
   const fs::path file = findScenarioFile(name);
   if (std::error_code error;
       fs::is_regular_file(file, error) && !fs::is_empty(file, error) && looksLikeTrace(file)) {
-    throw Error(
-        Fault::BadInput,
-        fmt::format("{0} is a trace, not a scenario; open it with 'streamscope {0}', or use "
-                    "'streamscope explain' or 'streamscope export'",
-                    file.native()));
+    throw Error(Fault::BadInput,
+                "{0} is a trace, not a scenario; open it with 'streamscope {0}', or use "
+                "'streamscope explain' or 'streamscope export'",
+                file.native());
   }
   return {file, {name, readScenarioText(file), choices}};
 }

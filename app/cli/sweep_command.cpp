@@ -13,7 +13,7 @@
 #include "core/1_base/text.h"
 #include "core/6_experiment/export/export.h"
 #include "core/7_session/report/json_report.h"
-#include "core/7_session/report/text_sweep.h"
+#include "core/7_session/report/text_report.h"
 #include "core/7_session/sweep/chart.h"
 #include "core/7_session/sweep/figures.h"
 
@@ -26,8 +26,8 @@ bool isPlot(const std::filesystem::path& output) {
       enumFromName<ExportFormat>(lowerCase(output.extension().native()).erase(0, 1));
   if (!format || (format != ExportFormat::Csv && !isPicture(*format))) {
     throw Error(Fault::BadInput,
-                fmt::format("cannot write a sweep to {}: the name must end in csv, png, svg or pdf",
-                            output.native()));
+                "cannot write a sweep to {}: the name must end in csv, png, svg or pdf",
+                output.native());
   }
   return isPicture(*format);
 }

@@ -54,7 +54,7 @@ Nanos parseTime(std::string_view option, std::string_view text) {
     }
     return time;
   } catch (const ValueError& error) {
-    throw Error(Fault::BadInput, fmt::format("{}: {}", option, error.what()));
+    throw Error(Fault::BadInput, "{}: {}", option, error.what());
   }
 }
 

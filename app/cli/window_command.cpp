@@ -1,5 +1,4 @@
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include "app/cli/commands.h"
@@ -14,8 +13,8 @@ int openWindow(const std::string& file) {
   }
   const std::string program = installation::desktopProgram();
   ::execl(program.c_str(), program.c_str(), "--", file.empty() ? nullptr : file.c_str(), nullptr);
-  throw Error(Fault::Machine,
-              fmt::format("cannot start {}; 'streamscope doctor' says what is missing", program));
+  throw Error(Fault::Machine, "cannot start {}; 'streamscope doctor' says what is missing",
+              program);
 }
 
 }  // namespace streamscope::cli

@@ -31,7 +31,7 @@ std::string outputOf(const fs::path& program, const std::vector<std::string>& ar
   while (child.exchange(std::chrono::seconds(1), [&](std::string_view text) { output += text; })) {
   }
   if (!child.wait().succeeded()) {
-    throw Error(Fault::Machine, fmt::format("{} failed: {}", program.native(), child.errors()));
+    throw Error(Fault::Machine, "{} failed: {}", program.native(), child.errors());
   }
   return output;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <memory>
 
-#include <fmt/core.h>
 #include <iconv.h>
 #include <utf8cpp/utf8.h>
 
@@ -49,9 +48,8 @@ std::string decodeText(std::string_view bytes, std::string_view fileName) {
       text.find('\0'), utf8::find_invalid(text.begin(), text.end()) - text.begin());
   if (good < text.size()) {
     text.resize(good);
-    throw Error(Fault::BadInput,
-                fmt::format("{}:{}: this is not UTF-8 text; save the file as UTF-8", fileName,
-                            std::ranges::count(text, '\n') + 1));
+    throw Error(Fault::BadInput, "{}:{}: this is not UTF-8 text; save the file as UTF-8", fileName,
+                std::ranges::count(text, '\n') + 1);
   }
   return withUnixLineEnds(text);
 }

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <fmt/core.h>
+
 namespace streamscope {
 
 /// Why something could not be done. The numbers travel between processes: only add to them.
@@ -24,15 +26,42 @@ constexpr bool lacksGpu(Fault fault) {
   return fault == Fault::NoGpu || fault == Fault::MissingLibrary;
 }
 
-/// Every failure that a user can meet. `what()` is one message, fit to show as it is.
-class Error : public std::runtime_error {
+/// An exception whose message can be given as for `fmt::format`.
+class Exception : public std::runtime_error {
  public:
-  Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
+  using std::runtime_error::runtime_error;
+
+  template <class First, class... Rest>
+  Exception(fmt::format_string<const First&, const Rest&...> format, const First& first,
+            const Rest&... rest)
+      : std::runtime_error(fmt::format(format, first, rest...)) {}
+};
+
+/// Every failure that a user can meet. `what()` is one message, fit to show as it is.
+class Error : public Exception {
+ public:
+  Error(Fault fault, const std::string& message) : Exception(message), fault_(fault) {}
+  template <class First, class... Rest>
+  Error(Fault fault, fmt::format_string<const First&, const Rest&...> format, const First& first,
+        const Rest&... rest)
+      : Exception(format, first, rest...), fault_(fault) {}
 
   [[nodiscard]] Fault fault() const { return fault_; }
 
  private:
   Fault fault_;
+};
+
+/// Bytes that are not what their format promises. Whoever knows their origin names it.
+class FormatError : public Exception {
+ public:
+  using Exception::Exception;
+};
+
+/// Bytes that go past a limit. Unlike damaged ones, they are refused whole.
+class LimitError : public FormatError {
+ public:
+  using FormatError::FormatError;
 };
 
 /// The exit code of a program that ends on `fault`.

@@ -94,8 +94,8 @@ std::string readFileStart(const fs::path& path, std::size_t count) {
 std::string readFile(const fs::path& path, Bytes limit) {
   std::string contents = readFileStart(path, limit + 1);
   if (contents.size() > limit) {
-    throw Error(Fault::BadInput, fmt::format("cannot read {}: it is larger than the limit of {}",
-                                             path.native(), formatBytes(limit)));
+    throw Error(Fault::BadInput, "cannot read {}: it is larger than the limit of {}", path.native(),
+                formatBytes(limit));
   }
   return contents;
 }
@@ -148,9 +148,8 @@ void writeAtomically(const fs::path& path, std::string_view contents) {
 fs::path makeUniqueFolder(const fs::path& stem) {
   std::string name = stem.native() + "XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) {
-    throw Error(Fault::Machine,
-                fmt::format("cannot make a folder in {}: {}", stem.parent_path().native(),
-                            std::generic_category().message(errno)));
+    throw Error(Fault::Machine, "cannot make a folder in {}: {}", stem.parent_path().native(),
+                std::generic_category().message(errno));
   }
   return name;
 }

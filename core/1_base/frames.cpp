@@ -5,7 +5,6 @@
 #include <memory>
 #include <utility>
 
-#include <fmt/core.h>
 #include <zstd.h>
 
 #include "core/1_base/file_limits.h"
@@ -38,10 +37,10 @@ std::uint32_t decodeWord(std::string_view bytes) {
 
 void checkTraceVersion(std::uint64_t version) {
   if (version != kTraceVersion) {
-    throw FormatError(fmt::format(
+    throw FormatError(
         "it has format version {}, and this Streamscope reads version {}; a later version needs a "
         "newer Streamscope",
-        version, kTraceVersion));
+        version, kTraceVersion);
   }
 }
 
@@ -109,12 +108,10 @@ std::optional<std::string_view> FrameReader::nextFrame() {
 
 void checkUnpacked(std::uint64_t read, std::uint64_t unpacked, std::uint64_t ratio) {
   if (unpacked > limits::kTraceBytes) {
-    throw LimitError(
-        fmt::format("it holds more than the limit of {}", formatBytes(limits::kTraceBytes)));
+    throw LimitError("it holds more than the limit of {}", formatBytes(limits::kTraceBytes));
   }
   if (unpacked > limits::kFreelyUnpacked + read * ratio) {
-    throw LimitError(
-        fmt::format("it unpacks to over {} times its size, which is the limit", ratio));
+    throw LimitError("it unpacks to over {} times its size, which is the limit", ratio);
   }
 }
 

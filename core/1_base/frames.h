@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/1_base/byte_sink.h"
-#include "core/1_base/format_error.h"
+#include "core/1_base/error.h"
 
 // The container of trace files and of the worker's input and output: a header, and then
 // length-prefixed zstd frames with checksums, each of which holds one message.

@@ -1,6 +1,5 @@
 #include "core/1_base/input_stream.h"
 
-#include <fmt/core.h>
 #include <zlib.h>
 
 #include "core/1_base/encoding.h"
@@ -13,8 +12,8 @@ namespace {
 constexpr unsigned kPiece = 1U << 16U;
 
 [[noreturn]] void cannotRead(const std::filesystem::path& path) {
-  throw Error(Fault::BadInput, fmt::format("cannot read {}: {}", path.native(),
-                                           std::generic_category().message(errno)));
+  throw Error(Fault::BadInput, "cannot read {}: {}", path.native(),
+              std::generic_category().message(errno));
 }
 
 }  // namespace

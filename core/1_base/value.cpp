@@ -102,8 +102,8 @@ Value Value::number(Type type, double magnitude) {
 void Value::reject(std::string_view wanted) const {
   const std::string spelling = asText();
   const bool decimalComma = type_ == Type::Text && spelling.find(',') != std::string::npos;
-  throw ValueError(fmt::format("'{}' is not {}{}", elided(spelling, 60), wanted,
-                               decimalComma ? "; write decimals with a point, and no commas" : ""));
+  throw ValueError("'{}' is not {}{}", elided(spelling, 60), wanted,
+                   decimalComma ? "; write decimals with a point, and no commas" : "");
 }
 
 bool Value::asTruth() const {
@@ -123,7 +123,7 @@ std::int64_t Value::asWhole() const {
 Nanos Value::asTime() const {
   const bool bareNumber = type_ == Type::Whole || type_ == Type::Fraction;
   if (bareNumber && magnitude_ != 0) {
-    throw ValueError(fmt::format("the time {0} has no unit; write {0}us, {0}ms or {0}s", asText()));
+    throw ValueError("the time {0} has no unit; write {0}us, {0}ms or {0}s", asText());
   }
   if (!bareNumber && type_ != Type::Time) {
     reject("a time, such as 250us or 1.5ms (units: ns, us, ms, s, min, h)");

@@ -1,19 +1,19 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "core/1_base/enum_names.h"
+#include "core/1_base/error.h"
 #include "core/1_base/units.h"
 
 namespace streamscope {
 
 /// A value or an expression that makes no sense. Whoever knows its place in the file adds that.
-class ValueError : public std::runtime_error {
+class ValueError : public Exception {
  public:
-  using std::runtime_error::runtime_error;
+  using Exception::Exception;
 };
 
 /// What a scenario's scalar evaluates to.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "core/1_base/error.h"
 #include "core/1_base/text.h"
 
@@ -22,8 +20,8 @@ TimeRange rangeNamed(const Trace& trace, const std::string& name) {
       known.push_back(trace.strings[range.name]);
     }
   }
-  throw Error(Fault::BadInput, fmt::format("--range: the trace has none called '{}'{}", name,
-                                           known.empty() ? "" : suggestion(name, known)));
+  throw Error(Fault::BadInput, "--range: the trace has none called '{}'{}", name,
+              known.empty() ? "" : suggestion(name, known));
 }
 
 }  // namespace
@@ -38,9 +36,8 @@ std::optional<TimeRange> RangeChoice::in(const Trace& trace) const {
   const TimeRange extent = extentWithRanges(trace);
   const TimeRange range{from.value_or(extent.start), to.value_or(extent.end)};
   if (range.start >= extent.end) {
-    throw Error(Fault::BadInput,
-                fmt::format("--from: the trace ends at {}, before {}", formatDuration(extent.end),
-                            formatDuration(range.start)));
+    throw Error(Fault::BadInput, "--from: the trace ends at {}, before {}",
+                formatDuration(extent.end), formatDuration(range.start));
   }
   if (range.duration() <= 0) {
     throw Error(Fault::BadInput, "--to must be later than --from");

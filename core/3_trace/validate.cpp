@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/1_base/error.h"
 #include "core/1_base/file_limits.h"
-#include "core/1_base/format_error.h"
 
 namespace streamscope {
 namespace {

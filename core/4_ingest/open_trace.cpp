@@ -1,9 +1,7 @@
 #include "core/4_ingest/open_trace.h"
 
-#include <fmt/core.h>
-
+#include "core/1_base/error.h"
 #include "core/1_base/files.h"
-#include "core/1_base/format_error.h"
 #include "core/3_trace/validate.h"
 #include "core/4_ingest/foreign_formats.h"
 #include "core/4_ingest/importers/spool_folder.h"
@@ -45,7 +43,7 @@ Trace openTrace(const fs::path& path, ReadMonitor monitor) {
   try {
     return read(path, monitor);
   } catch (const FormatError& error) {
-    throw Error(Fault::BadInput, fmt::format("cannot open {}: {}", path.native(), error.what()));
+    throw Error(Fault::BadInput, "cannot open {}: {}", path.native(), error.what());
   }
 }
 

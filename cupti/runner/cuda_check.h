@@ -3,7 +3,6 @@
 #include <string_view>
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
 
 #include "core/1_base/error.h"
 
@@ -12,8 +11,8 @@ namespace streamscope {
 /// Throws "cannot `action`: CUDA's reason" unless `status` is success.
 inline void check(cudaError_t status, std::string_view action) {
   if (status != cudaSuccess) {
-    throw Error(Fault::Machine, fmt::format("cannot {}: {} ({})", action,
-                                            cudaGetErrorString(status), cudaGetErrorName(status)));
+    throw Error(Fault::Machine, "cannot {}: {} ({})", action, cudaGetErrorString(status),
+                cudaGetErrorName(status));
   }
 }
 

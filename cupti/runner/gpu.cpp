@@ -48,8 +48,8 @@ Trace describeGpu(std::uint32_t devices) {
     throw Error(Fault::NoGpu, whyNoGpu(status));
   }
   if (devices > static_cast<std::uint32_t>(count)) {
-    throw Error(Fault::TooFewGpus,
-                fmt::format("the scenario needs {} GPUs, but this machine has {}", devices, count));
+    throw Error(Fault::TooFewGpus, "the scenario needs {} GPUs, but this machine has {}", devices,
+                count);
   }
 
   Trace trace{.info = {.source = SourceKind::Measured,

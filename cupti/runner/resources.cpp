@@ -29,10 +29,10 @@ void checkBuffersFit(const Program& program) {
       used += countsHere(buffer) ? buffer.size : 0;
       if (used > room) {
         throw Error(Fault::Machine,
-                    fmt::format("out of memory: with '{}' ({}, {}) the buffers need {}, but {} is "
-                                "{}; make them smaller",
-                                buffer.name, formatBytes(buffer.size), nameOf(buffer.memory),
-                                formatBytes(used), whatRoom, formatBytes(room)));
+                    "out of memory: with '{}' ({}, {}) the buffers need {}, but {} is "
+                    "{}; make them smaller",
+                    buffer.name, formatBytes(buffer.size), nameOf(buffer.memory), formatBytes(used),
+                    whatRoom, formatBytes(room));
       }
     }
   };
@@ -200,9 +200,9 @@ std::byte* Resources::address(const program::Region& region) const {
   std::byte* const start = buffers_[region.buffer.value()].address;
   if (start == nullptr) {
     throw Error(Fault::Machine,
-                fmt::format("the run was stopped where it uses '{}', which is not allocated then; "
-                            "'streamscope check' names the steps",
-                            declared(region.buffer).name));
+                "the run was stopped where it uses '{}', which is not allocated then; "
+                "'streamscope check' names the steps",
+                declared(region.buffer).name);
   }
   return start + region.offset;
 }

@@ -4,8 +4,6 @@
 #include <array>
 #include <limits>
 
-#include <fmt/core.h>
-
 #include "core/1_base/error.h"
 #include "cupti/tracer/collector.h"
 #include "cupti/tracer/record_layout.h"
@@ -33,9 +31,8 @@ void check(CUptiResult result) {
   const char* name = "an unknown error";
   cuptiGetResultString(result, &name);
   const bool taken = result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
-  throw Error(Fault::Machine,
-              fmt::format("CUPTI cannot trace this GPU ({}){}", name,
-                          taken ? "; another profiler is attached to Streamscope" : ""));
+  throw Error(Fault::Machine, "CUPTI cannot trace this GPU ({}){}", name,
+              taken ? "; another profiler is attached to Streamscope" : "");
 }
 
 /// Records keep their layout through one major version of CUDA, and only grow.
@@ -43,9 +40,9 @@ void checkVersion() {
   const std::uint32_t found = Tracer::version();
   if (found < record_layout::kCompiledVersion) {
     throw Error(Fault::Machine,
-                fmt::format("the CUPTI library (version {}) is older than the one that Streamscope "
-                            "was built with ({}); rebuild, or fix LD_LIBRARY_PATH",
-                            found, record_layout::kCompiledVersion));
+                "the CUPTI library (version {}) is older than the one that Streamscope "
+                "was built with ({}); rebuild, or fix LD_LIBRARY_PATH",
+                found, record_layout::kCompiledVersion);
   }
 }
 

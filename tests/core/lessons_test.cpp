@@ -77,7 +77,7 @@ TEST(Lessons, EachVariantHasARecordingOfItsOwnCallsInWhichItsExpectationsHold) {
       return;
     }
     Trace recording = openTrace(lesson.recording(source.choices.variant));
-    const std::vector<Problem> problems = runScenario({source}, Backend::Sim).problems;
+    const std::vector<Problem> problems = runScenario({source}, {Backend::Sim}).problems;
     EXPECT_EQ(recording.info.source, SourceKind::Measured);
     EXPECT_EQ(recording.info.warnings.size(), hasProblem(problems, ProblemKind::Deadlock) ? 1 : 0);
     EXPECT_EQ(expand(recording.info.scenario), expand(source));
@@ -99,7 +99,7 @@ TEST(Lessons, OnlyAVariantThatExpectsAProblemHasOne) {
     const bool expects =
         std::ranges::any_of(scenario.fields["variants"][source.choices.variant]["expect"].children,
                             [](const Node& each) { return !each["problem"].empty(); });
-    EXPECT_EQ(!runScenario({source}, Backend::Sim).problems.empty(), expects)
+    EXPECT_EQ(!runScenario({source}, {Backend::Sim}).problems.empty(), expects)
         << lesson.name << ' ' << source.choices.variant;
   });
 }
@@ -108,7 +108,7 @@ TEST(Lessons, EveryLinkLeadsSomewhere) {
   const std::regex link(R"(\]\(<?(\w+):([^)>]*)>?\))");
   int links = 0;
   forEachVariant([&](const Lesson& lesson, const ScenarioSource& source) {
-    const Trace trace = wholeTrace(runScenario({source}, Backend::Sim).outcome);
+    const Trace trace = wholeTrace(runScenario({source}, {Backend::Sim}).outcome);
     const Scenario scenario = parseScenario(source.text, source.name);
     const std::string& text =
         scenario.fields["variants"][source.choices.variant]["explanation"].text;

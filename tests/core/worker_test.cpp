@@ -120,8 +120,8 @@ int servedBy(WarmWorker& warm, const std::string& scenario) {
   const auto listen = [&](const Progress& progress) {
     pid = std::stoi(progress.activity.substr(4));
   };
-  wholeTrace(
-      runScenario({{"s", scenario}}, Backend::Gpu, {.onProgress = listen, .warm = &warm}).outcome);
+  wholeTrace(runScenario({{"s", scenario}}, {Backend::Gpu}, {.onProgress = listen, .warm = &warm})
+                 .outcome);
   return pid;
 }
 

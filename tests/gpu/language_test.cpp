@@ -49,7 +49,7 @@ TEST_F(Gpu, AColdKernelIsColdInEveryRun) {
                                "steps: [kernel: {name: long, stream: A, duration: 5ms}, "
                                "repeat: {times: 20, as: i, steps: [kernel: {name: k$i, stream: B, "
                                "cold: true}]}, kernel: {stream: B, duration: 5ms}]";
-  const Trace trace = *runScenario({{"test", scenario}, 3}, Backend::Gpu).outcome.trace;
+  const Trace trace = *runScenario({{"test", scenario}, 3}, {Backend::Gpu}).outcome.trace;
   EXPECT_THAT(trace.info.runWallTimes,
               testing::AllOf(testing::SizeIs(3), testing::Each(testing::Gt(10 * kMillisecond))));
   EXPECT_FALSE(overlap(op(trace, "long"), op(trace, "k0")));
@@ -61,7 +61,7 @@ TEST_F(Gpu, AForcedDeadlockEndsAtTheTimeOutWithItsTimeline) {
                           "kernel: {name: partner, stream: B, signals: go, cold: true}]"},
       1,
       200 * kMillisecond};
-  EXPECT_EQ(runScenario(request, Backend::Gpu).outcome.failure->fault(), Fault::Deadlock);
+  EXPECT_EQ(runScenario(request, {Backend::Gpu}).outcome.failure->fault(), Fault::Deadlock);
   const RunOutcome forced = runScenario(request, {.backend = Backend::Gpu, .force = true}).outcome;
   ASSERT_TRUE(forced.failure && forced.trace);
   EXPECT_EQ(forced.failure->fault(), Fault::TimedOut);

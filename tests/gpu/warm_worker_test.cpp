@@ -31,7 +31,8 @@ TEST_F(Gpu, AWarmWorkerTracesWhatAFreshOneDoes) {
        {ScenarioSource{"s", pipeline}, ScenarioSource{"s", pipeline},
         ScenarioSource{"s", pipeline, {"two-chunks"}}, ScenarioSource{"s", everyStep},
         ScenarioSource{"s", everyStep}, ScenarioSource{"s", pipeline}}) {
-    const Trace kept = wholeTrace(runScenario({source, 3}, Backend::Gpu, {.warm = &warm}).outcome);
+    const Trace kept =
+        wholeTrace(runScenario({source, 3}, {Backend::Gpu}, {.warm = &warm}).outcome);
     EXPECT_TRUE(warm.holdsGpu());
     const Trace fresh = wholeTrace(runOnGpu({source, 3}));
     EXPECT_EQ(namesIn(kept), namesIn(fresh));
@@ -44,7 +45,7 @@ TEST_F(Gpu, AWarmWorkerGoesOnAfterATimeOut) {
   const auto run = [&](const std::string& duration) {
     const RunRequest request{
         {"s", "steps: [kernel: {name: k, duration: " + duration + "}]"}, 1, 100 * kMillisecond};
-    return runScenario(request, Backend::Gpu, {.warm = &warm}).outcome;
+    return runScenario(request, {Backend::Gpu}, {.warm = &warm}).outcome;
   };
   wholeTrace(run("1ms"));
   EXPECT_EQ(run("10s").failure.value().fault(), Fault::TimedOut);

@@ -18,7 +18,7 @@ std::string unmetExpectations(const ScenarioSource& source, RunTarget target,
                               const RunControls& controls) {
   constexpr Nanos kHung = 200 * kMillisecond;
   const bool deadlocks =
-      hasProblem(runScenario({source}, Backend::Sim).problems, ProblemKind::Deadlock);
+      hasProblem(runScenario({source}, {Backend::Sim}).problems, ProblemKind::Deadlock);
   target.force = true;
   const RunResult result =
       runScenario({source, 1, deadlocks ? kHung : kDefaultTimeout}, target, controls);

@@ -27,8 +27,9 @@ Trace firstVariantOf(const Lesson& lesson) {
   const std::filesystem::path recording = lesson.recording(lesson.variants.at(0));
   return isPresent(recording)
              ? openTrace(recording)
-             : wholeTrace(runScenario({{lesson.name, readScenarioText(lesson.file)}}, Backend::Sim)
-                              .outcome);
+             : wholeTrace(
+                   runScenario({{lesson.name, readScenarioText(lesson.file)}}, {Backend::Sim})
+                       .outcome);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <QHeaderView>
 #include <QPushButton>
 
-#include "core/7_session/report/text_analysis.h"
+#include "core/7_session/report/text_report.h"
 #include "ui/common/icons.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"

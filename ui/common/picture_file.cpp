@@ -3,7 +3,6 @@
 #include <QBuffer>
 #include <QPdfWriter>
 #include <QSvgGenerator>
-#include <fmt/core.h>
 
 #include "core/1_base/error.h"
 #include "core/1_base/files.h"
@@ -48,9 +47,10 @@ QImage drawImage(QSize size, const Draw& draw) {
   const int scale = size.height() * 2 <= kMostRows ? 2 : 1;
   QImage image = size.height() <= kMostRows ? QImage(size * scale, QImage::Format_RGB32) : QImage();
   if (image.isNull()) {
-    throw Error(Fault::Machine, fmt::format("a picture {} pixels high is too large for a PNG; "
-                                            "export an SVG instead",
-                                            size.height()));
+    throw Error(Fault::Machine,
+                "a picture {} pixels high is too large for a PNG; "
+                "export an SVG instead",
+                size.height());
   }
   image.setDevicePixelRatio(scale);
   draw(image);
@@ -69,7 +69,7 @@ void writePicture(const std::filesystem::path& path, QSize size, const QString& 
   } else if (format == ExportFormat::Pdf) {
     drawPdf(draw, size, title, file);
   } else {
-    throw Error(Fault::BadInput, fmt::format("{} is not the name of a picture", path.native()));
+    throw Error(Fault::BadInput, "{} is not the name of a picture", path.native());
   }
   writeAtomically(path, {file.data().constData(), static_cast<std::size_t>(file.data().size())});
 }

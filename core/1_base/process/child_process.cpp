@@ -5,7 +5,6 @@
 #include <csignal>
 #include <system_error>
 
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -37,8 +36,8 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   for (Descriptor* ours : {&input_, &output_, &errorOutput_}) {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-      throw Error(Fault::Machine, fmt::format("cannot connect to {}: {}", program.native(),
-                                              std::generic_category().message(errno)));
+      throw Error(Fault::Machine, "cannot connect to {}: {}", program.native(),
+                  std::generic_category().message(errno));
     }
     *ours = Descriptor(ends[0]);
     childEnds.emplace_back(ends[1]);

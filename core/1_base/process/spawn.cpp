@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <system_error>
 
-#include <fmt/core.h>
 #include <spawn.h>
 #include <unistd.h>
 
@@ -61,8 +60,8 @@ pid_t spawn(std::vector<std::string> command, SpawnOptions options) {
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&files);
   if (code != 0) {
-    throw Error(options.fault, fmt::format("cannot start {}: {}", command.front(),
-                                           std::generic_category().message(code)));
+    throw Error(options.fault, "cannot start {}: {}", command.front(),
+                std::generic_category().message(code));
   }
   return pid;
 }

@@ -3,8 +3,6 @@
 #include <string>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "core/1_base/frames.h"
 #include "core/1_base/json.h"
 #include "core/1_base/overloaded.h"
@@ -35,7 +33,7 @@ T wholeFromJson(const Json& json) {
                         ? std::in_range<T>(json.get<std::uint64_t>())
                         : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>());
   if (!fits) {
-    throw FormatError(fmt::format("{:.40} is not a whole number in range", serialised(json)));
+    throw FormatError("{:.40} is not a whole number in range", serialised(json));
   }
   return json.get<T>();
 }
@@ -45,7 +43,7 @@ Enum enumFromJson(const Json& json) {
   if (const auto value = enumFromName<Enum>(json.get<std::string>())) {
     return *value;
   }
-  throw FormatError(fmt::format("{:.40} is not a known kind", serialised(json)));
+  throw FormatError("{:.40} is not a known kind", serialised(json));
 }
 
 template <class Row>

@@ -6,8 +6,6 @@
 #include <future>
 #include <map>
 
-#include <fmt/core.h>
-
 #include "core/1_base/file_limits.h"
 #include "core/1_base/files.h"
 #include "core/3_trace/files/wire.h"
@@ -143,7 +141,7 @@ const std::uint8_t* findColumn(const wire::Rows& rows, std::string_view name, st
   for (const wire::Column* column : *rows.columns()) {
     if (column->name()->string_view() == name) {
       if (column->values()->size() != rows.count() * width) {
-        throw FormatError(fmt::format("the column '{}' has the wrong size", name));
+        throw FormatError("the column '{}' has the wrong size", name);
       }
       return column->values()->data();
     }

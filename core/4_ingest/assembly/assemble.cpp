@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "core/1_base/format_error.h"
+#include "core/1_base/error.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/functions_by_name.h"
 #include "core/3_trace/order/mark_times.h"

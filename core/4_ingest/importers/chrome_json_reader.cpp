@@ -1,5 +1,3 @@
-#include "core/4_ingest/importers/chrome_json_reader.h"
-
 #include <algorithm>
 #include <array>
 #include <istream>
@@ -7,6 +5,7 @@
 #include "core/1_base/input_stream.h"
 #include "core/3_trace/files/json_rows.h"
 #include "core/3_trace/validate.h"
+#include "core/4_ingest/importers/importers.h"
 
 namespace streamscope {
 namespace {
@@ -39,7 +38,7 @@ void readRow(const Json& event, std::size_t mostRows, Trace& trace) {
     const Json& args = event.at("args");
     const std::size_t id = wholeFromJson<std::uint32_t>(args.at("id"));
     if (id >= mostRows) {
-      throw FormatError(fmt::format("the id {} is beyond the events in the file", id));
+      throw FormatError("the id {} is beyond the events in the file", id);
     }
     table.growTo(id + 1);
     table.set(Index<Row>(id), rowFromJson<Row>(args, trace.strings));
@@ -79,7 +78,7 @@ Json parseDroppingEvents(const std::filesystem::path& path, ReadMonitor& monitor
   bool inEvents = false;
   const auto onParsed = [&](int depth, Json::parse_event_t what, const Json& value) {
     if (depth > kDeepest) {
-      throw FormatError(fmt::format("it is nested too deeply; the limit is {} levels", kDeepest));
+      throw FormatError("it is nested too deeply; the limit is {} levels", kDeepest);
     }
     if (depth == 1 && what == Json::parse_event_t::key) {
       inEvents = value == "traceEvents";
@@ -106,8 +105,7 @@ Trace readChromeJson(const std::filesystem::path& path, ReadMonitor monitor) {
     readInfo(root["streamscope"], trace);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();  // "[json.exception.NAME.NUMBER] message"
-    throw FormatError(
-        fmt::format("its JSON is wrong: {:.200}", message.substr(message.find(' ') + 1)));
+    throw FormatError("its JSON is wrong: {:.200}", message.substr(message.find(' ') + 1));
   }
   return validated(std::move(trace));
 }

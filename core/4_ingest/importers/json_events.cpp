@@ -40,8 +40,8 @@ class EventReader {
   bool refill() {
     const std::size_t waiting = end_ - first_;
     if (waiting > limits::kTraceValueBytes) {
-      throw LimitError(fmt::format("it has a value of over {}, which is the limit",
-                                   formatBytes(limits::kTraceValueBytes)));
+      throw LimitError("it has a value of over {}, which is the limit",
+                       formatBytes(limits::kTraceValueBytes));
     }
     const std::size_t wanted = std::max(kBatchBytes, waiting);
     buffer_.resize(std::max(buffer_.size(), 1 + waiting + wanted + kJsonPadding));

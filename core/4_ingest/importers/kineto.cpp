@@ -1,5 +1,3 @@
-#include "core/4_ingest/importers/kineto.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -12,6 +10,7 @@
 #include "core/1_base/text.h"
 #include "core/2_rules/cuda_functions.h"
 #include "core/4_ingest/assembly/program_trace.h"
+#include "core/4_ingest/importers/importers.h"
 #include "core/4_ingest/importers/json_events.h"
 #include "core/4_ingest/importers/kineto_events.h"
 #include "core/4_ingest/importers/overhead_names.h"

@@ -1,5 +1,3 @@
-#include "core/4_ingest/importers/nsight.h"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -12,6 +10,7 @@
 #include "core/2_rules/cuda_functions.h"
 #include "core/4_ingest/assembly/program_trace.h"
 #include "core/4_ingest/importers/database.h"
+#include "core/4_ingest/importers/importers.h"
 #include "core/4_ingest/importers/overhead_names.h"
 
 namespace streamscope {

@@ -24,7 +24,7 @@ void requireShape(Node& node, Shape shape, std::string_view what, std::string_vi
     node.shape = shape;
   }
   if (node.shape != shape) {
-    throw ScenarioError(node.at, fmt::format("{} must be {}", what, example));
+    throw ScenarioError(node.at, "{} must be {}", what, example);
   }
 }
 
@@ -36,8 +36,8 @@ std::string inQuotes(const Node& node) {
 void requireKeyword(Node& node, std::span<const std::string_view> known, std::string_view what) {
   const std::string keyword = lowerCase(node.key);
   if (std::ranges::find(known, keyword) == known.end()) {
-    throw ScenarioError(node.keyAt, fmt::format("'{}' is not {}{}", elided(node.key, 60), what,
-                                                suggestion(node.key, known)));
+    throw ScenarioError(node.keyAt, "'{}' is not {}{}", elided(node.key, 60), what,
+                        suggestion(node.key, known));
   }
   node.key = keyword;
 }
@@ -47,9 +47,9 @@ void rejectDecimalComma(const Node& before, const Node& node) {
   const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
   if (node.empty() && isDigit(node.key.front()) && !before.text.empty() &&
       isDigit(before.text.back())) {
-    throw ScenarioError(
-        before.at, fmt::format("'{},{}' has a comma; write decimals with a point, and no commas",
-                               before.text, node.key));
+    throw ScenarioError(before.at,
+                        "'{},{}' has a comma; write decimals with a point, and no commas",
+                        before.text, node.key);
   }
 }
 
@@ -71,7 +71,7 @@ class Parser {
       rejectDecimalComma(*std::exchange(before, &field), field);
       requireKeyword(field, known, fmt::format("a field of {}", form.name));
       if (node.find(field.key) != &field) {
-        throw ScenarioError(field.keyAt, fmt::format("'{}' is given twice", field.key));
+        throw ScenarioError(field.keyAt, "'{}' is given twice", field.key);
       }
       if (const FieldSpec& spec = *form.find(field.key); spec.type == FieldType::Steps) {
         steps = takeSteps(field);
@@ -153,7 +153,7 @@ class Parser {
   static void checkBindings(Node& field) {
     requireShape(field, Shape::Map, inQuotes(field), "a set of names and values, such as {n: 4}");
     if (field.children.size() > limits::kParameters) {
-      throw ScenarioError(field.at, fmt::format("more than {} names", limits::kParameters));
+      throw ScenarioError(field.at, "more than {} names", limits::kParameters);
     }
     const Node* before = &field;
     for (Node& binding : field.children) {
@@ -170,7 +170,7 @@ class Parser {
     requireShape(field, Shape::List, "'expect'", fmt::format("a list of entries {}", kExample));
     for (Node& entry : field.children) {
       if (entry.shape != Shape::Map || entry.children.size() != 1) {
-        throw ScenarioError(entry.at, fmt::format("an expectation is one entry {}", kExample));
+        throw ScenarioError(entry.at, "an expectation is one entry {}", kExample);
       }
       Node& expectation = entry.children.front();
       requireKeyword(expectation, expectationKinds(), "an expectation");
@@ -211,11 +211,10 @@ class Parser {
     Node& fields = item.children.front();
     requireKeyword(fields, kStepKeywords, "a step");
     if (item.children.size() > 1) {
-      throw ScenarioError(
-          item.children[1].keyAt,
-          fmt::format("'{}' has the same indentation as '{}'; indent it further to make it a "
-                      "field, or start a new step with '-'",
-                      item.children[1].key, fields.key));
+      throw ScenarioError(item.children[1].keyAt,
+                          "'{}' has the same indentation as '{}'; indent it further to make it a "
+                          "field, or start a new step with '-'",
+                          item.children[1].key, fields.key);
     }
     Step step{.id = StepId(stepCount_++),
               .kind = enumFromName<StepKind>(fields.key).value_or(StepKind::Kernel)};
@@ -272,9 +271,10 @@ void checkVersion(const Node& root, std::string_view files, int version) {
   for (const Node& field : root.children) {
     if (lowerCase(field.key) == "version" && field.text != current &&
         field.text != current + ".0") {
-      throw ScenarioError(field.at, fmt::format("this Streamscope reads {} of version {}, not "
-                                                "'{}'; a later version needs a newer Streamscope",
-                                                files, version, elided(field.text, 20)));
+      throw ScenarioError(field.at,
+                          "this Streamscope reads {} of version {}, not "
+                          "'{}'; a later version needs a newer Streamscope",
+                          files, version, elided(field.text, 20));
     }
   }
 }

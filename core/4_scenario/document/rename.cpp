@@ -1,7 +1,5 @@
 #include "core/4_scenario/document/rename.h"
 
-#include <fmt/core.h>
-
 #include "core/1_base/error.h"
 #include "core/4_scenario/document/edit.h"
 #include "core/4_scenario/document/scalars.h"
@@ -14,7 +12,7 @@ namespace {
 void checkNoLoopBinds(const Scenario& scenario, const std::string& name) {
   forEachStep(scenario.steps, [&](const Step& step) {
     if (step.fields["as"].text == name || step.fields["let"].find(name) != nullptr) {
-      throw Error(Fault::BadInput, fmt::format("a loop also uses the name '{}'", name));
+      throw Error(Fault::BadInput, "a loop also uses the name '{}'", name);
     }
   });
 }
@@ -78,7 +76,7 @@ void renameEntry(Scenario& scenario, std::string_view sectionName, const std::st
     return;
   }
   if (entries.find(to) != nullptr) {
-    throw Error(Fault::BadInput, fmt::format("the name '{}' is taken", to));
+    throw Error(Fault::BadInput, "the name '{}' is taken", to);
   }
   if (sectionName == "variants") {
     renameVariantsUses(scenario, from, to);

@@ -10,10 +10,9 @@ namespace {
 
 void replaceParameter(Node& parameters, const Node& replacement) {
   if (parameters.find(replacement.key) == nullptr) {
-    throw ScenarioError(
-        replacement.keyAt,
-        fmt::format("cannot set '{}', which is not in 'params'{}", replacement.key,
-                    suggestion(replacement.key, namesOf(parameters.children, &Node::key))));
+    throw ScenarioError(replacement.keyAt, "cannot set '{}', which is not in 'params'{}",
+                        replacement.key,
+                        suggestion(replacement.key, namesOf(parameters.children, &Node::key)));
   }
   parameters.set(replacement.key, replacement);
 }
@@ -47,8 +46,7 @@ Node chosenParameters(const Scenario& scenario, const Choices& choices) {
   for (const std::string_view assignment : choices.overrides) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) {
-      throw Error(Fault::BadInput,
-                  fmt::format("cannot set '{}': write it as PARAMETER=VALUE", assignment));
+      throw Error(Fault::BadInput, "cannot set '{}': write it as PARAMETER=VALUE", assignment);
     }
     replaceParameter(parameters, {.key = std::string(overriddenName(assignment)),
                                   .text = std::string(trimmed(assignment.substr(equals + 1)))});

@@ -55,8 +55,8 @@ class Expander {
     }
     if (capture_ != nullptr && !canBeCaptured(step.kind)) {
       throw ScenarioError(step.fields.keyAt,
-                          fmt::format("a graph cannot hold '{}'; put it before or after the graph",
-                                      nameOf(step.kind)));
+                          "a graph cannot hold '{}'; put it before or after the graph",
+                          nameOf(step.kind));
     }
     switch (step.kind) {
       case StepKind::Repeat:
@@ -173,11 +173,10 @@ class Expander {
   void checkGraphBuffers() const {
     for (const auto& [step, graph] : graphSteps_) {
       if (const program::Buffer* late = bufferAllocatedByStep(program_[graph], program_)) {
-        throw ScenarioError(
-            step->fields.keyAt,
-            fmt::format("a graph is captured before the run, when '{}' has no address "
-                        "yet; remove that buffer's 'alloc' step",
-                        late->name))
+        throw ScenarioError(step->fields.keyAt,
+                            "a graph is captured before the run, when '{}' has no address "
+                            "yet; remove that buffer's 'alloc' step",
+                            late->name)
             .inStep(step->id);
       }
     }
@@ -265,16 +264,14 @@ class Expander {
   void spendOnName(const Step& step, std::string_view name) {
     nameBytes_ += name.size();
     if (nameBytes_ > limits::kExpandedNameBytes) {
-      throw ScenarioError(step.fields.keyAt,
-                          fmt::format("the loops unroll to more than {} of names",
-                                      formatBytes(limits::kExpandedNameBytes)));
+      throw ScenarioError(step.fields.keyAt, "the loops unroll to more than {} of names",
+                          formatBytes(limits::kExpandedNameBytes));
     }
   }
 
   [[noreturn]] static void tooLong(const Step& step) {
-    throw ScenarioError(
-        step.fields.keyAt,
-        fmt::format("the loops unroll to more than {} steps and rounds", limits::kExpandedSteps));
+    throw ScenarioError(step.fields.keyAt, "the loops unroll to more than {} steps and rounds",
+                        limits::kExpandedSteps);
   }
 
   Program program_;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "core/1_base/text.h"
 #include "core/4_scenario/syntax/scenario_error.h"
 
@@ -46,7 +44,7 @@ std::optional<Value> Scope::lookUp(std::string_view name) {
   if (!binding->value) {
     const Node* definition = std::exchange(binding->definition, nullptr);
     if (definition == nullptr) {
-      throw ValueError(fmt::format("the parameter '{}' depends on itself", name));
+      throw ValueError("the parameter '{}' depends on itself", name);
     }
     binding->value = valueOf(*definition);
   }

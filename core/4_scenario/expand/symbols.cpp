@@ -39,12 +39,11 @@ void declare(const Node& declaration, const FieldReader& fields, Item item, std:
   for (std::int64_t i = 0; i < count; ++i) {
     item.name = numbered ? declaration.key + std::to_string(i) : declaration.key;
     if (!names.try_emplace(item.name, items.size()).second) {
-      throw ScenarioError(declaration.keyAt, fmt::format("the name '{}' is taken", item.name));
+      throw ScenarioError(declaration.keyAt, "the name '{}' is taken", item.name);
     }
     if (items.size() >= limit) {
-      throw ScenarioError(
-          declaration.keyAt,
-          fmt::format("'{}' is past the limit on how many there can be", item.name));
+      throw ScenarioError(declaration.keyAt, "'{}' is past the limit on how many there can be",
+                          item.name);
     }
     items.push_back(item);
   }
@@ -243,7 +242,7 @@ Index<Buffer> Symbols::buffer(const Node& name) const {
   const std::string advice = program_.buffers.empty()
                                  ? "; declare it among the buffers"
                                  : suggestion(text, namesOf(program_.buffers, &Buffer::name));
-  throw ScenarioError(name.at, fmt::format("no buffer is called '{}'{}", text, advice));
+  throw ScenarioError(name.at, "no buffer is called '{}'{}", text, advice);
 }
 
 Region Symbols::region(const Node& node) const {
@@ -256,9 +255,9 @@ Region Symbols::region(const Node& node) const {
   readShape(fields, room, region);
   if (!fits(region, room)) {
     throw ScenarioError(node.at,
-                        fmt::format("the region at offset {} runs past the end of '{}', which has "
-                                    "{} bytes",
-                                    region.offset, whole.name, whole.size));
+                        "the region at offset {} runs past the end of '{}', which has "
+                        "{} bytes",
+                        region.offset, whole.name, whole.size);
   }
   return region;
 }

@@ -51,8 +51,7 @@ class Probes {
 
   [[nodiscard]] const std::vector<Use>& all(std::string_view label) const {
     if (!has(label)) {
-      throw Error(Fault::Machine,
-                  fmt::format("the calibration's trace lacks the step '{}'", label));
+      throw Error(Fault::Machine, "the calibration's trace lacks the step '{}'", label);
     }
     return uses_.find(label)->second;
   }

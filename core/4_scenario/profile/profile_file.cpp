@@ -46,8 +46,7 @@ double numberOf(const Value& value, Unit unit) {
       return static_cast<double>(value.asTime());
     default:
       if (value.type() != Value::Type::Whole && value.type() != Value::Type::Fraction) {
-        throw ValueError(
-            fmt::format("'{}' is not a plain number, such as 12.5", elided(value.asText(), 60)));
+        throw ValueError("'{}' is not a plain number, such as 12.5", elided(value.asText(), 60));
       }
       return value.magnitude();
   }
@@ -58,12 +57,12 @@ void readFigure(const Node& node, Profile& profile) {
   if (field == profileFields().end()) {
     std::vector<std::string_view> known = namesOf(profileFields(), &ProfileField::name);
     known.insert(known.begin(), {"name", "base", "measured", "about"});
-    throw ScenarioError(node.keyAt, fmt::format("'{}' is not a field of a profile{}",
-                                                elided(node.key, 60), suggestion(node.key, known)));
+    throw ScenarioError(node.keyAt, "'{}' is not a field of a profile{}", elided(node.key, 60),
+                        suggestion(node.key, known));
   }
   const double number = numberOf(Value::literal(node.text), field->unit);
   if (const auto [least, most] = field->bounds(); number < least || number > most) {
-    throw ValueError(fmt::format("must be from {} to {}", field->spelt(least), field->spelt(most)));
+    throw ValueError("must be from {} to {}", field->spelt(least), field->spelt(most));
   }
   field->set(profile, number);
 }
@@ -142,7 +141,7 @@ Profile adjusted(Profile profile, std::span<const std::pair<std::string, std::st
     }
     checkSharedMemory(profile, {});
   } catch (const ScenarioError& error) {
-    throw Error(Fault::BadInput, fmt::format("machine: {}", error.cause()));
+    throw Error(Fault::BadInput, "machine: {}", error.cause());
   }
   return profile;
 }
@@ -182,8 +181,7 @@ Profile loadProfile(const std::string& nameOrFile, const fs::path& folder) {
   }
   // A stranger's scenario can name it, and reading a pipe or a terminal would never end.
   if (std::error_code error; isPresent(file) && !fs::is_regular_file(file, error)) {
-    throw Error(Fault::BadInput,
-                fmt::format("cannot read {}: it is not a plain file", file.native()));
+    throw Error(Fault::BadInput, "cannot read {}: it is not a plain file", file.native());
   }
   return parseProfile(readScenarioText(file), file.native());
 }

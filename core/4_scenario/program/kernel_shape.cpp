@@ -1,7 +1,5 @@
 #include "core/4_scenario/program/kernel_shape.h"
 
-#include <fmt/core.h>
-
 #include "core/1_base/error.h"
 
 namespace streamscope {
@@ -14,9 +12,9 @@ Nanos spinOfBlock(const program::Kernel& kernel, std::int64_t blocksPerWave) {
 void requireSharedMemoryFits(const program::Call& call, Bytes most) {
   if (const Bytes wanted = call.as<program::Kernel>()->sharedMemory; wanted > most) {
     throw Error(Fault::Machine,
-                fmt::format("the kernel '{}' asks for {} of shared memory, but a block on this GPU "
-                            "can have {}",
-                            call.label, formatBytes(wanted), formatBytes(most)));
+                "the kernel '{}' asks for {} of shared memory, but a block on this GPU "
+                "can have {}",
+                call.label, formatBytes(wanted), formatBytes(most));
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "core/1_base/text.h"
 
 namespace streamscope {
@@ -16,8 +14,8 @@ bool isBare(const Value& value) {
 }
 
 [[noreturn]] void mismatch(std::string_view verb, const Value& left, const Value& right) {
-  throw ValueError(fmt::format("cannot {} '{}' ({}) and '{}' ({})", verb, left.asText(),
-                               nameOf(left.type()), right.asText(), nameOf(right.type())));
+  throw ValueError("cannot {} '{}' ({}) and '{}' ({})", verb, left.asText(), nameOf(left.type()),
+                   right.asText(), nameOf(right.type()));
 }
 
 /// The type in which two values can be added or compared.

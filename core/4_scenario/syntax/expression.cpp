@@ -34,8 +34,7 @@ Value lookUp(std::string_view name, const Names& names) {
   if (std::optional<Value> value = names.lookUp(name)) {
     return *value;
   }
-  throw ValueError(
-      fmt::format("no parameter is called '{}'{}", name, suggestion(name, names.all())));
+  throw ValueError("no parameter is called '{}'{}", name, suggestion(name, names.all()));
 }
 
 /// Evaluates while it parses, by recursive descent: one method for each level of precedence.
@@ -46,7 +45,7 @@ class Evaluator {
   Value whole() {
     Value value = disjunction();
     if (!trimmed(rest_).empty()) {
-      throw ValueError(fmt::format("unexpected '{}'", trimmed(rest_)));
+      throw ValueError("unexpected '{}'", trimmed(rest_));
     }
     return value;
   }
@@ -197,7 +196,7 @@ class Evaluator {
     }
     const Value value = Value::literal(spelling);
     if (!value.isNumeric()) {
-      throw ValueError(fmt::format("'{}' is not a number, a time or a size", spelling));
+      throw ValueError("'{}' is not a number, a time or a size", spelling);
     }
     return Value::number(value.type(), value.magnitude());
   }
@@ -255,7 +254,7 @@ class Evaluator {
 
   void expect(std::string_view symbol) {
     if (!accept(symbol)) {
-      throw ValueError(fmt::format("expected '{}' at '{}'", symbol, rest_));
+      throw ValueError("expected '{}' at '{}'", symbol, rest_);
     }
   }
 
@@ -288,9 +287,9 @@ std::size_t substitutionLength(std::string_view text) {
     }
   }
   throw ValueError(
-      fmt::format("the '$(' in '{}' is never closed; if the expression has a comma, put the whole "
-                  "value in quotes, as in \"$(min(a, b))\"",
-                  elided(text, 60)));
+      "the '$(' in '{}' is never closed; if the expression has a comma, put the whole "
+      "value in quotes, as in \"$(min(a, b))\"",
+      elided(text, 60));
 }
 
 Value substitute(std::string_view substitution, const Names& names) {
@@ -303,7 +302,7 @@ Value substitute(std::string_view substitution, const Names& names) {
   try {
     return Evaluator(substitution.substr(2, substitution.size() - 3), names).whole();
   } catch (const ValueError& error) {
-    throw ValueError(fmt::format("in {}, {}", elided(substitution, 60), error.what()));
+    throw ValueError("in {}, {}", elided(substitution, 60), error.what());
   }
 }
 
@@ -325,7 +324,7 @@ Value evaluate(std::string_view scalar, const Names& names) {
   }
   text += scalar;
   if (text.size() > limits::kValueBytes) {
-    throw ValueError(fmt::format("the value is longer than {} bytes", limits::kValueBytes));
+    throw ValueError("the value is longer than {} bytes", limits::kValueBytes);
   }
   return Value::literal(text);
 }

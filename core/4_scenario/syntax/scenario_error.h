@@ -24,6 +24,10 @@ class ScenarioError : public Error {
 
   ScenarioError(SourcePosition position, const std::string& cause)
       : ScenarioError(Place{.position = position}, cause) {}
+  template <class First, class... Rest>
+  ScenarioError(SourcePosition position, fmt::format_string<const First&, const Rest&...> format,
+                const First& first, const Rest&... rest)
+      : ScenarioError(position, fmt::format(format, first, rest...)) {}
   ScenarioError(Place place, const std::string& cause);
   /// Its cause reads "field: problem".
   static ScenarioError ofField(SourcePosition position, std::string_view field,

@@ -6,7 +6,6 @@
 #include <sstream>
 #include <unordered_set>
 
-#include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -24,13 +23,14 @@ namespace {
 constexpr const char* kMergeKey = "<<";
 
 [[noreturn]] void nestedTooDeeply(SourcePosition position) {
-  throw ScenarioError(position, fmt::format("nested more than {} levels deep", limits::kNesting));
+  throw ScenarioError(position, "nested more than {} levels deep", limits::kNesting);
 }
 
 [[noreturn]] void tooManyValues(SourcePosition position) {
-  throw ScenarioError(position, fmt::format("more than {} values, with aliases expanded; use "
-                                            "'repeat' for long scenarios",
-                                            limits::kNodes));
+  throw ScenarioError(position,
+                      "more than {} values, with aliases expanded; use "
+                      "'repeat' for long scenarios",
+                      limits::kNodes);
 }
 
 /// yaml-cpp scans a whole bracketed collection before it reports any of it, at a few hundred bytes
@@ -240,7 +240,7 @@ class TreeBuilder final : public YAML::EventHandler {
     } else if (node.text.empty()) {
       throw ScenarioError(node.at, "expected a name here");
     } else if (!parent.keys.insert(node.text).second) {
-      throw ScenarioError(node.at, fmt::format("'{}' is given twice", node.text));
+      throw ScenarioError(node.at, "'{}' is given twice", node.text);
     } else {
       parent.key = std::move(node);
     }

@@ -1,7 +1,5 @@
 #include "core/6_experiment/export/export.h"
 
-#include <fmt/core.h>
-
 #include "core/1_base/error.h"
 #include "core/1_base/files.h"
 #include "core/1_base/text.h"
@@ -34,8 +32,8 @@ ExportFormat exportFormatOf(const std::filesystem::path& path) {
     return *format;
   }
   throw Error(Fault::BadInput,
-              fmt::format("cannot export to {}: the name must end in {}, or in cu for a scenario",
-                          path.native(), listOfChoices(kEnumNames<ExportFormat>)));
+              "cannot export to {}: the name must end in {}, or in cu for a scenario",
+              path.native(), listOfChoices(kEnumNames<ExportFormat>));
 }
 
 std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange> range,

@@ -55,8 +55,7 @@ Course readCourse(const fs::path& folder) {
     }
   }
   if (failure) {
-    throw Error(Fault::BadInput,
-                fmt::format("cannot list {}: {}", folder.native(), failure.message()));
+    throw Error(Fault::BadInput, "cannot list {}: {}", folder.native(), failure.message());
   }
   Course course;
   for (const fs::path& file : files) {
@@ -94,8 +93,8 @@ fs::path findScenarioFile(const std::string& name) {
   if (name.find_first_of("./") != std::string::npos) {
     return name;  // It was meant as a path, and reading it will say what is wrong.
   }
-  throw Error(Fault::BadInput, fmt::format("no file or lesson is called '{}'{}", name,
-                                           suggestion(name, namesOf(lessons, &Lesson::name))));
+  throw Error(Fault::BadInput, "no file or lesson is called '{}'{}", name,
+              suggestion(name, namesOf(lessons, &Lesson::name)));
 }
 
 std::optional<Trace> findRecording(const Program& program, std::string_view title) {

@@ -40,8 +40,7 @@ TimeRange workSpanOf(const Trace& trace) {
 
 bool processesShareAGpu(const Trace& trace) {
   std::map<DeviceId, std::uint32_t> users;
-  for (const OpId id : trace.ops.ids()) {
-    const Op op = trace.ops[id];
+  for (const Op op : trace.ops) {
     const Stream stream = trace.streams[op.stream];
     if (op.migration == Migration::None &&
         users.try_emplace(stream.device, stream.process).first->second != stream.process) {

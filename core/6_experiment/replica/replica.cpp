@@ -41,10 +41,10 @@ void requireFit(const Trace& trace) {
     const OpId last(trace.ops.size() * (kMostReplicated * 9 / 10) / count);
     const Nanos start = trace.ops[OpId(0)].start;
     throw Error(Fault::BadInput,
-                fmt::format("{} operations and events are too many for a scenario, which takes {}; "
-                            "choose a range of a few iterations, such as from {} to {}",
-                            count, kMostReplicated, formatDuration(start),
-                            formatDuration(trace.ops[last].start)));
+                "{} operations and events are too many for a scenario, which takes {}; "
+                "choose a range of a few iterations, such as from {} to {}",
+                count, kMostReplicated, formatDuration(start),
+                formatDuration(trace.ops[last].start));
   }
 }
 
@@ -52,9 +52,8 @@ Program programOf(const std::string& text) {
   try {
     return expand(parseScenario(text, "the scenario"), {});
   } catch (const Error& error) {
-    throw Error(
-        Fault::BadInput,
-        fmt::format("this is too much for a scenario; choose a shorter range ({})", error.what()));
+    throw Error(Fault::BadInput, "this is too much for a scenario; choose a shorter range ({})",
+                error.what());
   }
 }
 
@@ -86,10 +85,9 @@ Replica replicate(const Trace& trace, std::optional<TimeRange> range) {
     result.text = printScenario(scenario);
   }
   if (result.text.size() > limits::kScenarioBytes) {
-    throw Error(
-        Fault::BadInput,
-        fmt::format("this is too much for a scenario, whose file holds {}; choose a shorter range",
-                    formatBytes(limits::kScenarioBytes)));
+    throw Error(Fault::BadInput,
+                "this is too much for a scenario, whose file holds {}; choose a shorter range",
+                formatBytes(limits::kScenarioBytes));
   }
   return result;
 }

@@ -25,8 +25,7 @@ std::string archiveOf(const fs::path& bundle, const std::stop_token& stop) {
     return readFile(bundle, kLargestArchive);
   }
   if (!isUnpackedBundle(bundle)) {
-    throw Error(Fault::BadInput,
-                fmt::format("{} is not a bundle; {}", bundle.native(), kNoBundleAdvice));
+    throw Error(Fault::BadInput, "{} is not a bundle; {}", bundle.native(), kNoBundleAdvice);
   }
   // Its own parts alone, as the user may keep files beside them.
   std::vector<std::string> arguments{"-czf", "-", "-C", bundle};
@@ -41,8 +40,7 @@ std::string archiveOf(const fs::path& bundle, const std::stop_token& stop) {
     throwIfStopped(stop);
   }
   if (!tar.wait().succeeded()) {
-    throw Error(Fault::Machine,
-                fmt::format("cannot pack {}: {}", bundle.native(), tar.lastError()));
+    throw Error(Fault::Machine, "cannot pack {}: {}", bundle.native(), tar.lastError());
   }
   return archive;
 }
@@ -118,9 +116,8 @@ void copyBundle(const fs::path& bundle, const Remote& remote, const ProgressSink
     throw cannotConnect(remote, ssh->lastError());
   }
   if (!ending.succeeded()) {
-    throw Error(Fault::Machine, fmt::format("cannot put {} on {}: {}", bundle.native(), remote.host,
-                                            ssh->lastError().empty() ? "ssh " + ending.describe()
-                                                                     : ssh->lastError()));
+    throw Error(Fault::Machine, "cannot put {} on {}: {}", bundle.native(), remote.host,
+                ssh->lastError().empty() ? "ssh " + ending.describe() : ssh->lastError());
   }
 }
 

@@ -87,8 +87,7 @@ void RemoteProgram::hear(std::string_view bytes) {
       link_->send(packet);
     }
   } else if (text.size() > kLongestChatter) {
-    throw Error(Fault::Machine,
-                fmt::format("{} runs something else than it was asked to", remote_.host));
+    throw Error(Fault::Machine, "{} runs something else than it was asked to", remote_.host);
   }
 }
 
@@ -103,7 +102,7 @@ void RemoteProgram::checkVersion(std::string_view found) const {
   } else if (!found.empty()) {
     has = fmt::format("a Streamscope that does not start ({})", elided(found, 200));
   }
-  throw Error(Fault::NotInstalled, fmt::format("{} has {}", remote_.host, has));
+  throw Error(Fault::NotInstalled, "{} has {}", remote_.host, has);
 }
 
 void RemoteProgram::take(const Packet& packet, const ByteSink& onOutput) {

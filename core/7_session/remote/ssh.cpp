@@ -19,9 +19,9 @@ void checkHost(std::string_view host) {
   if (name.empty() || name.size() > kLongest || name.starts_with('-') || contains(name, "@-") ||
       !std::ranges::all_of(name, isAllowed)) {
     throw Error(Fault::BadInput,
-                fmt::format("'{}' is not a host; give HOST, USER@HOST, ssh://USER@HOST:PORT or a "
-                            "name from ~/.ssh/config",
-                            elided(host, 60)));
+                "'{}' is not a host; give HOST, USER@HOST, ssh://USER@HOST:PORT or a "
+                "name from ~/.ssh/config",
+                elided(host, 60));
   }
 }
 
@@ -41,7 +41,7 @@ std::unique_ptr<ChildProcess> startSsh(const Remote& remote, std::string_view sc
         "ssh", std::move(options), "",
         remote.usesTerminal ? ChildProcess::Session::Ours : ChildProcess::Session::Own);
   } catch (const Error& error) {
-    throw Error(error.fault(), fmt::format("{}; install OpenSSH's client", error.what()));
+    throw Error(error.fault(), "{}; install OpenSSH's client", error.what());
   }
 }
 

@@ -1,5 +1,3 @@
-#include "core/7_session/report/text_analysis.h"
-
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -8,6 +6,7 @@
 #include "core/3_trace/names.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/waits/sentences.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope {
 namespace {

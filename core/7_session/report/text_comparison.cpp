@@ -1,4 +1,3 @@
-#include "core/7_session/report/text_comparison.h"
 
 #include <algorithm>
 
@@ -7,7 +6,7 @@
 #include "core/1_base/text.h"
 #include "core/3_trace/names.h"
 #include "core/3_trace/order/tolerances.h"
-#include "core/7_session/report/text_timeline.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope {
 namespace {

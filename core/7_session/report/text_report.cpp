@@ -10,8 +10,6 @@
 #include "core/4_analysis/figures/kernel_totals.h"
 #include "core/4_analysis/figures/summary.h"
 #include "core/4_analysis/figures/timers.h"
-#include "core/7_session/report/text_analysis.h"
-#include "core/7_session/report/text_timeline.h"
 
 namespace streamscope {
 namespace {

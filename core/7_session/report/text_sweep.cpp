@@ -1,11 +1,10 @@
-#include "core/7_session/report/text_sweep.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "core/1_base/text.h"
+#include "core/7_session/report/text_report.h"
 #include "core/7_session/sweep/figures.h"
 
 namespace streamscope {

@@ -1,5 +1,3 @@
-#include "core/7_session/report/text_timeline.h"
-
 #include <algorithm>
 #include <array>
 #include <set>
@@ -10,6 +8,7 @@
 #include "core/3_trace/category.h"
 #include "core/3_trace/names.h"
 #include "core/4_analysis/figures/occupancy.h"
+#include "core/7_session/report/text_report.h"
 
 namespace streamscope {
 namespace {

@@ -56,11 +56,6 @@ using ProblemSink = std::function<void(const std::vector<Problem>&)>;
 RunResult runScenario(const RunRequest& request, const RunTarget& target,
                       const RunControls& controls = {}, const ProblemSink& onChecked = {});
 
-inline RunResult runScenario(const RunRequest& request, Backend backend,
-                             const RunControls& controls = {}) {
-  return runScenario(request, RunTarget{backend}, controls);
-}
-
 /// Checks and simulates `scenario`, which is what `source` parses to, on the profile that
 /// `profileFor` gives for the GPU of `like`, which may be an empty trace. None if it unrolls to
 /// more than `mostSteps`. Throws `Error`.

@@ -66,9 +66,8 @@ RunOutcome converse(const RunRequest& request, const RunControls& controls,
       throw Error(Fault::Cancelled, "the run was cancelled");
     }
     if (Clock::now() - lastHeard > patience) {
-      throw Error(Fault::TimedOut,
-                  fmt::format("the GPU worker did not respond for {} and was stopped",
-                              formatDuration(patience.count())));
+      throw Error(Fault::TimedOut, "the GPU worker did not respond for {} and was stopped",
+                  formatDuration(patience.count()));
     }
   }
 

@@ -42,8 +42,8 @@ const Figure& chooseFigure(const std::vector<Figure>& figures, std::string_view 
     return id.empty() ? !figure.id.ends_with("_ns") : figure.id == id;
   });
   if (found == figures.end() && !id.empty()) {
-    throw Error(Fault::BadInput, fmt::format("the sweep has no figure called '{}'{}", id,
-                                             suggestion(id, namesOf(figures, &Figure::id))));
+    throw Error(Fault::BadInput, "the sweep has no figure called '{}'{}", id,
+                suggestion(id, namesOf(figures, &Figure::id)));
   }
   return found == figures.end() ? figures.front() : *found;
 }

@@ -19,11 +19,10 @@ std::vector<SweepPoint> combinations(const std::vector<SweepAxis>& axes) {
   std::vector<SweepPoint> points(1);
   for (const SweepAxis& axis : axes) {
     if (std::ranges::count(axes, axis.parameter, &SweepAxis::parameter) > 1) {
-      throw Error(Fault::BadInput, fmt::format("'{}' is varied twice", axis.parameter));
+      throw Error(Fault::BadInput, "'{}' is varied twice", axis.parameter);
     }
     if (points.size() * axis.values.size() > kMostSweepPoints) {
-      throw Error(Fault::BadInput,
-                  fmt::format("a sweep can have at most {} points", kMostSweepPoints));
+      throw Error(Fault::BadInput, "a sweep can have at most {} points", kMostSweepPoints);
     }
     const std::vector<SweepPoint> earlier = std::exchange(points, {});
     for (const std::string& value : axis.values) {
@@ -104,8 +103,7 @@ SweepAxis parseSweepAxis(std::string_view text) {
   for (std::string& value : axis.values) {
     value = trimmed(value);
     if (value.empty() || axis.parameter.empty()) {
-      throw Error(Fault::BadInput,
-                  fmt::format("cannot vary '{}': write it as PARAMETER=A,B,C", text));
+      throw Error(Fault::BadInput, "cannot vary '{}': write it as PARAMETER=A,B,C", text);
     }
   }
   return axis;
