@@ -3,8 +3,6 @@
 add_executable(streamscope)
 target_folders(streamscope cli)
 target_link_libraries(streamscope PRIVATE streamscope_session CLI11::CLI11)
-# Optimising the parser of options takes a long time, and gains nothing.
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS streamscope)
 
 if(STREAMSCOPE_HAS_CUDA)

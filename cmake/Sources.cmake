@@ -17,3 +17,15 @@ function(target_folders target)
   set_target_properties(${target} PROPERTIES
     UNITY_BUILD ${STREAMSCOPE_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
+
+# Compiles some headers of other projects once for a whole target, or shares another target's.
+# The debug preset does not, and so it notices a file that lacks one of them.
+function(target_common_headers target)
+  if(STREAMSCOPE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_precompile_headers(${target} ${ARGN})
+  endif()
+endfunction()
+
+set(standard_headers <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map>
+  <memory> <numeric> <optional> <ranges> <set> <span> <stop_token> <string> <thread> <unordered_map>
+  <variant> <vector> <fmt/core.h>)

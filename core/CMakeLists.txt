@@ -10,6 +10,11 @@ function(add_layer folder)
   list(TRANSFORM ARG_ABOVE PREPEND streamscope_)
   target_link_libraries(${target} PUBLIC ${ARG_ABOVE} PRIVATE ${ARG_LIBRARIES})
   target_include_directories(${target} SYSTEM PRIVATE ${generated})
+  if(ARG_ABOVE)
+    target_common_headers(${target} REUSE_FROM streamscope_base)
+  else()
+    target_common_headers(${target} PRIVATE ${standard_headers})
+  endif()
   # Position-independent code is otherwise never inlined, even within one file.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   if(STREAMSCOPE_SANITIZE)
@@ -32,7 +37,8 @@ add_layer(7_session ABOVE experiment)
 target_include_directories(streamscope_base PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(streamscope_base SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(streamscope_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
-target_compile_definitions(streamscope_base PRIVATE STREAMSCOPE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(1_base/installation.cpp PROPERTIES
+  COMPILE_DEFINITIONS STREAMSCOPE_VERSION="${PROJECT_VERSION}")
 
 add_custom_command(
   OUTPUT ${generated}/messages_generated.h

@@ -5,7 +5,6 @@ include(GoogleTest)
 
 # Beside bin/, so that tests find the programs and the lessons as the programs themselves do.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>) # Optimising the frameworks' macros takes far longer than running them.
 
 add_executable(fake-worker programs/fake_worker.cpp)
 target_link_libraries(fake-worker PRIVATE streamscope_session)
@@ -16,6 +15,16 @@ target_link_libraries(test_support PUBLIC streamscope_session PRIVATE PkgConfig:
 add_dependencies(test_support fake-worker)
 target_compile_definitions(test_support PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" FAKE_WORKER="$<TARGET_FILE:fake-worker>")
+
+if(STREAMSCOPE_GUI)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  add_library(window_driver STATIC window_driver/window_driver.cpp)
+  target_link_libraries(window_driver PUBLIC test_support streamscope_ui Qt6::Test)
+endif()
+
+# Optimising the frameworks' macros takes far longer than running them. The libraries above stay
+# optimised: the benchmarks link them, and the linker keeps the first copy of each inline function.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
 function(add_google_test name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;SOURCES;LIBRARIES;PROPERTIES" ${ARGN})
@@ -86,10 +95,6 @@ if(STREAMSCOPE_HAS_CUDA)
 endif()
 
 if(STREAMSCOPE_GUI)
-  find_package(Qt6 REQUIRED COMPONENTS Test)
-  add_library(window_driver STATIC window_driver/window_driver.cpp)
-  target_link_libraries(window_driver PUBLIC test_support streamscope_ui Qt6::Test)
-
   add_executable(window-tests)
   target_folders(window-tests ui)
   set_target_properties(window-tests PROPERTIES AUTOMOC ON)

@@ -2,6 +2,7 @@
 
 add_library(streamscope_ui STATIC)
 target_folders(streamscope_ui .)
+target_common_headers(streamscope_ui PRIVATE ${standard_headers} <QtWidgets>)
 set_target_properties(streamscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(streamscope_ui
   PUBLIC streamscope_session Qt6::Widgets

@@ -62,7 +62,7 @@ class FieldReader {
            name[name.size() / 2] << 8U | name.back();
   }
   static constexpr std::size_t bucketOf(std::uint32_t key) { return key % kBuckets; }
-  [[nodiscard]] const Slot* find(std::string_view name) const {
+  [[nodiscard, gnu::always_inline]] const Slot* find(std::string_view name) const {
     const std::uint32_t key = keyOf(name);
     for (std::size_t at = bucketOf(key); buckets_[at] != 0; at = (at + 1) % kBuckets) {
       if (const Slot& slot = slots_[buckets_[at] - 1]; slot.key == key) {
