@@ -17,6 +17,8 @@ function(add_layer folder)
   endif()
   # Position-independent code is otherwise never inlined, even within one file.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  # GCC limits how much inlining can enlarge a unit, and a whole folder reaches the usual limit.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
   if(STREAMSCOPE_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endif()

@@ -24,8 +24,8 @@ PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "streams
 CLANG_TIDY = shutil.which("clang-tidy-22") or "clang-tidy-16"
 # After a macro, an include does not count as a repeat of one in the file before.
 SEPARATOR = "#define NEXT_FILE\n#undef NEXT_FILE\n"
-# Clang cannot read what GCC has precompiled.
-PRECOMPILED = re.compile(r"-include \S+cmake_pch\.hxx")
+# Flags that only GCC understands.
+GCC_FLAGS = re.compile(r"-include \S+cmake_pch\.hxx|--param=\S+")
 
 
 @dataclass
@@ -49,7 +49,7 @@ def units_of(build: Path) -> list[Unit]:
     units = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
         # COMPILER FLAGS -o TARGET -c FILE
-        *flags, _, target, _, _ = shlex.split(PRECOMPILED.sub("", entry["command"]))[1:]
+        *flags, _, target, _, _ = shlex.split(GCC_FLAGS.sub("", entry["command"]))[1:]
         if entry["file"].endswith((".cpp", ".cxx")):
             files = inputs[os.path.relpath(Path(entry["directory"], target), build)]
             own = [path for path in files if not path.is_relative_to(build)]

@@ -13,21 +13,20 @@ class FunctionsByName {
   explicit FunctionsByName(const StringPool& names) : names_(names) {}
 
   CudaFunction operator[](StringId name) {
-    if (!name) {
-      return {.api = Api::Runtime};
-    }
-    if (name.value() >= places_.size()) {
-      places_.resize(name.value() + 1);
-    }
-    Index<CudaFunction>& place = places_[name.value()];
-    if (!place) {
-      place = Index<CudaFunction>(known_.size());
-      known_.push_back(describeFunction(names_[name]));
-    }
-    return known_[place.value()];
+    const bool isKnown = name.value() < places_.size() && places_[name.value()];
+    return isKnown ? known_[places_[name.value()].value()] : describe(name);
   }
 
  private:
+  [[gnu::noinline]] CudaFunction describe(StringId name) {
+    if (!name) {
+      return {.api = Api::Runtime};
+    }
+    places_.resize(names_.size());
+    places_[name.value()] = Index<CudaFunction>(known_.size());
+    return known_.emplace_back(describeFunction(names_[name]));
+  }
+
   const StringPool& names_;
   std::vector<Index<CudaFunction>> places_;
   std::vector<CudaFunction> known_;
