@@ -87,8 +87,8 @@ def commands_for(program: Path, traces: list[Path]) -> Iterator[Command]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, count in [("old", None), ("new", None), ("traces", "*")]:
-        parser.add_argument(name, nargs=count, type=lambda text: Path(text).resolve())
+    for name, number in [("old", None), ("new", None), ("traces", "*")]:
+        parser.add_argument(name, nargs=number, type=lambda text: Path(text).resolve())
     options = parser.parse_args()
     commands = list(commands_for(options.new, options.traces))
     totals: Counter[tuple[str, str]] = Counter()

@@ -1,6 +1,5 @@
 #include "core/4_scenario/program/program.h"
 
-
 namespace streamscope::program {
 
 std::vector<Index<Stream>> usedStreams(const Program& program) {

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "core/1_base/value.h"
 
 namespace streamscope {
