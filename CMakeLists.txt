@@ -6,6 +6,7 @@ option(STREAMSCOPE_CUDA "Build the GPU worker if a CUDA toolkit with CUPTI is fo
 option(STREAMSCOPE_TESTS "Build the tests and benchmarks" ON)
 option(STREAMSCOPE_UNITY "Compile the files of each folder as one unit" ON)
 option(STREAMSCOPE_SANITIZE "Build with ASan and UBSan, and build the fuzzers. Needs Clang" OFF)
+option(STREAMSCOPE_FUZZ "With STREAMSCOPE_SANITIZE, add the coverage that guides the fuzzers" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Sources.cmake)

@@ -7,6 +7,10 @@ add_library(streamscope_accuracy STATIC)
 target_folders(streamscope_accuracy accuracy)
 target_link_libraries(streamscope_accuracy PUBLIC streamscope_session)
 
+if(STREAMSCOPE_SANITIZE)
+  return() # No test runs the programs below.
+endif()
+
 foreach(name accuracy causes export-timing fixes)
   string(REPLACE - _ file programs/${name}.cpp)
   add_executable(streamscope-${name} ${file})

@@ -19,7 +19,7 @@ function(add_layer folder)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   # GCC limits how much inlining can enlarge a unit, and a whole folder reaches the usual limit.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>)
-  if(STREAMSCOPE_SANITIZE)
+  if(STREAMSCOPE_FUZZ)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
 endfunction()

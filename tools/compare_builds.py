@@ -8,6 +8,7 @@ writes is listed, but is not a difference.
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -92,7 +93,7 @@ def main() -> int:
     options = parser.parse_args()
     commands = list(commands_for(options.new, options.traces))
     totals: Counter[tuple[str, str]] = Counter()
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         verdicts = pool.map(lambda each: compare(options.old, options.new, each), commands)
         for command, found in zip(commands, verdicts, strict=True):
             totals.update(found)

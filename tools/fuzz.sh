@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Fuzzes one reader for so many seconds, from its seeds, its past findings and what earlier runs
-# kept. For 0 seconds it only replays the seeds and the findings. Needs the `sanitize` build.
+# fuzz.sh BUILD NAME [SECONDS] fuzzes one reader, from its seeds, its past findings and what earlier
+# runs kept. That needs a build of the `fuzz` preset. For 0 seconds it only replays the seeds and the
+# findings, for which the `sanitize` preset is enough.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+work=$1/fuzz
+shift
 name=${1:-}
 seconds=${2:-600}
-work=build/sanitize/fuzz
 
 case $name in
   scenario) fuzzer=scenario longest=4096 ;;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/terminal.h"
 #include "core/1_base/files.h"
 #include "core/3_trace/files/sstrace.h"
 #include "core/4_analysis/figures/summary.h"

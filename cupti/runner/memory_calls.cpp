@@ -1,6 +1,7 @@
 #include "cupti/runner/memory_calls.h"
 
 #include <algorithm>
+#include <cstring>  // For rows.cuh.
 
 #include "core/4_scenario/codegen/snippets/persist.cuh"
 #include "core/4_scenario/codegen/snippets/prefetch.cuh"

@@ -11,6 +11,7 @@
 #include "core/7_session/run/backend.h"
 #include "tests/support/causes.h"
 #include "tests/support/simulation.h"
+#include "tests/support/support.h"
 
 namespace streamscope::test {
 namespace {

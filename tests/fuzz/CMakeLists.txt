@@ -21,6 +21,6 @@ endforeach()
 if(STREAMSCOPE_SANITIZE)
   # The seeds, and each input that has ever been a finding.
   foreach(name expression json scenario sqlite sstrace)
-    add_test(NAME Fuzzed.${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzz.sh ${name} 0)
+    add_test(NAME Fuzzed.${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/fuzz.sh ${PROJECT_BINARY_DIR} ${name} 0)
   endforeach()
 endif()

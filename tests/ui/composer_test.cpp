@@ -110,6 +110,14 @@ steps:
     WindowDriver ui;
     ui.addStep("kernel", {{"duration", "5"}});
     QVERIFY(ui.problem().contains("has no unit"));
+    QStringList marked;
+    for (const QLabel* label : ui.window.findChildren<QLabel*>()) {
+      if (label->buddy() != nullptr &&
+          label->palette().windowText().color() == Theme::light().critical) {
+        marked << label->text();
+      }
+    }
+    QCOMPARE(marked, QStringList{"duration"});
     ui.run();
     QVERIFY(ui.message().contains("cannot run yet"));
     ui.type("duration", "5us");

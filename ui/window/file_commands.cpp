@@ -15,8 +15,6 @@
 namespace streamscope {
 namespace {
 
-namespace fs = std::filesystem;
-
 QAction* makeAction(QObject* parent, const QString& name, const QString& text,
                     const QKeySequence& key = {}) {
   auto* action = new QAction(text, parent);
@@ -87,7 +85,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
             preferences::kRecentFiles.remember(folder);
           });
   connect(&workspace.opener, &Opener::unreadable, this,
-          [this](const ScenarioSource& source, const fs::path& file) {
+          [this](const ScenarioSource& source, const std::filesystem::path& file) {
             emit workspace_.notices.offered(tr("Fix It Here"), [this, source, file] {
               if (mayDiscard()) {
                 workspace_.opener.openText(source, file);
@@ -149,17 +147,18 @@ bool FileCommands::mayDiscard() {
                                      : answer == QMessageBox::Discard;
 }
 
-fs::path askWhereToWrite(QWidget& window, const Document& document, const QString& title,
-                         const QString& filter, const QString& suffix) {
+std::filesystem::path askWhereToWrite(QWidget& window, const Document& document,
+                                      const QString& title, const QString& filter,
+                                      const QString& suffix) {
   QFileDialog dialog(&window, title, toQt(document.file().parent_path().native()), filter);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setDefaultSuffix(suffix);
-  dialog.selectFile(toQt(fs::path(document.name()).stem().native()) + '.' + suffix);
+  dialog.selectFile(toQt(std::filesystem::path(document.name()).stem().native()) + '.' + suffix);
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0).toStdString() : "";
 }
 
 /// With no file, asks for one.
-bool FileCommands::saveTo(fs::path file) {
+bool FileCommands::saveTo(std::filesystem::path file) {
   finishPendingInput();
   if (!workspace_.requireScenario(tr("This trace is already in its file, and has no scenario to "
                                      "save. Export writes it in other formats."))) {
