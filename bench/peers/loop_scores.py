@@ -119,6 +119,8 @@ def site_cell(run: Run) -> str:
     if not (sites := top_finding(run).get("sites")):
         return judged(False, "none")
     file, line, function = Path(sites[0]["file"]).name, sites[0]["line"], sites[0]["function"]
+    if run.way == "nsys" and run.loop.source.suffix != ".py":  # Its native frames have no lines.
+        return judged(run.loop.name in function, f"`{function}`")
     if file != run.loop.source.name:
         return judged(False, f"{file}:{line}")
     if run.way == "pytorch" and line not in run.loop.lines:  # Its stacks know only functions.
