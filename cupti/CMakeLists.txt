@@ -20,6 +20,7 @@ target_folders(streamscope-recorder recorder)
 cmake_path(GET CUPTI_LIBRARY PARENT_PATH cupti_folder)
 target_compile_definitions(streamscope-recorder PRIVATE
   CUPTI_FOLDER="${cupti_folder}" CUPTI_NAME="libcupti.so.${CUDAToolkit_VERSION_MAJOR}")
+target_include_directories(streamscope-recorder SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(streamscope-recorder PRIVATE streamscope_tracer)
 target_link_options(streamscope-recorder PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--no-undefined,-z,nodelete,-z,now

@@ -75,8 +75,10 @@ if(STREAMSCOPE_HAS_CUDA)
   target_include_directories(signals-program SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(signals-program PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   configure_file(programs/frameworks.py . COPYONLY)
-  # The test compiles it anew for each version. Here it is only kept sound.
-  add_library(fake-cupti OBJECT cupti/fake_cupti.cpp)
+  # The test of versions compiles it anew for each.
+  add_library(fake-cupti SHARED cupti/fake_cupti.cpp)
+  set_target_properties(fake-cupti PROPERTIES
+    OUTPUT_NAME cupti SOVERSION ${CUDAToolkit_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY fake)
   target_include_directories(fake-cupti SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(fake-cupti PRIVATE
     KERNEL=CUpti_ActivityKernel9 DEVICE=CUpti_ActivityDevice4 CONTEXT=CUpti_ActivityContext)
@@ -84,6 +86,11 @@ if(STREAMSCOPE_HAS_CUDA)
     COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/cupti/versions_test.py
             ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER} ${CUDAToolkit_BIN_DIR}/../include)
   set_tests_properties(Cupti.Versions PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME Cupti.Stacks
+    COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cupti/stacks_test.py
+            $<TARGET_FILE:streamscope> $<TARGET_FILE:fake-cupti> ${CMAKE_CXX_COMPILER})
+  # That test compiles it in several ways. Here it is only kept sound.
+  add_library(stacks-program OBJECT cupti/stacks_program.cpp)
   add_google_test(cupti-tests
     SOURCES cupti/record_decoder_test.cpp
     LIBRARIES streamscope_tracer

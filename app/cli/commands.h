@@ -45,6 +45,8 @@ struct RecordOptions : OutputOptions {
   std::string delay;
   std::string duration;
   bool gpuOnly = false;
+  bool onDemand = false;
+  std::string stacks = "auto";
   std::string folder;  ///< The folder in which the program runs.
   std::string remote;
   bool served = false;  ///< Started by `serve`, whose near side does the reporting.
@@ -52,6 +54,13 @@ struct RecordOptions : OutputOptions {
 /// Ends as the program did, by its signal too.
 int record(const RecordOptions& options);
 int recordRemotely(const RecordOptions& options);
+
+struct CaptureOptions : OutputOptions {
+  std::string target;  ///< A process's id, or a folder.
+  std::string duration;
+};
+
+int capture(const CaptureOptions& options);
 
 struct ExplainOptions {
   std::vector<std::string> traces;

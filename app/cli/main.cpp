@@ -110,8 +110,26 @@ CLI::App* addRecord(CLI::App& app, RecordOptions& options) {
   command->add_option("--cwd", options.folder, "Run the program in this folder")
       ->type_name("FOLDER");
   addRemote(*command, options.remote);
+  command->add_option("--stacks", options.stacks, "Which call stacks to take (auto)")
+      ->check(CLI::IsMember({"auto", "all", "none"}));
+  command
+      ->add_flag("--on-demand", options.onDemand,
+                 "Record only when 'capture' or cudaProfilerStart asks")
+      ->excludes("--delay", "--duration", "--gpu-only", "--remote");
   command->add_flag("--served", options.served)->group("");
   return command->positionals_at_end();
+}
+
+CLI::App* addCapture(CLI::App& app, CaptureOptions& options) {
+  CLI::App* command = app.add_subcommand(
+      "capture", "Take a trace from a program that was started with --on-demand");
+  command->add_option("PID", options.target, "A process of the program, or its recording's folder")
+      ->required();
+  command->add_option("--duration", options.duration, "Record for this long, such as 2s")
+      ->type_name("TIME")
+      ->required();
+  addOutput(*command, options, "FILE.sstrace", "The trace; by default, as 'record' would name it");
+  return command;
 }
 
 CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
@@ -264,6 +282,9 @@ int dispatch(int argc, char** argv) {
     recordOptions.command.assign(argv + argc - count, argv + argc);
     return recordOptions.remote.empty() ? record(recordOptions) : recordRemotely(recordOptions);
   });
+  CaptureOptions captureOptions;
+  when(addCapture(app, captureOptions), [&] { return capture(captureOptions); });
+
   ExplainOptions explainOptions;
   when(addExplain(app, explainOptions), [&] { return explain(explainOptions); });
   CompareOptions compareOptions;

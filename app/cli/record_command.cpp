@@ -14,6 +14,7 @@
 #include "core/3_trace/records/spool.h"
 #include "core/4_ingest/importers/spool_folder.h"
 #include "core/7_session/run/command_name.h"
+#include "core/7_session/run/on_demand.h"
 
 namespace streamscope::cli {
 namespace {
@@ -77,24 +78,41 @@ std::vector<std::string> variablesFor(const fs::path& folder, TimeRange window, 
   return variables;
 }
 
-/// Returns whether all went well. If not, the folder stays, as all that there is of the recording.
-bool save(const fs::path& folder, const fs::path& output, bool isServed) {
-  try {
-    stopRecorders(folder);
-    Trace trace = readSpoolFolder(folder);
-    const bool isSaved = saveRecording(trace, output);
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-    if (!isServed) {
-      reportRecording(std::move(trace), output, isSaved);
+/// Saves the captures that a program asks for itself. The first has the name that was given, and
+/// later ones are numbered.
+class OwnCaptures {
+ public:
+  OwnCaptures(const fs::path& folder, fs::path output)
+      : folder_(folder), output_(std::move(output)), recording_(folder, output_) {}
+
+  void saveEnded() { save(recording_.takeEnded()); }
+
+  /// Returns whether all were saved. The recording's folder stays if it holds any that was not.
+  bool finish() {
+    save(recording_.finish());
+    const bool holdsCapture = std::ranges::any_of(fs::directory_iterator(folder_),
+                                                  [](auto& entry) { return isSpoolFolder(entry); });
+    if (std::error_code ignored; !holdsCapture) {
+      fs::remove_all(folder_, ignored);
     }
-    return true;
-  } catch (const std::exception& error) {
-    tell(fmt::format("error: {}. The recording is in {}, which opens as a trace", error.what(),
-                     folder.native()));
-    return false;
+    return !holdsCapture;
   }
-}
+
+ private:
+  void save(const std::vector<fs::path>& captures) {
+    for (const fs::path& capture : captures) {
+      // `capture` may have used the name since the program started.
+      std::error_code absent;
+      const bool isFree = fs::last_write_time(output_, absent) < startedAt_;
+      saveSpools(capture, isFree ? output_ : unusedName(output_));
+    }
+  }
+
+  fs::path folder_;
+  fs::path output_;
+  OnDemandRecording recording_;
+  fs::file_time_type startedAt_ = fs::last_write_time(folder_ / spool::kTitleFile);
+};
 
 }  // namespace
 
@@ -115,8 +133,17 @@ int record(const RecordOptions& options) {
   const TimeRange window = windowOf(options);
   const fs::path folder = makeSpoolFolder(output, title);
 
+  std::optional<OwnCaptures> captures;
   std::optional<WatchedProgram> program;
   try {
+    writeAtomically(folder / spool::kStacksFile, options.stacks);
+    if (options.onDemand) {
+      captures.emplace(folder, output);
+      tell(
+          fmt::format("Nothing is recorded until the program calls cudaProfilerStart, or you run "
+                      "'streamscope capture {} --duration 2s'.",
+                      ::getpid()));
+    }
     program.emplace(options.command, variablesFor(folder, window, options.gpuOnly));
   } catch (const Error& /*cannotStart*/) {
     fs::remove_all(folder);
@@ -136,8 +163,10 @@ int record(const RecordOptions& options) {
     } else if (news == News::Interrupted && spool::now() - interruptedAt > 200 * kMillisecond) {
       stopRecorders(folder);
       program->kill();
+    } else if (captures) {
+      captures->saveEnded();
     } else if (!saved && window.end != 0 && spool::now() > window.end + spool::kGrace) {
-      saved = save(folder, output, options.served);
+      saved = saveSpools(folder, output, !options.served);
     }
   }
   const ChildProcess::Ending ending = program->ending();
@@ -146,7 +175,7 @@ int record(const RecordOptions& options) {
   }
   if (!saved) {
     const ProgressLine line("saving the trace");
-    saved = save(folder, output, options.served);
+    saved = captures ? captures->finish() : saveSpools(folder, output, !options.served);
   }
   program.reset();
   return !*saved && ending.succeeded() ? exitCode(Fault::Machine) : endLikewise(ending);

@@ -6,6 +6,7 @@
 #include "core/1_base/files.h"
 #include "core/3_trace/files/sstrace.h"
 #include "core/4_analysis/figures/summary.h"
+#include "core/4_ingest/importers/spool_folder.h"
 #include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
@@ -18,6 +19,10 @@ fs::path defaultOutput(const fs::path& stem) {
     output = fmt::format("{}-{}.sstrace", stem.native(), number);
   }
   return output;
+}
+
+fs::path unusedName(fs::path output) {
+  return isPresent(output) ? defaultOutput(output.replace_extension()) : output;
 }
 
 bool saveRecording(const Trace& trace, const fs::path& output) {
@@ -43,6 +48,24 @@ void reportRecording(Trace trace, const fs::path& output, bool isSaved) {
   std::ranges::for_each(findingLines(AnalysedTrace(std::move(trace))), tell);
   tell(fmt::format("Wrote {0}; 'streamscope explain {0}' says why its work waited.",
                    output.native()));
+}
+
+bool saveSpools(const fs::path& folder, const fs::path& output, bool reports) {
+  try {
+    stopRecorders(folder);
+    Trace trace = readSpoolFolder(folder);
+    const bool isSaved = saveRecording(trace, output);
+    std::error_code ignored;
+    fs::remove_all(folder, ignored);
+    if (reports) {
+      reportRecording(std::move(trace), output, isSaved);
+    }
+    return true;
+  } catch (const std::exception& error) {
+    tell(fmt::format("error: {}. The recording is in {}, which opens as a trace", error.what(),
+                     folder.native()));
+    return false;
+  }
 }
 
 }  // namespace streamscope::cli

@@ -24,6 +24,7 @@ std::vector<std::string> argumentsFor(const RecordOptions& options) {
   std::vector<std::string> arguments;
   for (const auto& [option, value] : {std::pair("--delay=", options.delay),
                                       {"--duration=", options.duration},
+                                      {"--stacks=", options.stacks},
                                       {"--cwd=", options.folder}}) {
     if (!value.empty()) {
       arguments.push_back(option + value);

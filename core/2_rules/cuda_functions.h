@@ -47,6 +47,8 @@ enum class Tells : std::uint8_t {
   Query,
   /// Frameworks make several such calls for each launch, so recordings leave them out.
   Noise,
+  /// It has the driver allocate or pin memory, which is slow.
+  Allocates,
 };
 
 enum class Api : std::uint8_t { None, Runtime, Driver };
@@ -113,6 +115,11 @@ inline constexpr auto kCudaFunctions = std::to_array<CudaFunction>({
     {"*Memcpy*", Issues::Copy, WaitsFor::OwnWork},
     {"Memset*", Issues::Memset, WaitsFor::OwnWork},
 
+    // Memory.
+    {"Malloc*", {}, {}, Tells::Allocates},
+    {"*Alloc*", {}, {}, Tells::Allocates},
+    {"*HostRegister", {}, {}, Tells::Allocates},
+    {"MemCreate", {}, {}, Tells::Allocates},
     // Events.
     {"EventRecord*", Issues::EventRecord},
     {"StreamWaitEvent", Issues::EventWait},

@@ -38,11 +38,13 @@ class RowChooser {
     keepIf(whole_.overheads, touches);
     keepIf(whole_.timers, touches);
     keepIf(whole_.ranges, touches);
+    keepIf(whole_.samples, touches);
     forEachKept(whole_.ops, [this](const Op& op) {
       keep(op.call);
       keep(op.stream);
     });
     chooseMarks();
+    chooseFrames();
     chooseOwners();
     forEachTable(whole_, [this]<class Row>(std::string_view /*name*/, const Table<Row>& /*table*/) {
       std::size_t kept = 0;
@@ -89,6 +91,16 @@ class RowChooser {
     });
   }
 
+  void chooseFrames() {
+    const auto keepStack = [this](const auto& row) {
+      for (FrameId id = row.stack; id && !ids_[id]; id = whole_.frames[id].caller) {
+        keep(id);
+      }
+    };
+    forEachKept(whole_.calls, keepStack);
+    forEachKept(whole_.samples, keepStack);
+  }
+
   void chooseOwners() {
     const auto keepOwners = [this](const auto& row) {
       keep(row.thread);
@@ -96,6 +108,7 @@ class RowChooser {
     };
     forEachKept(whole_.calls, keepOwners);
     forEachKept(whole_.ranges, keepOwners);
+    forEachKept(whole_.samples, [this](const Sample& sample) { keep(sample.thread); });
     std::set<std::uint32_t> numbers;
     const auto noteProcess = [&](const auto& row) { numbers.insert(row.process); };
     forEachKept(whole_.threads, noteProcess);

@@ -39,8 +39,8 @@ class Renumbering {
   template <class... Rows>
   using IdLists = std::tuple<std::vector<Index<Rows>>...>;
 
-  IdLists<Device, Process, Thread, Stream, Call, Op, Mark, Overhead, Timer, GraphEdge, Range,
-          KeptWait>
+  IdLists<Device, Process, Thread, Stream, StackFrame, Call, Op, Mark, Overhead, Timer, GraphEdge,
+          Range, Sample, KeptWait>
       ids_;
 };
 

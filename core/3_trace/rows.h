@@ -121,6 +121,51 @@ constexpr auto enumNames(Basis /*tag*/) {
   return makeNames("recorded", "inferred", "missing");
 }
 
+enum class FrameLanguage : std::uint8_t { Native, Python };
+constexpr auto enumNames(FrameLanguage /*tag*/) {
+  return makeNames("native", "python");
+}
+
+/// Whose code it is. Only the user's own can be a site.
+enum class Author : std::uint8_t { Library, User };
+constexpr auto enumNames(Author /*tag*/) {
+  return makeNames("library", "user");
+}
+
+/// A function that was under way, and the line that it had reached. With its callers it is a call
+/// stack, so stacks share their outer frames.
+struct StackFrame {
+  StringId function;
+  /// The source file, or else the program or library. A home folder is written as "~".
+  StringId file;
+  std::uint32_t line = 0;
+  Index<StackFrame> caller;  ///< It comes earlier.
+  FrameLanguage language = FrameLanguage::Native;
+  Author author = Author::Library;
+
+  static constexpr auto columns() {
+    return std::tuple{
+        Column{"function", &StackFrame::function}, Column{"file", &StackFrame::file},
+        Column{"line", &StackFrame::line},         Column{"caller", &StackFrame::caller},
+        Column{"language", &StackFrame::language}, Column{"author", &StackFrame::author}};
+  }
+};
+using FrameId = Index<StackFrame>;
+
+/// What a thread was seen to be doing. Samples are stored by thread, and then in order of time.
+struct Sample {
+  Nanos start = 0;
+  Nanos end = 0;
+  ThreadId thread;  ///< Always set.
+  FrameId stack;    ///< The innermost frame. Always set.
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"start_ns", &Sample::start}, Column{"end_ns", &Sample::end},
+                      Column{"thread", &Sample::thread}, Column{"stack", &Sample::stack}};
+  }
+};
+using SampleId = Index<Sample>;
+
 enum class CallKind : std::uint8_t { Other, Issue, Sync, HostWork };
 constexpr auto enumNames(CallKind /*tag*/) {
   return makeNames("other", "issue", "sync", "host_work");
@@ -141,6 +186,7 @@ struct Call {
   std::uint32_t graph = 0;        ///< That it launched, counted from 1, if its edges are known.
   Basis basis = Basis::Recorded;  ///< Of what a sync waited for.
   Ending ending = Ending::Ended;
+  FrameId stack;  ///< The innermost frame.
 
   static constexpr auto columns() {
     return std::tuple{
@@ -149,7 +195,8 @@ struct Call {
         Column{"name", &Call::name},         Column{"stream", &Call::stream},
         Column{"step", &Call::step},         Column{"correlation", &Call::correlation},
         Column{"position", &Call::position}, Column{"graph", &Call::graph},
-        Column{"basis", &Call::basis},       Column{"ending", &Call::ending}};
+        Column{"basis", &Call::basis},       Column{"ending", &Call::ending},
+        Column{"stack", &Call::stack}};
   }
 };
 using CallId = Index<Call>;

@@ -44,6 +44,7 @@ struct Trace {
   Table<Process> processes;
   Table<Thread> threads;
   Table<Stream> streams;
+  Table<StackFrame> frames;
   Table<Call> calls;
   Table<Op> ops;
   Table<Mark> marks;
@@ -51,6 +52,7 @@ struct Trace {
   Table<Timer> timers;
   Table<GraphEdge> graphEdges;
   Table<Range> ranges;
+  Table<Sample> samples;
   Table<KeptWait> keptWaits;
   /// By `Process::host`, as far as they are known. They tell which processes of several traces
   /// share a machine, and are never saved.
@@ -70,6 +72,7 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("processes", trace.processes);
   visit("threads", trace.threads);
   visit("streams", trace.streams);
+  visit("frames", trace.frames);
   visit("calls", trace.calls);
   visit("ops", trace.ops);
   visit("marks", trace.marks);
@@ -77,6 +80,7 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("timers", trace.timers);
   visit("graph_edges", trace.graphEdges);
   visit("ranges", trace.ranges);
+  visit("samples", trace.samples);
   visit("kept_waits", trace.keptWaits);
 }
 

@@ -22,6 +22,7 @@ class CellCheck {
   bool operator()(DeviceId id) const { return within(id, trace_.devices); }
   bool operator()(ThreadId id) const { return within(id, trace_.threads); }
   bool operator()(StreamId id) const { return within(id, trace_.streams); }
+  bool operator()(FrameId id) const { return within(id, trace_.frames); }
   bool operator()(CallId id) const { return within(id, trace_.calls); }
   bool operator()(OpId id) const { return within(id, trace_.ops); }
   bool operator()(MarkId id) const { return within(id, trace_.marks); }
@@ -62,6 +63,15 @@ bool isWhole(const Trace& /*trace*/, auto /*id*/) {
 
 bool isWhole(const Trace& trace, StreamId id) {
   return static_cast<bool>(trace.streams[id].device);
+}
+
+bool isWhole(const Trace& trace, FrameId id) {
+  return !trace.frames[id].caller || trace.frames[id].caller < id;
+}
+
+bool isWhole(const Trace& trace, SampleId id) {
+  const Sample sample = trace.samples[id];
+  return sample.thread && sample.stack && sample.start <= sample.end;
 }
 
 bool isWhole(const Trace& trace, CallId id) {

@@ -18,24 +18,63 @@ using activity::Records;
 
 struct Function {
   Hook hook;
+  HookGroup group = HookGroup::None;
   bool canBlock = false;
+  /// Nothing if its stack is of no use.
+  std::optional<Stacks::CallKind> stack;
 };
 
+constexpr std::array kProfilerHooks{
+    Hook{"cuProfilerStart", nullptr,
+         [](const DriverCall& call) { call.recording.onProfilerStart(); }},
+    Hook{"cuProfilerStop", [](const DriverCall& call) { call.recording.onProfilerStop(); }},
+};
+
+std::optional<Stacks::CallKind> stackKindOf(const CudaFunction& function) {
+  if (function.waitsFor != WaitsFor::Nothing || function.tells == Tells::Allocates) {
+    return Stacks::CallKind::Slow;
+  }
+  if (function.issues == Issues::Copy) {
+    return Stacks::CallKind::MayBlock;
+  }
+  return function.takesTurn() ? std::optional(Stacks::CallKind::Quick) : std::nullopt;
+}
+
 Function functionNamed(std::string_view name) {
-  Function function{.canBlock = canEverBlock(describeFunction(name))};
-  for (const std::span<const Hook> hooks : {workHooks(), eventHooks(), graphHooks()}) {
+  const CudaFunction described = describeFunction(name);
+  Function function{.canBlock = canEverBlock(described), .stack = stackKindOf(described)};
+  if (function.stack) {
+    const bool isQuick = function.stack == Stacks::CallKind::Quick;
+    function.group = isQuick ? HookGroup::ForStacks : HookGroup::ForRecords;
+  }
+  for (const auto& [hooks, group] : {std::pair(workHooks(), HookGroup::ForRecords),
+                                     {eventHooks(), HookGroup::ForRecords},
+                                     {handleHooks(), HookGroup::Always},
+                                     {graphHooks(), HookGroup::Always},
+                                     {kProfilerHooks, HookGroup::Always}}) {
     const auto found = std::ranges::find(hooks, name.substr(0, name.find("_pt")), &Hook::name);
-    function.hook = found == hooks.end() ? function.hook : *found;
+    if (found != hooks.end()) {
+      function.hook = *found;
+      function.group = group;
+    }
   }
   return function;
 }
 
+CUpti_SubscriberHandle subscriber = nullptr;
 std::array<Function, kMostFunctions> driverFunctions;
 
 void onCall(Recording& recording, const Function& function, const CUpti_CallbackData& call) {
   const bool hasEnded = call.callbackSite == CUPTI_API_EXIT;
   if (const auto run = hasEnded ? function.hook.after : function.hook.before) {
     run({recording, call});
+  }
+  if (Stacks* stacks = function.stack ? recording.stacks() : nullptr; stacks != nullptr) {
+    if (!hasEnded && recording.isOn()) {
+      stacks->callBegins(call.correlationId, *function.stack);
+    } else if (hasEnded && function.stack != Stacks::CallKind::Quick) {
+      stacks->callEnds(call.correlationId);
+    }
   }
   if (!function.canBlock) {
     return;
@@ -88,18 +127,29 @@ void CUPTIAPI onCallback(void* /*ours*/, CUpti_CallbackDomain domain, CUpti_Call
 
 }  // namespace
 
+void switchHooks(HookGroup group, bool on) {
+  static std::mutex mutex;
+  static std::array<bool, 4> isOn{};
+  const std::scoped_lock lock(mutex);
+  if (std::exchange(isOn.at(static_cast<std::size_t>(group)), on) == on) {
+    return;
+  }
+  for (CUpti_CallbackId id = 1; id < driverFunctions.size(); ++id) {
+    if (driverFunctions.at(id).group == group) {
+      cupti().cuptiEnableCallback(on ? 1 : 0, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+    }
+  }
+}
+
 CUptiResult hookCalls() {
-  CUpti_SubscriberHandle subscriber = nullptr;
   if (const CUptiResult result = cupti().cuptiSubscribe(&subscriber, onCallback, nullptr);
       result != CUPTI_SUCCESS) {
     return result;
   }
   for (CUpti_CallbackId id = 1; id < driverFunctions.size(); ++id) {
     driverFunctions.at(id) = functionNamed(functionName(CUPTI_CB_DOMAIN_DRIVER_API, id));
-    if (!driverFunctions.at(id).hook.name.empty() || driverFunctions.at(id).canBlock) {
-      cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
-    }
   }
+  switchHooks(HookGroup::Always, true);
   for (const CUpti_CallbackId id :
        {CUPTI_CBID_RESOURCE_CU_INIT_FINISHED, CUPTI_CBID_RESOURCE_STREAM_CREATED,
         CUPTI_CBID_RESOURCE_STREAM_DESTROY_STARTING, CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED,

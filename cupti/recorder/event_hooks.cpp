@@ -96,8 +96,6 @@ void captureEnded(const DriverCall& call) {
 }
 
 constexpr std::array kEventHooks{
-    Hook{"cuEventCreate", nullptr, eventMade},
-    Hook{"cuEventDestroy_v2", destroyEvent},
     Hook{"cuEventRecord", recordEvent},
     Hook{"cuEventRecordWithFlags", recordEventWithFlags},
     Hook{"cuStreamWaitEvent", waitForEvent},
@@ -107,6 +105,11 @@ constexpr std::array kEventHooks{
     Hook{"cuGreenCtxWaitEvent", useInContext<MarkKind::Wait, true>},
     Hook{"cuEventSynchronize", syncEvent},
     Hook{"cuStreamSynchronize", syncStream},
+};
+
+constexpr std::array kHandleHooks{
+    Hook{"cuEventCreate", nullptr, eventMade},
+    Hook{"cuEventDestroy_v2", destroyEvent},
     Hook{"cuStreamBeginCapture", nullptr, captureBegun},
     Hook{"cuStreamBeginCapture_v2", nullptr, captureBegun},
     Hook{"cuStreamBeginCaptureToGraph", nullptr, captureBegun},
@@ -117,6 +120,10 @@ constexpr std::array kEventHooks{
 
 std::span<const Hook> eventHooks() {
   return kEventHooks;
+}
+
+std::span<const Hook> handleHooks() {
+  return kHandleHooks;
 }
 
 }  // namespace streamscope::recorder

@@ -11,6 +11,7 @@
 #include "core/1_base/process/signals.h"
 #include "cupti/recorder/loaded_code.h"
 #include "cupti/recorder/recording.h"
+#include "cupti/recorder/stacks/native_sampler.h"
 
 namespace streamscope::recorder {
 namespace {
@@ -108,7 +109,9 @@ Action withoutRecorder(int signal, Action action) {
   if (action.sa_sigaction == passOn) {
     action.sa_sigaction = wrapped.at(signal);
   }
-  return action.sa_sigaction == onFatalSignal ? Action() : action;
+  const bool isOurs =
+      action.sa_sigaction == onFatalSignal || action.sa_sigaction == NativeSampler::onTimer;
+  return isOurs ? Action() : action;
 }
 
 int programsSigaction(int signal, const Action* wanted, Action* old) {

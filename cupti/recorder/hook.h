@@ -53,8 +53,11 @@ struct Hook {
 
 /// For the rows of 2D copies, the streams of calls that leave no record in them, and callbacks.
 std::span<const Hook> workHooks();
-/// For events, syncs and captures.
+/// For the uses of events, and syncs.
 std::span<const Hook> eventHooks();
+
+/// For the lives of events, and the capture of streams into graphs.
+std::span<const Hook> handleHooks();
 /// For what the launch of a graph does that leaves no record.
 std::span<const Hook> graphHooks();
 

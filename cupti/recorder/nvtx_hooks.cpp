@@ -6,6 +6,7 @@
 
 #define NVTX_NO_IMPL
 #include <nvtx3/nvToolsExt.h>
+#include <utf8/unchecked.h>
 
 #include "cupti/recorder/recording.h"
 
@@ -23,12 +24,7 @@ std::string textOf(const char* text) {
 std::string textOf(const wchar_t* wide) {
   std::string text;
   for (const wchar_t each : std::wstring_view(wide == nullptr ? L"" : wide)) {
-    const auto code = std::char_traits<wchar_t>::to_int_type(each);
-    const int more = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    text += static_cast<char>((more == 0 ? 0 : 0xFF80U >> more) | code >> (6 * more));
-    for (int i = more - 1; i >= 0; --i) {
-      text += static_cast<char>(0x80U | (code >> (6 * i) & 0x3FU));
-    }
+    utf8::unchecked::append(std::char_traits<wchar_t>::to_int_type(each), std::back_inserter(text));
   }
   return text;
 }

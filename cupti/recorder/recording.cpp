@@ -6,15 +6,13 @@
 #include <climits>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <thread>
 
-#include <fcntl.h>
 #include <pthread.h>
-#include <sys/file.h>
 
 #include "core/1_base/environment.h"
 #include "core/3_trace/functions_by_name.h"
+#include "cupti/recorder/call_hooks.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/fatal_signals.h"
 #include "cupti/tracer/collector.h"
@@ -23,8 +21,6 @@
 namespace streamscope::recorder {
 namespace {
 
-/// About as much as a process loses that is killed outright.
-constexpr Nanos kTick = 50 * kMillisecond;
 /// After Ctrl-C, a GPU that has work and completes none for this long is taken to hang.
 constexpr Nanos kStuckAfter = 2 * kSecond;
 
@@ -63,8 +59,19 @@ void dropNoise(activity::Records& records) {
   });
 }
 
-void complain(const char* what) {
-  std::fprintf(stderr, "streamscope: process %d %s: %s\n", ::getpid(), what, std::strerror(errno));
+/// Starts a thread that takes none of the program's signals, and returns the clock of its CPU time.
+clockid_t startOwnThread(const std::function<void()>& work) {
+  sigset_t all{};
+  sigset_t before{};
+  sigfillset(&all);
+  ::pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread thread(work);
+  ::pthread_setname_np(thread.native_handle(), "streamscope");
+  clockid_t clock{};
+  ::pthread_getcpuclockid(thread.native_handle(), &clock);
+  thread.detach();
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return clock;
 }
 
 }  // namespace
@@ -94,22 +101,19 @@ Recording* Recording::instance() {
 }
 
 Recording::Recording(std::string folder)
-    : folder_(std::move(folder)),
-      window_{numberIn(spool::kFromVariable), numberIn(spool::kUntilVariable)},
-      gpuOnly_(numberIn(spool::kGpuOnlyVariable) != 0) {
-  const std::string file = folder_ + "/" + std::to_string(spool::now()) + "-" +
-                           std::to_string(::getpid()) + std::string(spool::kExtension);
-  spool_ = Descriptor(::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!spool_) {
-    complain("cannot write to the recording's folder");
+    : gpuOnly_(numberIn(spool::kGpuOnlyVariable) != 0),
+      spool_(std::move(folder)),
+      window_{numberIn(spool::kFromVariable), numberIn(spool::kUntilVariable)} {
+  if (!spool_.isOnDemand() && !spool_.open()) {
     isFinished_ = true;
     return;
   }
-  ::flock(spool_.get(), LOCK_EX);
-  write({.facts = {.pid = static_cast<std::uint32_t>(::getpid()), .rank = rankOfThisProcess()},
-         .processName = program_invocation_short_name,
-         .host = hostName()});
+  spool_.write(
+      {.facts = {.pid = static_cast<std::uint32_t>(::getpid()), .rank = rankOfThisProcess()},
+       .processName = program_invocation_short_name,
+       .host = hostName()});
   followWindow(spool::now());
+
   ::sem_init(&asked_, 0, 0);
 
   [[maybe_unused]] static const int kOnce = ::pthread_atfork(nullptr, nullptr, [] {
@@ -120,14 +124,7 @@ Recording::Recording(std::string folder)
   });
   finishAtExit();
   finishOnFatalSignals();
-  sigset_t all{};
-  sigset_t before{};
-  sigfillset(&all);
-  ::pthread_sigmask(SIG_SETMASK, &all, &before);  // So that the thread takes none of the program's.
-  std::thread watcher([this] { watch(); });
-  ::pthread_getcpuclockid(watcher.native_handle(), &watchersTime_);
-  watcher.detach();
-  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  watchersTime_ = startOwnThread([this] { watch(); });
 }
 
 void Recording::attachToCuda() {
@@ -135,14 +132,23 @@ void Recording::attachToCuda() {
   if (isFinished_ || hasCuda_) {
     return;
   }
+  if (const StackChoice choice = spool_.stackChoice(); choice != StackChoice::None && !gpuOnly_) {
+    stacks_ = std::make_unique<Stacks>(choice);
+  }
   const std::string refusal = startTracing(gpuOnly_);
-  write({.facts = {.cuptiVersion = cupti().version}, .loss = refusal});
+  spool_.write({.facts = {.cuptiVersion = cupti().version}, .loss = refusal});
   if (refusal.empty()) {
     clock_.followCupti();
     hasCuda_ = true;
   }
+  if (hasCuda_ && !gpuOnly_ && !spool_.isOnDemand()) {
+    switchHooks(HookGroup::ForRecords, true);  // Events that are recorded during a delay count.
+  }
   if (hasCuda_ && isOn_) {
     switchTracing(true);
+  }
+  if (hasCuda_ && stacks_) {
+    startOwnThread([this] { sampleStacks(); });
   }
   // Again, so that it comes before what was registered since, such as CUPTI's own shutdown.
   finishAtExit();
@@ -193,9 +199,8 @@ void Recording::end(const void* key) {
 }
 
 void Recording::watch() {
-  ::pthread_setname_np(::pthread_self(), "streamscope");
   while (!isFinished_) {
-    const Nanos next = spool::now() + kTick;
+    const Nanos next = spool::now() + spool::kTick;
     const timespec wakeAt{next / kSecond, next % kSecond};
     ::sem_timedwait(&asked_, &wakeAt);
     if (isFinishWanted_ || !tick()) {
@@ -218,29 +223,80 @@ bool Recording::tick() {
     return false;
   }
   const Nanos time = spool::now();
+  if (spool_.isOnDemand() && !spool_.isOpen()) {
+    if (const std::optional<SpoolWriter::Request> request = spool_.takeRequest()) {
+      beginCapture(*request);
+    }
+  }
   followWindow(time);
   const bool isHolding = writeRecords();
-  interruptedAt_ = interruptedAt_ == 0 && isAsked(spool::kInterruptFile) ? time : interruptedAt_;
+  interruptedAt_ =
+      interruptedAt_ == 0 && spool_.isAsked(spool::kInterruptFile) ? time : interruptedAt_;
   if (interruptedAt_ != 0 && isHolding &&
       time - std::max(interruptedAt_, lastProgress_) > kStuckAfter) {
     isStuck_ = true;
     return false;
   }
   const bool isOver = window_.end != 0 && time > window_.end + (isHolding ? spool::kGrace : 0);
-  return !isOver && spool_ && !isAsked(spool::kStopFile);
+  if (spool_.isOnDemand() && spool_.isOpen() && (isOver || spool_.isCaptureStopped())) {
+    endSpool(false);
+  }
+  return (spool_.isOnDemand() || (!isOver && spool_.isOpen())) && !spool_.isAsked(spool::kStopFile);
+}
+
+void Recording::sampleStacks() {
+  while (!isFinished_) {
+    if (isOn()) {
+      stacks_->sample();
+    } else {
+      stacks_->pause();
+    }
+    switchHooks(HookGroup::ForStacks, isOn() && stacks_->wantsQuickCalls());
+    // `isOn_` is not waited for, so that nothing has to wake this thread as the process ends.
+    std::this_thread::sleep_for(std::chrono::nanoseconds(Stacks::kPeriod * (isOn() ? 1 : 10)));
+  }
+}
+
+void Recording::beginCapture(const SpoolWriter::Request& request) {
+  writeRecords();
+  if (spool_.open(request.folder)) {
+    window_ = {0, request.until};
+    followWindow(spool::now());
+  }
+}
+
+void Recording::onProfilerStart() {
+  const std::scoped_lock lock(spoolMutex_);
+  if (spool_.isOnDemand() && !isFinished_ && !isOn_) {
+    if (spool_.isOpen()) {
+      endSpool(false);
+    }
+    beginCapture(spool_.requestOfProfiler());
+  }
+}
+
+void Recording::onProfilerStop() {
+  const std::scoped_lock lock(spoolMutex_);
+  if (spool_.isOnDemand() && isOn_ && window_.end == 0) {
+    window_.end = spool::now();
+    followWindow(window_.end);
+  }
 }
 
 void Recording::followWindow(Nanos time) {
-  const bool wanted = time >= window_.start && (window_.end == 0 || time < window_.end);
+  const bool wanted =
+      spool_.isOpen() && time >= window_.start && (window_.end == 0 || time < window_.end);
   if (isOn_.exchange(wanted) != wanted && hasCuda_) {
     switchTracing(wanted);
   }
 }
 
-// So that no work is recorded without its call, calls come on first, and stay on until `finish`:
+// So that no work is recorded without its call, calls come on first, and stay on until `endSpool`:
 // one may be under way as work goes off. `writeRecords` leaves out those that begin later.
 void Recording::switchTracing(bool on) {
   if (on && !gpuOnly_) {
+    switchHooks(HookGroup::ForRecords, true);
+    switchHooks(HookGroup::ForStacks, stacks_ != nullptr);
     switchCalls(true);
   }
   switchWork(on);
@@ -267,45 +323,50 @@ bool Recording::writeRecords() {
       std::erase_if(batch.records.calls, isLate);
       std::erase_if(batch.records.overheads, isLate);
     }
-    write(batch);
+    spool_.write(batch);
+  }
+  if (stacks_) {
+    spool_.write(stacks_->take());
   }
   std::unique_lock lock(pendingMutex_);
   const spool::Batch batch{.loss = std::exchange(pendingLoss_, {}),
                            .records = std::exchange(pending_, {})};
   waiting_ = 0;
   lock.unlock();
-  write(batch);
+  spool_.write(batch);
   return isHolding;
-}
-
-bool Recording::isAsked(std::string_view file) const {
-  return ::access((folder_ + "/" + std::string(file)).c_str(), F_OK) == 0;
 }
 
 void Recording::pause() {
   const std::scoped_lock lock(spoolMutex_);
   writeRecords();
-  write({.facts = {.stoppedAt = now()}});
+  spool_.write({.facts = {.stoppedAt = now()}});
   isPauseWanted_ = false;
 }
 
 void Recording::finish() {
-  constexpr std::uint32_t kCallsInFlight = 16;
   const std::scoped_lock lock(spoolMutex_);
-  if (isFinished_) {
-    return;
+  if (!isFinished_) {
+    endSpool(true);
+    isFinished_ = true;
   }
+}
+
+void Recording::endSpool(bool forGood) {
+  constexpr std::uint32_t kCallsInFlight = 16;
   const std::uint32_t expected = expectedCall_;
   if (isOn_.exchange(false) && hasCuda_) {
     switchTracing(false);
   }
   if (hasCuda_) {
     switchCalls(false);
+  }
+  if (hasCuda_ && forGood) {
     cupti().cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   }
   writeRecords();
   spool::Batch last{.facts = {.stoppedAt = now()}};
-  if (expected > lastCall_ + kCallsInFlight && dropped_ == 0) {
+  if (forGood && expected > lastCall_ + kCallsInFlight && dropped_ == 0) {
     last.loss = kOtherProfiler;
   }
   {
@@ -314,9 +375,13 @@ void Recording::finish() {
       describe(last.facts.stoppedAt, last.records);
     }
   }
-  write(last);
+  spool_.write(last);
   spool_.close();
-  isFinished_ = true;
+  if (hasCuda_ && !forGood) {
+    switchHooks(HookGroup::ForRecords, false);
+    const std::scoped_lock pendingLock(pendingMutex_);
+    begun_.clear();  // Their ends will not be seen.
+  }
 }
 
 bool Recording::askToEnd(End end) {
@@ -335,18 +400,6 @@ bool Recording::askToEnd(End end) {
     idle = worked.tv_nsec == before.tv_nsec ? idle : 0;
   }
   return false;
-}
-
-void Recording::write(const spool::Batch& batch) {
-  const std::string bytes = spool::encode(batch);
-  for (std::string_view rest = bytes; spool_ && !rest.empty();) {
-    const ssize_t count = TEMP_FAILURE_RETRY(::write(spool_.get(), rest.data(), rest.size()));
-    if (count < 0) {
-      complain("is no longer recorded");
-      spool_.close();
-    }
-    rest.remove_prefix(std::max<ssize_t>(count, 0));
-  }
 }
 
 }  // namespace streamscope::recorder

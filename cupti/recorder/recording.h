@@ -10,9 +10,9 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-#include "core/1_base/descriptor.h"
-#include "core/3_trace/records/spool.h"
 #include "cupti/recorder/clock.h"
+#include "cupti/recorder/spool_writer.h"
+#include "cupti/recorder/stacks/stacks.h"
 
 namespace streamscope::recorder {
 
@@ -30,7 +30,14 @@ class Recording {
   /// Call it within `cuInit`.
   void attachToCuda();
 
-  /// Whether it is after the delay and before the end.
+  /// For `cudaProfilerStart` and `cudaProfilerStop`, which count only on demand.
+  void onProfilerStart();
+  void onProfilerStop();
+
+  /// Null if no stacks are taken.
+  [[nodiscard]] Stacks* stacks() const { return stacks_.get(); }
+
+  /// Whether it is after the delay and before the end, or within a capture.
   [[nodiscard]] bool isOn() const { return isOn_.load(std::memory_order_relaxed); }
   [[nodiscard]] Nanos now() const { return clock_.now(); }
   /// The calling thread's id. The first time, it notes the thread's name.
@@ -74,19 +81,19 @@ class Recording {
 
   static void finishAtExit();
   void watch();
+  void sampleStacks();
   /// Returns whether there is more to record.
   bool tick();
+  void beginCapture(const SpoolWriter::Request& request);
   void followWindow(Nanos time);
   void switchTracing(bool on);
   /// Returns whether CUPTI is holding back records.
   bool writeRecords();
-  [[nodiscard]] bool isAsked(std::string_view file) const;
   void pause();
   void finish();
-  void write(const spool::Batch& batch);
+  /// Writes all that there is, and closes the spool.
+  void endSpool(bool forGood);
 
-  std::string folder_;
-  TimeRange window_;
   bool gpuOnly_;
   std::atomic<bool> isOn_ = false;
   std::atomic<bool> hasCuda_ = false;
@@ -98,9 +105,11 @@ class Recording {
   pid_t pid_ = ::getpid();
   clockid_t watchersTime_{};  ///< The CPU time of the recording's thread.
   Clock clock_;
+  std::unique_ptr<Stacks> stacks_;
 
   std::mutex spoolMutex_;  ///< Is locked first, and guards these.
-  Descriptor spool_;
+  SpoolWriter spool_;
+  TimeRange window_;
   std::optional<Nanos> offSince_;
   Nanos lastProgress_ = 0;
   Nanos interruptedAt_ = 0;

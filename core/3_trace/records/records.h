@@ -134,6 +134,17 @@ struct RangeEdge {
   std::uint64_t key = 0;  ///< The domain of a push or a pop; the id of a start or an end.
 };
 
+struct CallStack {
+  std::uint32_t correlation = 0;
+  FrameId stack;
+};
+
+struct Sample {
+  TimeRange time;
+  std::uint32_t thread = 0;
+  FrameId stack;
+};
+
 struct Records {
   StringPool names;
   std::vector<ApiCall> calls;
@@ -152,6 +163,10 @@ struct Records {
   std::vector<GraphEdge> graphEdges;
   std::vector<Range> ranges;
   std::vector<RangeEdge> rangeEdges;
+  /// Files are named as the program knew them. Code is the user's unless the tracer knew better.
+  std::vector<StackFrame> frames;
+  std::vector<CallStack> callStacks;
+  std::vector<Sample> samples;
   std::size_t dropped = 0;  ///< By CUPTI, because its buffers were full.
 };
 
@@ -197,6 +212,9 @@ void forEachList(const Visit& visit, AnyRecords&... records) {
   visit(records.graphEdges...);
   visit(records.ranges...);
   visit(records.rangeEdges...);
+  visit(records.frames...);
+  visit(records.callStacks...);
+  visit(records.samples...);
 }
 
 /// Keeps the records with times for which `keep(start, end)`, which may change them, is true.
@@ -224,6 +242,7 @@ void filterTimes(Records& records, const auto& keep) {
   filter(records.pageFaults);
   filter(records.ranges);
   filter(records.rangeEdges);
+  filter(records.samples);
 }
 
 }  // namespace streamscope::activity

@@ -10,12 +10,18 @@ namespace {
 
 using Count = std::uint64_t;
 
+template <class Visit, class AnyBatch>
+void forEachListOf(AnyBatch& batch, const Visit& visit) {
+  activity::forEachList(visit, batch.records);
+  forEachRawList(visit, batch.stacks);
+}
+
 /// Changes with the size of any kind of record.
 Count layoutStamp() {
   static const Count kStamp = [] {
     Count stamp = sizeof(Batch::Facts);
-    const activity::Records none;
-    activity::forEachList([&](const auto& list) { stamp = stamp * 131 + sizeof(list[0]); }, none);
+    const Batch none;
+    forEachListOf(none, [&](const auto& list) { stamp = stamp * 131 + sizeof(list[0]); });
     return stamp;
   }();
   return kStamp;
@@ -75,10 +81,27 @@ constexpr std::size_t kHeader = 2 * sizeof(Count);  // The length, and the check
 
 }  // namespace
 
+Batch lastingPartOf(const Batch& batch) {
+  const activity::Records& all = batch.records;
+  Batch lasting{batch.facts,
+                batch.processName,
+                batch.host,
+                batch.loss,
+                {.names = all.names,
+                 .streams = all.streams,
+                 .contexts = all.contexts,
+                 .gpus = all.gpus,
+                 .threads = all.threads,
+                 .graphEdges = all.graphEdges},
+                {.modules = batch.stacks.modules, .frames = batch.stacks.frames}};
+  lasting.facts.stoppedAt = 0;
+  return lasting;
+}
+
 std::string encode(const Batch& batch) {
   const activity::Records& records = batch.records;
   std::size_t count = records.dropped;
-  activity::forEachList([&](const auto& list) { count += list.size(); }, records);
+  forEachListOf(batch, [&](const auto& list) { count += list.size(); });
   if (count == 0 && batch.facts.pid == 0 && batch.facts.cuptiVersion == 0 &&
       batch.facts.stoppedAt == 0 && batch.loss.empty()) {
     return {};
@@ -93,7 +116,7 @@ std::string encode(const Batch& batch) {
   for (const StringId id : Indices<std::string>(records.names.size())) {
     putList(records.names[id], out);
   }
-  activity::forEachList([&](const auto& list) { putList(list, out); }, records);
+  forEachListOf(batch, [&](const auto& list) { putList(list, out); });
   const std::array<Count, 2> header{out.size(), checksumOf(std::string_view(out).substr(kHeader))};
   std::memcpy(out.data(), header.data(), kHeader);
   return out;
@@ -121,7 +144,7 @@ std::optional<Batch> decode(std::string_view bytes) {
     cursor.list(name);
     batch.records.names.intern(name);
   }
-  activity::forEachList([&](auto& list) { cursor.list(list); }, batch.records);
+  forEachListOf(batch, [&](auto& list) { cursor.list(list); });
   return cursor.isSound() ? std::optional(std::move(batch)) : std::nullopt;
 }
 

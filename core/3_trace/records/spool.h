@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/3_trace/records/raw_stacks.h"
 #include "core/3_trace/records/records.h"
 
 /// What passes between `record` and the recorder inside each of a program's processes. They share
@@ -28,6 +29,23 @@ inline constexpr std::string_view kStopFile = "stop";  ///< Every recorder is to
 /// The user has pressed Ctrl-C. One whose GPU is stuck is to finish, and to end its process.
 inline constexpr std::string_view kInterruptFile = "interrupt";
 
+/// Holds the name of a `StackChoice`.
+inline constexpr std::string_view kStacksFile = "stacks";
+
+// If the folder has `kOnDemandFile`, recorders write nothing to it. Each capture gets a folder
+// within it, which is like that of any other recording.
+
+/// Holds the name for the traces. It is locked while `capture` runs.
+inline constexpr std::string_view kOnDemandFile = "on-demand";
+/// Holds the time until which `capture` wants records, a space, and the folder for them.
+inline constexpr std::string_view kRequestFile = "request";
+/// With a number after it, this names the folder for each process's nth `cudaProfilerStart`.
+inline constexpr std::string_view kProfilerFolder = "profiler-";
+
+/// Recorders write, and look at the folder, this often. It is about as much as a process loses that
+/// is killed outright.
+inline constexpr Nanos kTick = 50 * kMillisecond;
+
 /// After the end of `--duration`, work that has been issued has this long to end.
 inline constexpr Nanos kGrace = kSecond;
 
@@ -44,8 +62,15 @@ struct Batch {
   std::string processName;
   std::string host;
   std::string loss;  ///< What the recording lacks, and why.
+  /// Its stacks are numbers of raw frames.
   activity::Records records;
+  /// Its names are those of `records`.
+  RawStacks stacks;
 };
+
+/// The part of a batch that later records can need: what it says of the process, and of its GPUs,
+/// streams, threads, graphs and code.
+Batch lastingPartOf(const Batch& batch);
 
 /// Empty if the batch is.
 std::string encode(const Batch& batch);

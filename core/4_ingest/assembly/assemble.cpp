@@ -15,6 +15,7 @@
 #include "core/3_trace/validate.h"
 #include "core/4_ingest/assembly/call_index.h"
 #include "core/4_ingest/assembly/op_order.h"
+#include "core/4_ingest/stacks/stack_tables.h"
 
 namespace streamscope {
 namespace {
@@ -71,6 +72,7 @@ class Assembler {
     addOverheads();
     addFaults();
     addTimers();
+    addStacks();
     for (const GraphEdge& edge : records_.graphEdges) {
       trace_.graphEdges.add(edge);
     }
@@ -334,6 +336,21 @@ class Assembler {
       const Note note = annotations_.noteFor(span.tag);
       trace_.timers.add({span.time.start, span.time.end, trace_.strings.intern(note.label),
                          note.step, note.bytes, note.items});
+    }
+  }
+
+  void addStacks() {
+    FrameCopier frames(records_, trace_);
+    for (const auto [correlation, stack] : records_.callStacks) {
+      if (const CallId call = byCorrelation_[correlation]) {
+        trace_.calls.set<&Call::stack>(call, frames.copy(stack));
+      }
+    }
+    for (const activity::Sample& sample : joinedSamples(records_.samples)) {
+      const ThreadId sampled = valueOr(threads_, {annotations_.process, sample.thread});
+      if (const FrameId stack = sampled ? frames.copy(sample.stack) : FrameId()) {
+        trace_.samples.add({sample.time.start, sample.time.end, sampled, stack});
+      }
     }
   }
 

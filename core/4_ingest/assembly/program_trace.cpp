@@ -16,6 +16,7 @@
 #include "core/4_ingest/assembly/infer_links.h"
 #include "core/4_ingest/assembly/tidy_records.h"
 #include "core/4_ingest/assembly/unfinished.h"
+#include "core/4_ingest/stacks/stack_tables.h"
 
 namespace streamscope {
 namespace {
@@ -169,6 +170,7 @@ Trace traceOfProgram(std::vector<ProcessRecords> processes, TraceInfo info) {
     Trace part = joined(process, number, gpus);
     part.info.source = info.source;
     adoptGraphWork(part);
+    completeStacks(part);
     const LinkCounts own = inferLinks(part);
     links = {links.missing + own.missing, links.inferred + own.inferred};
     queued += placeUnfinished(part);

@@ -10,19 +10,23 @@
 namespace streamscope::activity {
 namespace {
 
-StringId* nameIn(Work& work) {
-  return &work.op.label;
+void forEachName(Work& work, const auto& visit) {
+  visit(work.op.label);
 }
 
-StringId* nameIn(Gpu& gpu) {
-  return &gpu.device.name;
+void forEachName(Gpu& gpu, const auto& visit) {
+  visit(gpu.device.name);
 }
 
-StringId* nameIn(auto& record) {
+void forEachName(StackFrame& frame, const auto& visit) {
+  visit(frame.function);
+  visit(frame.file);
+}
+
+void forEachName(auto& record, const auto& visit) {
   if constexpr (requires { record.name; }) {
-    return &record.name;
+    visit(record.name);
   }
-  return nullptr;
 }
 
 }  // namespace
@@ -31,9 +35,9 @@ void renumberNames(Records& records, std::span<const StringId> names) {
   forEachList(
       [&]<class Record>(std::vector<Record>& list) {
         for (Record& record : list) {
-          if (StringId* name = nameIn(record)) {
-            *name = name->value() < names.size() ? names[name->value()] : StringId();
-          }
+          forEachName(record, [&](StringId& name) {
+            name = name.value() < names.size() ? names[name.value()] : StringId();
+          });
         }
       },
       records);

@@ -13,6 +13,7 @@
 #include "core/4_ingest/importers/importers.h"
 #include "core/4_ingest/importers/json_events.h"
 #include "core/4_ingest/importers/kineto_events.h"
+#include "core/4_ingest/importers/kineto_stacks.h"
 #include "core/4_ingest/importers/overhead_names.h"
 
 namespace streamscope {
@@ -88,6 +89,8 @@ class Gatherer {
       addWork(event, time);
     } else if (event.kind == Kind::Sync) {
       addSync(event);
+    } else if (event.kind == Kind::PythonCall) {
+      pythonCalls_.add(time, orZero(event.tid), event.name);
     } else if (event.kind == Kind::Overhead) {
       records_.overheads.push_back({time, overheadKindNamed(event.name)});
     } else {
@@ -123,6 +126,7 @@ class Gatherer {
         records_.threads.push_back({.id = orZero(key.second), .name = records_.names.intern(name)});
       }
     }
+    pythonCalls_.addStacksTo(records_);
     return {orZero(pid_), processNames_[pid_], std::move(records_)};
   }
 
@@ -245,6 +249,7 @@ class Gatherer {
   }
 
   activity::Records records_;
+  kineto::PythonCalls pythonCalls_;
   bool hasEvents_ = false;
   std::size_t untimed_ = 0;  ///< Events that were left out.
   std::int64_t pid_ = -1;

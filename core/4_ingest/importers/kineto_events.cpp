@@ -16,15 +16,22 @@ static_assert(kJsonPadding >= simdjson::SIMDJSON_PADDING);
 
 Kind kindOf(std::string_view category) {
   using Entry = std::pair<std::string_view, Kind>;
-  constexpr std::array kKinds{
-      Entry{"cpu_op", Kind::Operator},       Entry{"cuda_runtime", Kind::Call},
-      Entry{"kernel", Kind::Kernel},         Entry{"gpu_memcpy", Kind::Copy},
-      Entry{"gpu_memset", Kind::Memset},     Entry{"cuda_driver", Kind::Call},
-      Entry{"cuda_sync", Kind::Sync},        Entry{"user_annotation", Kind::Annotation},
-      Entry{"overhead", Kind::Overhead},     Entry{"Operator", Kind::Operator},
-      Entry{"Runtime", Kind::Call},          Entry{"Kernel", Kind::Kernel},
-      Entry{"Memcpy", Kind::Copy},           Entry{"Memset", Kind::Memset},
-      Entry{"cuda_event", Kind::EventRecord}};
+  constexpr std::array kKinds{Entry{"cpu_op", Kind::Operator},
+                              Entry{"cuda_runtime", Kind::Call},
+                              Entry{"kernel", Kind::Kernel},
+                              Entry{"gpu_memcpy", Kind::Copy},
+                              Entry{"gpu_memset", Kind::Memset},
+                              Entry{"cuda_driver", Kind::Call},
+                              Entry{"cuda_sync", Kind::Sync},
+                              Entry{"user_annotation", Kind::Annotation},
+                              Entry{"overhead", Kind::Overhead},
+                              Entry{"Operator", Kind::Operator},
+                              Entry{"Runtime", Kind::Call},
+                              Entry{"Kernel", Kind::Kernel},
+                              Entry{"Memcpy", Kind::Copy},
+                              Entry{"Memset", Kind::Memset},
+                              Entry{"cuda_event", Kind::EventRecord},
+                              Entry{"python_function", Kind::PythonCall}};
   const auto* found = std::ranges::find(kKinds, category, &Entry::first);
   return found == kKinds.end() ? Kind::Unused : found->second;
 }
@@ -131,7 +138,7 @@ bool readEvent(json::object object, Event& event) {
       event.start = nanosFromMicroseconds(tokenOf(value));
     } else if (key == "dur") {
       event.duration = nanosFromMicroseconds(tokenOf(value));
-    } else if (key == "args" && event.kind != Kind::Operator &&
+    } else if (key == "args" && event.kind != Kind::Operator && event.kind != Kind::PythonCall &&
                value.type() == json::json_type::object) {
       readArguments(value.get_object(), event);
     }

@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
   Overhead,
   Operator,
   Annotation,
+  PythonCall,
   Name,  ///< Of a process or a thread.
 };
 

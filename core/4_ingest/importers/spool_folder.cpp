@@ -1,6 +1,7 @@
 #include "core/4_ingest/importers/spool_folder.h"
 
 #include <algorithm>
+#include <charconv>
 #include <thread>
 
 #include <fcntl.h>
@@ -16,6 +17,7 @@
 #include "core/3_trace/records/spool.h"
 #include "core/4_ingest/assembly/program_trace.h"
 #include "core/4_ingest/assembly/tidy_records.h"
+#include "core/4_ingest/stacks/raw_stack_reader.h"
 
 namespace streamscope {
 namespace {
@@ -35,6 +37,13 @@ std::vector<fs::path> spoolsIn(const fs::path& folder) {
   return files;
 }
 
+fs::file_time_type timeOf(const fs::path& spool) {
+  const std::string name = spool.filename();
+  Nanos time = 0;
+  std::from_chars(name.data(), name.data() + name.size(), time);
+  return std::chrono::file_clock::from_sys(std::chrono::sys_time(std::chrono::nanoseconds(time)));
+}
+
 bool isBeingWritten(const fs::path& file) {
   const Descriptor opened(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
   return opened && ::flock(opened.get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -47,7 +56,8 @@ void touch(const fs::path& file) {
 /// Adds up one process's batches.
 class SpoolReader {
  public:
-  explicit SpoolReader(TraceInfo& info) : info_(info) {}
+  SpoolReader(TraceInfo& info, fs::file_time_type startedAt)
+      : info_(info), stacks_(process.records, startedAt) {}
 
   void feed(std::string_view bytes) {
     waiting_ += isDamaged_ ? "" : bytes;
@@ -79,6 +89,7 @@ class SpoolReader {
       info_.warn(WarningKind::NotTraced, batch.loss);
     }
     process.records.dropped += batch.records.dropped;
+    stacks_.resolve(batch);
     std::vector<StringId> names;
     for (const StringId id : Indices<std::string>(batch.records.names.size())) {
       names.push_back(intern(batch.records.names[id]));
@@ -103,6 +114,7 @@ class SpoolReader {
   }
 
   TraceInfo& info_;
+  RawStackReader stacks_;
   std::string waiting_;
   NameTable<StringId> symbols_;
   bool isDamaged_ = false;
@@ -124,6 +136,10 @@ bool isSpoolFolder(const fs::path& path) {
   return isPresent(path / spool::kTitleFile) && !spoolsIn(path).empty();
 }
 
+bool hasOpenSpools(const fs::path& folder) {
+  return std::ranges::any_of(spoolsIn(folder), isBeingWritten);
+}
+
 void interruptRecorders(const fs::path& folder) {
   touch(folder / spool::kInterruptFile);
 }
@@ -132,8 +148,7 @@ void stopRecorders(const fs::path& folder) {
   using namespace std::chrono_literals;
   touch(folder / spool::kStopFile);
   const auto deadline = std::chrono::steady_clock::now() + 2s;
-  while (std::ranges::any_of(spoolsIn(folder), isBeingWritten) &&
-         std::chrono::steady_clock::now() < deadline) {
+  while (hasOpenSpools(folder) && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(10ms);
   }
 }
@@ -151,7 +166,7 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
   std::size_t abrupt = 0;
   std::vector<ProcessRecords> processes;
   for (const fs::path& file : files) {
-    SpoolReader reader(info);
+    SpoolReader reader(info, timeOf(file));
     reader.process.clockOrigin = 0;
     readInPieces(file, [&](std::string_view piece) {
       monitor.reached(done += piece.size(), total);

@@ -14,6 +14,9 @@ std::filesystem::path makeSpoolFolder(const std::filesystem::path& output, std::
 
 bool isSpoolFolder(const std::filesystem::path& path);
 
+/// Whether any recorder is still writing to it.
+bool hasOpenSpools(const std::filesystem::path& folder);
+
 /// Tells the recorders that the user has pressed Ctrl-C.
 void interruptRecorders(const std::filesystem::path& folder);
 /// Has them finish, and gives them a moment to.

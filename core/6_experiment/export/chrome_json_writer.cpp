@@ -56,6 +56,8 @@ Json infoToJson(const Trace& trace) {
   addTable("processes", trace.processes);
   addTable("threads", trace.threads);
   addTable("streams", trace.streams);
+  addTable("frames", trace.frames);
+  addTable("samples", trace.samples);
   addTable("timers", trace.timers);
   addTable("graph_edges", trace.graphEdges);
   addTable("kept_waits", trace.keptWaits);
