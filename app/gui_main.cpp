@@ -14,7 +14,7 @@
 #include "core/1_base/installation.h"
 #include "core/1_base/scratch.h"
 #include "core/1_base/text.h"
-#include "core/3_trace/range_choice.h"
+#include "core/4_analysis/range_choice.h"
 #include "core/4_ingest/open_trace.h"
 #include "core/4_scenario/check/check.h"
 #include "core/4_scenario/document/parse.h"

@@ -9,7 +9,7 @@ python_tools=build/python-tools
 [[ -x $python_tools/bin/pip ]] || python3 -m venv "$python_tools"
 "$python_tools/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0
 
-mapfile -t sources < <(find app bench core cupti tests tools ui -name '*.cpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
+mapfile -t sources < <(find app bench core cupti tests tools ui -name '*.cpp' -o -name '*.c' -o -name '*.h' -o -name '*.cu' -o -name '*.cuh')
 if [[ ${1:-} == --fix ]]; then
   clang-format-16 -i "${sources[@]}"
   "$python_tools/bin/ruff" format --quiet bench tests tools
@@ -19,6 +19,6 @@ clang-format-16 --dry-run --Werror "${sources[@]}"
 shellcheck dev .ci/run tools/*.sh resources/completion/*.bash
 "$python_tools/bin/ruff" format --quiet --check bench tests tools
 "$python_tools/bin/ruff" check --quiet bench tests tools
-"$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/peers tools
+"$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/loops bench/peers tools
 
 tools/tidy.py build/release

@@ -9,7 +9,7 @@
 #include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/files.h"
-#include "core/3_trace/range_choice.h"
+#include "core/4_analysis/range_choice.h"
 #include "core/4_ingest/open_trace.h"
 #include "core/4_ingest/trace_copies.h"
 #include "core/4_scenario/codegen/cuda_source.h"

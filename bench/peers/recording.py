@@ -4,13 +4,15 @@ import argparse
 import json
 import os
 import shutil
+import signal
 import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 Command = list[str]
@@ -27,17 +29,17 @@ def seconds_for(work: Callable[[], object]) -> float:
 
 
 class Launcher:
-    """`cuda-program launch-in-turns`, which stays alive between its turns."""
+    """A program that times one turn of launches whenever it is asked, and stays alive."""
 
     def __init__(self, command: Command) -> None:
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, start_new_session=True)
         self.answer()
 
     def answer(self) -> float:
         for line in self.process.stdout or []:
             words, _, number = line.partition(": ")
-            if words.endswith("microseconds a launch"):
+            if "microseconds a " in words:
                 return float(number)
         sys.exit(f"{self.process.args!r} ended early")
 
@@ -46,7 +48,10 @@ class Launcher:
         return self.answer()
 
     def close(self) -> None:
-        self.process.communicate("-1\n")
+        """Its trace is not wanted, and would take long to save."""
+        print(-1, file=self.process.stdin, flush=True)
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
 
 
 class Profilers:
@@ -83,23 +88,52 @@ def medians(rounds: int, ways: dict[str, Callable[[], float]]) -> dict[str, floa
     return {name: statistics.median(each[name] for each in samples) for name in ways}
 
 
-def launch_cost(commands: dict[str, Command], rounds: int) -> None:
+def in_turns(commands: dict[str, Command], rounds: int) -> list[dict[str, float]]:
     """Within a round, all launch on one CPU, one after the other. Only rounds are compared."""
-    launchers = {name: Launcher(command) for name, command in commands.items()}
+    with ThreadPoolExecutor(len(commands)) as pool:
+        launchers = dict(zip(commands, pool.map(Launcher, commands.values()), strict=True))
+    if "after_capture" in launchers:
+        pid = str(launchers["after_capture"].process.pid)
+        capture = subprocess.Popen(["streamscope", "capture", pid, "--duration", "1s"])
+        while capture.poll() is None:
+            launchers["after_capture"].turn(0)
     cpus = sorted(os.sched_getaffinity(0))
     turns = [
         {name: launcher.turn(cpus[i % len(cpus)]) for name, launcher in launchers.items()}
         for i in range(rounds)
     ]
-    for name, launcher in launchers.items():
+    for launcher in launchers.values():
         launcher.close()
-        added = [turn[name] - turn["alone"] for turn in turns]
-        shares = [(turn[name] - turn["alone"]) / (turn["nsys"] - turn["alone"]) for turn in turns]
-        low, middle, high = statistics.quantiles(shares)
+    return turns
+
+
+def quartiles(values: Iterable[float]) -> str:
+    low, middle, high = statistics.quantiles(values)
+    return f"{middle:.3f} ({low:.3f} to {high:.3f})"
+
+
+def overhead(profilers: Profilers, program: Command, rounds: int) -> None:
+    ways = {
+        "alone": program,
+        "nsys": profilers.theirs(program),
+        "no_stacks": profilers.ours(program, "--stacks", "none"),
+        "record": profilers.ours(program),
+        "all_stacks": profilers.ours(program, "--stacks", "all"),
+        "gpu_only": profilers.ours(program, "--gpu-only"),
+        "on_demand": profilers.ours(program, "--on-demand"),
+        "after_capture": profilers.ours(program, "--on-demand"),
+    }
+    turns = in_turns(ways, rounds)
+    print(program[-1], "| µs | added | of the peer's added | of alone | of no_stacks")
+    for name in ways:
         print(
-            f"{name}: {statistics.median(turn[name] for turn in turns):.2f} µs a launch,",
-            f"{statistics.median(added):.2f} added,",
-            f"{middle:.2f} of the peer's (quartiles {low:.2f} and {high:.2f})",
+            name,
+            f"{statistics.median(turn[name] for turn in turns):.2f}",
+            f"{statistics.median(turn[name] - turn['alone'] for turn in turns):.2f}",
+            quartiles((t[name] - t["alone"]) / (t["nsys"] - t["alone"]) for t in turns),
+            quartiles(turn[name] / turn["alone"] for turn in turns),
+            quartiles(turn[name] / turn["no_stacks"] for turn in turns),
+            sep=" | ",
             flush=True,
         )
 
@@ -136,19 +170,16 @@ def main() -> None:
     parser.add_argument("--nsys", default=shutil.which("nsys") or "nsys")
     parser.add_argument("--importer", help="QdstrmImporter, if nsys cannot run it by itself")
     parser.add_argument("--rounds", type=int, default=32)
+    parser.add_argument("--overhead-only", action="store_true")
     args = parser.parse_args()
     cuda = [str(args.programs.resolve() / "cuda-program")]
     python = [sys.executable, str(args.programs.resolve() / "frameworks.py")]
     with tempfile.TemporaryDirectory() as folder:
         profilers = Profilers(args.nsys, args.importer, Path(folder))
-        turns = [*cuda, "launch-in-turns"]
-        ways = {
-            "alone": turns,
-            "nsys": profilers.theirs(turns),
-            "record": profilers.ours(turns),
-            "gpu_only": profilers.ours(turns, "--gpu-only"),
-        }
-        launch_cost(ways, args.rounds)
+        overhead(profilers, [*cuda, "launch-in-turns"], args.rounds)
+        overhead(profilers, [*python, "eager_in_turns"], args.rounds)
+        if args.overhead_only:
+            return
         for mode in ("pipeline", "launches"):
             print("s to report", mode, time_to_report(profilers, [*cuda, mode], 3), flush=True)
         frameworks = [[*python, name] for name in ("training", "with_cupy", "with_jax")]

@@ -24,7 +24,7 @@ class Index {
   std::uint32_t value_ = kNone;
 };
 
-/// The first `count` indices, for a range-based `for`.
+/// Consecutive indices, for a range-based `for`.
 template <class Target>
 class Indices {
  public:
@@ -35,12 +35,14 @@ class Indices {
     bool operator==(const Iterator&) const = default;
   };
 
-  explicit Indices(std::size_t count) : count_(count) {}
-  [[nodiscard]] Iterator begin() const { return {0}; }
-  [[nodiscard]] Iterator end() const { return {count_}; }
+  explicit Indices(std::size_t count) : end_(count) {}
+  Indices(std::size_t first, std::size_t end) : first_(first), end_(end) {}
+  [[nodiscard]] Iterator begin() const { return {first_}; }
+  [[nodiscard]] Iterator end() const { return {end_}; }
 
  private:
-  std::size_t count_;
+  std::size_t first_ = 0;
+  std::size_t end_;
 };
 
 }  // namespace streamscope

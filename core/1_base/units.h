@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -21,6 +22,9 @@ struct TimeRange {
   /// Whether they share any instant, their ends included.
   [[nodiscard]] constexpr bool touches(TimeRange other) const {
     return start <= other.end && other.start <= end;
+  }
+  [[nodiscard]] constexpr Nanos timeWithin(TimeRange other) const {
+    return std::max<Nanos>(std::min(end, other.end) - std::max(start, other.start), 0);
   }
   bool operator==(const TimeRange&) const = default;
 };

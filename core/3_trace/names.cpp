@@ -29,6 +29,12 @@ std::string_view shortName(std::string_view name) {
   return isFunction && last > first ? name.substr(first, last - first) : name;
 }
 
+std::string withoutNumbers(std::string_view name) {
+  std::string text(name);
+  std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
+  return text.erase(text.find_last_not_of(" #_-:=/.") + 1);
+}
+
 std::string demangled(std::string_view symbol) {
   std::string text(symbol);
   if (symbol.starts_with("_Z")) {

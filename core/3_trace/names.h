@@ -17,6 +17,9 @@ inline std::string_view shortLabelOf(const Trace& trace, OpId id) {
   return trace.isOfProgram() && trace.ops[id].kind == OpKind::Kernel ? shortName(label) : label;
 }
 
+/// "step" for "step 12", and "ProfilerStep" for "ProfilerStep#3".
+std::string withoutNumbers(std::string_view name);
+
 /// The name of a C++ symbol as it was written; any other name as it is.
 std::string demangled(std::string_view symbol);
 

@@ -4,8 +4,11 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/4_analysis/findings/advice.h"
 #include "core/4_analysis/findings/finding.h"
+#include "core/4_analysis/loop/loop.h"
 #include "core/4_analysis/waits/critical_path.h"
+#include "core/4_analysis/waits/idle.h"
 
 namespace streamscope {
 
@@ -15,19 +18,43 @@ struct Analysis {
   Dependencies graph;
   Waits waits;
   CriticalPath path;
-  std::vector<Finding> findings;  ///< With the largest saving first.
+  std::optional<Loop> loop;
+  PackedList<Idle> idle;
+  Toolkit toolkit = Toolkit::Cuda;
+  /// Those of the steady state come first, and then the largest saving.
+  std::vector<Finding> findings;
 };
 
+/// One iteration that was cut out of a loop is taken as a whole, although its layers repeat.
+enum class Loops : std::uint8_t { Find, Ignore };
+
 /// O(n log n). Throws `Error` if told to stop.
-Analysis analyse(const Trace& trace, const std::stop_token& stop = {});
+Analysis analyse(const Trace& trace, const std::stop_token& stop = {}, Loops loops = Loops::Find);
 
 /// A trace with its analysis.
 struct AnalysedTrace {
-  explicit AnalysedTrace(Trace whole)
-      : AnalysedTrace(std::make_shared<const Trace>(std::move(whole))) {}
+  explicit AnalysedTrace(Trace whole, Loops loops = Loops::Find)
+      : AnalysedTrace(std::make_shared<const Trace>(std::move(whole)), {}, loops) {}
   /// Of one that is being shown already.
-  explicit AnalysedTrace(std::shared_ptr<const Trace> whole, const std::stop_token& stop = {})
-      : shared(std::move(whole)), trace(*shared), analysis(analyse(trace, stop)) {}
+  explicit AnalysedTrace(std::shared_ptr<const Trace> whole, const std::stop_token& stop = {},
+                         Loops loops = Loops::Find)
+      : shared(std::move(whole)), trace(*shared), analysis(analyse(trace, stop, loops)) {}
+
+  [[nodiscard]] std::string_view adviceFor(const Finding& finding) const {
+    return streamscope::adviceFor(finding, trace, analysis.toolkit);
+  }
+
+  /// What a fix would save in each iteration. Nothing for a finding outside the steady state.
+  [[nodiscard]] std::optional<Nanos> gainOf(const Finding& finding) const {
+    return finding.phase == Phase::Steady && analysis.loop
+               ? std::optional(analysis.loop->perIteration(finding.cost))
+               : std::nullopt;
+  }
+
+  /// The steady state, or else all of the trace.
+  [[nodiscard]] TimeRange focus() const {
+    return analysis.loop ? analysis.loop->steady() : extentOf(trace);
+  }
 
   std::shared_ptr<const Trace> shared;
   const Trace& trace;

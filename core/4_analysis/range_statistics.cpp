@@ -7,9 +7,7 @@
 namespace streamscope {
 
 RangeStatistics statisticsOf(const AnalysedTrace& run, TimeRange range) {
-  const auto inside = [&](TimeRange time) {
-    return std::max<Nanos>(std::min(time.end, range.end) - std::max(time.start, range.start), 0);
-  };
+  const auto inside = [&](TimeRange time) { return time.timeWithin(range); };
   RangeStatistics statistics;
   for (const Op op : run.trace.ops) {
     if (const Nanos time = inside({op.start, op.end}); time > 0) {

@@ -97,6 +97,40 @@ def with_jax():
     print(numpy.asarray(x)[0])
 
 
+def eager_in_turns():
+    """Like `cuda-program launch-in-turns`, for a small model whose pace is set by PyTorch itself."""
+    import torch
+
+    layer = torch.nn.TransformerEncoderLayer(64, 4, 128)
+    model = torch.nn.TransformerEncoder(layer, 6, enable_nested_tensor=False).cuda().eval()
+    x = torch.ones(8, 1, 64, device="cuda")
+    while True:
+        start = time.perf_counter()
+        with torch.no_grad():
+            for _ in range(50):
+                model(x)
+        torch.cuda.synchronize()
+        print(f"microseconds a pass: {(time.perf_counter() - start) / 50 * 1e6:.1f}", flush=True)
+        cpu = int(input())
+        if cpu < 0:
+            return
+        os.sched_setaffinity(0, {cpu})
+
+
+def on_demand():
+    """Asks for two captures, of 20 and of 30 kernels. The work around them is not recorded."""
+    import torch
+
+    x = torch.ones(256, 256, device="cuda")
+    side = torch.cuda.Stream()
+    for count in (20, 30):
+        (x + 1).sum().item()
+        with torch.cuda.profiler.profile(), torch.cuda.stream(side):
+            for _ in range(count):
+                x.sin()
+    (x + 1).sum().item()
+
+
 if __name__ == "__main__":
-    PROGRAMS = {f.__name__: f for f in (training, profiled, rank, with_cupy, with_jax)}
+    PROGRAMS = {f.__name__: f for f in (training, profiled, rank, with_cupy, with_jax, eager_in_turns, on_demand)}
     PROGRAMS[sys.argv[1]](*sys.argv[2:])

@@ -81,10 +81,7 @@ Nanos Dependencies::readyTime(NodeId id) const {
 }
 
 CallId Dependencies::callBefore(CallId call) const {
-  NodeId node = nodeOf(call);
-  if (canBlock(call)) {
-    node = linksOf(node).back().from;
-  }
+  const NodeId node = firstNodeOf(call);
   return linksOf(node).empty() ? CallId() : CallId((*this)[linksOf(node).front().from].row);
 }
 

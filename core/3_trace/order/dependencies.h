@@ -63,6 +63,10 @@ class Dependencies {
   [[nodiscard]] NodeId nodeOf(MarkId mark) const { return marks_[mark.value()]; }
   /// The call's last node.
   [[nodiscard]] NodeId nodeOf(CallId call) const { return calls_[call.value()]; }
+  /// The node that takes in the host's time before the call.
+  [[nodiscard]] NodeId firstNodeOf(CallId call) const {
+    return canBlock(call) ? linksOf(nodeOf(call)).back().from : nodeOf(call);
+  }
   [[nodiscard]] bool canBlock(CallId call) const {
     return (*this)[nodeOf(call)].kind == Kind::Return;
   }

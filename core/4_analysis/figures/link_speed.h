@@ -24,6 +24,16 @@ constexpr bool crossesLink(const Op& op) {
                                              op.direction == CopyDirection::DeviceToHost);
 }
 
+/// At this size, a copy's fixed cost outweighs its bytes.
+constexpr bool isSmallCopy(const Op& op) {
+  return crossesLink(op) && op.bytes <= Bytes{64} << 10;
+}
+
+/// Such as that of one number, which the host wants to read.
+constexpr bool isSmallDownload(const Op& op) {
+  return isSmallCopy(op) && op.direction == CopyDirection::DeviceToHost;
+}
+
 /// "12.1 GB/s".
 std::string rateOf(Bytes bytes, Nanos time);
 

@@ -4,8 +4,10 @@
 #include <span>
 
 #include "core/4_analysis/findings/finding.h"
+#include "core/4_analysis/findings/scope.h"
 #include "core/4_analysis/findings/what_if.h"
 #include "core/4_analysis/waits/critical_path.h"
+#include "core/4_analysis/waits/idle.h"
 
 namespace streamscope::detect {
 
@@ -14,6 +16,11 @@ struct Evidence {
   const Dependencies& graph;
   const Waits& waits;
   const CriticalPath& path;
+  const HostTime& host;
+  const PackedList<Idle>& idle;
+  /// A detector looks only at what is in this.
+  Scope scope;
+  /// What costs are measured against.
   Nanos wall;
 };
 
@@ -39,15 +46,39 @@ struct Detector {
   Detection (*find)(const Evidence&);
   /// Puts what `find` found into sentences.
   std::string (*describe)(const Finding&, const Trace&);
+  /// In the terms of CUDA's own API. advice.cpp has the terms of frameworks.
   std::string_view advice;
 };
 
-/// The host was blocked, or was too slow.
+/// The host was blocked.
 std::span<const Detector> hostDetectors();
+
+/// The GPU was idle, because the host was busy or had waited.
+std::span<const Detector> idleDetectors();
+
+/// Launching took longer than running.
+std::span<const Detector> launchDetectors();
 /// Work took turns on the GPU.
 std::span<const Detector> orderDetectors();
 /// Data moved slowly.
 std::span<const Detector> transferDetectors();
+
+const Detector& detectorOf(FindingKind kind);
+
+/// The sync that directly follows a call on its thread, as one does in a framework's blocking copy.
+CallId syncAfter(const Evidence& seen, CallId call);
+
+/// Whether there are so many small uploads that they, and not any syncs after them, are the fault.
+bool hasManySmallUploads(const Evidence& seen);
+
+/// From when the call could have returned to when it did.
+Nanos ownTimeOf(const Evidence& seen, CallId id);
+
+/// Adds to `relief` that the call is no longer made, and that the code which led to it is gone.
+void dropCall(const Evidence& seen, CallId id, Relief& relief);
+
+/// The same for an operation with its call.
+void dropOp(const Evidence& seen, OpId id, Relief& relief);
 
 /// The sum of `valueOf(case)` over the cases of a finding.
 template <class ValueOf>

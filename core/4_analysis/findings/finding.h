@@ -27,12 +27,14 @@ enum class FindingKind : std::uint8_t {
   StridedCopy,
   SmallCopies,
   PageFaults,
+  HostBound,
+  SyncStall,
 };
 constexpr auto enumNames(FindingKind /*tag*/) {
   return makeNames("pageable_copy", "default_stream", "implicit_sync", "early_sync",
                    "single_stream", "launch_blocking", "launch_bound", "launch_queue_full",
                    "false_dependency", "copy_engine", "gpu_full", "callback_stall", "lazy_loading",
-                   "strided_copy", "small_copies", "page_faults");
+                   "strided_copy", "small_copies", "page_faults", "host_bound", "sync_stall");
 }
 
 /// One place where a finding shows: an operation, a call or both, and the time in which it shows.
@@ -49,11 +51,36 @@ struct Case {
   }
 };
 
-/// All cases in a trace of one thing that costs time, or can.
+/// The part of a trace that a finding is about.
+enum class Phase : std::uint8_t {
+  Steady,
+  StartUp,  ///< All that comes before or after the steady state.
+  Whole,    ///< There is no loop.
+};
+constexpr auto enumNames(Phase /*tag*/) {
+  return makeNames("steady", "start_up", "whole");
+}
+
+/// The cases of a finding that one line of the user's code is to blame for.
+struct Site {
+  /// Of the stacks that reach the line, the one with the most time. `siteFrameOf` gives the line.
+  FrameId stack;
+  std::size_t count = 0;
+  Nanos cost = 0;  ///< Its share of the finding's.
+};
+
+/// All cases in one phase of a trace of one thing that costs time, or can.
 struct Finding {
   FindingKind kind = FindingKind::PageableCopy;
-  /// The wall time that a fix could save, by estimate.
+  Phase phase = Phase::Whole;
+  /// The time that a fix could save in that phase, by estimate.
   Nanos cost = 0;
+  /// What the cost is measured against: the time of the steady state, or else the wall time.
+  Nanos outOf = 0;
+  /// The costliest first. Empty if the trace has no stacks for it.
+  std::vector<Site> sites;
+  /// Whether the sites come from samples of the host, and not from the stacks of calls.
+  bool hasSampledSites = false;
   PackedList<Case> cases;
   /// The times of the cases, added up.
   Nanos total = 0;
@@ -63,21 +90,16 @@ struct Finding {
   std::vector<OpId> ops;
   std::vector<CallId> calls;
 
-  /// Whether it is worth a fix: it could save a twentieth of the wall time.
-  [[nodiscard]] bool matters(Nanos wall) const { return cost > 0 && 20 * cost >= wall; }
+  /// Whether it is worth a fix: it could save a twentieth of the time, and is not of start-up.
+  [[nodiscard]] bool matters() const {
+    return phase != Phase::StartUp && cost > 0 && 20 * cost >= outOf;
+  }
 };
-
-/// At most one of each kind, with the largest saving first. O(n) for each.
-std::vector<Finding> findFindings(const Trace& trace, const Dependencies& graph, const Waits& waits,
-                                  const CriticalPath& path);
 
 /// A few words for a list: "Pageable memory".
 std::string_view titleOf(FindingKind kind);
 /// What happened, in sentences. O(n).
 std::string messageOf(const Finding& finding, const Trace& trace);
-/// What to change, in sentences.
-std::string_view adviceFor(FindingKind kind);
-
 /// Null if there is none.
 const Finding* findingOf(const std::vector<Finding>& findings, FindingKind kind);
 

@@ -1,4 +1,4 @@
-// The findings in which the host was blocked, or was too slow.
+// The findings in which the host was blocked.
 
 #include <algorithm>
 #include <array>
@@ -20,7 +20,7 @@ constexpr Nanos kQuickCall = 5 * kMicrosecond;
 /// A case for each wait of the host with that cause, and the operation that it waited for.
 Detection hostWaits(const Evidence& seen, Cause cause, Nanos longerThan) {
   Detection found;
-  for (const Wait wait : seen.waits.ofCalls) {
+  for (const Wait wait : seen.scope.waitsOfCalls()) {
     if (wait.cause == cause && wait.time.duration() > longerThan) {
       found.add({wait.blocker, CallId(wait.waiter), wait.time});
     }
@@ -31,17 +31,13 @@ Detection hostWaits(const Evidence& seen, Cause cause, Nanos longerThan) {
 /// Likewise, for time that the driver spent within a call, all of which a fix would take off it.
 Detection driverStalls(const Evidence& seen, Cause cause) {
   Detection found = hostWaits(seen, cause, 0);
+  found.relief.links = cause;
   for (const Case each : found.finding.cases) {
-    found.relief.calls.emplace_back(each.call, each.time.duration());
+    if (!each.op) {  // Otherwise the replay has it as a link.
+      found.relief.calls.emplace_back(each.call, each.time.duration());
+    }
   }
   return found;
-}
-
-/// From when the call could have returned to when it did.
-Nanos ownTimeOf(const Evidence& seen, CallId id) {
-  const Call call = seen.trace.calls[id];
-  return call.end -
-         (seen.graph.canBlock(id) ? seen.graph.readyTime(seen.graph.nodeOf(id)) : call.start);
 }
 
 std::string_view nameOfWorst(const Finding& finding, const Trace& trace) {
@@ -53,7 +49,7 @@ Detection pageableCopies(const Evidence& seen) {
   std::optional<LinkSpeed> link;
   CalledFunctions functions(trace);
   Detection found;
-  for (const OpId id : trace.ops.ids()) {
+  for (const OpId id : seen.scope.ops()) {
     const Op op = trace.ops[id];
     if (!isPageableTransfer(op)) {
       continue;
@@ -69,6 +65,12 @@ Detection pageableCopies(const Evidence& seen) {
       found.relief.calls.emplace_back(op.call, ownTimeOf(seen, op.call) - kQuickCall);
       if (functions[op.call].waitsFor != WaitsFor::OwnWork) {
         found.relief.freedCalls.push_back(op.call);
+      }
+      // A framework waits after such an upload, unless it is told not to. The fix tells it.
+      const bool isLargeUpload = op.direction == CopyDirection::HostToDevice && !isSmallCopy(op);
+      if (const CallId sync =
+              isLargeUpload && trace.isOfProgram() ? syncAfter(seen, op.call) : CallId()) {
+        found.relief.freedCalls.push_back(sync);
       }
     }
   }
@@ -88,13 +90,42 @@ std::string describePageableCopies(const Finding& finding, const Trace& trace) {
       rateOf(bytes, finding.total), formatDuration(held));
 }
 
+/// In a loop, the time of the driver counts as well as the wait, and so do the allocations that the
+/// frees make necessary. But the frees are to blame, if there are any.
+Detection memoryCallsInLoop(const Evidence& seen) {
+  Detection frees;
+  Detection allocations;
+  for (const CallId id : seen.scope.calls()) {
+    const Call call = seen.trace.calls[id];
+    if (call.end - call.start > kQuickCall && seen.host.managesMemory(id)) {
+      const WaitSpan waits = seen.waits.of(id);
+      (seen.graph.canBlock(id) ? frees : allocations)
+          .add({waits.empty() ? OpId() : waits.back().blocker, id, {call.start, call.end}});
+      frees.relief.calls.emplace_back(id, ownTimeOf(seen, id));
+    }
+  }
+  if (frees.count() == 0) {
+    frees.finding = std::move(allocations.finding);
+    frees.leastSaving = seen.wall / 100;
+  }
+  return frees;
+}
+
 Detection implicitSyncs(const Evidence& seen) {
-  Detection found = hostWaits(seen, Cause::ImplicitSync, kNoticeable);
+  Detection found = seen.scope.isSteady() ? memoryCallsInLoop(seen)
+                                          : hostWaits(seen, Cause::ImplicitSync, kNoticeable);
   found.relief.links = Cause::ImplicitSync;
   return found;
 }
 
 std::string describeImplicitSyncs(const Finding& finding, const Trace& trace) {
+  if (finding.phase == Phase::Steady) {
+    return fmt::format(
+        "The loop allocates or frees memory: {} such as {} took {} in all. The driver is slow at "
+        "both, and a free first waits for the whole GPU to go idle.",
+        counted(finding.cases.size(), "call"), nameOfWorst(finding, trace),
+        formatDuration(finding.total));
+  }
   return fmt::format(
       "{} such as {} waited {} in all for the whole GPU to go idle, and issued nothing meanwhile.",
       counted(finding.cases.size(), "call"), nameOfWorst(finding, trace),
@@ -108,11 +139,12 @@ Detection earlySyncs(const Evidence& seen) {
   Detection found;
   std::vector<std::optional<Wait>> lastSync(trace.threads.size());
   auto next = seen.waits.ofCalls.begin();
-  for (const OpId id : trace.ops.ids()) {
+  for (const OpId id : seen.scope.ops()) {
     const Op op = trace.ops[id];
     for (; op.call && next != seen.waits.ofCalls.end() && (*next).waiter < op.call.value();
          ++next) {
-      if (const Wait wait = *next; wait.blocker && wait.time.duration() > kNoticeable) {
+      if (const Wait wait = *next; wait.blocker && wait.time.duration() > kNoticeable &&
+                                   seen.scope.has(CallId(wait.waiter))) {
         lastSync[trace.calls[CallId(wait.waiter)].thread.value()] =
             isRule(wait.cause) ? std::optional(wait) : std::nullopt;
       }
@@ -153,46 +185,6 @@ std::string describeBlockingLaunches(const Finding& finding, const Trace& /*trac
       counted(finding.cases.size(), "launch", "launches"), formatDuration(finding.total));
 }
 
-Detection launchBound(const Evidence& seen) {
-  constexpr Nanos kShort = 50 * kMicrosecond;  // For a kernel, and from one launch to the next.
-  constexpr std::size_t kMany = 20;
-  const Trace& trace = seen.trace;
-  Detection found;
-  for (const OpId id : trace.ops.ids()) {
-    const Op op = trace.ops[id];
-    if (op.kind != OpKind::Kernel || op.end - op.start > kShort || !op.call || op.graphNode != 0 ||
-        seen.graph.canBlock(op.call) || seen.waits.releaseOf(id).cause != Cause::Launch) {
-      continue;
-    }
-    const CallId before = seen.graph.callBefore(op.call);
-    if (!before || trace.calls[before].kind == CallKind::HostWork) {
-      continue;
-    }
-    if (const TimeRange launch{trace.calls[before].end, trace.calls[op.call].end};
-        launch.duration() <= kShort) {
-      found.add({id, {}, launch});
-      found.relief.calls.emplace_back(op.call, launch.duration() - kMicrosecond);
-    }
-  }
-  if (found.count() < kMany) {
-    return {};
-  }
-  found.leastSaving = seen.wall / 10;
-  return found;
-}
-
-std::string describeLaunchBound(const Finding& finding, const Trace& trace) {
-  const Nanos running = sumOver(
-      finding, [&](const Case& each) { return trace.ops[each.op].end - trace.ops[each.op].start; });
-  const auto mean = [&](Nanos time) {
-    return formatDuration(time / static_cast<Nanos>(finding.cases.size()));
-  };
-  return fmt::format(
-      "{} each took {} to launch and {} to run, and started as soon as they were issued: the GPU "
-      "was waiting for the host.",
-      counted(finding.cases.size(), "kernel"), mean(finding.total), mean(running));
-}
-
 Detection fullLaunchQueue(const Evidence& seen) {
   return driverStalls(seen, Cause::LaunchQueueFull);
 }
@@ -209,8 +201,7 @@ Detection lazyLoads(const Evidence& seen) {
   if (found.count() == 0) {
     return found;
   }
-  found.relief.links = Cause::ModuleLoad;
-  for (const Wait wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.scope.waitsOfOps()) {
     if (wait.cause == Cause::ModuleLoad) {
       found.add(wait);
     }
@@ -243,8 +234,6 @@ constexpr auto kHostDetectors = std::to_array<Detector>({
      "let its stream wait for an event instead of the host."},
     {FindingKind::LaunchBlocking, "Blocking launches", blockingLaunches, describeBlockingLaunches,
      "Unset CUDA_LAUNCH_BLOCKING, and any timing or debugging switch that does the same."},
-    {FindingKind::LaunchBound, "Bound by launches", launchBound, describeLaunchBound,
-     "Capture them in a CUDA graph, or give each kernel more to do by fusing or batching."},
     {FindingKind::LaunchQueueFull, "A full launch queue", fullLaunchQueue, describeFullLaunchQueue,
      "Issue to the streams in turn, or launch a graph. If the host has nothing else to do, this "
      "costs nothing."},

@@ -16,7 +16,7 @@ namespace {
 
 Detection waitsFor(const Evidence& seen, Cause cause) {
   Detection found;
-  for (const Wait wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.scope.waitsOfOps()) {
     if (wait.cause == cause && wait.time.duration() > kNoticeable) {
       found.add(wait);
     }
@@ -35,11 +35,14 @@ std::string whoWaited(const Finding& finding, std::string_view noun, std::string
 /// last in each line of waiters on the critical path.
 void letCriticalWorkGoFirst(const Evidence& seen, Cause cause, Detection& found) {
   Relief& relief = found.relief;
+  if (found.count() == 0) {
+    return;
+  }
   found.mostSaving = seen.path.byCause[cause];
   OpId previous;
   for (std::size_t i = seen.path.pieces.size(); i-- > 0;) {
     const CriticalPath::Piece piece = seen.path.pieces[i];
-    if (piece.cause != cause) {
+    if (piece.cause != cause || !seen.scope.has(piece.time.start)) {
       previous = piece.op;
     } else if (previous && piece.op != previous) {
       relief.swaps.emplace_back(std::exchange(previous, {}), piece.op);
@@ -57,9 +60,9 @@ struct Busy {
 };
 
 /// By stream.
-std::vector<Busy> busyTimesOf(const Trace& trace, const EarlyStarts& early) {
+std::vector<Busy> busyTimesOf(const Trace& trace, const EarlyStarts& early, const auto& ops) {
   std::vector<Busy> streams(trace.streams.size());
-  for (const OpId id : trace.ops.ids()) {
+  for (const OpId id : ops) {
     const Op op = trace.ops[id];
     if (const auto engine = static_cast<std::size_t>(engineOf(op));
         engine < Busy().byEngine.size() && op.migration == Migration::None) {
@@ -83,7 +86,7 @@ std::string describeDefaultStreamWaits(const Finding& finding, const Trace& /*tr
 Detection singleStream(const Evidence& seen) {
   const Trace& trace = seen.trace;
   const EarlyStarts early(trace);
-  const std::vector<Busy> streams = busyTimesOf(trace, early);
+  const std::vector<Busy> streams = busyTimesOf(trace, early, seen.scope.ops());
   std::vector<Busy> devices(trace.devices.size());
   for (const StreamId id : trace.streams.ids()) {
     auto& sums = devices[trace.streams[id].device.value()].byEngine;
@@ -96,7 +99,7 @@ Detection singleStream(const Evidence& seen) {
            5 * own.kernels() >= 4 * all.kernels() && 5 * own.copies() >= 4 * all.copies();
   };
   Detection found;
-  for (const OpId id : trace.ops.ids()) {
+  for (const OpId id : seen.scope.ops()) {
     const Op op = trace.ops[id];
     if (engineOf(op) > Engine::Download || op.graphNode != 0 || !hasNearlyAll(op.stream)) {
       continue;
@@ -107,6 +110,10 @@ Detection singleStream(const Evidence& seen) {
         std::ranges::max_element(byEngine) - byEngine.begin()) {
       found.add({id, {}, {op.start, op.end}});
       found.relief.ops.emplace_back(id, early.workOf(id).duration());
+      // No other stream takes the staging off the host.
+      if (isPageableTransfer(op) && op.call && seen.graph.canBlock(op.call)) {
+        found.relief.calls.emplace_back(op.call, op.start - op.end);
+      }
     }
   }
   found.leastSaving = std::max(kNoticeable, seen.wall / 20);
@@ -115,7 +122,10 @@ Detection singleStream(const Evidence& seen) {
 
 std::string describeSingleStream(const Finding& finding, const Trace& trace) {
   const StreamId named = trace.ops[finding.cases[finding.cases.size() - 1].op].stream;
-  const Busy busy = busyTimesOf(trace, EarlyStarts(trace))[named.value()];
+  const std::size_t first = finding.phase == Phase::Steady ? finding.ops.front().value() : 0;
+  const std::size_t end =
+      finding.phase == Phase::Steady ? finding.ops.back().value() + 1 : trace.ops.size();
+  const Busy busy = busyTimesOf(trace, EarlyStarts(trace), Indices<Op>(first, end))[named.value()];
   return fmt::format(
       "Copies ({}) and kernels ({}) take turns in the stream '{}', although the GPU has separate "
       "engines for them.",
@@ -164,7 +174,7 @@ Detection callbackStalls(const Evidence& seen) {
   const Trace& trace = seen.trace;
   Detection found;
   std::vector<bool> relieved(trace.ops.size());
-  for (const Wait wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.scope.waitsOfOps()) {
     if (!wait.blocker || trace.ops[wait.blocker].kind != OpKind::Callback) {
       continue;
     }

@@ -20,7 +20,7 @@ Detection stridedCopies(const Evidence& seen) {
   const Trace& trace = seen.trace;
   std::optional<LinkSpeed> link;
   Detection found;
-  for (const OpId id : trace.ops.ids()) {
+  for (const OpId id : seen.scope.ops()) {
     const Op op = trace.ops[id];
     if (!crossesLink(op) || op.rows < 2 || op.bytes / op.rows >= kWideEnough) {
       continue;
@@ -58,27 +58,41 @@ std::string describeStridedCopies(const Finding& finding, const Trace& trace) {
                      formatBytes(bytes), rateOf(bytes, finding.total));
 }
 
+/// A program's download of one value between kernels is for the host to read, which is a stall.
+bool couldBeGathered(const Evidence& seen, OpId id) {
+  const Op op = seen.trace.ops[id];
+  const bool followsDownload =
+      id.value() > 0 && isSmallDownload(seen.trace.ops[OpId(id.value() - 1)]);
+  return isSmallCopy(op) && (!seen.trace.isOfProgram() || !isSmallDownload(op) || followsDownload);
+}
+
 Detection smallCopies(const Evidence& seen) {
-  constexpr Bytes kSmall = 64 << 10;
   constexpr std::size_t kMany = 16;
   const Trace& trace = seen.trace;
   Detection found;
-  for (const OpId id : trace.ops.ids()) {
-    const Op op = trace.ops[id];
-    if (!crossesLink(op) || op.bytes > kSmall) {
-      continue;
-    }
-    found.add({id, {}, {op.start, op.end}});
-    if (found.count() > 1) {  // One copy would still be needed.
-      found.relief.ops.emplace_back(id, op.end - op.start);
-      if (op.call && op.graphNode == 0 && !seen.graph.canBlock(op.call)) {
-        found.relief.calls.emplace_back(op.call,
-                                        trace.calls[op.call].end - trace.calls[op.call].start);
-      }
+  for (const OpId id : seen.scope.ops()) {
+    if (couldBeGathered(seen, id)) {
+      found.add({id, {}, {trace.ops[id].start, trace.ops[id].end}});
     }
   }
-  if (found.count() < kMany) {
+  if (found.count() < std::max(kMany, 4 * seen.scope.iterations())) {
     return {};
+  }
+  const LinkSpeed link(trace);
+  const std::size_t perIteration = (found.count() - 1) / seen.scope.iterations() + 1;
+  const Bytes bytes = bytesOf(found.finding, trace) / seen.scope.iterations();
+  std::size_t number = 0;
+  for (const OpId id : found.finding.ops) {
+    const Op op = trace.ops[id];
+    if (number++ % perIteration == 0) {  // It stays, and moves the data of all.
+      found.relief.ops.emplace_back(id, op.end - op.start - link.timeFor(bytes));
+      continue;
+    }
+    dropOp(seen, id, found.relief);
+    if (const CallId sync =
+            trace.isOfProgram() && op.graphNode == 0 ? syncAfter(seen, op.call) : CallId()) {
+      dropCall(seen, sync, found.relief);
+    }
   }
   return found;
 }
@@ -95,7 +109,7 @@ Detection pageFaults(const Evidence& seen) {
   const Trace& trace = seen.trace;
   Detection found;
   for (const Overhead overhead : trace.overheads) {
-    if (overhead.kind == OverheadKind::PageFaults) {
+    if (overhead.kind == OverheadKind::PageFaults && seen.scope.has(overhead.start)) {
       found.add({{}, {}, {overhead.start, overhead.end}});
     }
   }
@@ -103,7 +117,7 @@ Detection pageFaults(const Evidence& seen) {
     return {};
   }
   Nanos longest = 0;
-  for (const Wait wait : seen.waits.ofOps) {
+  for (const Wait wait : seen.scope.waitsOfOps()) {
     if (wait.cause == Cause::PageFault) {
       found.finding.ops.emplace_back(wait.waiter);
       found.finding.worst.op =

@@ -64,8 +64,9 @@ Nanos finish(const auto& work, TimeRange alone, Nanos lent, Calendar& engine) {
 
 }  // namespace
 
-WhatIf::WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits)
-    : trace_(trace), graph_(graph), waits_(waits) {}
+WhatIf::WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits,
+               const std::optional<Loop>& loop)
+    : trace_(trace), graph_(graph), waits_(waits), loop_(loop) {}
 
 void WhatIf::prepare() {
   uses_.resize(engineCount(trace_));
@@ -78,7 +79,9 @@ void WhatIf::prepare() {
     const bool isAside = node.kind == Dependencies::Kind::Call &&
                          graph_.isBystander(trace_.calls[CallId(node.row)].thread);
     const Nanos took = takesTime && !isMigration && !isAside ? node.done - graph_.readyTime(id) : 0;
-    own_.add(took - (isOp ? addWork(node.holder) : 0));
+    const bool isCall = node.kind == Dependencies::Kind::Call && !isAside;
+    own_.add(took - (isOp ? addWork(node.holder) : 0) -
+             (isCall ? addFullQueue(id, CallId(node.row)) : 0));
   }
   for (Use& use : uses_) {
     if (const auto had = static_cast<double>(use.span.duration()); use.booked > had) {
@@ -114,8 +117,43 @@ Nanos WhatIf::addWork(OpId id) {
       work.contended = !queued;
     }
   }
+  work.launchDelay = launchDelayOf(id, held);
   work_.add(work);
-  return held;
+  return held + work.launchDelay;
+}
+
+/// Work that waited for its launch would follow its stream's earlier work closely, if a fix let
+/// the host get ahead.
+Nanos WhatIf::launchDelayOf(OpId id, Nanos held) const {
+  const Op op = trace_.ops[id];
+  if (op.kind == OpKind::Callback || !op.call || graph_.canBlock(op.call) || op.graphNode != 0 ||
+      held > 0) {
+    return 0;
+  }
+  std::array<Nanos, 2> ready{};  // By its launch, and by all else.
+  for (const auto [from, cause] : graph_.linksOf(graph_.nodeOf(id))) {
+    Nanos& time = ready.at(cause == Cause::Launch ? 0 : 1);
+    time = std::max(time, graph_[from].done);
+  }
+  return ready[0] > ready[1] ? std::max(op.start - kBackToBack, ready[1]) - ready[0] : 0;
+}
+
+/// The host would be held for less time if the GPU were faster.
+Nanos WhatIf::addFullQueue(Dependencies::NodeId node, CallId call) {
+  const Call row = trace_.calls[call];
+  if (row.end - row.start <= kClockSkew || graph_.canBlock(call)) {
+    return 0;
+  }
+  for (const Wait wait : waits_.of(call)) {
+    if (wait.cause == Cause::LaunchQueueFull && wait.blocker &&
+        graph_.nodeOf(wait.blocker) < node) {
+      const Nanos own = graph_[node].done - graph_.readyTime(node) - wait.time.duration();
+      queued_.add({node, graph_.nodeOf(wait.blocker), row.end - own - trace_.ops[wait.blocker].end,
+                   wait.cause});
+      return wait.time.duration();
+    }
+  }
+  return 0;
 }
 
 WhatIf::Work WhatIf::workOf(std::size_t op) const {
@@ -124,7 +162,17 @@ WhatIf::Work WhatIf::workOf(std::size_t op) const {
   return work;
 }
 
-Nanos WhatIf::replay(const Relief& relief) {
+Nanos WhatIf::endOfIteration(std::size_t iteration) const {
+  const Loop::Cut from = loop_->cuts[iteration];
+  const Loop::Cut to = loop_->cuts[iteration + 1];
+  Nanos end = to.calls == 0 ? 0 : times_[graph_.nodeOf(CallId(to.calls - 1)).value()];
+  for (std::size_t op = from.ops; op < to.ops; ++op) {
+    end = std::max(end, times_[graph_.nodeOf(OpId(op)).value()]);
+  }
+  return end;
+}
+
+WhatIf::Saving WhatIf::replay(const Relief& relief) {
   times_.assign(own_.begin(), own_.end());  // Each turns into the time at which its node is done.
   std::vector<bool> freed(graph_.size());
 
@@ -134,8 +182,14 @@ Nanos WhatIf::replay(const Relief& relief) {
   for (const auto& [call, saved] : relief.calls) {
     times_[graph_.nodeOf(call).value()] -= saved;
   }
+  for (const auto& [call, saved] : relief.leadIns) {
+    times_[graph_.firstNodeOf(call).value()] -= saved;
+  }
   for (const auto& [op, saved] : relief.ops) {
     times_[graph_.nodeOf(op).value()] -= saved;
+  }
+  for (const OpId op : relief.droppedOps) {
+    times_[graph_.nodeOf(op).value()] = 0;
   }
   // An operation that goes first uses the engine in the turn of the one that it passes.
   std::vector<Nanos> lent(relief.swaps.empty() ? 0 : work_.size());
@@ -151,39 +205,46 @@ Nanos WhatIf::replay(const Relief& relief) {
   std::size_t op = 0;  // Operations are in the order of their nodes, which need not be read.
   Nanos wall = 0;
   for (const Dependencies::NodeId id : graph_.ids()) {
+    const bool isOp = op < work_.size() && graph_.nodeOf(OpId(op)) == id;
+    const Work work = isOp ? workOf(op) : Work();
     Nanos ready = 0;
     for (const auto [from, cause] : graph_.linksOf(id)) {
       if (cause != relief.links && (cause == Cause::Launch || !freed[id.value()])) {
-        ready = std::max(ready, times_[from.value()]);
+        ready =
+            std::max(ready, times_[from.value()] + (cause == Cause::Launch ? work.launchDelay : 0));
       }
     }
     for (; queued != queued_.end() && (*queued).node == id; ++queued) {
-      if (relief.links != Cause::HardwareQueue) {
-        const Queued entry = *queued;
+      if (const Queued entry = *queued; entry.cause != relief.links) {
         ready = std::max(ready, times_[entry.ahead.value()] + entry.offset);
       }
     }
     Nanos& done = times_[id.value()];
     done += ready;
-    if (op < work_.size() && graph_.nodeOf(OpId(op)) == id) {
-      const Work work = workOf(op);
+    if (isOp) {
       done = finish(work, {ready, done}, lent.empty() ? 0 : lent[op], engines[work.engine]);
       ++op;
     }
     wall = std::max(wall, done);
   }
-  return wall;
+  if (!loop_) {
+    return {wall};
+  }
+  return {wall, endOfIteration(loop_->end - 1) -
+                    (loop_->first > 0 ? endOfIteration(loop_->first - 1) : 0)};
 }
 
-Nanos WhatIf::savingOf(const Relief& relief) {
+WhatIf::Saving WhatIf::savingOf(const Relief& relief) {
   if (!relief.links && relief.freedCalls.empty() && relief.calls.empty() && relief.ops.empty() &&
-      relief.swaps.empty()) {
-    return 0;
+      relief.leadIns.empty() && relief.droppedOps.empty() && relief.swaps.empty()) {
+    return {};
   }
   if (!unchanged_) {
     prepare();
   }
-  return std::max<Nanos>(*unchanged_ - replay(relief), 0);
+  const Saving changed = replay(relief);
+  return {std::max<Nanos>(unchanged_->wall - changed.wall, 0),
+          std::max<Nanos>(unchanged_->steady - changed.steady, 0)};
 }
 
 }  // namespace streamscope

@@ -6,16 +6,23 @@
 #include <utility>
 #include <vector>
 
+#include "core/4_analysis/loop/loop.h"
 #include "core/4_analysis/waits/waits.h"
 
 namespace streamscope {
+
+/// The time from the end of one kernel to the start of the next, if that is waiting in its stream.
+inline constexpr Nanos kBackToBack = kMicrosecond;
 
 /// What a fix would take away.
 struct Relief {
   std::optional<Cause> links;                   ///< These hold nothing any more.
   std::vector<CallId> freedCalls;               ///< These wait for nothing.
   std::vector<std::pair<CallId, Nanos>> calls;  ///< Each call takes this much less time.
-  std::vector<std::pair<OpId, Nanos>> ops;      ///< Each operation takes this much less time.
+  /// The host gets to each call this much sooner.
+  std::vector<std::pair<CallId, Nanos>> leadIns;
+  std::vector<std::pair<OpId, Nanos>> ops;  ///< Each operation takes this much less time.
+  std::vector<OpId> droppedOps;             ///< These are not run at all.
   /// Each first goes ahead of the second, for whose engine it waited.
   std::vector<std::pair<OpId, OpId>> swaps;
 };
@@ -25,10 +32,16 @@ struct Relief {
 /// another chain of work, or a busy engine, would swallow is not counted.
 class WhatIf {
  public:
-  WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits);
+  struct Saving {
+    Nanos wall = 0;
+    Nanos steady = 0;  ///< Within the steady state of the loop.
+  };
+
+  WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits,
+         const std::optional<Loop>& loop);
 
   /// Never negative. O(n).
-  [[nodiscard]] Nanos savingOf(const Relief& relief);
+  [[nodiscard]] Saving savingOf(const Relief& relief);
 
  private:
   struct Work {
@@ -36,12 +49,14 @@ class WhatIf {
     float share = 0;  ///< Of its engine, while it runs.
     std::uint32_t engine = 0;
     bool contended = false;
+    /// From the return of its call to when it can start, where that is what held it.
+    Nanos launchDelay = 0;
 
     [[nodiscard]] Nanos amountIn(Nanos time) const {
       return static_cast<Nanos>(double{share} * static_cast<double>(time));
     }
     static auto fields(auto& work) {
-      return std::tie(work.duration, work.share, work.engine, work.contended);
+      return std::tie(work.duration, work.share, work.engine, work.contended, work.launchDelay);
     }
   };
 
@@ -53,31 +68,41 @@ class WhatIf {
     float scale = 1;  ///< Makes the shares fit.
   };
 
-  /// An operation left its hardware queue `offset` from the end of another.
+  /// An operation left its hardware queue, or a call found room in a launch queue, `offset` from
+  /// the end of another operation.
   struct Queued {
     Dependencies::NodeId node;
     Dependencies::NodeId ahead;
     Nanos offset = 0;
+    Cause cause = Cause::HardwareQueue;
 
-    static auto fields(auto& queued) { return std::tie(queued.node, queued.ahead, queued.offset); }
+    static auto fields(auto& queued) {
+      return std::tie(queued.node, queued.ahead, queued.offset, queued.cause);
+    }
   };
 
   void prepare();
-  /// Returns how long others held it, which a replay works out afresh.
+  // These return how long others held it, which a replay works out afresh.
   Nanos addWork(OpId id);
+  Nanos addFullQueue(Dependencies::NodeId node, CallId call);
+  [[nodiscard]] Nanos launchDelayOf(OpId id, Nanos held) const;
   [[nodiscard]] Work workOf(std::size_t op) const;
-  Nanos replay(const Relief& relief);
+  /// Gives the times that the run would take.
+  Saving replay(const Relief& relief);
+  /// In the latest replay.
+  [[nodiscard]] Nanos endOfIteration(std::size_t iteration) const;
 
   const Trace& trace_;
   const Dependencies& graph_;
   const Waits& waits_;
+  const std::optional<Loop>& loop_;
   /// By node: from when it was ready to when it was done, less contention.
   PackedList<Nanos> own_;
   PackedList<Work> work_;  ///< By operation.
   std::vector<Use> uses_;  ///< By engine.
   PackedList<Queued> queued_;
   std::vector<Nanos> times_;
-  std::optional<Nanos> unchanged_;
+  std::optional<Saving> unchanged_;
 };
 
 }  // namespace streamscope

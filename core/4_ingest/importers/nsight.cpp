@@ -11,13 +11,17 @@
 #include "core/4_ingest/assembly/program_trace.h"
 #include "core/4_ingest/importers/database.h"
 #include "core/4_ingest/importers/importers.h"
+#include "core/4_ingest/importers/nsight_stacks.h"
 #include "core/4_ingest/importers/overhead_names.h"
 
 namespace streamscope {
 namespace {
 
 using activity::Records;
-using Row = Database::Row;
+using nsight::pidIn;
+using nsight::Row;
+using nsight::tidOf;
+using nsight::timeOf;
 using Columns = std::vector<std::string_view>;
 
 constexpr std::string_view kKernels = "CUPTI_ACTIVITY_KIND_KERNEL";
@@ -26,21 +30,8 @@ constexpr std::string_view kCalls = "CUPTI_ACTIVITY_KIND_RUNTIME";
 constexpr std::string_view kRanges = "NVTX_EVENTS";
 constexpr std::string_view kStrings = "StringIds";
 
-// A global id holds a process's id in its second 24 bits, and a thread's in its first.
-constexpr std::uint32_t kIdMask = 0xFFFFFF;
-std::uint32_t pidIn(const Row& row, std::string_view column) {
-  return row.number<std::uint64_t>(column) >> 24U & kIdMask;
-}
-std::uint32_t tidOf(const Row& row) {
-  return row.number("globalTid") & kIdMask;
-}
-
 bool isId(const Row& row, std::string_view column) {
   return row.find(column) && row.number(column) != std::numeric_limits<std::uint32_t>::max();
-}
-
-TimeRange timeOf(const Row& row) {
-  return {row.number<Nanos>("start"), row.number<Nanos>("end")};
 }
 
 template <class T, std::size_t Size>
@@ -75,10 +66,8 @@ class Reader {
     }
   }
 
-  std::vector<ProcessRecords> run() {
-    read(kStrings, {"id", "value"}, [this](const Row& row) {
-      stringIds_[row.number<std::int64_t>("id")] = strings_.intern(row.text("value"));
-    });
+  std::vector<ProcessRecords> run(TraceInfo& info) {
+    read(kStrings, {"id", "value"}, [this](const Row& row) { strings_.add(row); });
     readWork();
     readCalls();
     readEvents();
@@ -88,6 +77,7 @@ class Reader {
     readContexts("TARGET_INFO_CUDA_CONTEXT_INFO", "nullStreamId");
     readNames();
     readGpus();
+    nsight::readStacks(database_, strings_, processes_, info);
     std::vector<ProcessRecords> all;
     for (auto& [pid, process] : processes_) {
       process.pid = pid;
@@ -110,8 +100,7 @@ class Reader {
   }
 
   std::string_view stringIn(const Row& row, std::string_view column) const {
-    const auto found = stringIds_.find(row.find(column).value_or(-1));
-    return found == stringIds_.end() ? "" : strings_[found->second];
+    return strings_[row.find(column)];
   }
 
   Records& recordsOf(const Row& row, std::string_view column) {
@@ -268,9 +257,12 @@ class Reader {
            if (type != kMark && type != kPushAndPop && type != kStartAndEnd) {
              return;
            }
-           Records& records = recordsOf(row, "globalTid");
            const std::string_view name =
                row.text("text").empty() ? stringIn(row, "textId") : row.text("text");
+           if (type == kMark && name.empty()) {  // It only carries a payload, such as a backtrace.
+             return;
+           }
+           Records& records = recordsOf(row, "globalTid");
            if (row.find("end") || type == kMark) {
              const Nanos start = timeOf(row).start;
              records.ranges.push_back({.time = {start, type == kMark ? start : timeOf(row).end},
@@ -390,8 +382,7 @@ class Reader {
   ReadMonitor& monitor_;
   std::uint64_t rows_ = 0;
   std::uint64_t rowsRead_ = 0;
-  StringPool strings_;
-  std::unordered_map<std::int64_t, StringId> stringIds_;
+  nsight::Strings strings_;
   std::map<std::uint32_t, ProcessRecords> processes_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> knownContexts_;
   /// By process and stream: the green context. Rows name its parent as the stream's own.
@@ -418,9 +409,9 @@ void refuseOtherMakers(const Database& database) {
 Trace readNsight(const std::filesystem::path& path, ReadMonitor& monitor) {
   Database database(path);
   refuseOtherMakers(database);
-  std::vector<ProcessRecords> processes = Reader(database, monitor).run();
   TraceInfo info{
       .source = SourceKind::Imported, .title = path.filename(), .producer = "Nsight Systems"};
+  std::vector<ProcessRecords> processes = Reader(database, monitor).run(info);
   database.forEachRow("TARGET_INFO_SESSION_START_TIME", {"utcEpochNs"}, [&](const Row& row) {
     const auto start = row.number<Nanos>("utcEpochNs");
     info.recordedAt = formatUtc(start);

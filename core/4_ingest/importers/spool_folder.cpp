@@ -37,7 +37,7 @@ std::vector<fs::path> spoolsIn(const fs::path& folder) {
   return files;
 }
 
-fs::file_time_type timeOf(const fs::path& spool) {
+fs::file_time_type madeAt(const fs::path& spool) {
   const std::string name = spool.filename();
   Nanos time = 0;
   std::from_chars(name.data(), name.data() + name.size(), time);
@@ -166,7 +166,7 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
   std::size_t abrupt = 0;
   std::vector<ProcessRecords> processes;
   for (const fs::path& file : files) {
-    SpoolReader reader(info, timeOf(file));
+    SpoolReader reader(info, madeAt(file));
     reader.process.clockOrigin = 0;
     readInPieces(file, [&](std::string_view piece) {
       monitor.reached(done += piece.size(), total);

@@ -7,6 +7,18 @@
 
 namespace streamscope {
 
+FrameCopier::FrameCopier(const activity::Records& records, Trace& trace)
+    : records_(records),
+      trace_(trace),
+      ids_(records.frames.size()),
+      namesWork_(trace.strings.size()) {
+  for (const OpId id : Indices<Op>(ids_.empty() ? 0 : trace.ops.size())) {
+    if (const StringId label = trace.ops[id].label) {
+      namesWork_[label.value()] = true;
+    }
+  }
+}
+
 FrameId FrameCopier::copy(FrameId stack) {
   std::vector<FrameId> missing;
   FrameId id = stack.value() < ids_.size() ? stack : FrameId();
@@ -30,6 +42,10 @@ FrameId FrameCopier::add(StackFrame frame, FrameId caller) {
   }
   frame.author = std::min(frame.author, authorOf(frame.language, function, file, frame.line));
   frame.function = trace_.strings.intern(function);
+  if (frame.function.value() < namesWork_.size() && namesWork_[frame.function.value()] &&
+      frame.language == FrameLanguage::Native && frame.line == 0) {
+    frame.author = Author::Library;  // A kernel's host function, into which the stub was inlined.
+  }
   frame.file = trace_.strings.intern(withoutHome(file));
   frame.caller = caller;
   return trace_.frames.add(frame);

@@ -9,8 +9,8 @@ namespace streamscope {
 /// it finds their authors, and takes home folders out of their file names.
 class FrameCopier {
  public:
-  FrameCopier(const activity::Records& records, Trace& trace)
-      : records_(records), trace_(trace), ids_(records.frames.size()) {}
+  /// The trace must have its operations.
+  FrameCopier(const activity::Records& records, Trace& trace);
 
   /// None for a frame that the records lack.
   FrameId copy(FrameId stack);
@@ -21,6 +21,7 @@ class FrameCopier {
   const activity::Records& records_;
   Trace& trace_;
   std::vector<FrameId> ids_;
+  std::vector<bool> namesWork_;  ///< By the names that the trace had at first.
 };
 
 /// Sorts samples by thread and time, cuts off any overlap, and joins neighbours that have one

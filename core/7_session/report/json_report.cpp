@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/1_base/json.h"
+#include "core/3_trace/sites.h"
 #include "core/4_analysis/figures/kernel_totals.h"
 #include "core/4_analysis/figures/summary.h"
 #include "core/4_scenario/document/print.h"
@@ -41,6 +42,19 @@ Json waitToJson(const Wait& wait) {
           {"evidence", nameOf(wait.evidence)}};
 }
 
+Json frameToJson(const Trace& trace, FrameId id) {
+  const StackFrame frame = trace.frames[id];
+  return {{"file", trace.strings[frame.file]},
+          {"line", frame.line},
+          {"function", trace.strings[frame.function]}};
+}
+
+/// Null if the stack has no site.
+Json siteToJson(const Trace& trace, FrameId stack) {
+  const FrameId frame = siteFrameOf(trace, stack);
+  return frame ? frameToJson(trace, frame) : Json();
+}
+
 Json opsToJson(const Trace& trace, const Waits& waits) {
   return arrayOf(trace.ops.ids(), [&](OpId id) {
     const Op op = trace.ops[id];
@@ -56,6 +70,7 @@ Json opsToJson(const Trace& trace, const Waits& waits) {
                 {"unfinished", op.ending == Ending::Unfinished},
                 {"correlation", op.call ? Json(trace.calls[op.call].correlation) : Json()},
                 {"step", idToJson(trace.stepOf(op.call))},
+                {"site", siteToJson(trace, op.call ? trace.calls[op.call].stack : FrameId())},
                 {"cause", nameOf(release.cause)},
                 {"blocker", idToJson(release.blocker)},
                 {"evidence", nameOf(release.evidence)},
@@ -84,12 +99,50 @@ Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
   return list;
 }
 
-Json findingsToJson(const AnalysedTrace& run, Nanos wall) {
-  return arrayOf(run.analysis.findings, [&](const Finding& finding) {
-    return Json{{"id", nameOf(finding.kind)},        {"cost_ns", finding.cost},
-                {"matters", finding.matters(wall)},  {"message", messageOf(finding, run.trace)},
-                {"advice", adviceFor(finding.kind)}, {"ops", arrayOf(finding.ops, &OpId::value)}};
+Json sitesToJson(const Trace& trace, const Finding& finding) {
+  return arrayOf(finding.sites, [&](const Site& site) {
+    Json entry = siteToJson(trace, site.stack);
+    entry["count"] = site.count;
+    entry["cost_ns"] = site.cost;
+    entry["stack"] =
+        arrayOf(framesOf(trace, site.stack), [&](FrameId id) { return frameToJson(trace, id); });
+    return entry;
   });
+}
+
+Json findingsToJson(const AnalysedTrace& run) {
+  return arrayOf(run.analysis.findings, [&](const Finding& finding) {
+    return Json{{"id", nameOf(finding.kind)},
+                {"phase", nameOf(finding.phase)},
+                {"cost_ns", finding.cost},
+                {"gain_per_iteration_ns", run.gainOf(finding).value_or(0)},
+                {"matters", finding.matters()},
+                {"message", messageOf(finding, run.trace)},
+                {"advice", run.adviceFor(finding)},
+                {"sites", sitesToJson(run.trace, finding)},
+                {"ops", arrayOf(finding.ops, &OpId::value)}};
+  });
+}
+
+Json iterationsToJson(const std::optional<Loop>& loop) {
+  if (!loop) {
+    return {};
+  }
+  return {{"count", loop->count()},
+          {"from_ns", loop->steady().start},
+          {"to_ns", loop->steady().end},
+          {"mean_ns", loop->mean()},
+          {"median_ns", loop->timeOf(loop->typical()).duration()},
+          {"max_ns", loop->timeOf(loop->slowest()).duration()}};
+}
+
+Json gpuTimeToJson(const AnalysedTrace& run) {
+  const GpuTime time = gpuTimeIn(run.trace, run.analysis.idle, run.focus());
+  Json object{{"busy", time.busy}};
+  for (const auto& [cause, idle] : time.longestIdleFirst()) {
+    object[std::string(nameOf(cause))] = idle;
+  }
+  return object;
 }
 
 Json timesToJson(const ByCause<Nanos>& times) {
@@ -167,7 +220,9 @@ std::string jsonReport(const Report& run, bool ops) {
                 {"span_ns", summary.span},
                 {"busy_ns", summary.busy},
                 {"overlap_ns", summary.overlap}}},
-              {"findings", findingsToJson(run.run, summary.wall)},
+              {"iterations", iterationsToJson(analysis.loop)},
+              {"gpu_time_ns", gpuTimeToJson(run.run)},
+              {"findings", findingsToJson(run.run)},
               {"critical_path", arrayOf(analysis.path.operations(), &OpId::value)},
               {"critical_path_ns", timesToJson(analysis.path.byCause)},
               {"timers", timersToJson(timerTotals(trace))},

@@ -94,7 +94,7 @@ std::vector<std::string> findingLines(const AnalysedTrace& run) {
   const Nanos wall = extentOf(run.trace).duration();
   std::vector<std::string> lines;
   for (const Finding& finding : run.analysis.findings) {
-    if (finding.matters(wall)) {
+    if (finding.matters()) {
       lines.push_back(
           fmt::format("finding {}: {}", nameOf(finding.kind), savingSentence(finding, wall)));
     }
@@ -121,10 +121,10 @@ std::string explanation(const Report& report, const TextStyle& style) {
     text +=
         fmt::format("\n{}: {}\n", nameOf(finding.kind), savingSentence(finding, wall)) +
         wrapped(messageOf(finding, report.run.trace), 2, style) +
-        wrapped(adviceFor(finding.kind), 2, style) +
+        wrapped(report.run.adviceFor(finding), 2, style) +
         fixLines(report.fixes, style, [&](const Fix& fix) { return fix.finding == finding.kind; });
   }
-  if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters(wall)) {
+  if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters()) {
     text +=
         "\n" +
         wrapped("To try fixes, make a scenario of it: 'streamscope export TRACE -o replica.yaml'.",

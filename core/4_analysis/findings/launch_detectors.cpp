@@ -1,0 +1,137 @@
+// The finding in which launching took longer than running.
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "core/1_base/text.h"
+#include "core/3_trace/order/tolerances.h"
+#include "core/4_analysis/figures/link_speed.h"
+#include "core/4_analysis/findings/detectors.h"
+
+namespace streamscope::detect {
+namespace {
+
+/// Finds runs of launches with no wait of the host between them, which one graph could replace.
+class LaunchRuns {
+ public:
+  explicit LaunchRuns(const Evidence& seen) : seen_(seen), trace_(seen.trace) {}
+
+  Detection find() {
+    std::size_t next = 0;
+    for (const CallId id : seen_.scope.calls()) {
+      while (next < trace_.ops.size() &&
+             (!trace_.ops[OpId(next)].call || trace_.ops[OpId(next)].call < id)) {
+        ++next;
+      }
+      const ThreadId thread = trace_.calls[id].thread;
+      Run& run = runs_[trace_.threads[thread].process];
+      if (seen_.graph.canBlock(id) || seen_.host.managesMemory(id)) {
+        end(run);
+      } else if (!seen_.graph.isBystander(thread)) {
+        const bool hasWork = next < trace_.ops.size() && trace_.ops[OpId(next)].call == id;
+        add(run, id, hasWork ? OpId(next) : OpId());
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  static constexpr std::size_t kWorthAGraph = 8;
+  // What each node of a graph costs the host, and the gap after it on the GPU. Measured on an H200.
+  static constexpr Nanos kLaunchOfNode = 300;
+  static constexpr Nanos kGapInGraph = 150;
+
+  struct Run {
+    /// The host's time that a graph would save. The last `pending` entries have led to no work yet.
+    std::vector<std::pair<CallId, Nanos>> savings;
+    std::size_t pending = 0;
+    std::vector<Case> launches;
+    std::size_t length = 0;
+  };
+
+  void add(Run& run, CallId id, OpId work) {
+    const Call call = trace_.calls[id];
+    const HostTime::LeadIn lead = seen_.host.before(id);
+    run.savings.emplace_back(id, lead.dispatch() + std::min(call.end - lead.time.end, kResume));
+    ++run.pending;
+    if (!work) {
+      return;
+    }
+    const auto first =
+        run.savings.end() - static_cast<std::ptrdiff_t>(std::exchange(run.pending, 0));
+    if (const Op op = trace_.ops[work];
+        op.graphNode != 0 || op.kind == OpKind::Callback || crossesLink(op)) {
+      run.savings.erase(first, run.savings.end());
+      return;
+    }
+    Nanos issuing = 0;
+    std::for_each(first, run.savings.end(), [&](const auto& each) { issuing += each.second; });
+    run.launches.push_back({work, {}, {call.end - issuing, call.end}});
+    // The first call makes way for the launch of the graph itself.
+    run.savings.back().second -= run.length == 0 ? run.savings.back().second : kLaunchOfNode;
+    if (++run.length >= kWorthAGraph) {
+      commit(run);
+    }
+  }
+
+  void commit(Run& run) {
+    Relief& relief = found_.relief;
+    relief.leadIns.insert(relief.leadIns.end(), run.savings.begin(), run.savings.end());
+    for (const Case& launch : run.launches) {
+      relief.ops.emplace_back(launch.op, kBackToBack - kGapInGraph);
+      if (trace_.ops[launch.op].kind == OpKind::Kernel &&
+          seen_.waits.releaseOf(launch.op).cause == Cause::Launch) {
+        found_.add(launch);
+      }
+    }
+    run.savings.clear();
+    run.launches.clear();
+  }
+
+  static void end(Run& run) {
+    run.savings.clear();
+    run.launches.clear();
+    run.pending = run.length = 0;
+  }
+
+  const Evidence& seen_;
+  const Trace& trace_;
+  std::map<std::uint32_t, Run> runs_;  ///< By process.
+  Detection found_;
+};
+
+Detection launchBound(const Evidence& seen) {
+  constexpr std::size_t kMany = 20;
+  Detection found = seen.scope.phase() != Phase::StartUp ? LaunchRuns(seen).find() : Detection();
+  found.leastSaving = seen.wall / 10;
+  return found.count() < kMany ? Detection() : std::move(found);
+}
+
+std::string describeLaunchBound(const Finding& finding, const Trace& trace) {
+  const auto mean = [&](const auto& timeOf) {
+    return formatDuration(sumOver(finding, timeOf) / static_cast<Nanos>(finding.cases.size()));
+  };
+  return fmt::format(
+      "{} started as soon as they were issued: the GPU was waiting for the host. Each ran for {}, "
+      "but the host took {} to issue it, of which the launch call itself was {}.",
+      counted(finding.cases.size(), "kernel"),
+      mean([&](const Case& each) { return trace.ops[each.op].end - trace.ops[each.op].start; }),
+      mean([](const Case& each) { return each.time.duration(); }), mean([&](const Case& each) {
+        const Call call = trace.calls[trace.ops[each.op].call];
+        return std::min(call.end - call.start, each.time.duration());
+      }));
+}
+
+constexpr auto kLaunchDetectors = std::to_array<Detector>({
+    {FindingKind::LaunchBound, "Bound by launches", launchBound, describeLaunchBound,
+     "Capture them in a CUDA graph, or give each kernel more to do by fusing or batching."},
+});
+
+}  // namespace
+
+std::span<const Detector> launchDetectors() {
+  return kLaunchDetectors;
+}
+
+}  // namespace streamscope::detect

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/3_trace/trace.h"
+
+namespace streamscope {
+
+/// The stretch of a trace that a command was asked for.
+struct RangeChoice {
+  /// Names the typical iteration of the main loop, unless the trace has a range of that name.
+  static constexpr std::string_view kIteration = "iteration";
+
+  std::optional<Nanos> from;
+  std::optional<Nanos> to;
+  /// Of a range, in place of those two. If it repeats, the instance of median length is meant.
+  std::string name;
+
+  /// Nothing for all of it. Throws `Error` if the trace has no such stretch.
+  [[nodiscard]] std::optional<TimeRange> in(const Trace& trace) const;
+
+  /// Whether that stretch is a typical one of something that repeats.
+  [[nodiscard]] bool isOneOfManyIn(const Trace& trace) const;
+};
+
+}  // namespace streamscope
