@@ -62,7 +62,13 @@ struct CaptureOptions : OutputOptions {
 
 int capture(const CaptureOptions& options);
 
-struct ExplainOptions {
+struct RangeOptions {
+  std::string from;
+  std::string to;
+  std::string range;  ///< A range's name, in place of `from` and `to`.
+};
+
+struct ExplainOptions : RangeOptions {
   std::vector<std::string> traces;
   std::vector<std::string> failOn;  ///< Findings' ids.
   std::string profile;
@@ -80,12 +86,9 @@ struct CompareOptions {
 };
 int compare(const CompareOptions& options);
 
-struct ExportOptions : OutputOptions {
+struct ExportOptions : OutputOptions, RangeOptions {
   std::string trace;  ///< A trace or, for CUDA source, a scenario.
   Choices choices;
-  std::string from;
-  std::string to;
-  std::string range;  ///< A range's name, in place of `from` and `to`.
   std::string theme = "light";
   int width = 1400;
   bool waits = false;

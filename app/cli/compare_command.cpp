@@ -44,8 +44,9 @@ int compare(const CompareOptions& options) {
     requireComplete(after.trace, "--fail-if-slower", options.after);
   }
   if (gated && comparison.slowerByPercent() > allowed) {
-    tell(fmt::format("failed: it takes {:.2f}% more time, and {}% is allowed",
-                     comparison.slowerByPercent(), allowed));
+    tell(fmt::format("failed: {} takes {:.2f}% more time, and {}% is allowed",
+                     comparison.iterations ? "an iteration" : "it", comparison.slowerByPercent(),
+                     allowed));
     return 1;
   }
   return 0;

@@ -4,10 +4,12 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/gates.h"
+#include "app/cli/range_options.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/merge.h"
+#include "core/4_analysis/waits/kept_waits.h"
 #include "core/4_scenario/profile/profile_file.h"
 #include "core/7_session/report/json_report.h"
 #include "core/7_session/report/text_report.h"
@@ -34,6 +36,13 @@ Trace openAll(const std::vector<std::string>& files) {
   return traces.size() == 1 ? std::move(traces.front()) : merge(traces);
 }
 
+AnalysedTrace analyseChosen(Trace trace, const RangeChoice& choice) {
+  const std::optional<TimeRange> range = choice.in(trace);
+  return range ? AnalysedTrace(explainedExcerpt(trace, *range),
+                               choice.isOneOfManyIn(trace) ? Loops::Ignore : Loops::Find)
+               : AnalysedTrace(std::move(trace));
+}
+
 Report explainWithProgress(const AnalysedTrace& run, const ExplainOptions& options) {
   const ScenarioSource& source = run.trace.info.scenario;
   const ProgressLine line(source.text.empty() ? "analysing" : "trying fixes");
@@ -51,11 +60,12 @@ Report explainWithProgress(const AnalysedTrace& run, const ExplainOptions& optio
 
 int explain(const ExplainOptions& options) {
   const std::vector<FindingKind> gates = gatesOf(options);
+  const RangeChoice range = rangeOf(options);
   if (!options.profile.empty()) {
     loadProfile(options.profile);  // A slip here is the user's, unlike one inside the trace.
   }
   const ProgressLine line("analysing");
-  const AnalysedTrace run(openAll(options.traces));
+  const AnalysedTrace run = analyseChosen(openAll(options.traces), range);
   const Report report = explainWithProgress(run, options);
   tellNotes(report.warnings);
   print(options.json ? jsonReport(report, options.ops)

@@ -6,10 +6,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/output_guard.h"
 #include "app/cli/painter.h"
+#include "app/cli/range_options.h"
 #include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/files.h"
-#include "core/4_analysis/range_choice.h"
 #include "core/4_ingest/open_trace.h"
 #include "core/4_ingest/trace_copies.h"
 #include "core/4_scenario/codegen/cuda_source.h"
@@ -19,13 +19,6 @@
 
 namespace streamscope::cli {
 namespace {
-
-RangeChoice rangeOf(const ExportOptions& options) {
-  const auto timeIn = [](std::string_view option, const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(parseTime(option, text));
-  };
-  return {timeIn("--from", options.from), timeIn("--to", options.to), options.range};
-}
 
 /// The painter reads the trace. It cannot share our input, so a stream goes to it as a file.
 void exportPicture(const ExportOptions& options, const RangeChoice& range) {

@@ -64,6 +64,16 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   addRemote(command, options.remote);
 }
 
+void addRange(CLI::App& command, RangeOptions& options) {
+  command.add_option("--from", options.from, "Start here, such as 1.5ms")->type_name("TIME");
+  command.add_option("--to", options.to, "End here")->type_name("TIME");
+  command
+      .add_option("--range", options.range,
+                  "Take a typical range of this name, or a typical 'iteration'")
+      ->type_name("NAME")
+      ->excludes("--from", "--to");
+}
+
 void addTheme(CLI::App& command, std::string& theme) {
   command.add_option("--theme", theme, "A picture's colours (light)")
       ->check(CLI::IsMember({"light", "dark"}));
@@ -142,6 +152,7 @@ CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
   command->add_flag("--json", options.json, "Print the result as JSON");
   command->add_flag("--ops", options.ops, "List every operation with its cause too");
   command->add_flag("--kernels", options.kernels, "Add up the operations of each name too");
+  addRange(*command, options);
   command->add_option("--fail-on", options.failOn, "Exit with 1 if any of these is found")
       ->type_name("FINDING,...")
       ->delimiter(',')
@@ -158,7 +169,7 @@ CLI::App* addCompare(CLI::App& app, CompareOptions& options) {
   command->add_flag("--json", options.json, "Print the result as JSON");
   command
       ->add_option("--fail-if-slower", options.failIfSlower,
-                   "Exit with 1 if the wall time grew by more than this")
+                   "Exit with 1 if an iteration, or else the wall time, grew by more than this")
       ->type_name("PERCENT")
       ->check([](const std::string& text) { return text.empty() ? "give a percentage" : ""; });
   return command;
@@ -172,11 +183,7 @@ CLI::App* addExport(CLI::App& app, ExportOptions& options) {
   addOutput(*command, options, "FILE", "A .png, .svg, .pdf, .json, .csv, .sstrace, .yaml or .cu")
       ->required();
   addChoices(*command, options.choices);
-  command->add_option("--from", options.from, "Start here, such as 1.5ms")->type_name("TIME");
-  command->add_option("--to", options.to, "End here")->type_name("TIME");
-  command->add_option("--range", options.range, "Take the times of the first range of this name")
-      ->type_name("NAME")
-      ->excludes("--from", "--to");
+  addRange(*command, options);
   command
       ->add_option("--width", options.width, "A picture's width (1400); a PNG has twice the pixels")
       ->type_name("N")

@@ -60,17 +60,25 @@ std::string_view Comparison::FindingChange::verdict() const {
 }
 
 double Comparison::slowerByPercent() const {
-  return percentMore(wallBefore, wallAfter);
+  return iterations ? percentMore(iterations->first, iterations->second)
+                    : percentMore(wallBefore, wallAfter);
 }
 
 Comparison compare(const AnalysedTrace& before, const AnalysedTrace& after) {
   Comparison comparison{extentOf(before.trace).duration(), extentOf(after.trace).duration(),
                         matchOps(before, after)};
+  if (before.analysis.loop && after.analysis.loop) {
+    comparison.iterations = {before.analysis.loop->mean(), after.analysis.loop->mean()};
+    comparison.sites = compareSites(before, after);
+  }
   for (std::size_t i = 0; i < kEnumNames<FindingKind>.size(); ++i) {
     const auto kind = static_cast<FindingKind>(i);
-    const auto costIn = [&](const AnalysedTrace& run) {
+    const auto costIn = [&](const AnalysedTrace& run) -> std::optional<Nanos> {
       const Finding* finding = findingOf(run.analysis.findings, kind);
-      return finding != nullptr ? std::optional(finding->cost) : std::nullopt;
+      if (finding == nullptr) {
+        return std::nullopt;
+      }
+      return comparison.iterations ? run.gainOf(*finding) : finding->cost;
     };
     if (costIn(before) || costIn(after)) {
       comparison.findings.push_back({kind, costIn(before), costIn(after)});

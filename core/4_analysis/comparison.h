@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/4_analysis/analysis.h"
+#include "core/4_analysis/site_changes.h"
 
 namespace streamscope {
 
@@ -28,7 +29,8 @@ struct Comparison {
     /// How much its wait and its duration changed, together; all of them if only one run has it.
     [[nodiscard]] Nanos size() const;
   };
-  /// What a fix could save in each run, where that has the finding.
+  /// What a fix could save in each run, where that has the finding. If iterations are compared, it
+  /// is the saving in one, and only findings of the steady state count.
   struct FindingChange {
     FindingKind kind = FindingKind::PageableCopy;
     std::optional<Nanos> before;
@@ -43,7 +45,12 @@ struct Comparison {
   std::vector<OpChange> ops;            ///< In the order of the first run, and then of the second.
   std::vector<FindingChange> findings;  ///< With the largest change first.
 
-  /// Positive if the second run is slower. 0 if the first is empty.
+  /// The mean iteration of each run, if both have a loop.
+  std::optional<std::pair<Nanos, Nanos>> iterations;
+  std::vector<SiteChange> sites;
+
+  /// Of the iterations, or else of the wall times. Positive if the second run is slower, and 0 if
+  /// the first is empty.
   [[nodiscard]] double slowerByPercent() const;
 };
 

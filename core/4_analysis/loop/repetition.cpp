@@ -74,6 +74,9 @@ class Nest {
     if (occasional.kinds >= usual.kinds && occasional.hasKernel) {
       return true;
     }
+    if (2 * static_cast<double>(beatsAddedBy(outer, inner)) < occasional.kinds) {
+      return false;  // Other kernels take the place of the usual ones, as when shapes change.
+    }
     if (changeThread || occasional.hasOptimizer) {
       return occasional.hasOptimizer;  // Gradients are accumulated.
     }
@@ -166,6 +169,18 @@ class Nest {
       }
     }
     return result;
+  }
+
+  /// How much longer than usual the longest inner pass is, within a typical outer one.
+  static std::uint32_t beatsAddedBy(const Pulse& outer, const Pulse& inner) {
+    std::vector<std::uint32_t> added(outer.count() + 1);
+    auto next = outer.beats.begin();
+    for (std::size_t i = 1; i < inner.count(); ++i) {
+      next = std::upper_bound(next, outer.beats.end(), inner.beats[i]);
+      std::uint32_t& most = added[next - outer.beats.begin()];
+      most = std::max(most + inner.period, inner.beats[i] - inner.beats[i - 1]) - inner.period;
+    }
+    return median(std::move(added));
   }
 
   /// Where a trace shows neither end of its loop, the best guess is that an iteration begins after

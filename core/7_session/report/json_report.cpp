@@ -182,6 +182,15 @@ Json outcomeToJson(const std::optional<Comparison::Outcome>& outcome) {
           {"cause", nameOf(outcome->cause)}};
 }
 
+/// It is named as the second run has it, if that does.
+Json siteChangeToJson(const Trace& before, const Trace& after, const SiteChange& change) {
+  Json entry = change.after ? frameToJson(after, change.after->site)
+                            : frameToJson(before, change.before.value_or(SiteChange::Side()).site);
+  entry["before_ns"] = change.before ? Json(change.before->time) : Json();
+  entry["after_ns"] = change.after ? Json(change.after->time) : Json();
+  return entry;
+}
+
 Json problemsToJson(const std::vector<Problem>& problems) {
   return arrayOf(problems, [](const Problem& problem) {
     return Json{{"id", nameOf(problem.kind)},
@@ -258,6 +267,7 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
     return Json{{"source", sourceToJson(run.trace)},
                 {"complete", run.trace.info.isComplete()},
                 {"wall_ns", wall},
+                {"iterations", iterationsToJson(run.analysis.loop)},
                 {"critical_path_ns", timesToJson(run.analysis.path.byCause)},
                 {"warnings", textsOf(run.trace.info.warnings)}};
   };
@@ -280,7 +290,12 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
   return asDocument({{"complete", before.trace.info.isComplete() && after.trace.info.isComplete()},
                      {"before", side(before, comparison.wallBefore)},
                      {"after", side(after, comparison.wallAfter)},
+                     {"compared", comparison.iterations ? "iterations" : "wall"},
                      {"slower_percent", comparison.slowerByPercent()},
+                     {"sites", arrayOf(comparison.sites,
+                                       [&](const SiteChange& change) {
+                                         return siteChangeToJson(before.trace, after.trace, change);
+                                       })},
                      {"findings", std::move(findings)},
                      {"ops", std::move(ops)}});
 }

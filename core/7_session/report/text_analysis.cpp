@@ -5,6 +5,7 @@
 #include "core/1_base/text.h"
 #include "core/3_trace/names.h"
 #include "core/3_trace/order/tolerances.h"
+#include "core/4_analysis/verdict.h"
 #include "core/4_analysis/waits/sentences.h"
 #include "core/7_session/report/text_report.h"
 
@@ -34,26 +35,82 @@ std::string wrapped(std::string_view raw, std::size_t indent, const TextStyle& s
   return lines + '\n';
 }
 
-std::string savingSentence(const Finding& finding, Nanos wall) {
-  const std::string saving = savingOf(finding, wall);
+std::string savingSentence(const AnalysedTrace& run, const Finding& finding) {
+  const std::string saving = savingOf(run, finding);
   return saving.empty() ? "a fix would save nothing here" : "a fix could save " + saving;
 }
 
-std::string pathLines(const AnalysedTrace& run, Nanos wall) {
-  std::string text = "\ncritical path, by cause\n";
-  for (const auto& [cause, time] : longestFirst(run.analysis.path.byCause)) {
-    text += fmt::format("  {:>9}  {:>3.0f}%  {}\n", formatDuration(time), percentOf(time, wall),
-                        cause == Cause::Launch ? "host work and launches" : titleOf(cause));
+/// With a loop, the time is that within one iteration.
+std::string shareLine(const AnalysedTrace& run, Nanos time, TimeRange focus,
+                      std::string_view what) {
+  const std::optional<Loop>& loop = run.analysis.loop;
+  return fmt::format("  {:>9}  {:>3.0f}%  {}\n",
+                     formatDuration(loop ? loop->perIteration(time) : time),
+                     percentOf(time, focus.duration()), what);
+}
+
+std::string loopLines(const AnalysedTrace& run, const TextStyle& style) {
+  const std::optional<Loop>& loop = run.analysis.loop;
+  if (!loop) {
+    return {};
+  }
+  std::string text = fmt::format("\n{}\nloop: {}\n\nthe GPU in an iteration\n",
+                                 wrapped(verdictOf(run), 0, style), describeLoop(*loop));
+  const GpuTime time = gpuTimeIn(run.trace, run.analysis.idle, loop->steady());
+  text += shareLine(run, time.busy, loop->steady(), "busy");
+  for (const auto& [cause, idle] : time.longestIdleFirst()) {
+    if (200 * idle >= loop->steady().duration()) {
+      text += shareLine(run, idle, loop->steady(), fmt::format("idle: {}", titleOf(cause)));
+    }
+  }
+  return text;
+}
+
+std::string_view titleOnPath(const Trace& trace, Cause cause) {
+  if (cause == Cause::Finish && trace.isOfProgram()) {
+    return "the final work, and the program's exit";
+  }
+  return cause == Cause::Launch ? "host work and launches" : titleOf(cause);
+}
+
+std::string pathLines(const AnalysedTrace& run) {
+  const TimeRange focus = run.focus();
+  const CriticalPath& path = run.analysis.path;
+  ByCause<Nanos> times = run.analysis.loop ? ByCause<Nanos>() : path.byCause;
+  for (std::size_t i = 0; run.analysis.loop && i < path.pieces.size(); ++i) {
+    times[path.pieces[i].cause] += path.pieces[i].time.timeWithin(focus);
+  }
+  std::string text =
+      fmt::format("\ncritical path{}, by cause\n", run.analysis.loop ? " of an iteration" : "");
+  for (const auto& [cause, time] : longestFirst(times)) {
+    text += shareLine(run, time, focus, titleOnPath(run.trace, cause));
+  }
+  return text;
+}
+
+std::string siteLines(const Trace& trace, const Finding& finding, const TextStyle& style) {
+  constexpr std::size_t kMostSites = 3;
+  std::string text;
+  for (const Site& site :
+       std::span(finding.sites).first(std::min(finding.sites.size(), kMostSites))) {
+    const bool isOnly = finding.sites.size() == 1 || finding.cost == 0;
+    if (text.empty() || 20 * site.cost > finding.cost) {
+      text += wrapped(
+          fmt::format("at {}{}", describeSite(trace, site),
+                      isOnly ? "" : fmt::format(" ({:.0f}%)", percentOf(site.cost, finding.cost))),
+          2, style);
+    }
   }
   return text;
 }
 
 std::string longestWaits(const AnalysedTrace& run, const TextStyle& style) {
   std::vector<Wait> longest;  // Of equals, the earlier comes first.
+  const TimeRange focus = run.focus();
   const auto durationOf = [](const Wait& wait) { return wait.time.duration(); };
   for (const Wait wait : run.analysis.waits.ofOps) {
     if (!isWithinStream(wait.cause) && wait.cause != Cause::Launch &&
-        wait.time.duration() > kNoticeable) {
+        wait.time.duration() > kNoticeable && wait.time.touches(focus)) {
       longest.insert(
           std::ranges::upper_bound(longest, durationOf(wait), std::greater(), durationOf), wait);
       longest.resize(std::min(longest.size(), kMostListed));
@@ -84,28 +141,26 @@ std::string fixLines(const Fixes& fixes, const TextStyle& style, const auto& isF
 
 }  // namespace
 
-std::string savingOf(const Finding& finding, Nanos wall) {
-  return finding.cost < kMicrosecond ? ""
-                                     : fmt::format("{} ({:.0f}%)", formatDuration(finding.cost),
-                                                   percentOf(finding.cost, wall));
-}
-
 std::vector<std::string> findingLines(const AnalysedTrace& run) {
-  const Nanos wall = extentOf(run.trace).duration();
   std::vector<std::string> lines;
+  if (run.analysis.loop) {
+    lines.push_back(verdictOf(run));
+  }
   for (const Finding& finding : run.analysis.findings) {
     if (finding.matters()) {
-      lines.push_back(
-          fmt::format("finding {}: {}", nameOf(finding.kind), savingSentence(finding, wall)));
+      lines.push_back(fmt::format(
+          "finding {}{}: {}", nameOf(finding.kind),
+          finding.sites.empty() ? "" : " at " + describeSite(run.trace, finding.sites.front()),
+          savingSentence(run, finding)));
     }
   }
   return lines;
 }
 
 std::string explanation(const Report& report, const TextStyle& style) {
-  const Nanos wall = extentOf(report.run.trace).duration();
   const std::vector<Finding>& findings = report.run.analysis.findings;
-  std::string text = pathLines(report.run, wall) + longestWaits(report.run, style);
+  std::string text =
+      loopLines(report.run, style) + pathLines(report.run) + longestWaits(report.run, style);
   for (std::size_t i = 0; i < std::min(report.problems.size(), kMostListed); ++i) {
     const Problem& problem = report.problems[i];
     text += fmt::format("\n{}: a problem of the scenario\n", nameOf(problem.kind)) +
@@ -119,16 +174,17 @@ std::string explanation(const Report& report, const TextStyle& style) {
   }
   for (const Finding& finding : findings) {
     text +=
-        fmt::format("\n{}: {}\n", nameOf(finding.kind), savingSentence(finding, wall)) +
+        fmt::format("\n{}: {}\n", nameOf(finding.kind), savingSentence(report.run, finding)) +
+        siteLines(report.run.trace, finding, style) +
         wrapped(messageOf(finding, report.run.trace), 2, style) +
         wrapped(report.run.adviceFor(finding), 2, style) +
         fixLines(report.fixes, style, [&](const Fix& fix) { return fix.finding == finding.kind; });
   }
   if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters()) {
-    text +=
-        "\n" +
-        wrapped("To try fixes, make a scenario of it: 'streamscope export TRACE -o replica.yaml'.",
-                0, style);
+    text += "\n" + wrapped(fmt::format("To try fixes, make a scenario of it: 'streamscope export "
+                                       "TRACE{} -o replica.yaml'.",
+                                       report.run.analysis.loop ? " --range iteration" : ""),
+                           0, style);
   }
   return findings.empty() ? text + "\nno findings\n" : text;
 }

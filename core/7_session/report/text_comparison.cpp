@@ -6,6 +6,7 @@
 #include "core/1_base/text.h"
 #include "core/3_trace/names.h"
 #include "core/3_trace/order/tolerances.h"
+#include "core/3_trace/sites.h"
 #include "core/7_session/report/text_report.h"
 
 namespace streamscope {
@@ -46,6 +47,24 @@ std::string opChangeLines(const AnalysedTrace& before, const AnalysedTrace& afte
   return text;
 }
 
+std::string siteChangeLines(const Trace& before, const Trace& after, const Comparison& comparison,
+                            Nanos iteration) {
+  constexpr std::size_t kMostSites = 10;
+  const auto timeOf = [](const auto& side) { return side ? formatDuration(side->time) : "-"; };
+  std::string text;
+  for (const SiteChange& change :
+       std::span(comparison.sites).first(std::min(comparison.sites.size(), kMostSites))) {
+    if (100 * std::abs(change.growth()) >= iteration) {
+      text += fmt::format(
+          "  {:>9} → {:<9}  {}\n", timeOf(change.before), timeOf(change.after),
+          printable(change.after
+                        ? describeFrame(after, change.after->site)
+                        : describeFrame(before, change.before.value_or(SiteChange::Side()).site)));
+    }
+  }
+  return text.empty() ? "" : "\nsites whose time in an iteration changed\n" + text;
+}
+
 }  // namespace
 
 std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& after,
@@ -57,14 +76,23 @@ std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& aft
         printable(fmt::format("{}: {} · {}", name, heading(run->trace), provenance(run->trace))) +
         "\n" + textTimeline(run->trace, style, longer) + "\n";
   }
-  text += fmt::format("wall {}\n{}", describeChange(comparison.wallBefore, comparison.wallAfter),
-                      comparison.findings.empty() ? "" : "\nfindings, and what a fix could save\n");
+  text += fmt::format("wall {}\n", describeChange(comparison.wallBefore, comparison.wallAfter));
+  const auto& iterations = comparison.iterations;
+  if (iterations) {
+    text += fmt::format("iteration {}\n", describeChange(iterations->first, iterations->second));
+  }
+  if (!comparison.findings.empty()) {
+    text += fmt::format("\nfindings, and what a fix could save{}\n",
+                        iterations ? " in an iteration" : "");
+  }
   const auto costOf = [](std::optional<Nanos> cost) { return cost ? formatDuration(*cost) : "-"; };
   for (const Comparison::FindingChange& change : comparison.findings) {
     text += fmt::format("  {:<4}  {:<17}  {} → {}\n", change.verdict(), nameOf(change.kind),
                         costOf(change.before), costOf(change.after));
   }
-  return text + opChangeLines(before, after, comparison);
+  return text + (iterations
+                     ? siteChangeLines(before.trace, after.trace, comparison, iterations->first)
+                     : opChangeLines(before, after, comparison));
 }
 
 }  // namespace streamscope

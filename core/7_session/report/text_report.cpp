@@ -84,7 +84,7 @@ std::string unfinishedLines(const Trace& trace) {
 std::string briefFindings(const AnalysedTrace& run) {
   std::string text;
   for (const std::string& line : findingLines(run)) {
-    text += line + "\n";
+    text += printable(line) + "\n";
   }
   return text.empty()
              ? ""

@@ -16,10 +16,7 @@ std::string textReport(const Report& report, bool ops, const TextStyle& style);
 /// Two for each problem, as far as a person would read. They are not yet safe for a terminal.
 std::vector<std::string> problemLines(const std::vector<Problem>& problems);
 
-/// "1.2 ms (30%)", or empty if a fix would save nothing.
-std::string savingOf(const Finding& finding, Nanos wall);
-
-/// A line for each finding that matters.
+/// A line for each finding that matters, after the verdict if there is one.
 std::vector<std::string> findingLines(const AnalysedTrace& run);
 
 /// The critical path, the longest waits, and every finding and problem with its fixes.

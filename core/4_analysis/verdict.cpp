@@ -1,0 +1,57 @@
+#include "core/4_analysis/verdict.h"
+
+#include <fmt/core.h>
+
+#include "core/1_base/text.h"
+#include "core/3_trace/sites.h"
+
+namespace streamscope {
+
+std::string verdictOf(const AnalysedTrace& run) {
+  const std::optional<Loop>& loop = run.analysis.loop;
+  if (!loop) {
+    return {};
+  }
+  const Nanos busy = gpuTimeIn(run.trace, run.analysis.idle, loop->steady()).busy;
+  const std::string state =
+      fmt::format("An iteration takes {}, and the GPU is busy for {:.0f}% of it",
+                  formatDuration(loop->mean()), percentOf(busy, loop->steady().duration()));
+  const std::vector<Finding>& findings = run.analysis.findings;
+  if (findings.empty() || !findings.front().matters()) {
+    return state + "; no finding matters.";
+  }
+  const Finding& top = findings.front();
+  const std::string_view title = titleOf(top.kind);
+  const std::string place =
+      top.sites.empty() ? ""
+                        : " at " + placeOf(run.trace, siteFrameOf(run.trace, top.sites[0].stack));
+  return fmt::format("{}; a fix for “{}{}”{} could bring it to {}.", state,
+                     lowerCase(title.substr(0, 1)), title.substr(1), place,
+                     formatDuration(loop->mean() - loop->perIteration(top.cost)));
+}
+
+std::string describeLoop(const Loop& loop) {
+  return fmt::format("{} of {} (median {}, slowest {}){}", counted(loop.count(), "iteration"),
+                     formatDuration(loop.mean()),
+                     formatDuration(loop.timeOf(loop.typical()).duration()),
+                     formatDuration(loop.timeOf(loop.slowest()).duration()),
+                     loop.first == 0 ? "" : fmt::format(", after {} of warm-up", loop.first));
+}
+
+std::string savingOf(const AnalysedTrace& run, const Finding& finding) {
+  if (finding.cost < kMicrosecond) {
+    return {};
+  }
+  if (finding.phase == Phase::StartUp) {
+    return formatDuration(finding.cost) + " outside the loop";
+  }
+  const std::optional<Nanos> gain = run.gainOf(finding);
+  return fmt::format("{}{} ({:.0f}%)", formatDuration(gain.value_or(finding.cost)),
+                     gain ? " an iteration" : "", percentOf(finding.cost, finding.outOf));
+}
+
+std::string describeSite(const Trace& trace, const Site& site) {
+  return describeFrame(trace, siteFrameOf(trace, site.stack));
+}
+
+}  // namespace streamscope
