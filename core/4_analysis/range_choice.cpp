@@ -7,6 +7,7 @@
 #include "core/1_base/text.h"
 #include "core/3_trace/names.h"
 #include "core/4_analysis/loop/loop.h"
+#include "core/4_analysis/typical_case.h"
 
 namespace streamscope {
 namespace {
@@ -21,6 +22,15 @@ std::vector<TimeRange> instancesOf(const Trace& trace, const std::string& name) 
     }
   }
   return found[0].empty() ? found[1] : found[0];
+}
+
+TimeRange typicalRangeFor(const Trace& trace, FindingKind kind) {
+  const AnalysedTrace run(std::shared_ptr<const Trace>(std::shared_ptr<void>(), &trace));
+  const Finding* const finding = findingOf(run.analysis.findings, kind);
+  if (const auto range = finding != nullptr ? typicalRangeOf(run, *finding) : std::nullopt) {
+    return *range;
+  }
+  throw Error(Fault::BadInput, "--range: the trace has no loop with the finding {}", nameOf(kind));
 }
 
 [[noreturn]] void refuseName(const Trace& trace, const std::string& name) {
@@ -54,6 +64,9 @@ std::optional<TimeRange> RangeChoice::in(const Trace& trace) const {
     }
     if (const auto loop = name == kIteration ? findLoop(trace) : std::nullopt) {
       return loop->timeOf(loop->typical());
+    }
+    if (const std::optional<FindingKind> kind = enumFromName<FindingKind>(name)) {
+      return typicalRangeFor(trace, *kind);
     }
     refuseName(trace, name);
   }

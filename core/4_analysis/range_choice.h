@@ -14,7 +14,8 @@ struct RangeChoice {
 
   std::optional<Nanos> from;
   std::optional<Nanos> to;
-  /// Of a range, in place of those two. If it repeats, the instance of median length is meant.
+  /// Of a range, in place of those two. If it repeats, the instance of median length is meant. The
+  /// id of a finding means an iteration in which that shows.
   std::string name;
 
   /// Nothing for all of it. Throws `Error` if the trace has no such stretch.

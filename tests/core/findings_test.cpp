@@ -34,8 +34,9 @@ TEST_P(EachFinding, IsFoundButNotInANearMiss) {
   const Analysis analysis = analyse(trace);
   const Finding* const finding = findingOf(analysis.findings, kind);
   ASSERT_NE(finding, nullptr);
-  EXPECT_TRUE(finding->matters(extentOf(trace).duration())) << finding->cost;
-  EXPECT_FALSE(finding->ops.empty() || finding->cases.empty() || adviceFor(finding->kind).empty());
+  EXPECT_TRUE(finding->matters()) << finding->cost;
+  EXPECT_FALSE((finding->ops.empty() && finding->calls.empty()) || finding->cases.empty() ||
+               adviceFor(*finding, trace, Toolkit::Cuda).empty());
   EXPECT_EQ(finding->total,
             detect::sumOver(*finding, [](const Case& each) { return each.time.duration(); }));
   EXPECT_THAT(messageOf(*finding, trace), testing::EndsWith("."));
@@ -98,8 +99,7 @@ TEST(Findings, AWellBuiltPipelineHasNoneThatMatter) {
   }
   for (const Trace& trace : traces) {
     for (const Finding& finding : analyse(trace).findings) {
-      EXPECT_FALSE(finding.matters(extentOf(trace).duration()))
-          << nameOf(finding.kind) << " " << finding.cost;
+      EXPECT_FALSE(finding.matters()) << nameOf(finding.kind) << " " << finding.cost;
     }
   }
   EXPECT_EQ(analyse(readSstrace(lesson.recording("one-stream"))).findings.at(0).kind,

@@ -142,6 +142,20 @@ steps:
   - free: {buffer: scratch, when: $on}
   - kernel: {stream: B, duration: 3ms}
 )"},
+          {"host_bound", R"(
+steps:
+  - kernel: {duration: 2ms}
+  - host: {label: load, duration: 5ms, when: $on}
+  - host: {label: load, duration: 1ms, when: $(not on)}
+  - kernel: {duration: 2ms}
+)"},
+          {"sync_stall", R"(
+steps:
+  - kernel: {duration: 3ms}
+  - sync: {when: $on}
+  - host: {duration: 2ms}
+  - kernel: {duration: 3ms}
+)"},
           {"early_sync", kTwoStreams + R"(
 steps:
   - kernel: {stream: A, duration: 3ms}
@@ -212,6 +226,9 @@ std::vector<FixCase> fixCases() {
           fixOf("default_stream", "Make 'A' non-blocking"),
           fixOf("implicit_sync", "Make 'free' stream-ordered"),
           fixOf("early_sync", "Move 'sync' behind the later work"),
+          fixOf("host_bound", "Let other threads do 'load' ahead of time"),
+          fixOf("sync_stall", "Do not wait for the GPU"),
+          fixOf("launch_bound", "Launch the kernels as a graph"),
           fixOf("launch_blocking", "Turn blocking launches off"),
           fixOf("false_dependency", "Raise the connections to 32"),
           inOrder,

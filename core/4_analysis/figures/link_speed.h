@@ -24,9 +24,11 @@ constexpr bool crossesLink(const Op& op) {
                                              op.direction == CopyDirection::DeviceToHost);
 }
 
-/// At this size, a copy's fixed cost outweighs its bytes.
+/// Up to this size, a copy's fixed cost outweighs its bytes.
+inline constexpr Bytes kSmallCopyBytes = 64 << 10;
+
 constexpr bool isSmallCopy(const Op& op) {
-  return crossesLink(op) && op.bytes <= Bytes{64} << 10;
+  return crossesLink(op) && op.bytes <= kSmallCopyBytes;
 }
 
 /// Such as that of one number, which the host wants to read.

@@ -115,6 +115,15 @@ Detection implicitSyncs(const Evidence& seen) {
   Detection found = seen.scope.isSteady() ? memoryCallsInLoop(seen)
                                           : hostWaits(seen, Cause::ImplicitSync, kNoticeable);
   found.relief.links = Cause::ImplicitSync;
+  if (!seen.trace.isOfProgram()) {  // A replica has the driver's time as steps of the host.
+    for (const CallId id : seen.scope.calls()) {
+      if (const Call call = seen.trace.calls[id];
+          call.kind == CallKind::HostWork && seen.host.managesMemory(id)) {
+        found.add({{}, id, {call.start, call.end}});
+        found.relief.calls.emplace_back(id, ownTimeOf(seen, id));
+      }
+    }
+  }
   return found;
 }
 
@@ -127,7 +136,7 @@ std::string describeImplicitSyncs(const Finding& finding, const Trace& trace) {
         formatDuration(finding.total));
   }
   return fmt::format(
-      "{} such as {} waited {} in all for the whole GPU to go idle, and issued nothing meanwhile.",
+      "{} such as {} held the host for {} in all. Such a call waits for the whole GPU to go idle.",
       counted(finding.cases.size(), "call"), nameOfWorst(finding, trace),
       formatDuration(finding.total));
 }

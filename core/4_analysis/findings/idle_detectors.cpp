@@ -157,6 +157,15 @@ Detection syncStalls(const Evidence& seen) {
   if (open) {
     found.add(*open);
   }
+  // What other streams would gain by overlapping is the finding `early_sync`.
+  Nanos most = 0;
+  for (const Idle idle : seen.idle) {
+    most += seen.scope.has(idle.call) ? idle.time.duration() : 0;
+  }
+  for (const OpId id : found.relief.droppedOps) {
+    most += seen.trace.ops[id].end - seen.trace.ops[id].start + kBackToBack;
+  }
+  found.mostSaving = most;
   found.leastSaving = leastWorthReporting(seen);
   return found;
 }

@@ -37,7 +37,6 @@ class LaunchRuns {
   }
 
  private:
-  static constexpr std::size_t kWorthAGraph = 8;
   // What each node of a graph costs the host, and the gap after it on the GPU. Measured on an H200.
   static constexpr Nanos kLaunchOfNode = 300;
   static constexpr Nanos kGapInGraph = 150;
@@ -69,8 +68,9 @@ class LaunchRuns {
     std::for_each(first, run.savings.end(), [&](const auto& each) { issuing += each.second; });
     run.launches.push_back({work, {}, {call.end - issuing, call.end}});
     // The first call makes way for the launch of the graph itself.
-    run.savings.back().second -= run.length == 0 ? run.savings.back().second : kLaunchOfNode;
-    if (++run.length >= kWorthAGraph) {
+    const bool stays = run.length == 0 && shortestRun_ > 1;
+    run.savings.back().second -= stays ? run.savings.back().second : kLaunchOfNode;
+    if (++run.length >= shortestRun_) {
       commit(run);
     }
   }
@@ -97,6 +97,9 @@ class LaunchRuns {
 
   const Evidence& seen_;
   const Trace& trace_;
+  /// Where a program waits after every few launches, the waits are what to fix. A scenario may as
+  /// well be about batching its work, so all its launches count.
+  std::size_t shortestRun_ = trace_.isOfProgram() ? 8 : 1;
   std::map<std::uint32_t, Run> runs_;  ///< By process.
   Detection found_;
 };

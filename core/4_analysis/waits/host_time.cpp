@@ -28,8 +28,8 @@ bool HostTime::managesMemory(CallId id) const {
 
 bool HostTime::isMinor(CallId id) const {
   const CallKind kind = trace_.calls[id].kind;
-  return kind == CallKind::HostWork ||
-         (kind == CallKind::Other && !graph_.canBlock(id) && !managesMemory(id));
+  return (kind == CallKind::HostWork || kind == CallKind::Other) && !graph_.canBlock(id) &&
+         !managesMemory(id);
 }
 
 HostTime::LeadIn HostTime::before(CallId id) const {

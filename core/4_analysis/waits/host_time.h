@@ -26,7 +26,7 @@ class HostTime {
   /// Whether the call neither issues work, waits, nor manages memory.
   [[nodiscard]] bool isMinor(CallId id) const;
 
-  /// Whether the call allocates or frees memory.
+  /// Whether the call allocates or frees memory, or is a `host` step named after such a call.
   [[nodiscard]] bool managesMemory(CallId id) const;
 
  private:

@@ -195,7 +195,8 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
     case FindingKind::DefaultStream:
       return {{unblocking(subject, finding)}};
     case FindingKind::ImplicitSync:
-      return {{forBlamedSteps(subject, finding, "Make {} stream-ordered",
+      return {{keepingMemory(subject)},
+              {forBlamedSteps(subject, finding, "Make {} stream-ordered",
                               [&](const Call& call) { return streamOrderings(subject, call); })},
               {forBlamedSteps(subject, finding, "Move {} behind the later work", postponed)}};
     case FindingKind::EarlySync:
@@ -211,6 +212,16 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
     case FindingKind::CopyEngine:
     case FindingKind::GpuFull:
       return {reorderings(subject, finding)};
+    case FindingKind::HostBound:
+      return {{offloading(subject, finding)}};
+    case FindingKind::SyncStall:
+      return {{unstalling(subject, finding)}};
+    case FindingKind::LaunchBound:
+      return {{graphing(subject)}};
+    case FindingKind::SmallCopies:
+      return {{gathering(subject, finding)}};
+    case FindingKind::SingleStream:
+      return {{sideStreams(subject)}};
     default:
       return {};
   }

@@ -44,6 +44,20 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
 /// For a race; with no parts if an event cannot order its parties.
 Remedy missingEvent(const Subject& subject, const Problem& race);
 
+// pace.cpp
+/// For `host_bound`.
+Remedy offloading(const Subject& subject, const Finding& finding);
+/// For `sync_stall`.
+Remedy unstalling(const Subject& subject, const Finding& finding);
+/// For `implicit_sync`, in a replica.
+Remedy keepingMemory(const Subject& subject);
+/// For `launch_bound`.
+Remedy graphing(const Subject& subject);
+/// For `small_copies`.
+Remedy gathering(const Subject& subject, const Finding& finding);
+/// For `single_stream`.
+Remedy sideStreams(const Subject& subject);
+
 // reorder.cpp
 std::vector<Remedy> reorderings(const Subject& subject, const Finding& finding);
 /// Ways to put a step that holds the host off until later work has been issued.

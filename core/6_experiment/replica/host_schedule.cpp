@@ -11,8 +11,9 @@ void HostSchedule::add(Nanos time, std::vector<Step> steps) {
   constexpr Nanos kQuickestCall = 3 * kMicrosecond;
   const Nanos gap = std::max<Nanos>(time - due_, 0);
   if (!isPaced_ || gap > kQuickestCall * static_cast<Nanos>(callsSince_ + 1)) {
-    steps_.push_back(
-        makeStep(StepKind::Host, {{"duration", spelt(gap)}, {"paced", isPaced_ ? "true" : ""}}));
+    steps_.push_back(makeStep(StepKind::Host, {{"duration", spelt(gap)},
+                                               {"paced", isPaced_ ? "true" : ""},
+                                               {"label", labelFor_({due_, time})}}));
     due_ += gap;
     callsSince_ = 0;
     isPaced_ = true;

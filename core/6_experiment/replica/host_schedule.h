@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/1_base/units.h"
@@ -12,7 +13,10 @@ namespace streamscope::replica {
 /// counts from that call's return, so that it follows whatever a fix gains there.
 class HostSchedule {
  public:
-  explicit HostSchedule(Nanos start) : due_(start) {}
+  /// Gives the label for the host's work in a stretch of the trace, or nothing.
+  using Labeller = std::function<std::string(TimeRange)>;
+
+  HostSchedule(Nanos start, Labeller labelFor) : labelFor_(std::move(labelFor)), due_(start) {}
 
   /// At that time of the trace.
   void add(Nanos time, std::vector<Step> steps);
@@ -22,6 +26,7 @@ class HostSchedule {
   std::vector<Step> finish(Nanos end);
 
  private:
+  Labeller labelFor_;
   std::vector<Step> steps_;
   Nanos due_;  ///< When the last host step ended, or the last call that blocked.
   std::size_t callsSince_ = 0;

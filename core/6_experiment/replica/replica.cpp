@@ -7,6 +7,7 @@
 #include "core/1_base/error.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/excerpt.h"
+#include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/document/print.h"
@@ -26,8 +27,18 @@ Trace partOf(const Trace& trace, TimeRange range) {
     range = {std::min(range.start, part.ops[id].start - kRuleLead),
              std::max(range.end, part.ops[id].end)};
   }
+  // Its time from then on went into work that is not in the range.
+  const CallId last = part.ops.empty() ? CallId() : part.ops[OpId(part.ops.size() - 1)].call;
+  CalledFunctions functions(part);
+  for (const CallId id :
+       Indices<Call>(last ? last.value() + 1 : part.calls.size(), part.calls.size())) {
+    if (part.calls[id].kind == CallKind::Issue && functions[id].takesTurn()) {
+      range.end =
+          std::clamp(std::max(part.calls[id].start, part.calls[last].end), range.start, range.end);
+    }
+  }
   for (const CallId id : part.calls.ids()) {
-    part.calls.set<&Call::start>(id, std::max(part.calls[id].start, range.start));
+    part.calls.set<&Call::start>(id, std::clamp(part.calls[id].start, range.start, range.end));
     part.calls.set<&Call::end>(id, std::clamp(part.calls[id].end, range.start, range.end));
   }
   return part;
@@ -62,7 +73,7 @@ Program programOf(const std::string& text) {
 Replica replicate(const Trace& trace, std::optional<TimeRange> range) {
   Trace part = range ? partOf(trace, *range) : Trace();
   requireFit(range ? part : trace);
-  const AnalysedTrace run(range ? std::move(part) : Trace(trace));
+  const AnalysedTrace run(range ? std::move(part) : Trace(trace), Loops::Ignore);
   Scenario scenario = replica::scenarioOf(run);
   scenario.fields.set("version", std::to_string(kScenarioVersion));
   scenario.fields.set(

@@ -9,6 +9,7 @@
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/link_speed.h"
+#include "core/4_analysis/findings/blame.h"
 #include "core/6_experiment/replica/host_schedule.h"
 #include "core/6_experiment/replica/machine.h"
 #include "core/6_experiment/replica/work_steps.h"
@@ -86,7 +87,22 @@ class Replicator {
 
   HostThread& threadFor(std::uint32_t process, ThreadId thread) {
     const std::pair key(process, concurrent_.contains(process) ? thread : ThreadId());
-    return threads_.try_emplace(key, HostThread{HostSchedule(extent_.start)}).first->second;
+    const auto labelFor = [this](TimeRange time) { return siteDuring(time); };
+    return threads_.try_emplace(key, HostThread{HostSchedule(extent_.start, labelFor)})
+        .first->second;
+  }
+
+  /// The line at which the thread of the latest call spent most of a long stretch, if it is known.
+  [[nodiscard]] std::string siteDuring(TimeRange time) const {
+    std::map<FrameId, Nanos> times;
+    if (latestCall_ && time.duration() > 5 * kResume) {
+      blame_.chargeSamples(time, latestCall_, [&](FrameId stack, Nanos part) {
+        times[blame_.sites().of(stack)] += part;
+      });
+    }
+    const auto longest =
+        std::ranges::max_element(times, {}, [](const auto& each) { return each.second; });
+    return times.empty() ? "" : label(placeOf(trace_, longest->first));
   }
 
   /// Whether its steps will hold the host until the GPU gets to them.
@@ -125,7 +141,7 @@ class Replicator {
   }
 
   void addCall(CallId id) {
-    const Call call = trace_.calls[id];
+    const Call call = trace_.calls[latestCall_ = id];
     HostThread& thread = threadFor(trace_.threads[call.thread].process, call.thread);
     thread.end = std::max(thread.end, call.end);
     const OpId first(next_);
@@ -137,12 +153,19 @@ class Replicator {
     if (holdsHost && graph_.canBlock(id)) {
       addWait(id, hasWork ? first : OpId(), steps);
     }
-    if (steps.empty()) {
-      return;
+    Nanos ownFrom = call.start;
+    if (!steps.empty()) {
+      thread.schedule.add(hasWork ? issueTimeOf(first, call) : call.start, std::move(steps));
+      if (holdsHost) {
+        thread.schedule.blockedUntil(ownFrom = hasWork ? call.end : returnTimeOf(id));
+      }
     }
-    thread.schedule.add(hasWork ? issueTimeOf(first, call) : call.start, std::move(steps));
-    if (holdsHost) {
-      thread.schedule.blockedUntil(hasWork ? call.end : returnTimeOf(id));
+    // The driver's time varies too much for a figure of the machine, so it is a step of the host's.
+    if (host_.managesMemory(id) && trace_.isOfProgram() && call.end - ownFrom > kResume / 2) {
+      thread.schedule.add(
+          ownFrom, {makeStep(StepKind::Host, {{"duration", spelt(call.end - ownFrom)},
+                                              {"label", label(trace_.strings[call.name])}})});
+      thread.schedule.blockedUntil(call.end);
     }
   }
 
@@ -281,6 +304,9 @@ class Replicator {
   Machine machine_;
   WorkSteps work_;
   TimeRange extent_;
+  Blame blame_{trace_};
+  HostTime host_{trace_, graph_};
+  CallId latestCall_;
   std::map<CallId, Range> wholeGraphs_;
   std::set<std::uint32_t> concurrent_;
   std::map<std::pair<std::uint32_t, ThreadId>, HostThread> threads_;

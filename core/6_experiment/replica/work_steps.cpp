@@ -25,14 +25,6 @@ std::string unless(std::uint32_t number, std::uint32_t usual) {
   return number == usual ? "" : std::to_string(number);
 }
 
-/// "$" would begin an expression, and "#" the number of an operation.
-std::string label(std::string_view name) {
-  std::string text = printable(elided(name, 60));
-  std::ranges::replace_if(
-      text, [](char c) { return c == '$' || c == '#'; }, '_');
-  return text;
-}
-
 /// The launches whose loading of a kernel waited for other work, as many as a scenario can hold.
 std::set<CallId> coldLaunchesOf(const AnalysedTrace& run) {
   std::set<CallId> loading;
@@ -69,6 +61,13 @@ Step makeStep(StepKind kind,
 
 std::string spelt(Nanos time) {
   return fmt::format("{}us", static_cast<double>(time) / kMicrosecond);
+}
+
+std::string label(std::string_view name) {
+  std::string text = printable(elided(name, 60));
+  std::ranges::replace_if(
+      text, [](char c) { return c == '$' || c == '#'; }, '_');
+  return text;
 }
 
 std::string identifier(std::string_view name) {
@@ -207,11 +206,13 @@ Step WorkSteps::transfer(OpId id, const std::string& stream) {
     const bool within = op.direction == CopyDirection::DeviceToDevice;
     step.fields.set("from", op.direction == CopyDirection::HostToDevice
                                 ? onHost("input", op.from)
-                                : region((within ? "source" : "gpu") + own, Memory::Device, op));
+                                : region((within ? "source" : "result") + own, Memory::Device, op));
   }
+  // Each direction has its own memory, so that a fix can move it to another stream.
+  const std::string onGpu = op.direction == CopyDirection::HostToDevice ? "gpu" : "scratch";
   step.fields.set("to", op.direction == CopyDirection::DeviceToHost
                             ? onHost("output", op.to)
-                            : region("gpu" + own, Memory::Device, op));
+                            : region(onGpu + own, Memory::Device, op));
   if (!stream.empty()) {
     step.fields.set("stream", stream);
   }

@@ -18,6 +18,9 @@ Step makeStep(StepKind kind,
 /// "1.5us", exactly.
 std::string spelt(Nanos time);
 
+/// Without "$", which would begin an expression, or "#", which would number an operation.
+std::string label(std::string_view name);
+
 /// With only what a name in a scenario can hold.
 std::string identifier(std::string_view name);
 

@@ -181,10 +181,13 @@ std::string explanation(const Report& report, const TextStyle& style) {
         fixLines(report.fixes, style, [&](const Fix& fix) { return fix.finding == finding.kind; });
   }
   if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters()) {
-    text += "\n" + wrapped(fmt::format("To try fixes, make a scenario of it: 'streamscope export "
-                                       "TRACE{} -o replica.yaml'.",
-                                       report.run.analysis.loop ? " --range iteration" : ""),
-                           0, style);
+    text +=
+        "\n" + wrapped(fmt::format("To try fixes, make a scenario of it: 'streamscope export "
+                                   "TRACE{} -o replica.yaml'.",
+                                   report.run.analysis.loop
+                                       ? fmt::format(" --range {}", nameOf(findings.front().kind))
+                                       : ""),
+                       0, style);
   }
   return findings.empty() ? text + "\nno findings\n" : text;
 }
