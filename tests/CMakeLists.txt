@@ -70,6 +70,7 @@ endif()
 if(STREAMSCOPE_HAS_CUDA)
   target_compile_definitions(core-tests PRIVATE NVCC="${CMAKE_CUDA_COMPILER}")
   add_executable(cuda-program programs/cuda_program.cu programs/graph_modes.cu programs/order_modes.cu)
+  target_compile_options(cuda-program PRIVATE -g) # For the lines of its stacks.
   target_link_libraries(cuda-program PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   add_executable(signals-program programs/signals_program.cpp)
   target_include_directories(signals-program SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

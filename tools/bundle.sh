@@ -47,7 +47,7 @@ add_libraries() {
 
   # An RPATH, unlike a RUNPATH, also serves the libraries' own needs, and wins over LD_LIBRARY_PATH.
   for path in "${binaries[@]}"; do
-    strip --strip-unneeded "$path"
+    [[ $path == */cuda-program ]] || strip --strip-unneeded "$path" # A test reads its lines.
     patchelf --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to="${path%/*}" "$stage/lib")" "$path"
   done
   for path in "$stage"/lib/*.so*; do

@@ -33,7 +33,9 @@ class Launcher:
 
     def __init__(self, command: Command) -> None:
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, start_new_session=True)
+        self.process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, text=True, start_new_session=True
+        )
         self.answer()
 
     def answer(self) -> float:

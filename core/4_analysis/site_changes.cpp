@@ -99,11 +99,15 @@ std::vector<SiteChange> compareSites(const AnalysedTrace& before, const Analysed
   const auto sameLineAndWork = [&](const SiteUse& a, const SiteUse& b) {
     return sameLine(a, b) && a.work == b.work;
   };
+  const auto bothWithoutWork = [](const SiteUse& a, const SiteUse& b) {
+    return a.work.empty() && b.work.empty();
+  };
   std::vector<SiteChange> changes;
   for (auto& [function, lines] : was) {
     pairSites(lines, is[function], sameLineAndWork, changes);
     pairSites(lines, is[function], sameWork, changes);
     pairSites(lines, is[function], sameLine, changes);
+    pairSites(lines, is[function], bothWithoutWork, changes);
   }
   addUnpaired(was, &SiteChange::before, changes);
   addUnpaired(is, &SiteChange::after, changes);

@@ -24,8 +24,8 @@ struct SiteChange {
 };
 
 /// With the largest change first. Empty unless both runs have a loop and stacks. An edit moves the
-/// lines below it, so lines of one function are paired by the work that they issue, and only then
-/// by their numbers.
+/// lines below it, so lines of one function are paired by the work that they issue, then by their
+/// numbers, and then in order.
 std::vector<SiteChange> compareSites(const AnalysedTrace& before, const AnalysedTrace& after);
 
 }  // namespace streamscope

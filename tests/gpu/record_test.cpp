@@ -1,6 +1,8 @@
 #include <csignal>
 
 #include "core/1_base/installation.h"
+#include "core/3_trace/sites.h"
+#include "core/4_analysis/analysis.h"
 #include "core/4_ingest/open_trace.h"
 #include "tests/gpu/gpu_test.h"
 #include "tests/support/recorded_modes.h"
@@ -50,6 +52,28 @@ TEST_F(Recording, HoldsEachKindOfWork) {
   EXPECT_THAT(labelsOf(trace, OpKind::Copy), SizeIs(1));
   EXPECT_THAT(labelsOf(trace, OpKind::Memset), SizeIs(1));
   EXPECT_THAT(labelsOf(trace, OpKind::Callback), SizeIs(1));
+}
+
+TEST_F(Recording, NamesTheLinesThatLaunchAndThatSleep) {
+  const AnalysedTrace run(recorded("steady"));
+  EXPECT_NEAR(run.analysis.loop.value().count(), 300, 10);
+  const Finding& top = run.analysis.findings.at(0);
+  EXPECT_EQ(top.kind, FindingKind::HostBound);
+  const StackFrame sleep = run.trace.frames[siteFrameOf(run.trace, top.sites.at(0).stack)];
+  const StackFrame launch =
+      run.trace
+          .frames[siteFrameOf(run.trace, run.trace.calls[run.trace.ops[OpId(100)].call].stack)];
+  EXPECT_EQ(run.trace.strings[launch.function], "steady");
+  EXPECT_THAT(run.trace.strings[launch.file], testing::EndsWith("cuda_program.cu"));
+  // Older kernels give no samples, and the site is then that of the next call.
+  EXPECT_EQ(sleep.line, launch.line + (top.hasSampledSites ? 1 : 0));
+}
+
+TEST_F(Recording, OnDemandHasOnlyWhatTheProgramAskedFor) {
+  const Trace trace = recorded("profiled-part", {"--on-demand"});
+  EXPECT_THAT(labelsOf(trace, OpKind::Kernel), AllOf(SizeIs(3), Each(HasSubstr("spin<1>"))));
+  EXPECT_TRUE(trace.info.isComplete());
+  EXPECT_EQ(trace.streams[trace.ops[OpId(0)].stream].kind, StreamKind::NonBlocking);
 }
 
 TEST_F(Recording, BindsEachWaitToItsRecord) {

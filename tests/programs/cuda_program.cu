@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include <cuda_profiler_api.h>
 #include <nvtx3/nvToolsExt.h>
 #include <sched.h>
 
@@ -154,6 +155,18 @@ void steady() {
   }
 }
 
+/// Three of its five kernels are within `cudaProfilerStart` and `cudaProfilerStop`.
+void profiledPart() {
+  const Kit kit;
+  spin<0><<<1, 1, 0, kit.urgent>>>(kMs);
+  cudaProfilerStart();
+  for (int i = 0; i < 3; ++i) {
+    spin<1><<<1, 1, 0, kit.urgent>>>(kMs);
+  }
+  cudaProfilerStop();
+  spin<0><<<1, 1, 0, kit.urgent>>>(kMs);
+}
+
 /// Launches without a pause, for two seconds.
 void flood() {
   const Kit kit;
@@ -174,6 +187,7 @@ int main(int argc, char** argv) {
               {"hang", hang},
               {"hang-deaf", hangDeaf},
               {"steady", steady},
+              {"profiled-part", profiledPart},
               {"flood", flood},
               {"crash", [] { busyThen(SIGSEGV); }},
               {"kill", [] { busyThen(SIGKILL); }}};

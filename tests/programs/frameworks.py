@@ -117,20 +117,9 @@ def eager_in_turns():
         os.sched_setaffinity(0, {cpu})
 
 
-def on_demand():
-    """Asks for two captures, of 20 and of 30 kernels. The work around them is not recorded."""
-    import torch
-
-    x = torch.ones(256, 256, device="cuda")
-    side = torch.cuda.Stream()
-    for count in (20, 30):
-        (x + 1).sum().item()
-        with torch.cuda.profiler.profile(), torch.cuda.stream(side):
-            for _ in range(count):
-                x.sin()
-    (x + 1).sum().item()
-
-
 if __name__ == "__main__":
-    PROGRAMS = {f.__name__: f for f in (training, profiled, rank, with_cupy, with_jax, eager_in_turns, on_demand)}
+    PROGRAMS = {
+        f.__name__: f
+        for f in (training, profiled, rank, with_cupy, with_jax, eager_in_turns)
+    }
     PROGRAMS[sys.argv[1]](*sys.argv[2:])

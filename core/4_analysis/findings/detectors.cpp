@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/1_base/text.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/link_speed.h"
 
@@ -55,6 +56,11 @@ bool hasManySmallUploads(const Evidence& seen) {
     count += isSmallCopy(op) && op.direction == CopyDirection::HostToDevice ? 1 : 0;
   }
   return count >= kManyInAnIteration * std::max<std::size_t>(seen.scope.iterations(), 2);
+}
+
+bool selectsElements(std::string_view kernel) {
+  return std::ranges::any_of(makeNames("DeviceCompactInit", "DeviceSelectSweep", "write_indices"),
+                             [&](std::string_view name) { return contains(kernel, name); });
 }
 
 Nanos ownTimeOf(const Evidence& seen, CallId id) {

@@ -71,6 +71,9 @@ CallId syncAfter(const Evidence& seen, CallId call);
 /// Whether there are so many small uploads that they, and not any syncs after them, are the fault.
 bool hasManySmallUploads(const Evidence& seen);
 
+/// Whether a kernel is one of those that list the elements which a boolean mask selects.
+bool selectsElements(std::string_view kernel);
+
 /// From when the call could have returned to when it did.
 Nanos ownTimeOf(const Evidence& seen, CallId id);
 

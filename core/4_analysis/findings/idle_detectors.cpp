@@ -58,7 +58,8 @@ Detection hostWork(const Evidence& seen) {
 
 std::string describeHostWork(const Finding& finding, const Trace& /*trace*/) {
   std::string text = fmt::format(
-      "The GPU had nothing to run for {}, while the host did something other than launch or wait. "
+      "The GPU had nothing to run for {} in all, while the host did something other than launch or "
+      "wait. "
       "The longest pause was {}.",
       formatDuration(finding.total), formatDuration(finding.worst.time.duration()));
   if (!finding.sites.empty() && !finding.hasSampledSites) {
@@ -76,21 +77,19 @@ bool uploadIsAtFault(const Op& op, bool manyAreSmall) {
 /// A boolean mask counts its elements, downloads the count, and then lists them. A fix that keeps
 /// the shape fixed needs none of that.
 void dropSelection(const Evidence& seen, OpId download, Relief& relief) {
-  const auto dropWhileNamed = [&](int step, const auto& names) {
-    const std::size_t before = relief.droppedOps.size();
-    for (OpId id(download.value() + step);
-         id && id.value() < seen.trace.ops.size() && relief.droppedOps.size() < before + 3;
-         id = OpId(id.value() + step)) {
-      const std::string_view label = seen.trace.strings[seen.trace.ops[id].label];
-      if (std::ranges::none_of(names, [&](auto name) { return contains(label, name); })) {
-        break;
-      }
-      dropOp(seen, id, relief);
-    }
-    return relief.droppedOps.size() > before;
+  const Trace& trace = seen.trace;
+  const auto nameAt = [&](std::size_t op) {
+    return op < trace.ops.size() ? trace.strings[trace.ops[OpId(op)].label] : "";
   };
-  if (dropWhileNamed(1, makeNames("DeviceCompactInit", "DeviceSelectSweep", "write_indices"))) {
-    dropWhileNamed(-1, makeNames("DeviceReduce"));
+  std::size_t after = download.value() + 1;
+  if (!selectsElements(nameAt(after))) {
+    return;
+  }
+  for (; selectsElements(nameAt(after)); ++after) {
+    dropOp(seen, OpId(after), relief);
+  }
+  for (std::size_t before = download.value(); contains(nameAt(--before), "DeviceReduce");) {
+    dropOp(seen, OpId(before), relief);
   }
 }
 

@@ -12,6 +12,19 @@
 namespace streamscope::detect {
 namespace {
 
+/// Where a program waits after every few launches, the waits are what to fix, as nobody would make
+/// more than a few graphs of an iteration. A scenario may as well be about batching its work, so
+/// all its launches count.
+std::size_t shortestRunIn(const Evidence& seen) {
+  constexpr std::size_t kWorthAGraph = 8;
+  constexpr std::size_t kMostGraphs = 6;
+  if (!seen.scope.isSteady()) {
+    return seen.trace.isOfProgram() ? kWorthAGraph : 1;
+  }
+  const auto ops = seen.scope.ops();
+  return std::max(kWorthAGraph, (ops.last - ops.first) / seen.scope.iterations() / kMostGraphs);
+}
+
 /// Finds runs of launches with no wait of the host between them, which one graph could replace.
 class LaunchRuns {
  public:
@@ -47,6 +60,8 @@ class LaunchRuns {
     std::size_t pending = 0;
     std::vector<Case> launches;
     std::size_t length = 0;
+    /// It began by selecting elements, so that its shapes change with the data.
+    bool isDynamic = false;
   };
 
   void add(Run& run, CallId id, OpId work) {
@@ -59,8 +74,9 @@ class LaunchRuns {
     }
     const auto first =
         run.savings.end() - static_cast<std::ptrdiff_t>(std::exchange(run.pending, 0));
-    if (const Op op = trace_.ops[work];
-        op.graphNode != 0 || op.kind == OpKind::Callback || crossesLink(op)) {
+    const Op op = trace_.ops[work];
+    run.isDynamic = run.isDynamic || (run.length == 0 && selectsElements(trace_.strings[op.label]));
+    if (run.isDynamic || op.graphNode != 0 || op.kind == OpKind::Callback || crossesLink(op)) {
       run.savings.erase(first, run.savings.end());
       return;
     }
@@ -93,13 +109,12 @@ class LaunchRuns {
     run.savings.clear();
     run.launches.clear();
     run.pending = run.length = 0;
+    run.isDynamic = false;
   }
 
   const Evidence& seen_;
   const Trace& trace_;
-  /// Where a program waits after every few launches, the waits are what to fix. A scenario may as
-  /// well be about batching its work, so all its launches count.
-  std::size_t shortestRun_ = trace_.isOfProgram() ? 8 : 1;
+  std::size_t shortestRun_ = shortestRunIn(seen_);
   std::map<std::uint32_t, Run> runs_;  ///< By process.
   Detection found_;
 };

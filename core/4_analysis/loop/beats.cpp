@@ -69,7 +69,18 @@ std::vector<Beat> beatsOfCalls(const Trace& trace, std::uint32_t process) {
 
 std::vector<Beat> beatsOf(const Trace& trace) {
   const std::uint32_t process = busiestProcess(trace);
-  return trace.calls.empty() ? beatsOfOps(trace, process) : beatsOfCalls(trace, process);
+  std::vector<Beat> beats =
+      trace.calls.empty() ? beatsOfOps(trace, process) : beatsOfCalls(trace, process);
+  Nanos kernelTime = 0;
+  std::size_t next = 0;
+  for (Beat& beat : beats) {
+    for (; next < beat.ops; ++next) {
+      const Op op = trace.ops[OpId(next)];
+      kernelTime += op.kind == OpKind::Kernel ? op.end - op.start : 0;
+    }
+    beat.kernelTime = kernelTime;
+  }
+  return beats;
 }
 
 }  // namespace streamscope::loops

@@ -15,6 +15,7 @@ struct Beat {
   CallId call;
   std::uint32_t ops = 0;  ///< How many come before it in the trace.
   bool isGraph = false;
+  Nanos kernelTime = 0;  ///< Of all the operations before it.
 
   /// Beats that are alike have the same one. It is below twice the number of names, plus two.
   [[nodiscard]] std::uint32_t token() const { return 2 * (name.value() + 1) + (isGraph ? 1 : 0); }

@@ -41,6 +41,13 @@ std::vector<Loop::Cut> timed(const Trace& trace, std::span<const Beat> beats,
   return all;
 }
 
+/// A few like kernels in a row are no loop.
+bool isBeyondChance(const Loop& loop) {
+  constexpr std::size_t kMany = 8;
+  const std::size_t ops = loop.cuts[loop.end].ops - loop.cuts[loop.first].ops;
+  return loop.count() >= kMany || (loop.count() >= 3 && ops >= kMany * loop.count());
+}
+
 std::vector<loops::Iteration> iterationsOf(const Trace& trace, const Loop& loop) {
   std::vector<loops::Iteration> iterations;
   CalledFunctions functions(trace);
@@ -96,7 +103,9 @@ std::optional<Loop> findLoop(const Trace& trace) {
   }
   Loop loop{.cuts = timed(trace, beats, cuts), .markedBy = marked.name};
   std::tie(loop.first, loop.end) = loops::steadyPartOf(iterationsOf(trace, loop));
-  return loop.steady().duration() > 0 ? std::optional(std::move(loop)) : std::nullopt;
+  return loop.steady().duration() > 0 && (loop.markedBy || isBeyondChance(loop))
+             ? std::optional(std::move(loop))
+             : std::nullopt;
 }
 
 }  // namespace streamscope

@@ -62,7 +62,9 @@ void measure(Pulse& pulse, const std::vector<Beat>& beats) {
     even += 5 * longer <= 6 * shorter ? 1 : 0;
     if (longer <= 2 * shorter) {
       pulse.ops += beats[at[i]].ops - beats[at[i - 1]].ops;
-      pulse.time += pulse.length;
+      pulse.time += static_cast<double>(pulse.length);
+      pulse.kernelTime +=
+          static_cast<double>(beats[at[i]].kernelTime - beats[at[i - 1]].kernelTime);
     }
   }
   pulse.evenness = static_cast<double>(even) / static_cast<double>(at.size() - 1);
@@ -85,8 +87,9 @@ std::vector<Pulse> levelsOfMainNest(const Trace& trace, const std::vector<Beat>&
   for (Pulse& pulse : pulses) {
     measure(pulse, beats);
   }
+  // Setting up has loops too, but they seldom have much of the kernels' time.
   const Pulse main = std::ranges::max(pulses, {}, [](const Pulse& pulse) {
-    return static_cast<double>(pulse.ops + 1) * static_cast<double>(pulse.time);
+    return static_cast<double>(pulse.ops + 1) * pulse.time * (pulse.kernelTime + pulse.time / 100);
   });
   std::erase_if(pulses, [&](const Pulse& pulse) { return !isOfNest(pulse, main); });
   std::ranges::stable_sort(pulses, std::greater(), &Pulse::count);

@@ -12,9 +12,11 @@ struct Pulse {
   std::vector<std::uint32_t> beats;
   std::uint32_t period = 0;  ///< The median number of beats from one to the next.
   Nanos length = 0;          ///< The median time from one to the next.
-  /// The operations, and the time, in the passes that are within a factor of two of the period.
+  // Of the passes that are within a factor of two of the period.
   std::size_t ops = 0;
-  Nanos time = 0;
+  double time = 0;
+  double kernelTime = 0;
+
   /// The share of the passes that are within a fifth of the period.
   double evenness = 0;
 

@@ -42,6 +42,7 @@ class WorkKinds {
 /// The kinds of work that some passes of a loop have.
 struct Mix {
   double kinds = 0;
+  std::size_t beats = 0;
   bool hasKernel = false;
   bool hasOptimizer = false;
 };
@@ -71,8 +72,8 @@ class Nest {
     if (usual.hasOptimizer || occasional.kinds == 0 || outer.evenness < 0.7) {
       return false;
     }
-    if (occasional.kinds >= usual.kinds && occasional.hasKernel) {
-      return true;
+    if (occasional.beats > usual.beats && occasional.hasKernel) {
+      return true;  // The inner passes are not alike.
     }
     if (2 * static_cast<double>(beatsAddedBy(outer, inner)) < occasional.kinds) {
       return false;  // Other kernels take the place of the usual ones, as when shapes change.
@@ -140,6 +141,7 @@ class Nest {
   /// Of the inner loop, as far as it is within the outer.
   Passes passesOf(const Pulse& inner, const Pulse& outer) {
     struct Seen {
+      std::uint32_t beats = 0;
       std::uint32_t passes = 0;
       std::uint32_t latest = 0;  ///< A beat after the last that had it.
     };
@@ -151,6 +153,7 @@ class Nest {
       std::set<ThreadId> threads;
       for (std::uint32_t at = pass[0]; at < pass[1]; ++at) {
         Seen& kind = seen[kinds_.of(beats_[at]).value()];
+        ++kind.beats;
         kind.passes += std::exchange(kind.latest, at + 1) <= pass[0] ? 1 : 0;
         if (beats_[at].call && isKernel(beats_[at])) {
           threads.insert(trace_.calls[beats_[at].call].thread);
@@ -163,6 +166,7 @@ class Nest {
       if (2 * std::size_t{kind.passes} + 1 >= outer.count()) {
         Mix& mix = 4 * std::size_t{kind.passes} > 3 * passes ? result.usual : result.occasional;
         ++mix.kinds;
+        mix.beats += kind.beats;
         mix.hasKernel = mix.hasKernel || isKernel(beats_[kind.latest - 1]);
         mix.hasOptimizer = mix.hasOptimizer ||
                            hasAnyOf(trace_.strings[StringId(name)], {"multi_tensor_apply", "adam"});

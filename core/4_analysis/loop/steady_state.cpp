@@ -77,7 +77,8 @@ std::size_t beyondWholeCycles(Lengths lengths) {
   const std::size_t cycle = median(intervals);
   const bool isFixed = 2 * std::ranges::count(intervals, cycle) > std::ssize(intervals) &&
                        (intervals.size() + 3) * cycle > lengths.size();
-  return isFixed ? lengths.size() % cycle : 0;
+  return isFixed ? lengths.size() - cycle * std::min(lengths.size() / cycle, intervals.size() + 1)
+                 : 0;
 }
 
 }  // namespace

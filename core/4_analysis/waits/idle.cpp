@@ -149,10 +149,9 @@ PackedList<Idle> findIdle(const Trace& trace, const Dependencies& graph, const W
   IdleFinder finder(trace, graph, waits, host);
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
-    // Work that had long been issued cannot have been waiting for the host.
+    // Work that had long been behind other work cannot have been waiting for the host.
     if (!op.call || op.kind == OpKind::Callback ||
-        (op.start - trace.calls[op.call].end > kResume &&
-         waits.releaseOf(id).cause != Cause::Launch)) {
+        (op.start - trace.calls[op.call].end > kResume && waits.releaseOf(id).blocker)) {
       continue;
     }
     const std::size_t device = trace.streams[op.stream].device.value();

@@ -50,6 +50,7 @@ class PythonCalls::Sweep {
       open_.push_back({spans_[next_], {}});
     }
     closeUntil(time);
+    sampleUntil(time);
     return stack();
   }
 

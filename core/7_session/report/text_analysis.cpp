@@ -40,6 +40,13 @@ std::string savingSentence(const AnalysedTrace& run, const Finding& finding) {
   return saving.empty() ? "a fix would save nothing here" : "a fix could save " + saving;
 }
 
+std::string briefly(const AnalysedTrace& run, const Finding& finding) {
+  return fmt::format(
+      "{}{}: {}", nameOf(finding.kind),
+      finding.sites.empty() ? "" : " at " + describeSite(run.trace, finding.sites.front()),
+      savingSentence(run, finding));
+}
+
 /// With a loop, the time is that within one iteration.
 std::string shareLine(const AnalysedTrace& run, Nanos time, TimeRange focus,
                       std::string_view what) {
@@ -148,10 +155,7 @@ std::vector<std::string> findingLines(const AnalysedTrace& run) {
   }
   for (const Finding& finding : run.analysis.findings) {
     if (finding.matters()) {
-      lines.push_back(fmt::format(
-          "finding {}{}: {}", nameOf(finding.kind),
-          finding.sites.empty() ? "" : " at " + describeSite(run.trace, finding.sites.front()),
-          savingSentence(run, finding)));
+      lines.push_back("finding " + briefly(run, finding));
     }
   }
   return lines;
@@ -172,7 +176,12 @@ std::string explanation(const Report& report, const TextStyle& style) {
     text += fmt::format("\nand {}, which --json lists\n",
                         counted(report.problems.size() - kMostListed, "more problem"));
   }
+  std::string outside;
   for (const Finding& finding : findings) {
+    if (finding.phase == Phase::StartUp) {
+      outside += wrapped(briefly(report.run, finding), 2, style);
+      continue;
+    }
     text +=
         fmt::format("\n{}: {}\n", nameOf(finding.kind), savingSentence(report.run, finding)) +
         siteLines(report.run.trace, finding, style) +
@@ -180,6 +189,7 @@ std::string explanation(const Report& report, const TextStyle& style) {
         wrapped(report.run.adviceFor(finding), 2, style) +
         fixLines(report.fixes, style, [&](const Fix& fix) { return fix.finding == finding.kind; });
   }
+  text += outside.empty() ? "" : "\nbefore or after the steady state\n" + outside;
   if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters()) {
     text +=
         "\n" + wrapped(fmt::format("To try fixes, make a scenario of it: 'streamscope export "

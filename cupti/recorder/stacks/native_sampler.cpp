@@ -116,7 +116,7 @@ void NativeSampler::onTimer(int /*signal*/, siginfo_t* info, void* context) {
 }
 
 void NativeSampler::runTimer(bool on) {
-  constexpr timespec kCpuPeriod{0, 2 * kMillisecond};
+  constexpr timespec kCpuPeriod{0, 3 * kMillisecond};
   if (timer_ && std::exchange(isTimerRunning_, on) != on) {
     const itimerspec setting = on ? itimerspec{kCpuPeriod, kCpuPeriod} : itimerspec{};
     ::timer_settime(*timer_, 0, &setting, nullptr);

@@ -1,5 +1,6 @@
 #include "cupti/recorder/stacks/python.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -7,7 +8,6 @@
 #include <utf8/unchecked.h>
 
 #include "cupti/recorder/stacks/python_lines.h"
-#include <algorithm>
 
 namespace streamscope::recorder {
 
@@ -43,6 +43,7 @@ namespace {
 
 constexpr std::size_t kTypeOffset = 8;
 constexpr std::size_t kLengthOffset = 16;
+constexpr std::size_t kBytesOffset = 32;
 constexpr std::size_t kMostPythonFrames = 512;
 constexpr std::size_t kLongestObject = std::size_t{1} << 20;
 
@@ -155,13 +156,20 @@ bool Python::walk(Address state, std::vector<CodePoint>& points) const {
       points.clear();
       return false;
     }
+    // A notebook frees code and compiles more, which often gets the same addresses.
+    const Memory table(code.at(inCode.lineTable), through(kBytesOffset + 8));
+    std::uint64_t stamp = code.template at<std::uint32_t>(inCode.firstLine);
+    for (const std::uint64_t part :
+         {code.at(inCode.file), code.at(inCode.name), table.at(kLengthOffset),
+          table.at(kBytesOffset), table.at(kBytesOffset + 8)}) {
+      stamp = stamp * 1'000'003 + part;
+    }
     points.push_back(
         {object,
          inCode.instructions
              ? frame.at(inFrame.instruction) - object - *inCode.instructions
              : std::uint64_t{2} * frame.template at<std::uint32_t>(inFrame.instruction),
-         (code.at(inCode.file) * 31 + code.at(inCode.name)) * 31 +
-             code.template at<std::uint32_t>(inCode.firstLine)});
+         stamp});
   }
   return true;
 }
@@ -208,7 +216,6 @@ std::string Python::textAt(Address string) const {
 }
 
 std::optional<Python::Source> Python::sourceOf(const CodePoint& point) const {
-  constexpr std::size_t kBytesOffset = 32;
   const Copied code(point.code, through(layout_.code.lineTable));
   const Address object = code.at(layout_.code.lineTable);
   const std::string table =

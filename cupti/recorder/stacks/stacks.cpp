@@ -7,9 +7,9 @@
 namespace streamscope::recorder {
 namespace {
 
-/// The allowance grows by a hundredth of the time, up to a limit. It starts higher, so that a short
-/// program has all its stacks.
-constexpr Nanos kAllowancePerPeriod = Stacks::kPeriod / 100;
+/// The allowance grows by half a percent of the time, up to a limit. It starts higher, so that a
+/// short program has all its stacks.
+constexpr Nanos kAllowancePerPeriod = Stacks::kPeriod / 200;
 constexpr Nanos kFullAllowance = 300 * kMicrosecond;
 constexpr Nanos kFirstAllowance = 3 * kMillisecond;
 
