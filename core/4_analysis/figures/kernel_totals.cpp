@@ -36,13 +36,16 @@ std::string_view KernelTotal::nameIn(const Trace& trace) const {
   return distinctName.empty() ? shortLabelOf(trace, longest) : distinctName;
 }
 
-std::vector<KernelTotal> kernelTotals(const Trace& trace) {
+std::vector<KernelTotal> kernelTotals(const Trace& trace, std::optional<TimeRange> range) {
   std::vector<KernelTotal> totals;
   std::vector<Index<KernelTotal>> byName(trace.strings.size() + 1);  // The last is for no name.
   const EarlyStarts early(trace);
   Nanos all = 0;
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
+    if (range && (op.start >= range->end || op.end <= range->start)) {
+      continue;
+    }
     const Nanos time = early.workOf(id).duration();
     Index<KernelTotal>& place = op.label ? byName[op.label.value()] : byName.back();
     if (!place) {

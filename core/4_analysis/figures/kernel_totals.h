@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,7 +25,8 @@ struct KernelTotal {
   [[nodiscard]] Nanos mean() const { return total / static_cast<Nanos>(count); }
 };
 
-/// Of kernels, and of the other operations too, with the largest total first. O(n).
-std::vector<KernelTotal> kernelTotals(const Trace& trace);
+/// Of kernels, and of the other operations too, with the largest total first. With a range, only of
+/// those that ran in it, each counted whole. O(n).
+std::vector<KernelTotal> kernelTotals(const Trace& trace, std::optional<TimeRange> range = {});
 
 }  // namespace streamscope
