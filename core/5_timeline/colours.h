@@ -28,7 +28,7 @@ struct Colours {
   }
   /// For a label on that fill.
   [[nodiscard]] Rgb ink(Category category) const;
-  /// For the stripes of a wait. A host call's cause may share one with an operation's.
+  /// For the stripes of a wait. No two causes share one.
   [[nodiscard]] Rgb colourOf(Cause cause) const;
 };
 

@@ -4,9 +4,12 @@
 
 #include "core/1_base/text.h"
 #include "core/3_trace/names.h"
+#include "core/3_trace/sites.h"
 #include "core/4_analysis/figures/timers.h"
 #include "core/4_analysis/range_statistics.h"
+#include "core/4_analysis/verdict.h"
 #include "core/4_analysis/waits/sentences.h"
+#include "core/5_timeline/sampled_code.h"
 
 namespace streamscope {
 namespace {
@@ -18,6 +21,12 @@ std::string instant(Nanos time) {
 void addTimes(Sheet& sheet, TimeRange time, bool isUnfinished = false) {
   sheet.add("took", formatDuration(time.duration()) + (isUnfinished ? ", and had not ended" : ""));
   sheet.add("from", fmt::format("{} to {}", instant(time.start), instant(time.end)));
+}
+
+void addSite(Sheet& sheet, const Trace& trace, CallId call) {
+  if (const FrameId site = call ? siteFrameOf(trace, trace.calls[call].stack) : FrameId()) {
+    sheet.add("site", describeFrame(trace, site));
+  }
 }
 
 std::string bytesMoved(const Op& op) {
@@ -38,6 +47,7 @@ Sheet describeOp(const TimelineModel& model, OpId id) {
   Sheet sheet(shortLabelOf(trace, id),
               fmt::format("{} on {}", nameOf(categoryOf(op)), trace.streamName(op.stream)));
   addTimes(sheet, {op.start, op.end}, op.ending == Ending::Unfinished);
+  addSite(sheet, trace, op.call);
   sheet.add("process", trace.processes.size() > 1
                            ? processTitle(trace, trace.streams[op.stream].process)
                            : "");
@@ -79,6 +89,7 @@ Sheet describeMark(const TimelineModel& model, MarkId id) {
   Sheet sheet(trace.strings[mark.event],
               fmt::format("{} on {}", isRecord ? "event recorded" : "wait for the event",
                           mark.stream ? trace.streamName(mark.stream) : "the host"));
+  addSite(sheet, trace, mark.call);
   sheet.add("issued", instant(trace.calls[mark.call].start));
   sheet.add(isRecord ? "reached" : "released", instant(time.end));
   if (mark.record) {
@@ -94,6 +105,20 @@ Sheet describeMark(const TimelineModel& model, MarkId id) {
   return sheet;
 }
 
+Sheet describeSampledCode(const TimelineModel& model, const Item& item) {
+  constexpr std::size_t kMostLines = 6;
+  const Trace& trace = model.trace();
+  const TimeRange time = model.timeOf(item);
+  Sheet sheet(model.labelOf(item), "host code, sampled");
+  addTimes(sheet, time);
+  const std::vector<SampledLine> lines = linesOf(trace, SampleId(item.id), time);
+  for (const SampledLine& line : lines | std::views::take(kMostLines)) {
+    sheet.add(formatDuration(line.time),
+              placeOf(trace, siteFrameOf(trace, trace.samples[line.sample].stack)));
+  }
+  return sheet;
+}
+
 }  // namespace
 
 Sheet describeItem(const TimelineModel& model, const Item& item) {
@@ -104,6 +129,9 @@ Sheet describeItem(const TimelineModel& model, const Item& item) {
   if (item.kind == ItemKind::Mark) {
     return describeMark(model, MarkId(item.id));
   }
+  if (item.kind == ItemKind::Sample) {
+    return describeSampledCode(model, item);
+  }
   std::string_view what = nameOf(model.categoryOf(item));
   if (item.kind == ItemKind::Alone || item.kind == ItemKind::Overlap) {
     what = item.kind == ItemKind::Alone ? "one operation at a time on the GPU"
@@ -111,6 +139,7 @@ Sheet describeItem(const TimelineModel& model, const Item& item) {
   }
   Sheet sheet(model.labelOf(item), what);
   addTimes(sheet, model.timeOf(item), model.isUnfinished(item));
+  addSite(sheet, trace, model.callOf(item));
   if (const CallId call = model.callOf(item); call && trace.calls[call].stream) {
     sheet.add("stream", trace.streamName(trace.calls[call].stream));
   }
@@ -150,6 +179,7 @@ Sheet describeRun(const TimelineModel& model) {
   Sheet sheet("This run", provenance(trace));
   sheet.add("work", describeWork(summary));
   sheet.add("wall time", formatDuration(summary.wall));
+  sheet.add("loop", model.loop() ? describeLoop(*model.analysis().loop) : "");
   sheet.add("runs", describeRuns(trace.info.runWallTimes));
   constexpr std::size_t kMostTimers = 20;
   std::vector<TimerTotal> timers = timerTotals(trace);

@@ -78,13 +78,38 @@ std::vector<Paragraph> explainCriticalPath(const TimelineModel& model) {
   return text;
 }
 
+std::vector<Paragraph> explainIteration(const Loop& loop, const GpuTime& gpu) {
+  constexpr std::array<Paragraph::Swatch, kEnumNames<IdleCause>.size()> kSwatches{
+      Category::HostWork,  Cause::Sync,         Cause::Launch,
+      Cause::PageableCopy, Cause::ImplicitSync, Category::Alone};
+  std::vector<Paragraph> text{{{{"The GPU", {}, Emphasis::Strong}, {", in a mean iteration"}}}};
+  const auto add = [&](Nanos time, const std::string& what, Paragraph::Swatch swatch) {
+    if (const double percent = percentOf(time, loop.steady().duration()); percent >= 0.5) {
+      text.push_back({{{formatDuration(loop.perIteration(time))},
+                       {fmt::format(" ({:.0f}%) \u00A0", percent), {}, Emphasis::Faint},
+                       {what}},
+                      swatch});
+    }
+  };
+  add(gpu.busy, "busy", Category::Kernel);
+  for (const auto& [cause, time] : gpu.longestIdleFirst()) {
+    add(time, fmt::format("idle: {}", titleOf(cause)),
+        kSwatches.at(static_cast<std::size_t>(cause)));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<Paragraph> explanationOf(const TimelineModel& model,
                                      const std::optional<Item>& selected) {
   const bool canWait =
       selected && (selected->kind == ItemKind::Op || selected->kind == ItemKind::Call);
-  return canWait ? explainItem(model, *selected) : explainCriticalPath(model);
+  if (canWait) {
+    return explainItem(model, *selected);
+  }
+  return model.loop() ? explainIteration(*model.analysis().loop, model.loop()->gpuTime)
+                      : explainCriticalPath(model);
 }
 
 }  // namespace streamscope

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/5_timeline/timeline_model.h"
@@ -20,13 +21,15 @@ struct Phrase {
 };
 
 struct Paragraph {
+  using Swatch = std::variant<Cause, Category>;
+
   std::vector<Phrase> phrases;
-  /// Set for an entry of a list, which is marked with the colour of that cause.
-  std::optional<Cause> cause;
+  /// Set for an entry of a list, which is marked with that colour.
+  std::optional<Swatch> swatch;
 };
 
-/// For a selected operation or call, its waits. For anything else, the critical path of the run.
-/// The model must have its analysis.
+/// For a selected operation or call, its waits. For anything else, where the GPU's time goes in an
+/// iteration, or with no loop the critical path of the run. The model must have its analysis.
 std::vector<Paragraph> explanationOf(const TimelineModel& model,
                                      const std::optional<Item>& selected);
 

@@ -12,8 +12,13 @@ struct LaneChoice {
   std::set<std::size_t> collapsed;         ///< Groups. A GPU's keeps its overlap strip.
   std::shared_ptr<const Matches> matches;  ///< They are highlighted.
   bool onlyMatches = false;                ///< Everything else is hidden.
+  std::set<std::size_t> empty;             ///< Lanes that are hidden for now.
 
   [[nodiscard]] bool filters() const { return matches && onlyMatches; }
+
+  /// Those of a program that have nothing in `view`, and nothing in a typical iteration either. So
+  /// what only start-up uses takes no room, and the lanes of the loop hold still as the view moves.
+  void hideEmptyLanes(const TimelineModel& model, TimeRange view);
 };
 
 }  // namespace streamscope

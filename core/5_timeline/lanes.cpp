@@ -12,6 +12,7 @@
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/waits/engines.h"
 #include "core/5_timeline/by_start.h"
+#include "core/5_timeline/sampled_code.h"
 
 namespace streamscope {
 namespace {
@@ -174,19 +175,21 @@ class Builder {
           .push_back(id);
     }
     for (auto& [key, ids] : ofThreads) {
-      std::vector<std::size_t>& own = ofThreads_[key.first];
-      Lane& lane = add({Lane::Kind::Ranges, nameOf(key.first),
-                        key.second == RangeKind::Operator ? "operators" : "annotations"},
-                       own);
-      lane.owner = ownerName(trace_.threads[key.first].process);
-      pack(trace_.ranges, std::move(ids), ItemKind::Range, lane);
-      std::swap(own.back(), own[own.size() - 2]);
+      pack(trace_.ranges, std::move(ids), ItemKind::Range,
+           addAboveCalls(key.first,
+                         key.second == RangeKind::Operator ? "operators" : "annotations"));
     }
     for (auto& [stream, ids] : ofStreams) {
       if (grouping == Grouping::Streams) {
         pack(trace_.ranges, std::move(ids), ItemKind::Range,
              lanes_.all[lanes_.firstOfGpu + stream.value()]);
       }
+    }
+  }
+
+  void addSampledCode() {
+    for (auto& [thread, slices] : sampledCodeOf(trace_)) {
+      addAboveCalls(thread, "host code").rows.push_back({ItemKind::Sample, std::move(slices)});
     }
   }
 
@@ -208,6 +211,14 @@ class Builder {
   Lane& add(Lane lane, std::vector<std::size_t>& owners) {
     owners.push_back(lanes_.all.size());
     return lanes_.all.emplace_back(std::move(lane));
+  }
+
+  Lane& addAboveCalls(ThreadId thread, std::string detail) {
+    std::vector<std::size_t>& own = ofThreads_[thread];
+    Lane& lane = add({Lane::Kind::Ranges, nameOf(thread), std::move(detail)}, own);
+    lane.owner = ownerName(trace_.threads[thread].process);
+    std::swap(own.back(), own[own.size() - 2]);
+    return lane;
   }
 
   [[nodiscard]] std::string nameOf(ThreadId id) const {
@@ -301,6 +312,7 @@ Lanes buildLanes(const Trace& trace, Grouping grouping, std::vector<Occupancy>& 
   grouping == Grouping::Streams ? builder.addStreamLanes() : builder.addEngineLanes();
   builder.fillGpuLanes();
   builder.addRanges(grouping);
+  builder.addSampledCode();
   return builder.finish(strips.get());
 }
 

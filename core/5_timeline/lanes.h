@@ -12,7 +12,7 @@
 
 namespace streamscope {
 
-enum class ItemKind : std::uint8_t { Op, Call, Mark, Overhead, Range, Alone, Overlap };
+enum class ItemKind : std::uint8_t { Op, Call, Mark, Overhead, Range, Sample, Alone, Overlap };
 
 /// What the lanes of the GPU's work stand for.
 enum class Grouping : std::uint8_t { Streams, Engines };
@@ -62,8 +62,8 @@ struct LaneGroup {
 
 struct Lanes {
   /// One for each host thread, in order; the callbacks' and the overheads', if there are any; one
-  /// for each stream, in order, or for each engine's hardware queue; the threads' ranges; and an
-  /// overlap strip for each device.
+  /// for each stream, in order, or for each engine's hardware queue; the threads' ranges and
+  /// sampled code; and an overlap strip for each device.
   std::vector<Lane> all;
   /// From top to bottom. A program's have the GPUs first, and leave out the threads and streams
   /// that did nothing.

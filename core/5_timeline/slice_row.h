@@ -44,6 +44,12 @@ class SliceRow {
   /// The position of the first slice that ends at or after `time`, or `size()`. O(log n).
   [[nodiscard]] std::size_t firstReaching(Nanos time) const;
 
+  /// Whether any slice does. O(log n).
+  [[nodiscard]] bool touches(TimeRange range) const {
+    const std::size_t first = firstReaching(range.start);
+    return first < size() && time(first).start <= range.end;
+  }
+
   /// The slices that touch `range`. Those shorter than `grain` are folded into at most one run for
   /// each multiple of `grain`, so runs hold still while the view pans. Such a run is shorter than
   /// two grains. O(runs + log n), where the slices are spread evenly.

@@ -5,6 +5,8 @@
 
 #include "core/3_trace/names.h"
 #include "core/3_trace/order/mark_times.h"
+#include "core/3_trace/sites.h"
+#include "core/4_analysis/verdict.h"
 
 namespace streamscope {
 namespace {
@@ -38,6 +40,9 @@ TimelineModel::TimelineModel(const std::shared_ptr<const AnalysedTrace>& run, Gr
 TimelineModel::TimelineModel(TimelineModel first, std::shared_ptr<const AnalysedTrace> run)
     : TimelineModel(std::move(first)) {
   run_ = std::move(run);
+  if (const std::optional<Loop>& loop = analysis().loop) {
+    loop_ = {verdictOf(*run_), loop->typical(), gpuTimeIn(trace_, analysis().idle, loop->steady())};
+  }
   addWaits(trace_, analysis().waits, lanes_);
   for (const Lane& lane : lanes()) {
     for (std::size_t position = 0; position < lane.waits.size(); ++position) {
@@ -116,6 +121,8 @@ Category TimelineModel::categoryOf(const Item& item) const {
       return streamscope::categoryOf(trace_.ranges[RangeId(item.id)]);
     case ItemKind::Overhead:
       return Category::Overhead;
+    case ItemKind::Sample:
+      return Category::HostWork;
     case ItemKind::Overlap:
       return Category::Overlap;
     default:
@@ -144,6 +151,11 @@ std::string_view TimelineModel::labelOf(const Item& item) const {
       return shortLabelOf(trace_, OpId(item.id));
     case ItemKind::Overhead:
       return titleOf(trace_.overheads[OverheadId(item.id)].kind);
+    case ItemKind::Sample: {
+      const StackFrame site = trace_.frames[siteFrameOf(trace_, stackOf(item))];
+      const std::string_view function = trace_.strings[site.function];
+      return site.language == FrameLanguage::Native ? shortName(function) : function;
+    }
     case ItemKind::Alone:
     case ItemKind::Overlap:
       return streamscope::nameOf(categoryOf(item));
@@ -180,6 +192,14 @@ CallId TimelineModel::callOf(const Item& item) const {
     default:
       return {};
   }
+}
+
+FrameId TimelineModel::stackOf(const Item& item) const {
+  if (item.kind == ItemKind::Sample) {
+    return trace_.samples[SampleId(item.id)].stack;
+  }
+  const CallId call = callOf(item);
+  return call ? trace_.calls[call].stack : FrameId();
 }
 
 std::optional<Item> TimelineModel::findSlice(std::size_t lane, ItemKind kind, std::uint32_t id,

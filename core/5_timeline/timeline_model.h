@@ -26,6 +26,13 @@ struct Item {
   bool operator==(const Item&) const = default;
 };
 
+/// What a timeline says of the main loop. It takes too long to work out for each picture.
+struct LoopSummary {
+  std::string verdict;
+  std::size_t typical = 0;
+  GpuTime gpuTime;  ///< In all of the steady state.
+};
+
 /// A trace and its analysis, arranged for drawing. It uses no Qt and never changes, so it can be
 /// built on one thread and shared with another.
 class TimelineModel {
@@ -45,6 +52,8 @@ class TimelineModel {
   [[nodiscard]] const Analysis& analysis() const;
   [[nodiscard]] Grouping grouping() const { return grouping_; }
   [[nodiscard]] const Summary& summary() const { return summary_; }
+  /// Set if the analysis has found a loop.
+  [[nodiscard]] const std::optional<LoopSummary>& loop() const { return loop_; }
   [[nodiscard]] TimeRange extent() const { return extent_; }
   [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_.all; }
   [[nodiscard]] const std::vector<LaneGroup>& groups() const { return lanes_.groups; }
@@ -62,6 +71,8 @@ class TimelineModel {
   [[nodiscard]] StringId nameOf(const Item& item) const;  ///< In full, if the trace has it.
   [[nodiscard]] bool isUnfinished(const Item& item) const;
   [[nodiscard]] CallId callOf(const Item& item) const;
+  /// That of its call, or of a sample. None if the trace has none for it.
+  [[nodiscard]] FrameId stackOf(const Item& item) const;
   [[nodiscard]] std::size_t laneOf(MarkId id) const { return lanes_.of(trace_, id); }
   /// The first wait that is bound to a record, if any is.
   [[nodiscard]] MarkId firstWaitFor(MarkId record) const { return firstWaits_[record.value()]; }
@@ -113,6 +124,7 @@ class TimelineModel {
   Grouping grouping_;
   TimeRange extent_;
   Summary summary_;
+  std::optional<LoopSummary> loop_;
   std::vector<TimeRange> markTimes_;
   std::vector<MarkId> firstWaits_;
   Lanes lanes_;

@@ -3,7 +3,13 @@
 #include <random>
 
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
+#include "core/5_timeline/colours.h"
+#include "core/5_timeline/density.h"
+#include "core/5_timeline/iteration_bars.h"
+#include "core/5_timeline/sampled_code.h"
+#include "core/5_timeline/source_file.h"
 #include "core/5_timeline/viewport.h"
 #include "tests/support/support.h"
 #include "tests/support/trace_builder.h"
@@ -124,6 +130,144 @@ TEST(TimelineModel, TheStripSplitsBusyTimeIntoAloneAndOverlapped) {
   EXPECT_EQ(rows[0].slices.time(0), (TimeRange{0, 40}));
   EXPECT_EQ(rows[1].slices.time(0), (TimeRange{40, 60}));
   EXPECT_EQ(rows[0].slices.time(1), (TimeRange{60, 100}));
+}
+
+Loop loopOfLengths(const std::vector<Nanos>& lengths, std::size_t first, std::size_t end) {
+  Loop loop{.cuts = {{.time = 1000}}, .first = first, .end = end};
+  for (const Nanos length : lengths) {
+    loop.cuts.push_back({.time = loop.cuts.back().time + length});
+  }
+  return loop;
+}
+
+TEST(IterationBars, HeightsFollowLengthsButALongWarmUpIsCutOff) {
+  const std::vector<IterationBar> bars =
+      iterationBars(loopOfLengths({9000, 100, 200, 100, 50}, 1, 4), 100);
+  using testing::Field;
+  const auto bar = [](double height, bool isSteady) {
+    return testing::AllOf(Field(&IterationBar::height, height),
+                          Field(&IterationBar::isSteady, isSteady));
+  };
+  EXPECT_THAT(bars, ElementsAre(bar(45, false), bar(0.5, true), bar(1, true), bar(0.5, true),
+                                bar(0.25, false)));
+}
+
+TEST(IterationBars, ManyIterationsShareBarsAndOneSlowOneStillShows) {
+  std::vector<Nanos> lengths(100'000, 100);
+  lengths[77'777] = 300;
+  const Loop loop = loopOfLengths(lengths, 7, 99'990);
+  for (const std::size_t most : {3, 4, 400, 99'999}) {
+    const std::vector<IterationBar> bars = iterationBars(loop, most);
+    EXPECT_LE(bars.size(), most);
+    std::size_t next = 0;
+    for (const IterationBar& bar : bars) {
+      ASSERT_EQ(bar.iterations.first, std::exchange(next, bar.iterations.end));
+      ASSERT_EQ(bar.isSteady, bar.iterations.first >= 7 && bar.iterations.end <= 99'990);
+    }
+    EXPECT_EQ(next, lengths.size());
+    const IterationBar tallest = std::ranges::max(bars, {}, &IterationBar::height);
+    EXPECT_EQ(tallest.longest, 77'777);
+    EXPECT_LT(tallest.meanHeight, tallest.height);
+  }
+}
+
+TEST(IterationBars, AViewKnowsItsIterationsAndTheirNeighbours) {
+  const Loop loop = loopOfLengths({100, 100, 0, 100}, 0, 4);
+  EXPECT_EQ(iterationsIn(loop, {1097, 1203}), (Iterations{1, 2}));
+  EXPECT_EQ(iterationsIn(loop, {1050, 1250}), (Iterations{0, 4}));
+  EXPECT_EQ(iterationsIn(loop, {0, 900}).count(), 0);
+  EXPECT_EQ(iterationBeside(loop, {1100, 1200}, 1), 3);
+  EXPECT_EQ(iterationBeside(loop, {1200, 1300}, -1), 1);
+  EXPECT_EQ(iterationBeside(loop, {1200, 1300}, 1), std::nullopt);
+  EXPECT_EQ(iterationBeside(loop, {0, 900}, -1), std::nullopt);
+  EXPECT_EQ(iterationBeside(loop, {0, 900}, 1), 0);
+  EXPECT_EQ(iterationBeside(loop, {2000, 2100}, -1), 3);
+}
+
+TEST(Density, ACrowdIsAsTallAsItIsBusyAndALoneSliceIsSolid) {
+  constexpr Nanos kPixel = 10'000;
+  SliceRow row;
+  for (Nanos time = 0; time < 300 * kPixel; time += 100) {
+    row.add({time, time + 8}, 0, 0);
+  }
+  row.add({400 * kPixel, 400 * kPixel + 8}, 0, 0);
+  const std::vector<Density> densities = densitiesOf(row.runs({0, row.end()}, 3 * kPixel), kPixel);
+  ASSERT_GE(densities.size(), 90);
+  for (const Density& density : std::span(densities).first(densities.size() - 2)) {
+    EXPECT_NEAR(density.height, 0.08, 0.005);
+    EXPECT_LT(density.tint, 0.2);
+  }
+  EXPECT_EQ(densities.back().tint, 1);
+}
+
+TEST(SampledCode, SamplesInOneFunctionOfTheUsersAreOneSlice) {
+  Trace trace = TraceBuilder().trace;
+  const auto frame = [&](const char* function, std::uint32_t line, Author author, FrameId caller) {
+    return trace.frames.add({trace.strings.intern(function), trace.strings.intern("train.py"), line,
+                             caller, FrameLanguage::Python, author});
+  };
+  const FrameId decode = frame("load", 10, Author::User, {});
+  const FrameId resize = frame("load", 11, Author::User, {});
+  const FrameId inLibrary = frame("fft", 900, Author::Library, resize);
+  const FrameId step = frame("step", 20, Author::User, {});
+  for (const auto& [start, stack] :
+       {std::pair(0, decode), {1, inLibrary}, {2, resize}, {3, step}, {9, step}}) {
+    trace.samples.add({start * kMillisecond, (start + 1) * kMillisecond, ThreadId(0), stack});
+  }
+  const SliceRow row = sampledCodeOf(trace).at(ThreadId(0));
+  ASSERT_EQ(row.size(), 3);
+  EXPECT_EQ(row.time(0), (TimeRange{0, 3 * kMillisecond}));
+  EXPECT_EQ(row.id(0), 1);
+  const std::vector<SampledLine> lines = linesOf(trace, SampleId(row.id(0)), row.time(0));
+  ASSERT_EQ(lines.size(), 2);
+  EXPECT_EQ(lines[0].time, 2 * kMillisecond);
+  EXPECT_EQ(lines[1].sample, SampleId(0));
+}
+
+TEST(SourceFile, IsFoundByItsOwnNameOrByItsLongestEnding) {
+  const Folder home;
+  const Folder folder;
+  const ScopedVariable variable("HOME", home / "");
+  std::filesystem::create_directory(folder / "models");
+  const std::string shallow = folder.with("net.py", "x");
+  const std::string deep = folder.with("models/net.py", "x");
+  const std::string atHome = home.with("net.py", "x");
+  const std::vector<std::filesystem::path> folders{folder / ""};
+  EXPECT_EQ(findSourceFile("~/net.py", folders), atHome);
+  EXPECT_EQ(findSourceFile(atHome, folders), atHome);
+  EXPECT_EQ(findSourceFile("/not/here/models/net.py", folders), deep);
+  EXPECT_EQ(findSourceFile("net.py", folders), shallow);
+  EXPECT_EQ(findSourceFile("models", folders), std::nullopt);
+  EXPECT_EQ(findSourceFile("", folders), std::nullopt);
+}
+
+TEST(SourceFile, OnlyRegularTextOfASensibleSizeIsRead) {
+  using testing::HasSubstr;
+  const Folder folder;
+  EXPECT_EQ(readSourceFile(folder.with("a.py", "if x:\r\n\ty\f\n")), "if x:\n    y?\n");
+  EXPECT_LT(readSourceFile(folder.with("wide.py", std::string(99'999, 'x'))).size(), 1000);
+  const auto refusal = [](const std::string& file) {
+    return errorOf([&] { readSourceFile(file); });
+  };
+  ASSERT_EQ(::mkfifo((folder / "pipe.py").c_str(), S_IRWXU), 0);
+  EXPECT_THAT(refusal(folder / "pipe.py"), HasSubstr("not a source file"));
+  EXPECT_THAT(refusal(folder.with("a.out", {"ELF\0", 4})), HasSubstr("not a source file"));
+  EXPECT_THAT(refusal(folder.with("big.py", std::string(3'000'000, '\n'))), HasSubstr("larger"));
+}
+
+TEST(Colours, NoTwoCausesLookAlike) {
+  for (const Colours& colours : {kLightColours, kDarkColours}) {
+    for (std::size_t a = 0; a < kEnumNames<Cause>.size(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) {
+        const auto difference = [&](unsigned shift) {
+          return 1.0 * (colours.colourOf(static_cast<Cause>(a)) >> shift & 0xFFU) -
+                 (colours.colourOf(static_cast<Cause>(b)) >> shift & 0xFFU);
+        };
+        EXPECT_GE(std::hypot(difference(0), difference(8), difference(16)), 36)
+            << kEnumNames<Cause>.at(a) << " and " << kEnumNames<Cause>.at(b);
+      }
+    }
+  }
 }
 
 TEST(Viewport, ZoomStopsAtItsLimitsAndTicksAreRound) {
