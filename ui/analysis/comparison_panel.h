@@ -7,15 +7,16 @@
 
 namespace streamscope {
 
-/// What changed between two runs: the wall time, each finding and each operation.
+/// What changed between two runs: the time, and each finding, site and operation.
 class ComparisonPanel : public QSplitter {
   Q_OBJECT
 
  public:
   ComparisonPanel();
 
-  /// With null, says how to start a comparison.
-  void present(std::shared_ptr<const ComparedRuns> runs);
+  /// With null, says how to start a comparison. With a range, it lists only the operations that the
+  /// second run has there.
+  void present(std::shared_ptr<const ComparedRuns> runs, std::optional<TimeRange> range);
 
  signals:
   /// Either is none if that run lacks it.

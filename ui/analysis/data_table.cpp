@@ -32,10 +32,11 @@ class DataTable::Rows : public QAbstractTableModel {
  public:
   using QAbstractTableModel::QAbstractTableModel;
 
-  void present(std::size_t rows, std::vector<Column> columns) {
+  void present(std::size_t rows, std::vector<Column> columns, Wanted wanted) {
     beginResetModel();
     total_ = rows;
     columns_ = std::move(columns);
+    wanted_ = std::move(wanted);
     arrange();
     endResetModel();
   }
@@ -45,13 +46,13 @@ class DataTable::Rows : public QAbstractTableModel {
     for (const QString& word : text.split(' ', Qt::SkipEmptyParts)) {
       words_.push_back(word.toStdString());
     }
-    present(total_, columns_);
+    present(total_, columns_, wanted_);
   }
 
   void sort(int column, Qt::SortOrder order) override {
     sortColumn_ = static_cast<std::size_t>(column);
     order_ = order;
-    present(total_, columns_);
+    present(total_, columns_, wanted_);
   }
 
   [[nodiscard]] std::size_t rowAt(const QModelIndex& index) const { return shown_[index.row()]; }
@@ -107,7 +108,7 @@ class DataTable::Rows : public QAbstractTableModel {
   void arrange() {
     shown_.clear();
     for (std::size_t row = 0; row < total_; ++row) {
-      if (matches(row)) {
+      if ((!wanted_ || wanted_(row)) && matches(row)) {
         shown_.push_back(row);
       }
     }
@@ -119,6 +120,7 @@ class DataTable::Rows : public QAbstractTableModel {
 
   std::size_t total_ = 0;
   std::vector<Column> columns_;
+  Wanted wanted_;
   std::vector<std::string> words_;
   std::size_t sortColumn_ = 0;  ///< Past the last for none.
   Qt::SortOrder order_ = Qt::AscendingOrder;
@@ -164,10 +166,10 @@ DataTable::DataTable(const QString& name, const QString& filterHint)
           });
 }
 
-void DataTable::present(std::size_t rows, std::vector<Column> columns) {
+void DataTable::present(std::size_t rows, std::vector<Column> columns, Wanted wanted) {
   const auto wide = std::ranges::find(columns, true, &Column::isWide);
   const int stretched = wide == columns.end() ? -1 : static_cast<int>(wide - columns.begin());
-  rows_->present(rows, std::move(columns));
+  rows_->present(rows, std::move(columns), std::move(wanted));
   if (stretched >= 0) {
     constexpr int kLettersInAColumn = 16;
     QHeaderView& header = *view_->horizontalHeader();

@@ -29,7 +29,10 @@ class DataTable : public QWidget {
   explicit DataTable(const QString& name,
                      const QString& filterHint = tr("Filter by name, stream or cause"));
 
-  void present(std::size_t rows, std::vector<Column> columns);
+  /// Says whether to list a row. It owns what it reads.
+  using Wanted = std::function<bool(std::size_t)>;
+
+  void present(std::size_t rows, std::vector<Column> columns, Wanted wanted = {});
 
  signals:
   /// By its number before sorting and filtering.

@@ -1,9 +1,13 @@
 #include "ui/analysis/findings_panel.h"
 
+#include <ranges>
+
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QPushButton>
 
+#include "core/4_analysis/verdict.h"
+#include "core/5_timeline/lookup.h"
 #include "core/7_session/report/text_report.h"
 #include "ui/common/icons.h"
 #include "ui/common/qt_text.h"
@@ -22,9 +26,32 @@ QLabel* paragraph(const QString& html, const QString& name) {
   return label;
 }
 
-QString savingCell(const Finding& finding, Nanos wall) {
-  const std::string saving = savingOf(finding, wall);
-  return saving.empty() ? FindingsPanel::tr("nothing") : toQt(saving);
+constexpr int kProblemRow = QTreeWidgetItem::UserType;
+constexpr int kFindingRow = QTreeWidgetItem::UserType + 1;
+
+/// `number` counts among the problems or among the findings.
+QTreeWidgetItem* addRow(QTreeWidget& list, int type, std::size_t number, const QStringList& cells) {
+  auto* row = new QTreeWidgetItem(&list, cells, type);
+  row->setData(0, Qt::UserRole, qulonglong{number});
+  return row;
+}
+
+std::optional<std::size_t> currentNumber(const QTreeWidget& list, int type) {
+  const QTreeWidgetItem* row = list.currentItem();
+  return row != nullptr && row->type() == type
+             ? std::optional<std::size_t>(row->data(0, Qt::UserRole).toULongLong())
+             : std::nullopt;
+}
+
+void addHeadingRow(QTreeWidget& list, const QString& text) {
+  auto* row = new QTreeWidgetItem(&list, {text});
+  row->setFlags(Qt::NoItemFlags);
+  row->setFirstColumnSpanned(true);
+  row->setBackground(0, list.palette().alternateBase());
+  row->setForeground(0, list.palette().placeholderText());
+  QFont font = list.font();
+  font.setWeight(QFont::DemiBold);
+  row->setFont(0, font);
 }
 
 }  // namespace
@@ -34,6 +61,7 @@ FindingsPanel::FindingsPanel() : list_(new QTreeWidget), advice_(scrollArea()) {
   list_->setAccessibleName(tr("Findings"));
   list_->setFrameShape(QFrame::NoFrame);
   list_->setRootIsDecorated(false);
+  padRows(*list_);
   list_->setHeaderLabels({tr("Finding"), tr("A fix could save")});
   list_->header()->setStretchLastSection(false);
   list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
@@ -41,7 +69,7 @@ FindingsPanel::FindingsPanel() : list_(new QTreeWidget), advice_(scrollArea()) {
   advice_->setBackgroundRole(QPalette::Base);
   addWidget(list_);
   addWidget(advice_);
-  setSizes({350, 650});
+  setSizes({450, 550});
   connect(list_, &QTreeWidget::currentItemChanged, this, [this] {
     showAdvice();
     announce();
@@ -50,73 +78,88 @@ FindingsPanel::FindingsPanel() : list_(new QTreeWidget), advice_(scrollArea()) {
 }
 
 void FindingsPanel::present(std::shared_ptr<const AnalysedTrace> run,
-                            std::shared_ptr<const Fixes> fixes, const QString& remark) {
+                            std::shared_ptr<const Fixes> fixes, const QString& remark,
+                            std::optional<TimeRange> range) {
   // Fixes come a moment after their run, and must not move the user off a finding.
   const Finding* kept = run == run_ && !list_->selectedItems().empty() ? currentFinding() : nullptr;
   run_ = std::move(run);
   fixes_ = std::move(fixes);
   remark_ = remark;
+  range_ = range;
   {
     const QSignalBlocker quiet(list_);
-    fillList();
-    const std::size_t row =
-        kept != nullptr ? problemsListed() + (kept - run_->analysis.findings.data()) : 0;
-    list_->setCurrentItem(list_->topLevelItem(static_cast<int>(row)), 0,
-                          kept != nullptr ? QItemSelectionModel::Select | QItemSelectionModel::Rows
-                                          : QItemSelectionModel::NoUpdate);
+    list_->clear();
+    listProblems();
+    if (QTreeWidgetItem* row = listFindings(kept)) {
+      list_->setCurrentItem(row, 0, QItemSelectionModel::Select | QItemSelectionModel::Rows);
+    } else {
+      list_->setCurrentItem(*QTreeWidgetItemIterator(list_, QTreeWidgetItemIterator::Enabled), 0,
+                            QItemSelectionModel::NoUpdate);
+    }
   }
   list_->viewport()->update();  // Qt leaves the old rows painted if the list is now empty.
   showAdvice();
 }
 
-std::size_t FindingsPanel::problemsListed() const {
-  constexpr std::size_t kMostListed = 20;
-  return fixes_ ? std::min(fixes_->problems.size(), kMostListed) : 0;
-}
-
 const Problem* FindingsPanel::currentProblem() const {
-  const auto row = static_cast<std::size_t>(list_->currentIndex().row());
-  return row < problemsListed() ? &fixes_->problems[row] : nullptr;
+  const std::optional<std::size_t> number = currentNumber(*list_, kProblemRow);
+  return number ? &fixes_->problems[*number] : nullptr;
 }
 
 const Finding* FindingsPanel::currentFinding() const {
-  const int row = list_->currentIndex().row() - static_cast<int>(problemsListed());
-  return row >= 0 ? &run_->analysis.findings[row] : nullptr;
+  const std::optional<std::size_t> number = currentNumber(*list_, kFindingRow);
+  return number ? &run_->analysis.findings[*number] : nullptr;
 }
 
-void FindingsPanel::fillList() {
-  list_->clear();
-  for (std::size_t i = 0; i < problemsListed(); ++i) {
+void FindingsPanel::listProblems() {
+  constexpr std::size_t kMostListed = 20;
+  for (std::size_t i = 0; fixes_ && i < std::min(fixes_->problems.size(), kMostListed); ++i) {
     const QString name = asSentence(toQt(nameOf(fixes_->problems[i].kind)).replace('_', ' '));
-    auto* item = new QTreeWidgetItem(list_, {name, tr("a problem")});
-    item->setIcon(0, icon("problem", Theme::matching(palette()).critical));
+    addRow(*list_, kProblemRow, i, {name, tr("a problem")})
+        ->setIcon(0, icon("problem", Theme::matching(palette()).critical));
   }
-  if (!run_) {
-    return;
-  }
-  const Nanos wall = extentOf(run_->trace).duration();
-  for (const Finding& finding : run_->analysis.findings) {
-    auto* item =
-        new QTreeWidgetItem(list_, {toQt(titleOf(finding.kind)), savingCell(finding, wall)});
-    if (!finding.matters(wall)) {
-      item->setForeground(0, palette().placeholderText());
-      item->setForeground(1, palette().placeholderText());
+}
+
+QTreeWidgetItem* FindingsPanel::listFindings(const Finding* kept) {
+  QTreeWidgetItem* rowOfKept = nullptr;
+  bool isInStartUp = false;
+  for (std::size_t i = 0; run_ && i < run_->analysis.findings.size(); ++i) {
+    const Finding& finding = run_->analysis.findings[i];
+    if (range_ && !longestCaseIn(finding, *range_)) {
+      continue;
     }
+    if (finding.phase == Phase::StartUp && !std::exchange(isInStartUp, true)) {
+      addHeadingRow(*list_, tr("At start-up and exit"));
+    }
+    const std::string saving = savingOf(*run_, finding);
+    QTreeWidgetItem* row =
+        addRow(*list_, kFindingRow, i,
+               {toQt(titleOf(finding.kind)), saving.empty() ? tr("nothing") : toQt(saving)});
+    if (!finding.matters()) {
+      row->setForeground(0, palette().placeholderText());
+      row->setForeground(1, palette().placeholderText());
+    }
+    rowOfKept = &finding == kept ? row : rowOfKept;
   }
+  return rowOfKept;
 }
 
 void FindingsPanel::showAdvice() {
   const Problem* problem = currentProblem();
   const Finding* finding = currentFinding();
-  QString html = faint(run_ ? tr("No findings.") : tr("What a run loses time to is listed here."));
+  const QString none = range_ ? tr("No findings in the measured range.") : tr("No findings.");
+  QString html = faint(run_ ? none : tr("What a run loses time to is listed here."));
   if (problem != nullptr || finding != nullptr) {
     html =
         QStringLiteral("%1<p>%2</p>")
             .arg(asHtml(problem != nullptr ? problem->message : messageOf(*finding, run_->trace)),
-                 asHtml(problem != nullptr ? problem->fix : adviceFor(finding->kind)));
+                 asHtml(problem != nullptr ? problem->fix : run_->adviceFor(*finding)));
   }
   auto* page = new QWidget;
   auto* layout = new QVBoxLayout(page);
+  if (finding != nullptr && !finding->sites.empty()) {
+    layout->addWidget(listOfSites(*finding));
+  }
   layout->addWidget(paragraph(html, "advice"));
   for (const Fix& fix : fixes_ ? std::span(fixes_->offered) : std::span<const Fix>()) {
     if (fix.finding ? finding != nullptr && finding->kind == fix.finding
@@ -136,6 +179,33 @@ void FindingsPanel::showAdvice() {
   layout->addWidget(paragraph(faint(remark_.toHtmlEscaped()), "remark"));
   layout->addStretch();
   replaceContent(*advice_, page);
+}
+
+QWidget* FindingsPanel::listOfSites(const Finding& finding) {
+  constexpr std::size_t kMostListed = 3;
+  const std::size_t listed = std::min(finding.sites.size(), kMostListed);
+  QString html = "<table cellspacing=0>";
+  for (std::size_t i = 0; i < listed; ++i) {
+    const Site& site = finding.sites[i];
+    const QString share =
+        finding.cost > 0 ? QString::number(std::lround(percentOf(site.cost, finding.cost))) + '%'
+                         : tr("%L1×").arg(site.count);
+    html += QStringLiteral(
+                "<tr><td align=right style='padding-right:8px'>%1</td>"
+                "<td><a href='%2' style='text-decoration:none'>%3</a></td></tr>")
+                .arg(share, QString::number(i), asHtml(describeSite(run_->trace, site)));
+  }
+  if (listed < finding.sites.size()) {
+    html += "<tr><td></td><td>" + faint(tr("and %L1 more").arg(finding.sites.size() - listed)) +
+            "</td></tr>";
+  }
+  QLabel* label = paragraph(html + "</table>", "sites");
+  label->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+  connect(label, &QLabel::linkActivated, this,
+          [this, own = std::shared_ptr<const Finding>(run_, &finding)](const QString& link) {
+            emit siteChosen(own->sites.at(link.toUInt()));
+          });
+  return label;
 }
 
 QWidget* FindingsPanel::offerOf(const Fix& fix) {

@@ -19,34 +19,39 @@ class FindingsPanel : public QSplitter {
   FindingsPanel();
 
   /// Either may be null. `remark` says why there are no `fixes`, if they were to be expected.
+  /// With a range, it lists only the findings that have a case there.
   void present(std::shared_ptr<const AnalysedTrace> run, std::shared_ptr<const Fixes> fixes,
-               const QString& remark);
+               const QString& remark, std::optional<TimeRange> range);
 
   /// Whose findings it lists.
   [[nodiscard]] const std::shared_ptr<const AnalysedTrace>& run() const { return run_; }
 
  signals:
   void findingChosen(const Finding& finding);
+  void siteChosen(const Site& site);
   void problemChosen(const Problem& problem);
   void fixChosen(const Fix& fix);
   /// A program cannot be edited here, but a scenario made of its trace can.
   void replicaRequested(const std::shared_ptr<const Finding>& finding);
 
  private:
-  /// The list has the problems first, and then the findings. Each is null for a row of the other.
+  /// Each is null unless the current row is one.
   [[nodiscard]] const Problem* currentProblem() const;
   [[nodiscard]] const Finding* currentFinding() const;
-  [[nodiscard]] std::size_t problemsListed() const;
 
-  void fillList();
+  void listProblems();
+  /// Returns the row of `kept`, if it is listed.
+  QTreeWidgetItem* listFindings(const Finding* kept);
   void showAdvice();
   void announce();
+  [[nodiscard]] QWidget* listOfSites(const Finding& finding);
   [[nodiscard]] QWidget* offerOf(const Fix& fix);
   [[nodiscard]] QWidget* offerOfReplica();
 
   std::shared_ptr<const AnalysedTrace> run_;
   std::shared_ptr<const Fixes> fixes_;
   QString remark_;
+  std::optional<TimeRange> range_;
   QTreeWidget* list_;
   QScrollArea* advice_;
 };

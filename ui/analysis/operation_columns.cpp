@@ -3,6 +3,7 @@
 #include "core/3_trace/category.h"
 #include "core/3_trace/names.h"
 #include "core/4_analysis/waits/sentences.h"
+#include "core/5_timeline/lookup.h"
 
 namespace streamscope {
 namespace {
@@ -29,6 +30,13 @@ std::vector<DataTable::Column> operationColumns(const std::shared_ptr<const Anal
       {tr("Waited"), {}, [=](std::size_t row) { return run->analysis.waits.totalOf(OpId(row)); }},
       {tr("Started"), {}, [=](std::size_t row) { return op(row).start; }},
       {tr("Took"), {}, [=](std::size_t row) { return op(row).end - op(row).start; }},
+  };
+}
+
+DataTable::Wanted operationsIn(const std::shared_ptr<const AnalysedTrace>& run,
+                               std::optional<TimeRange> range) {
+  return [run, range](std::size_t row) {
+    return !range || isIn(*range, {run->trace.ops[OpId(row)].start, run->trace.ops[OpId(row)].end});
   };
 }
 

@@ -18,6 +18,10 @@ struct ComparedRuns {
 /// For a row for each operation of the run.
 std::vector<DataTable::Column> operationColumns(const std::shared_ptr<const AnalysedTrace>& run);
 
+/// Keeps those rows to the operations that ran in `range`, if there is one.
+DataTable::Wanted operationsIn(const std::shared_ptr<const AnalysedTrace>& run,
+                               std::optional<TimeRange> range);
+
 /// For a row for each of the totals, which are the trace's.
 std::vector<DataTable::Column> kernelColumns(
     const std::shared_ptr<const Trace>& trace,

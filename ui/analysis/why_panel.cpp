@@ -2,6 +2,7 @@
 
 #include <QEvent>
 
+#include "core/1_base/overloaded.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/theme.h"
 
@@ -55,16 +56,21 @@ QString WhyPanel::htmlOf(const std::vector<Paragraph>& paragraphs) {
   QString html;
   bool inList = false;
   for (const Paragraph& paragraph : paragraphs) {
-    if (std::exchange(inList, paragraph.cause.has_value()) != paragraph.cause.has_value()) {
+    if (std::exchange(inList, paragraph.swatch.has_value()) != paragraph.swatch.has_value()) {
       html += inList ? "<table cellspacing=0 cellpadding=3 style='margin-top:4px'>" : "</table>";
     }
     QString text;
     for (const Phrase& phrase : paragraph.phrases) {
       text += htmlOf(phrase);
     }
-    if (paragraph.cause) {
+    if (paragraph.swatch) {
+      const Theme& theme = Theme::matching(palette());
+      const QColor colour =
+          std::visit(Overloaded{[&](Cause cause) { return theme.colourOf(cause); },
+                                [&](Category category) { return theme.fill(category); }},
+                     *paragraph.swatch);
       html += QStringLiteral("<tr><td style='color:%1'>■</td><td>%2</td></tr>")
-                  .arg(Theme::matching(palette()).colourOf(*paragraph.cause).name(), text);
+                  .arg(colour.name(), text);
     } else {
       html += html.isEmpty() ? text : "<p>" + text + "</p>";
     }

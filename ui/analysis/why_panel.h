@@ -9,7 +9,7 @@
 namespace streamscope {
 
 /// Says in sentences why the selection waited, with a link to each thing that held it. With nothing
-/// selected, it says where the critical path's time went.
+/// selected, it says where the time of an iteration or of the critical path went.
 class WhyPanel : public TextPanel {
   Q_OBJECT
 

@@ -23,6 +23,7 @@ class CodeView : public QPlainTextEdit {
 
   explicit CodeView(Language language);
 
+  void setLanguage(Language language) { highlighter_->setLanguage(language); }
   [[nodiscard]] const QString& text() const { return text_; }
   /// Changes only what differs, so that the cursor and the scrolling stay. It sends no signal.
   void setText(QString text);

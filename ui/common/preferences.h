@@ -38,6 +38,7 @@ inline constexpr Preference<int> kLook{"window/look"};
 inline constexpr Preference<bool> kLive{"run/simulate-edits"};
 inline constexpr RecentList kHosts{{"run/hosts"}, 6};
 inline constexpr RecentList kRecentFiles{{"files/recent"}, 10};
+inline constexpr RecentList kSourceFolders{{"files/source-folders"}, 10};
 inline constexpr Preference<QString> kRecordFolder{"record/folder"};
 inline constexpr Preference<QStringList> kLessonsDone{"lessons/done"};
 

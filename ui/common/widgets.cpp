@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QEvent>
+#include <QStyledItemDelegate>
 
 #include "ui/common/icons.h"
 
@@ -91,6 +92,17 @@ void replaceContent(QScrollArea& area, QWidget* content) {
     old->deleteLater();
   }
   area.setWidget(content);
+}
+
+void padRows(QAbstractItemView& list) {
+  struct Padded : QStyledItemDelegate {
+    using QStyledItemDelegate::QStyledItemDelegate;
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
+                                 const QModelIndex& index) const override {
+      return QStyledItemDelegate::sizeHint(option, index) + QSize(8, 6);
+    }
+  };
+  list.setItemDelegate(new Padded(&list));
 }
 
 void ignoreWheelUnlessFocused(QWidget& input) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
@@ -37,6 +38,9 @@ QToolButton* iconButton(const QString& iconName, const QString& text,
 QScrollArea* scrollArea(QWidget* content = nullptr);
 /// Keeps the old content until events are next handled, as one of its buttons may be at work.
 void replaceContent(QScrollArea& area, QWidget* content);
+
+/// Gives the rows of a list a little room around their text.
+void padRows(QAbstractItemView& list);
 
 /// Scrolling a page must not change the inputs that pass under the pointer.
 void ignoreWheelUnlessFocused(QWidget& input);

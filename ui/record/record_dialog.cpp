@@ -77,6 +77,7 @@ RecordDialog::RecordDialog(QWidget* parent)
       output_(makeLine("record-output", {}, tr("A new file in that folder"))),
       delay_(makeSeconds("record-delay", tr("No delay"))),
       duration_(makeSeconds("record-duration", tr("Until it ends"))),
+      stacks_(new QComboBox),
       gpuOnly_(
           new QCheckBox(tr("&GPU only: no calls or ranges, so it costs less and explains less"))),
       form_(addForm()),
@@ -146,6 +147,11 @@ QWidget* RecordDialog::addForm() {
           [this, browse] { browse->setEnabled(host().isEmpty()); });
   folder_->setAccessibleName(tr("Folder"));
   command_->setToolTip(tr("No shell reads this. Put double quotes round an argument with spaces."));
+  stacks_->setObjectName("record-stacks");
+  stacks_->addItem(tr("Those that are cheap, and those of calls that block"));
+  stacks_->addItem(tr("Of every call, which slows the program"), "all");
+  stacks_->addItem(tr("None"), "none");
+  connect(gpuOnly_, &QCheckBox::toggled, stacks_, &QWidget::setDisabled);
   gpuOnly_->setObjectName("record-gpu-only");
   auto* form = new QWidget;
   auto* layout = new QFormLayout(form);
@@ -156,6 +162,7 @@ QWidget* RecordDialog::addForm() {
   layout->addRow(tr("Save the &trace as"), output_);
   layout->addRow(tr("Start &after"), delay_);
   layout->addRow(tr("Record &for"), duration_);
+  layout->addRow(tr("Ca&ll stacks"), stacks_);
   layout->addRow({}, gpuOnly_);
   return form;
 }
@@ -170,6 +177,8 @@ QStringList RecordDialog::options() const {
   }
   if (gpuOnly_->isChecked()) {
     list << "--gpu-only";
+  } else if (const QVariant stacks = stacks_->currentData(); stacks.isValid()) {
+    list << "--stacks=" + stacks.toString();
   }
   if (isRemote_) {
     list << "--remote" << host() << "--cwd" << folder_->text();

@@ -47,6 +47,7 @@ class RecordDialog : public QDialog {
   QLineEdit* output_;
   QDoubleSpinBox* delay_;
   QDoubleSpinBox* duration_;
+  QComboBox* stacks_;
   QCheckBox* gpuOnly_;
   QWidget* form_;
   ProgramLog* log_;

@@ -1,12 +1,12 @@
 #include "ui/timeline/draw_list.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace streamscope {
 namespace {
 
 // In pixels.
-constexpr double kFoldBelow = 3;
 constexpr double kSymbolRadius = 6;
 constexpr double kSymbolSpacing = 14;
 constexpr double kReach = 4;
@@ -23,6 +23,18 @@ QRectF barRect(TimeRange time, QRectF band, const Viewport& viewport) {
   return band;
 }
 
+/// Whether a wait takes enough of the view to have an arrow without being selected.
+bool isCostly(TimeRange wait, const Viewport& viewport) {
+  constexpr double kLeastShare = 0.03;
+  return static_cast<double>(wait.duration()) >= kLeastShare * viewport.length;
+}
+
+QPointF centreOfMark(MarkId id, const TimelineModel& model, const Layout& layout,
+                     const Viewport& viewport) {
+  return {clippedX(model.timeOf(id).end, viewport, viewport.width),
+          layout.rowRect(model.laneOf(id), 0).center().y()};
+}
+
 class Builder {
  public:
   Builder(const TimelineModel& model, const Layout& layout, const Viewport& viewport)
@@ -31,13 +43,14 @@ class Builder {
   void addBars(const Row& row, std::size_t lane, std::size_t rowNumber) {
     const QRectF band = layout_.rowRect(lane, rowNumber);
     const auto grain = static_cast<Nanos>(kFoldBelow * viewport_.nanosPerPixel());
-    for (const SliceRow::Run& run : row.slices.runs(viewport_.range(), grain)) {
+    const std::vector<SliceRow::Run> runs = row.slices.runs(viewport_.range(), grain);
+    const std::vector<Density> densities = densitiesOf(runs, viewport_.nanosPerPixel());
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const SliceRow::Run& run = runs[i];
       const Item item{row.holds, run.id, lane, rowNumber, run.longest};
-      const double density =
-          static_cast<double>(run.busy + 1) / static_cast<double>(run.time.duration() + 1);
       list.bars.push_back({barRect(run.time, band, viewport_), item,
                            static_cast<Category>(run.look), run.count > 1 || run.busy < grain,
-                           density});
+                           densities[i]});
     }
   }
 
@@ -69,8 +82,7 @@ class Builder {
 
  private:
   [[nodiscard]] QPointF centreOf(MarkId id) const {
-    return {clippedX(model_.timeOf(id).end, viewport_, viewport_.width),
-            layout_.rowRect(model_.laneOf(id), 0).center().y()};
+    return centreOfMark(id, model_, layout_, viewport_);
   }
 
   void addCrowdedSymbol(MarkId id, const Item& item) {
@@ -85,14 +97,14 @@ class Builder {
     list.symbols.push_back({centreOf(id), from, item, mark.kind});
 
     // A wait draws its own arrow. Its record stands in when the wait is out of view.
-    const MarkId wait = model_.firstWaitFor(id);
-    const auto isShown = [&](MarkId other) {
-      return other && !layout_.isHidden(model_.laneOf(other));
-    };
-    if (isShown(mark.record)) {
-      list.arrows.emplace_back(centreOf(mark.record), centreOf(id));
-    } else if (isShown(wait) && !QRectF(layout_.plotArea()).contains(centreOf(wait))) {
-      list.arrows.emplace_back(centreOf(id), centreOf(wait));
+    const std::optional<QLineF> arrow = arrowOf(id, model_, layout_, viewport_);
+    if (!arrow || (!mark.record && QRectF(layout_.plotArea()).contains(arrow->p2()))) {
+      return;
+    }
+    // A scenario's events are what its author has come to see, whatever they cost.
+    const MarkId wait = mark.record ? id : model_.firstWaitFor(id);
+    if (!model_.trace().isOfProgram() || isCostly(model_.timeOf(wait), viewport_)) {
+      list.arrows.push_back(*arrow);
     }
   }
 
@@ -103,47 +115,51 @@ class Builder {
 
 /// A wait that lies within its own bar, as a call's does, keeps to the bar's foot.
 DrawList::Span spanOf(const SliceRow::Run& run, std::size_t lane, QRectF band,
-                      const Viewport& viewport) {
+                      const Viewport& viewport, Density density) {
   constexpr double kFoot = 6;
   const WaitLook look = WaitLook::of(run.look);
   if (look.isWithinWaiter) {
     band.setTop(band.bottom() - std::min(kFoot, band.height() / 5));
-  } else {
+  } else if (run.count == 1) {
     band.adjust(0, 4, 0, -4);
   }
   const QRectF rect = barRect(run.time, band, viewport);
-  return {rect, lane, run.longest, look.cause, run.count > 1 || rect.width() < 2 * kFoldBelow};
+  return {rect,   lane, run.longest, look.cause, run.count > 1 || rect.width() < 2 * kFoldBelow,
+          density};
 }
 
 /// An event's arrow says as much already, and a sync's is seldom of interest.
-bool deservesTie(const DrawList::Span& span, const TimelineModel& model) {
+bool deservesTie(const DrawList::Span& span, const TimelineModel& model, const Viewport& viewport) {
   return !span.folded && model.lanes()[span.lane].kind != Lane::Kind::Host &&
          (span.cause != Cause::EventWait || model.grouping() != Grouping::Streams) &&
-         model.wait(span.lane, span.position).blocker;
+         model.wait(span.lane, span.position).blocker &&
+         isCostly(model.lanes()[span.lane].waits.time(span.position), viewport);
 }
 
 }  // namespace
 
 void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
               const Viewport& viewport) {
-  constexpr std::ptrdiff_t kMostTies = 24;
+  constexpr std::ptrdiff_t kMostTies = 12;
   const auto grain = static_cast<Nanos>(kFoldBelow * viewport.nanosPerPixel());
   for (std::size_t lane = 0; lane < model.lanes().size(); ++lane) {
     if (layout.isVisible(lane)) {
       const QRectF band = layout.rowRect(lane, 0);
-      for (const SliceRow::Run& run : model.lanes()[lane].waits.runs(viewport.range(), grain)) {
-        list.spans.push_back(spanOf(run, lane, band, viewport));
+      const std::vector<SliceRow::Run> runs =
+          model.lanes()[lane].waits.runs(viewport.range(), grain);
+      const std::vector<Density> densities = densitiesOf(runs, viewport.nanosPerPixel());
+      for (std::size_t i = 0; i < runs.size(); ++i) {
+        list.spans.push_back(spanOf(runs[i], lane, band, viewport, densities[i]));
       }
     }
   }
-  const auto tied = [&](const DrawList::Span& span) { return deservesTie(span, model); };
-  if (std::ranges::count_if(list.spans, tied) > kMostTies) {
-    return;
-  }
-  for (const DrawList::Span& span : list.spans) {
-    if (!tied(span)) {
-      continue;
-    }
+  std::vector<DrawList::Span> tied;
+  std::ranges::copy_if(list.spans, std::back_inserter(tied), [&](const DrawList::Span& span) {
+    return deservesTie(span, model, viewport);
+  });
+  std::ranges::stable_sort(tied, std::greater(),
+                           [](const DrawList::Span& span) { return span.rect.width(); });
+  for (const DrawList::Span& span : tied | std::views::take(kMostTies)) {
     const Wait wait = model.wait(span.lane, span.position);
     if (const auto tie = tieOf(wait, *model.waiterIn(span.lane, wait), model, layout, viewport)) {
       list.ties.push_back(*tie);
@@ -163,6 +179,17 @@ std::optional<QLineF> tieOf(const Wait& wait, const Item& waiter, const Timeline
   const double fromX = x(std::min(model.timeOf(*blocker).end, wait.time.end));
   return QLineF{fromX, std::clamp(to.center().y(), from.top(), from.bottom()), x(wait.time.end),
                 to.center().y()};
+}
+
+std::optional<QLineF> arrowOf(MarkId id, const TimelineModel& model, const Layout& layout,
+                              const Viewport& viewport) {
+  const MarkId wait = model.trace().marks[id].record ? id : model.firstWaitFor(id);
+  const MarkId record = wait ? model.trace().marks[wait].record : MarkId();
+  if (!record || layout.isHidden(model.laneOf(record)) || layout.isHidden(model.laneOf(wait))) {
+    return std::nullopt;
+  }
+  return QLineF(centreOfMark(record, model, layout, viewport),
+                centreOfMark(wait, model, layout, viewport));
 }
 
 DrawList buildDrawList(const TimelineModel& model, std::span<const Lane> lanes,

@@ -7,6 +7,7 @@
 #include <QLineF>
 #include <QRectF>
 
+#include "core/5_timeline/density.h"
 #include "core/5_timeline/viewport.h"
 #include "ui/timeline/layout.h"
 
@@ -18,8 +19,8 @@ struct DrawList {
     QRectF rect;
     Item item;  ///< The longest, where several slices are folded together.
     Category category;
-    bool folded;     ///< Too narrow to draw as a shape of its own.
-    double density;  ///< The share of its time that its slices fill.
+    bool folded;  ///< Too narrow to draw as a shape of its own.
+    Density density;
   };
   struct Symbol {
     QPointF centre;
@@ -34,11 +35,12 @@ struct DrawList {
     std::size_t position;  ///< Of the longest wait, where several are folded together.
     Cause cause;
     bool folded;
+    Density density;
   };
 
   std::vector<Bar> bars;
   std::vector<Symbol> symbols;
-  std::vector<QLineF> arrows;  ///< From records to waits.
+  std::vector<QLineF> arrows;  ///< From records to waits. In a program, only to costly ones.
   std::vector<Span> spans;
   std::vector<QLineF> ties;  ///< From blockers' ends to their waits' ends.
 
@@ -54,13 +56,17 @@ struct DrawList {
 DrawList buildDrawList(const TimelineModel& model, std::span<const Lane> lanes,
                        const Layout& layout, const Viewport& viewport);
 
-/// Adds the spans of the waits in view, and their ties unless they would crowd the picture.
+/// Adds the spans of the waits in view, and the ties of the costliest.
 void addWaits(DrawList& list, const TimelineModel& model, const Layout& layout,
               const Viewport& viewport);
 
 /// For a wait of `waiter`. None if nothing is known to have held it.
 std::optional<QLineF> tieOf(const Wait& wait, const Item& waiter, const TimelineModel& model,
                             const Layout& layout, const Viewport& viewport);
+
+/// From the record of a wait, or to the first wait for a record. None if that is not shown.
+std::optional<QLineF> arrowOf(MarkId id, const TimelineModel& model, const Layout& layout,
+                              const Viewport& viewport);
 
 /// Where one item is drawn, whether or not it is folded into a bar.
 QRectF rectOf(const Item& item, const TimelineModel& model, const Layout& layout,

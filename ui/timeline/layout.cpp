@@ -88,7 +88,8 @@ int Layout::place(const TimelineModel& model, const LaneChoice& choice, double s
   lanes_.assign(model.lanes().size(), {});
   headings_.assign(model.groups().size(), {});
   const auto passes = [&](std::size_t lane) {
-    return !choice.filters() || choice.matches->lanes[lane].hasSlices();
+    return choice.filters() ? choice.matches->lanes[lane].hasSlices()
+                            : !choice.empty.contains(lane);
   };
   double total = 0;
   for (std::size_t number = 0; number < headings_.size(); ++number) {

@@ -21,11 +21,17 @@ void paintLane(QPainter& painter, const QRectF& band, const Viewport& view,
   const double height = band.height() / static_cast<double>(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const Nanos grain = std::max<Nanos>(std::llround(2 * view.nanosPerPixel()), 1);
-    for (const SliceRow::Run& run : rows[row].slices.runs(view.range(), grain)) {
+    const std::vector<SliceRow::Run> runs = rows[row].slices.runs(view.range(), grain);
+    const std::vector<Density> densities = densitiesOf(runs, view.nanosPerPixel());
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const SliceRow::Run& run = runs[i];
       const double left = view.xOf(run.time.start);
       const double width = view.xOf(run.time.end) - left;
       const double radius = width > 6 ? 2 : 0;
-      painter.setBrush(theme.fill(static_cast<Category>(run.look)));
+      // There is no room for columns, so what is sparse is paler.
+      painter.setBrush(
+          theme.faded(theme.fill(static_cast<Category>(run.look)),
+                      std::max(static_cast<float>(densities[i].height), densities[i].tint)));
       painter.drawRoundedRect(QRectF(left, band.top() + height * static_cast<double>(row),
                                      width > 4 ? width - 1 : std::max(width, 1.0), height),
                               radius, radius);

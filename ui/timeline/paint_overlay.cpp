@@ -44,6 +44,11 @@ void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
     painter.setPen(QPen(scene.theme->text, 1, Qt::DashLine));
     painter.drawLine(from.bottomLeft(), rectIn(scene, item).topLeft());
   }
+  if (item.kind == ItemKind::Mark) {
+    if (const auto arrow = arrowOf(MarkId(item.id), *scene.model, scene.layout, scene.viewport)) {
+      paintArrow(painter, *arrow, scene.theme->text);
+    }
+  }
   for (const Wait& wait : scene.model->waitsOf(item)) {
     const std::optional<QLineF> tie = tieOf(wait, item, *scene.model, scene.layout, scene.viewport);
     if (tie && scene.options.waits) {

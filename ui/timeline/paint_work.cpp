@@ -22,27 +22,38 @@ bool isInStrip(const Bar& bar) {
   return bar.item.kind == ItemKind::Alone || bar.item.kind == ItemKind::Overlap;
 }
 
-/// Folded bars are paler where their slices are sparse, so that scattered work does not pass for a
-/// busy stream. Neighbours of one colour are joined, and each colour is one call to the painter.
+/// The lower part of `rect`, in whole pixels and never less than one.
+QRectF columnOf(QRectF rect, Density density) {
+  rect.setTop(rect.bottom() - std::max(std::round(density.height * rect.height()), 1.0));
+  return rect;
+}
+
+/// Folded bars are drawn as their `Density` says. Neighbours of one colour and one height are
+/// joined, and each colour is one call to the painter, with the palest first.
 void paintPlainBars(QPainter& painter, const Scene& scene, std::span<const Bar> bars) {
-  std::map<std::pair<Category, float>, std::vector<QRectF>> batches;
-  for (const Bar& bar : bars) {
-    if (bar.rect.width() >= kRoundedFrom) {
-      continue;
-    }
-    const float opacity =
-        std::clamp(std::ceil(static_cast<float>(bar.density) * 4) / 4, 0.5F, 1.0F);
-    std::vector<QRectF>& batch = batches[{bar.category, opacity}];
-    if (bar.folded && !batch.empty() && batch.back().top() == bar.rect.top() &&
-        batch.back().right() >= bar.rect.left()) {
-      batch.back().setRight(bar.rect.right());
+  std::map<std::pair<float, Category>, std::vector<QRectF>> batches;
+  const auto join = [&](const QRectF& rect, float opacity, Category category) {
+    std::vector<QRectF>& batch = batches[{opacity, category}];
+    if (!batch.empty() && batch.back().top() == rect.top() &&
+        batch.back().bottom() == rect.bottom() && batch.back().right() >= rect.left()) {
+      batch.back().setRight(rect.right());
     } else {
-      batch.push_back(bar.rect.adjusted(0, 0, bar.folded || isInStrip(bar) ? 0 : -1, 0));
+      batch.push_back(rect);
+    }
+  };
+  for (const Bar& bar : bars) {
+    if (bar.folded) {
+      join(bar.rect, bar.density.tint, bar.category);
+      if (bar.density.tint < 1) {
+        join(columnOf(bar.rect, bar.density), 1, bar.category);
+      }
+    } else if (bar.rect.width() < kRoundedFrom) {
+      join(bar.rect.adjusted(0, 0, isInStrip(bar) ? 0 : -1, 0), 1, bar.category);
     }
   }
   painter.setRenderHint(QPainter::Antialiasing, false);
   for (const auto& [style, rects] : batches) {
-    painter.setBrush(scene.theme->faded(scene.theme->fill(style.first), style.second));
+    painter.setBrush(scene.theme->faded(scene.theme->fill(style.second), style.first));
     painter.drawRects(rects.data(), static_cast<int>(rects.size()));
   }
   painter.setRenderHint(QPainter::Antialiasing, true);
@@ -158,7 +169,9 @@ void paintSpans(QPainter& painter, const Scene& scene) {
   for (const DrawList::Span& span : spans) {
     const QColor colour = theme.colourOf(span.cause);
     if (span.folded || crowded) {
-      painter.fillRect(span.rect, theme.faded(colour, 0.35F));
+      QRectF part = columnOf(span.rect, span.density);
+      part.moveTop(span.rect.top());  // It leaves the foot of the lane to the work.
+      painter.fillRect(part, theme.faded(colour, 0.3F));
     } else {
       paintHatched(painter, span.rect, colour, theme);
     }

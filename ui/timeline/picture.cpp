@@ -38,14 +38,15 @@ class Picture {
   void add(Scene scene, const PictureOptions& options) {
     ViewOptions view = options.view;
     view.legend = true;
-    const QSize size(options.width,
-                     Layout::naturalHeight(*scene.model, view, scene.choice, options.width));
     scene.theme = options.theme;
     scene.setOptions(view);
     scene.viewport = scene.overview();
     if (options.range) {
       scene.viewport.show(*options.range, 0);
     }
+    scene.choice.hideEmptyLanes(*scene.model, scene.viewport.range());
+    const QSize size(options.width,
+                     Layout::naturalHeight(*scene.model, view, scene.choice, options.width));
     scene.arrange(size, 0);
     size_ = {size.width(), size_.height() + size.height()};
     scenes_.push_back(std::move(scene));

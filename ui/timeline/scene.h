@@ -42,6 +42,7 @@ struct Scene {
 
   /// Brings the layout and the draw list up to date with the model and the viewport's times.
   void arrange(QSize size, int scroll) {
+    choice.hideEmptyLanes(*model, viewport.range());
     layout = Layout(*model, options, choice, size, scroll);
     viewport.left = layout.plotArea().left();
     viewport.width = layout.plotArea().width();

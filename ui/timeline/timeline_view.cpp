@@ -14,6 +14,7 @@ namespace streamscope {
 namespace {
 
 constexpr int kLeastHeightForLegend = 300;
+constexpr double kAroundAnIteration = 0.03;
 constexpr double kScrollUnits = 1e6;  // Across the whole trace.
 
 }  // namespace
@@ -40,9 +41,11 @@ TimelineView::TimelineView() : plot_(scene_, viewport()), placeholder_(faintLabe
 void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
   const bool sameRun = model && scene_.model && &model->trace() == &scene_.model->trace();
   if (sameRun && model->grouping() == scene_.model->grouping() && !scene_.model->run()) {
-    scene_.model = std::move(model);  // The analysis has come, and nothing else changes.
+    // The analysis has come. The view stays as it is if the user has begun to work in it.
+    const bool isUntouched = !isZoomed() && !drag_ && !scene_.selected && !scene_.measured;
+    scene_.model = std::move(model);
     scene_.setOptions(scene_.options);
-    return refresh();
+    return isUntouched ? showTypical() : refresh();
   }
   scene_ = {.model = std::move(model),
             .remark = scene_.remark,
@@ -54,6 +57,9 @@ void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
   if (scene_.model) {
     scene_.setOptions(scene_.options);
     scene_.viewport = sameRun ? scene_.viewport : scene_.overview();
+    if (!sameRun && goesByIterations()) {
+      scene_.viewport.show(anchor(), kAroundAnIteration);
+    }
     scene_.arrange(viewport()->size(), 0);
   }
   plot_.widget().setVisible(scene_.model != nullptr);
@@ -207,21 +213,47 @@ void TimelineView::showAll() {
   }
 }
 
+void TimelineView::showTypical() {
+  if (!goesByIterations()) {
+    return showAll();
+  }
+  TimeRange time = anchor();
+  if (linked_ != nullptr) {
+    time.end = std::max(time.end, time.start + linked_->anchor().duration());
+  }
+  scene_.viewport.show(time, kAroundAnIteration);
+  refresh();
+}
+
+void TimelineView::showIteration(std::size_t iteration) {
+  scene_.viewport.show(scene_.model->analysis().loop->timeOf(iteration), kAroundAnIteration);
+  refresh();
+}
+
+bool TimelineView::goesByIterations() const {
+  const auto hasLoop = [](const Scene& scene) { return scene.model && scene.model->loop(); };
+  return hasLoop(scene_) && (linked_ == nullptr || hasLoop(linked_->scene_));
+}
+
+TimeRange TimelineView::anchor() const {
+  const TimelineModel& model = *scene_.model;
+  return goesByIterations() ? model.analysis().loop->timeOf(model.loop()->typical) : model.extent();
+}
+
 void TimelineView::refresh() {
   redraw();
   if (linked_ != nullptr && scene_.model && linked_->scene_.model) {
     Scene& other = linked_->scene_;
     other.viewport.length = scene_.viewport.length;
     other.viewport.start =
-        scene_.viewport.start +
-        static_cast<double>(other.model->extent().start - scene_.model->extent().start);
+        scene_.viewport.start + static_cast<double>(linked_->anchor().start - anchor().start);
     linked_->redraw();
   }
 }
 
 void TimelineView::redraw() {
   if (!scene_.model) {
-    return;
+    return emit viewChanged();
   }
   scene_.theme = &Theme::matching(palette());
   // In a low view, the lanes need the room more.
@@ -230,6 +262,7 @@ void TimelineView::redraw() {
   scene_.arrange(viewport()->size(), verticalScrollBar()->value());
   refreshScrollBars();
   plot_.redrawSoon();
+  emit viewChanged();
 }
 
 void TimelineView::refreshScrollBars() {

@@ -18,8 +18,8 @@ class TimelineView : public QAbstractScrollArea {
  public:
   TimelineView();
 
-  /// Shows all of a trace, or with none the placeholder. Another arrangement of the same trace
-  /// keeps the zoom.
+  /// Shows a trace as `showTypical` does, or with none the placeholder. Another arrangement of the
+  /// same trace keeps the zoom.
   void setModel(std::shared_ptr<const TimelineModel> model);
   /// For a trace that differs from the last by an edit. The axis holds still as far as it can, so
   /// that it is the work that is seen to change.
@@ -49,6 +49,11 @@ class TimelineView : public QAbstractScrollArea {
   void goTo(const std::optional<Item>& item);
   void focusOn(TimeRange time);
   void showAll();
+  /// A typical iteration, or everything if there is no loop.
+  void showTypical();
+  /// The trace must have a loop.
+  void showIteration(std::size_t iteration);
+  void measure(const std::optional<TimeRange>& time);
 
   /// What is drawn at a point of the viewport, or has its wait drawn there.
   [[nodiscard]] std::optional<Item> itemAt(QPointF point) const;
@@ -58,6 +63,8 @@ class TimelineView : public QAbstractScrollArea {
   void itemChosen();
   /// The user has finished measuring, or has cleared the measurement.
   void measured();
+  /// The trace, or the part of it that is in view, may have changed.
+  void viewChanged();
   void themeChanged();
   void helpRequested();
   void playRequested();
@@ -86,6 +93,10 @@ class TimelineView : public QAbstractScrollArea {
 
   void choose(const std::optional<Item>& item);
   void fitAxis();
+  /// Whether it has a loop, and so has any timeline that it is linked to.
+  [[nodiscard]] bool goesByIterations() const;
+  /// What lines up with the same of a linked timeline: a typical iteration, or else everything.
+  [[nodiscard]] TimeRange anchor() const;
   void refresh();
   void redraw();
   void refreshScrollBars();
@@ -99,7 +110,6 @@ class TimelineView : public QAbstractScrollArea {
   }
   void reveal(const Item& item);
   void hover(const std::optional<Item>& item);
-  void measure(const std::optional<TimeRange>& time);
   [[nodiscard]] Nanos snappedTimeAt(QPointF point) const;
 
   Scene scene_;

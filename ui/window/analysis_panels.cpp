@@ -1,7 +1,9 @@
 #include "ui/window/analysis_panels.h"
 
 #include <algorithm>
+#include <numeric>
 
+#include "core/5_timeline/lookup.h"
 #include "ui/common/icons.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/when_shown.h"
@@ -23,7 +25,10 @@ QAction* makeToggle(QObject* parent, const QString& name, const QString& text, c
 
 AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWidget& window)
     : QObject(&window),
+      loop(new LoopBar(timeline)),
       why(new WhyPanel),
+      source(new SourcePanel),
+      rangeNote(new RangeNote(timeline)),
       findings(new FindingsPanel),
       operations(new DataTable("operations")),
       kernels(new DataTable("kernels", tr("Filter by name or kind"))),
@@ -52,23 +57,10 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
           [this](bool on) { workspace_.runs.regroup(on ? Grouping::Engines : Grouping::Streams); });
   connect(&workspace.job, &BackgroundJob::busyChanged, engines, &QAction::setDisabled);
 
-  whenShown(*operations, [this] {
-    const std::shared_ptr<const AnalysedTrace> run = workspace_.runs.analysed();
-    operations->present(run ? run->trace.ops.size() : 0, operationColumns(run));
-  }).on(workspace.runs, &Runs::timelineChanged);
-  whenShown(*kernels, [this] { listKernels(); }).on(workspace.runs, &Runs::timelineChanged);
+  connectTables();
+  connectSource();
   connect(&workspace.runs, &Runs::timelineChanged, search, &SearchBar::followModel);
-  whenShown(*findings, [this, listed = 0]() mutable {
-    // The list stays while an edit is being simulated, but not while another file is.
-    const int document = workspace_.document.serial();
-    if (std::exchange(listed, document) != document || !workspace_.preview.isCatchingUp()) {
-      findings->present(workspace_.runs.analysed(), fixes_->fixes(), fixes_->remark());
-    }
-  }).on(*fixes_, &FixSearch::changed);
-  whenShown(*comparison, [this] {
-    comparison->present(compare->runs());
-  }).on(*compare, &CompareCommands::changed);
-  connect(compare, &CompareCommands::begun, &timeline, &TimelineView::showAll);
+  connect(compare, &CompareCommands::begun, &timeline, &TimelineView::showTypical);
   connect(fixes_, &FixSearch::changed, this, &AnalysisPanels::followFixes);
   connect(compare, &CompareCommands::changed, this, &AnalysisPanels::followComparison);
 
@@ -93,10 +85,57 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
   });
 }
 
+void AnalysisPanels::connectTables() {
+  const auto table = [this](QWidget& widget, std::function<void()> refresh) -> WhenShown& {
+    return whenShown(widget, std::move(refresh)).on(timeline_, &TimelineView::measured);
+  };
+  table(*operations, [this] {
+    const std::shared_ptr<const AnalysedTrace> run = workspace_.runs.analysed();
+    operations->present(run ? run->trace.ops.size() : 0, operationColumns(run),
+                        operationsIn(run, range()));
+  }).on(workspace_.runs, &Runs::timelineChanged);
+  table(*kernels, [this] { listKernels(); }).on(workspace_.runs, &Runs::timelineChanged);
+  table(*findings, [this, listed = 0]() mutable {
+    // The list stays while an edit is being simulated, but not while another file is.
+    const int document = workspace_.document.serial();
+    if (std::exchange(listed, document) != document || !workspace_.preview.isCatchingUp()) {
+      findings->present(workspace_.runs.analysed(), fixes_->fixes(), fixes_->remark(), range());
+    }
+  }).on(*fixes_, &FixSearch::changed);
+  table(*comparison, [this] {
+    comparison->present(compare->runs(), range());
+  }).on(*compare, &CompareCommands::changed);
+  connect(&workspace_.runs, &Runs::timelineChanged, rangeNote, &RangeNote::follow);
+}
+
+void AnalysisPanels::connectSource() {
+  for (const TimelineView* timeline : {&timeline_, otherTimeline}) {
+    connect(timeline, &TimelineView::itemChosen, this, [this, timeline] {
+      if (const Scene& scene = timeline->scene(); scene.selected) {
+        showStack(*timeline, scene.model->stackOf(*scene.selected));
+      }
+    });
+  }
+  connect(findings, &FindingsPanel::siteChosen, this, [this](const Site& site) {
+    if (findings->run() == workspace_.runs.analysed()) {
+      showStack(timeline_, site.stack);
+    }
+  });
+  connect(&workspace_.runs, &Runs::timelineChanged, this, [this] {
+    const std::shared_ptr<const TimelineModel>& model = workspace_.runs.timeline();
+    source->keepOnlyFor(model ? &model->trace() : nullptr);
+  });
+}
+
+void AnalysisPanels::showStack(const TimelineView& timeline, FrameId stack) {
+  source->present(timeline.scene().model->sharedTrace(), stack,
+                  workspace_.runs.shown().file.parent_path());
+}
+
 void AnalysisPanels::listKernels() {
   const std::shared_ptr<const TimelineModel>& model = workspace_.runs.timeline();
   const auto trace = model ? model->sharedTrace() : nullptr;
-  totals_ = std::make_shared<const std::vector<KernelTotal>>(trace ? kernelTotals(*trace)
+  totals_ = std::make_shared<const std::vector<KernelTotal>>(trace ? kernelTotals(*trace, range())
                                                                    : std::vector<KernelTotal>());
   kernels->present(totals_->size(), kernelColumns(trace, totals_));
 }
@@ -111,9 +150,7 @@ void AnalysisPanels::followFixes() {
   const std::shared_ptr<const Fixes> fixes = fixes_->fixes();
   std::size_t count = fixes ? fixes->problems.size() : workspace_.runs.shown().problems.size();
   if (run) {
-    const Nanos wall = workspace_.runs.timeline()->summary().wall;
-    count += std::ranges::count_if(run->analysis.findings,
-                                   [&](const Finding& finding) { return finding.matters(wall); });
+    count += std::ranges::count_if(run->analysis.findings, &Finding::matters);
   }
   emit findingsCounted(count);
 }
@@ -135,10 +172,18 @@ void AnalysisPanels::goToFinding(const Finding& finding) {
     return;  // The list stays as it was while a simulation is on its way.
   }
   const TimelineModel& model = *timeline_.scene().model;
-  timeline_.focusOn(finding.worst.time);
-  timeline_.goTo(finding.worst.call ? model.find(finding.worst.call)
-                                    : model.find(finding.worst.op));
+  const Case shown = caseToShow(model, finding, range());
+  if (finding.phase == Phase::Steady && !range()) {
+    timeline_.showIteration(
+        model.analysis().loop->iterationAt(std::midpoint(shown.time.start, shown.time.end)));
+  } else {
+    timeline_.focusOn(shown.time);
+  }
+  timeline_.goTo(itemOf(model, finding, shown));
   timeline_.highlight(finding.ops, finding.calls);
+  if (!finding.sites.empty()) {
+    showStack(timeline_, finding.sites.front().stack);
+  }
   viewOfFinding_ = timeline_.scene().measured ? std::nullopt : timeline_.chosenRange();
 }
 

@@ -2,7 +2,10 @@
 
 #include "ui/analysis/comparison_panel.h"
 #include "ui/analysis/findings_panel.h"
+#include "ui/analysis/range_note.h"
 #include "ui/analysis/why_panel.h"
+#include "ui/code/source_panel.h"
+#include "ui/timeline/loop_bar.h"
 #include "ui/timeline/search_bar.h"
 #include "ui/window/compare_commands.h"
 #include "ui/workspace/fix_search.h"
@@ -17,7 +20,10 @@ class AnalysisPanels : public QObject {
  public:
   AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWidget& window);
 
+  LoopBar* const loop;
   WhyPanel* const why;
+  SourcePanel* const source;
+  RangeNote* const rangeNote;
   FindingsPanel* const findings;
   DataTable* const operations;
   DataTable* const kernels;
@@ -35,12 +41,17 @@ class AnalysisPanels : public QObject {
   void replicaRequested(const streamscope::ReplicaRequest& request);
 
  private:
+  void connectTables();
+  void connectSource();
   void followFixes();
   void followComparison();
   void listKernels();
   void setLayers();
   void goToFinding(const Finding& finding);
+  void showStack(const TimelineView& timeline, FrameId stack);
   void requestReplica(const std::shared_ptr<const Finding>& finding);
+  /// What the tables keep to.
+  [[nodiscard]] std::optional<TimeRange> range() const { return timeline_.scene().measured; }
 
   Workspace& workspace_;
   TimelineView& timeline_;

@@ -32,7 +32,9 @@ void showKeys(QWidget& window) {
              {"Click", "Select, along with its step"},
              {"Double click, F", "Zoom to the selection or measurement"},
              {"Home", "Show everything"},
-             {"Shift+drag", "Measure; it snaps to edges"},
+             {"Ctrl+T", "Show a typical iteration; with Shift, the slowest"},
+             {"Ctrl+Left, Ctrl+Right", "Show the previous or next iteration"},
+             {"Shift+drag", "Measure, and keep the tables to that range"},
              {"M", "Measure the selection"},
              {", and .", "Select the previous or next in the lane"},
              {"[ and ]", "Follow a call to its work, or a record to its wait"},
@@ -61,7 +63,7 @@ void showKeys(QWidget& window) {
 
   QDialog dialog(&window);
   dialog.setWindowTitle(QObject::tr("Mouse and keys"));
-  dialog.resize(940, 420);
+  dialog.resize(940, 470);
   auto* text = new TextPanel("keys", dialog.windowTitle());
   text->setHtml("<table width=100%><tr><td width=50%>" + timeline + "</td><td>" + composing +
                 anywhere + "</td></tr></table>");

@@ -171,12 +171,14 @@ void MainWindow::addToolBars(RunBar& runBar, const QList<QAction*>& viewCommands
   }
   fileBar->addAction(home_);
   addIcons(*fileBar, {files_->create, files_->open, files_->save, files_->record, undo_, redo_});
-  fileBar->addSeparator();
+  runBar.insertSeparator(runBar.actions().front());
   viewBar->addSeparator();
   addIcons(*viewBar, viewCommands);
   addMenuButton(*viewBar, *workbench_->analysis().compare->menu, "compare");
   addMenuButton(*viewBar, *exports_->menu, "export");
-  workbenchBars_ = {&runBar, viewBar};
+  runBar_ = &runBar;
+  viewBar_ = viewBar;
+  connect(&workspace_.runs, &Runs::timelineChanged, this, &MainWindow::showToolBars);
 }
 
 void MainWindow::addMenus(const RunBar& runBar, const QList<QAction*>& viewCommands) {
@@ -200,6 +202,7 @@ void MainWindow::addMenus(const RunBar& runBar, const QList<QAction*>& viewComma
 
   QMenu* view = menuBar()->addMenu(tr("&View"));
   view->addActions(viewCommands);
+  view->addMenu(tr("Iteratio&n"))->addActions(workbench_->analysis().loop->commands());
   view->addMenu(workbench_->analysis().compare->menu);
   view->addSeparator();
   view->addMenu(tr("&Go To"))->addActions(workbench_->panelCommands());
@@ -236,12 +239,15 @@ void MainWindow::showWelcome(bool shown) {
   home_->setChecked(shown);
   views_->setCurrentIndex(shown ? 1 : 0);
   qobject_cast<StatusBar*>(statusBar())->showHint(!shown);
-  for (QWidget* bar : workbenchBars_) {
-    bar->setVisible(!shown);
-  }
+  showToolBars();
   if (!shown) {
     welcome_->banner().hide();
   }
+}
+
+void MainWindow::showToolBars() {
+  runBar_->setVisible(!home_->isChecked() && !workspace_.runs.isOfProgramAlone());
+  viewBar_->setVisible(!home_->isChecked());
 }
 
 void MainWindow::followDocument() {

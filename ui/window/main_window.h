@@ -38,6 +38,7 @@ class MainWindow : public QMainWindow {
   void addMenus(const RunBar& runBar, const QList<QAction*>& viewCommands);
   void addLooks(QMenu& menu);
   void showWelcome(bool shown);
+  void showToolBars();
   void followDocument();
 
   Workspace workspace_;
@@ -52,7 +53,8 @@ class MainWindow : public QMainWindow {
   QAction* replicate_;
   QAction* undo_;
   QAction* redo_;
-  QList<QWidget*> workbenchBars_;
+  QToolBar* runBar_ = nullptr;
+  QToolBar* viewBar_ = nullptr;
 };
 
 }  // namespace streamscope

@@ -37,6 +37,7 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
       left_(makeTabs(tr("Lesson or composer"))),
       bottom_(makeTabs(tr("Panels"))),
       right_(new QSplitter(Qt::Vertical)),
+      lower_(new QSplitter),
       upper_(new QSplitter),
       stacked_(new QSplitter(Qt::Vertical)) {
   auto* link = new TimelineLink(workspace, *timeline_, this);
@@ -52,10 +53,15 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
   });
   right_->addWidget(underHeading(tr("Why did this wait?"), analysis_->why));
   right_->addWidget(underHeading(tr("Details"), details));
-  upper_->addWidget(fillColumn(new QWidget, {analysis_->search, timelines}, timelines));
+  upper_->addWidget(
+      fillColumn(new QWidget, {analysis_->search, analysis_->loop, timelines}, timelines));
   upper_->addWidget(right_);
   stacked_->addWidget(fillColumn(new QWidget, {banner_, upper_}, upper_));
-  stacked_->addWidget(bottom_);
+  bottom_->setCornerWidget(analysis_->rangeNote);
+  lower_->addWidget(bottom_);
+  lower_->addWidget(analysis_->source);
+  lower_->setChildrenCollapsible(false);
+  stacked_->addWidget(lower_);
   addWidget(left_);
   addWidget(stacked_);
   for (QSplitter* splitter : {static_cast<QSplitter*>(this), stacked_, upper_, timelines}) {
@@ -65,9 +71,10 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
 
   addPanels(runner);
   addSide(left_, "left", tr("Panels on the &Left"), Qt::Key_F7);
-  addSide(bottom_, "lower", tr("Panels &Below"), Qt::Key_F8);
+  addSide(lower_, "lower", tr("Panels &Below"), Qt::Key_F8);
   addSide(right_, "right", tr("Panels on the &Right"), Qt::Key_F9);
   connect(&workspace.opener, &Opener::opened, this, &Workbench::followOpening);
+  connect(&workspace.runs, &Runs::timelineChanged, this, &Workbench::offerScenarioPanels);
 }
 
 void Workbench::addPanels(Runner& runner) {
@@ -76,6 +83,7 @@ void Workbench::addPanels(Runner& runner) {
   new TimelineDrops(workspace_, *timeline_, *drag);
   auto* playback = new PlaybackPanel(workspace_.runs);
   auto* variants = new VariantsPanel(workspace_);
+  auto* cuda = new CudaPanel(document);
   auto* history = new HistoryPanel(workspace_);
   addPanel(*left_, lesson_ = new LessonPanel(workspace_), tr("Lesson"), Qt::ALT | Qt::Key_L);
   addPanel(*left_, composer_ = new Composer(workspace_, *drag), tr("Composer"),
@@ -91,7 +99,8 @@ void Workbench::addPanels(Runner& runner) {
   addPanel(*bottom_, analysis_->comparison, tr("Comparison"), Qt::ALT | Qt::Key_6);
   addPanel(*bottom_, sweep_ = new SweepPanel(workspace_, runner), tr("Sweep"), Qt::ALT | Qt::Key_7);
   addPanel(*bottom_, yaml_ = new YamlPanel(document), tr("YAML"), Qt::ALT | Qt::Key_8);
-  addPanel(*bottom_, new CudaPanel(document), tr("CUDA Code"), Qt::ALT | Qt::Key_9);
+  addPanel(*bottom_, cuda, tr("CUDA Code"), Qt::ALT | Qt::Key_9);
+  scenarioPanels_ = {variants, sweep_, yaml_, cuda};
 
   CompareCommands* compare = analysis_->compare;
   connect(history, &HistoryPanel::comparisonRequested, compare, &CompareCommands::compareWith);
@@ -156,6 +165,7 @@ void Workbench::bringForward(QWidget* panel) {
   for (const auto& [tabs, side] : {std::pair(left_, "left"), std::pair(bottom_, "lower")}) {
     if (tabs->indexOf(panel) >= 0) {
       sides_[side]->setChecked(true);
+      tabs->setTabVisible(tabs->indexOf(panel), true);
       tabs->setCurrentWidget(panel);
     }
   }
@@ -167,8 +177,7 @@ void Workbench::bringForward(QWidget* panel) {
 void Workbench::followOpening() {
   const Document& document = workspace_.document;
   // A program has no steps to compose, and its timeline needs the room.
-  const bool isProgram =
-      workspace_.runs.timeline() && workspace_.runs.timeline()->trace().isOfProgram();
+  const bool isProgram = workspace_.runs.isOfProgramAlone();
   if (QAction& left = *sides_["left"]; isProgram ? left.isChecked() : hidLeftForProgram_) {
     left.setChecked(!isProgram);
     hidLeftForProgram_ = isProgram;
@@ -178,6 +187,18 @@ void Workbench::followOpening() {
   asks ? bringForward(lesson_) : left_->setCurrentWidget(composer_);
   if (document.isDraft()) {
     bringForward(yaml_);
+  }
+}
+
+void Workbench::offerScenarioPanels() {
+  const bool isProgram = workspace_.runs.isOfProgramAlone();
+  if (isProgram && scenarioPanels_.contains(bottom_->currentWidget())) {
+    bottom_->setCurrentWidget(analysis_->findings);
+  }
+  for (const QWidget* panel : scenarioPanels_) {
+    if (const int tab = bottom_->indexOf(panel); bottom_->isTabVisible(tab) == isProgram) {
+      bottom_->setTabVisible(tab, !isProgram);
+    }
   }
 }
 
@@ -206,8 +227,10 @@ void Workbench::arrange(const QVariantMap& arrangement) {
   restore(this, "columns", {kLeft, room.width() - kLeft});
   restore(stacked_, "rows", {room.height() - below - 80, below});
   restore(upper_, "upper", {room.width() - kLeft - kRight, kRight});
+  lower_->setSizes({960, 1040});
   restore(right_, "why", {1000, 1000});
   bottom_->setCurrentIndex(arrangement["panel"].toInt());
+  offerScenarioPanels();
   for (const auto& [name, command] : sides_.asKeyValueRange()) {
     command->setChecked(arrangement.value(name, true).toBool());
   }

@@ -38,6 +38,7 @@ class Workbench : public QSplitter {
   void addSide(QWidget* side, const QString& name, const QString& title, Qt::Key key);
   void bringForward(QWidget* panel);
   void followOpening();
+  void offerScenarioPanels();
 
   Workspace& workspace_;
   TimelineView* timeline_;
@@ -50,8 +51,10 @@ class Workbench : public QSplitter {
   QTabWidget* left_;
   QTabWidget* bottom_;
   QSplitter* right_;
+  QSplitter* lower_;    ///< The panels below the timeline, and the source to their right.
   QSplitter* upper_;    ///< The timelines, and what is to their right.
-  QSplitter* stacked_;  ///< `upper_`, and the panels below it.
+  QSplitter* stacked_;  ///< `upper_`, and `lower_` below it.
+  QList<QWidget*> scenarioPanels_;  ///< Those of `bottom_` that are of no use to a program.
   QList<QAction*> panelCommands_;
   QMap<QString, QAction*> sides_;
   bool hidLeftForProgram_ = false;

@@ -100,6 +100,7 @@ void Opener::openTraceFile(const fs::path& file) {
     replace([&] { document_.load(source, {}); }, {});
     ShownRun run = runs_.blankRun(Origin::File);
     run.timeline = timeline;
+    run.file = file;
     runs_.show(std::move(run));
     emit notices_.noticed(warningsOf(timeline->trace()));
     emit opened(toQt(file.native()));

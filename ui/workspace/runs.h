@@ -46,6 +46,10 @@ class Runs : public QObject {
   [[nodiscard]] bool isOfThisDocument() const {
     return shown_.documentSerial == document_.serial();
   }
+  /// Whether a program's trace is all that is open, so that there is no scenario to edit or run.
+  [[nodiscard]] bool isOfProgramAlone() const {
+    return shown_.timeline && shown_.timeline->trace().isOfProgram() && isOfThisDocument();
+  }
 
  signals:
   void timelineChanged();

@@ -26,6 +26,7 @@ struct ShownRun {
   int documentSerial = 0;     ///< Which document it was.
   RunTarget target;
   std::vector<Problem> problems;  ///< In terms of the trace's steps.
+  std::filesystem::path file;     ///< That the trace was opened from, if any.
 
   /// Takes over a run's trace, if it has one, and its problems. Slow.
   void take(RunResult& result, Grouping grouping);

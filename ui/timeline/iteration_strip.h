@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <QWidget>
+
+#include "core/5_timeline/iteration_bars.h"
+
+namespace streamscope {
+
+/// A bar for each iteration of a program's main loop, as tall as the iteration is long.
+class IterationStrip : public QWidget {
+  Q_OBJECT
+
+ public:
+  IterationStrip();
+
+  /// `run` must have a loop, or be null. The bars begin at `left`, and mark what `view` shows.
+  void present(const std::shared_ptr<const AnalysedTrace>& run, TimeRange view, int left);
+
+  [[nodiscard]] const std::vector<IterationBar>& bars() const { return bars_; }
+  [[nodiscard]] Iterations inView() const { return inView_; }
+  /// All the room of that bar, however low it is.
+  [[nodiscard]] QRectF slotOf(std::size_t bar) const;
+
+ signals:
+  void chosen(std::size_t iteration);
+  void measured(streamscope::TimeRange time);
+  /// To the next (+1) or the previous (-1).
+  void stepped(int direction);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  [[nodiscard]] const Loop& loop() const { return *run_->analysis.loop; }
+  [[nodiscard]] QRectF area() const;
+  [[nodiscard]] double pitch() const;
+  [[nodiscard]] std::optional<std::size_t> barAt(double x) const;
+  void arrange();
+  void hover(std::optional<std::size_t> bar);
+  void paintCaption(QPainter& painter) const;
+  void paintBar(QPainter& painter, std::size_t number) const;
+
+  std::shared_ptr<const AnalysedTrace> run_;
+  std::vector<IterationBar> bars_;
+  Iterations inView_;
+  int left_ = 0;
+  std::optional<std::size_t> hovered_;
+};
+
+}  // namespace streamscope
