@@ -1,4 +1,5 @@
 #include <QCheckBox>
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QScrollBar>
 #include <QTableView>
@@ -64,6 +65,14 @@ class RecordTest : public QObject {
     const QAbstractItemModel& rows = *app.find<QTableView>({}).model();
     QCOMPARE(rows.index(0, 0).data().toString(), "gemm<128>");
     QCOMPARE(rows.index(1, 0).data().toString(), "gemm<64>");
+  }
+
+  static void theChoiceOfStacksReachesTheRecorder() {
+    Recorder app;
+    app.find<QComboBox>("record-stacks").setCurrentText("None");
+    app.recordScript(fmt::format("echo \"stacks: $(cat \"${}\"/{})\"", spool::kFolderVariable,
+                                 spool::kStacksFile));
+    QVERIFY2(app.log().contains("stacks: none"), qPrintable(app.log()));
   }
 
   static void aFailedProgramsTraceOpensBehindItsOutput() {

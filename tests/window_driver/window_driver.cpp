@@ -192,6 +192,10 @@ void WindowDriver::chooseFinding(const QString& title) const {
   require(QTest::qWaitFor([this] { return window.findChild<FixSearch*>()->fixes() != nullptr; },
                           kPatienceMs),
           "the search for fixes to end");
+  clickFinding(title);
+}
+
+void WindowDriver::clickFinding(const QString& title) const {
   openPage("Findings");
   const auto& findings = find<QTreeWidget>("findings");
   const QTreeWidgetItem* row = findings.findItems(title, Qt::MatchExactly).value(0);

@@ -70,7 +70,8 @@ class WindowDriver {
   /// Clicks the first place where a panel has that text.
   void clickText(const QString& panel, const QString& text);
   [[nodiscard]] QString textOf(const QString& panel) const;
-  /// Waits for the search for fixes, and clicks a row of the findings.
+  /// Clicks a row of the findings. `chooseFinding` first waits for the search for fixes.
+  void clickFinding(const QString& title) const;
   void chooseFinding(const QString& title) const;
   [[nodiscard]] QTreeWidget& list() const;
 
