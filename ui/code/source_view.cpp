@@ -1,5 +1,7 @@
 #include "ui/code/source_view.h"
 
+#include <utility>
+
 #include <QFileDialog>
 
 #include "core/1_base/error.h"
@@ -10,6 +12,10 @@
 
 namespace streamscope {
 namespace {
+
+QString baseNameOf(std::string_view file) {
+  return oneLine(file.substr(file.rfind('/') + 1));
+}
 
 /// As the user would type it.
 QString briefPath(const std::filesystem::path& file) {
@@ -61,7 +67,7 @@ void SourceView::showFrame(const Trace& trace, FrameId frame, const std::filesys
   folder_ = folder;
   if (frame_.language == FrameLanguage::Native && frame_.line == 0) {
     showNote(tr("The trace has no line for this function. Compile with -g to get lines."));
-    setHeading(oneLine(name_).section('/', -1), oneLine(name_));
+    setHeading(baseNameOf(name_), oneLine(name_));
   } else {
     load();
   }
@@ -92,36 +98,43 @@ std::optional<std::filesystem::path> SourceView::findFile() const {
 
 void SourceView::load() {
   const std::optional<std::filesystem::path> file = findFile();
-  QString place = file ? briefPath(*file) : oneLine(name_).section('/', -1);
+  QString place = file ? briefPath(*file) : baseNameOf(name_);
   place += frame_.line == 0 ? "" : ':' + QString::number(frame_.line);
-  if (!file) {
-    showNote(tr("%1 is not on this machine, beside the trace or in the current folder. "
-                "Choose Locate to say where it is.")
-                 .arg(oneLine(name_)));
-  } else {
+  if (file) {
     try {
-      code_->setText(toQt(readSourceFile(*file)));
-      code_->setLanguage(frame_.language == FrameLanguage::Python ? Language::Python
-                                                                  : Language::Cuda);
-      pages_->setCurrentWidget(code_);
-      const bool hasLine = std::cmp_less_equal(frame_.line, code_->blockCount());
-      const int line = hasLine ? static_cast<int>(frame_.line) - 1 : -1;
-      code_->markLines(line < 0 ? std::vector<CodeView::Lines>()
-                                : std::vector<CodeView::Lines>{{.first = line, .last = line}},
-                       true);
-      place += hasLine ? "" : tr(" (the file no longer has this line)");
+      showText(toQt(readSourceFile(*file)));
+      place += hasLine() ? "" : tr(" (the file no longer has this line)");
     } catch (const Error& error) {
       showNote(asSentence(oneLine(error.what())) + '.');
     }
+  } else {
+    showNote(tr("%1 is not on this machine, beside the trace or in the current folder. "
+                "Choose Locate to say where it is.")
+                 .arg(oneLine(name_)));
   }
   setHeading(place, oneLine(file ? file->native() : name_));
   locate_->show();
 }
 
+bool SourceView::hasLine() const {
+  return std::cmp_less_equal(frame_.line, code_->blockCount());
+}
+
+void SourceView::showText(const QString& text) {
+  code_->setText(text);
+  code_->setLanguage(frame_.language == FrameLanguage::Python ? Language::Python : Language::Cuda);
+  pages_->setCurrentWidget(code_);
+  std::vector<CodeView::Lines> marked;
+  if (frame_.line > 0 && hasLine()) {
+    const int line = static_cast<int>(frame_.line) - 1;
+    marked.push_back({.first = line, .last = line});
+  }
+  code_->markLines(marked, true);
+}
+
 void SourceView::locate() {
-  const QString name = oneLine(name_).section('/', -1);
-  const QString file =
-      QFileDialog::getOpenFileName(this, tr("Where is %1?").arg(name), toQt(folder_.native()));
+  const QString file = QFileDialog::getOpenFileName(this, tr("Where is %1?").arg(baseNameOf(name_)),
+                                                    toQt(folder_.native()));
   if (!file.isEmpty()) {
     located_[name_] = file.toStdString();
     preferences::kSourceFolders.remember(QFileInfo(file).absolutePath());

@@ -31,6 +31,8 @@ class SourceView : public QWidget {
  private:
   void load();
   void locate();
+  void showText(const QString& text);
+  [[nodiscard]] bool hasLine() const;
   void setHeading(const QString& place, const QString& fullName);
   [[nodiscard]] std::optional<std::filesystem::path> findFile() const;
 

@@ -13,6 +13,7 @@ namespace {
 
 // In pixels.
 constexpr int kStripHeight = 50;
+constexpr int kLeastCaptionWidth = 150;
 constexpr double kLeastPitch = 3;
 constexpr double kMostPitch = 48;
 constexpr double kMarkHeight = 3;
@@ -29,6 +30,7 @@ IterationStrip::IterationStrip() {
 
 void IterationStrip::present(const std::shared_ptr<const AnalysedTrace>& run, TimeRange view,
                              int left) {
+  left = std::max(left, kLeastCaptionWidth);
   if (run != run_ || left != left_) {
     run_ = run;
     left_ = left;

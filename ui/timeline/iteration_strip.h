@@ -16,7 +16,8 @@ class IterationStrip : public QWidget {
  public:
   IterationStrip();
 
-  /// `run` must have a loop, or be null. The bars begin at `left`, and mark what `view` shows.
+  /// `run` must have a loop, or be null. The bars mark what `view` shows, and begin at `left` if
+  /// that leaves room for the caption.
   void present(const std::shared_ptr<const AnalysedTrace>& run, TimeRange view, int left);
 
   [[nodiscard]] const std::vector<IterationBar>& bars() const { return bars_; }

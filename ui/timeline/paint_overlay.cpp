@@ -38,7 +38,11 @@ void paintHighlight(QPainter& painter, const Scene& scene) {
 void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
   outline(painter, rectIn(scene, item), QPen(scene.theme->text, 2));
   const std::optional<Item> call = scene.model->find(scene.model->callOf(item));
-  if (call && item.kind != ItemKind::Call && call->lane != item.lane) {
+  const auto isInView = [&](const Item& end) {
+    return scene.viewport.range().touches(scene.model->timeOf(end));
+  };
+  if (call && item.kind != ItemKind::Call && call->lane != item.lane &&
+      !scene.layout.isHidden(call->lane) && (isInView(item) || isInView(*call))) {
     const QRectF from = rectIn(scene, *call);
     outline(painter, from, QPen(scene.theme->text, 1));
     painter.setPen(QPen(scene.theme->text, 1, Qt::DashLine));

@@ -121,7 +121,7 @@ void paintLabels(QPainter& painter, const Scene& scene, std::span<const Bar> bar
   }
 }
 
-/// A record's name goes above it, where it has the room.
+/// A record's name goes above it, where it has the room. A program's events have only numbers.
 void paintMarks(QPainter& painter, const Scene& scene) {
   const Theme& theme = *scene.theme;
   painter.setPen(QPen(theme.faintText, 1, Qt::DotLine));
@@ -138,7 +138,7 @@ void paintMarks(QPainter& painter, const Scene& scene) {
   QRectF lastName;
   for (const DrawList::Symbol& symbol : scene.drawList.symbols) {
     paintMarkSymbol(painter, symbol.centre, symbol.kind, theme, symbol.crowded ? 0.5 : 1);
-    if (symbol.kind != MarkKind::Record || symbol.crowded) {
+    if (symbol.kind != MarkKind::Record || symbol.crowded || scene.model->trace().isOfProgram()) {
       continue;
     }
     const QString text = oneLine(scene.model->labelOf(symbol.item));

@@ -47,14 +47,15 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
 
   auto* timelines = new QSplitter(Qt::Vertical);
   timelines->addWidget(analysis_->otherTimeline);
-  timelines->addWidget(timeline_);
-  connect(analysis_->compare, &CompareCommands::begun, this, [timelines] {
-    timelines->setSizes({1000, 1000});
+  timelines->addWidget(fillColumn(new QWidget, {analysis_->loop, timeline_}, timeline_));
+  connect(analysis_->compare, &CompareCommands::begun, this, [this, timelines] {
+    const int loop = analysis_->loop->isHidden() ? 0 : analysis_->loop->height();
+    const int each = (timelines->height() - loop) / 2;
+    timelines->setSizes({each, each + loop});
   });
   right_->addWidget(underHeading(tr("Why did this wait?"), analysis_->why));
   right_->addWidget(underHeading(tr("Details"), details));
-  upper_->addWidget(
-      fillColumn(new QWidget, {analysis_->search, analysis_->loop, timelines}, timelines));
+  upper_->addWidget(fillColumn(new QWidget, {analysis_->search, timelines}, timelines));
   upper_->addWidget(right_);
   stacked_->addWidget(fillColumn(new QWidget, {banner_, upper_}, upper_));
   bottom_->setCornerWidget(analysis_->rangeNote);
@@ -62,6 +63,7 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
   lower_->addWidget(analysis_->source);
   lower_->setChildrenCollapsible(false);
   stacked_->addWidget(lower_);
+  stacked_->setObjectName("rows");
   addWidget(left_);
   addWidget(stacked_);
   for (QSplitter* splitter : {static_cast<QSplitter*>(this), stacked_, upper_, timelines}) {
