@@ -3,10 +3,15 @@
 #include <cstdio>
 
 #include <QSlider>
+#include <QSplitter>
+#include <QStatusBar>
 
+#include "core/3_trace/files/sstrace.h"
+#include "tests/window_driver/loader_recording.h"
 #include "tests/window_driver/window_driver.h"
 #include "tools/pictures/gallery.h"
 #include "tools/pictures/small_png.h"
+#include "ui/common/qt_text.h"
 #include "ui/sweep/chart_plot.h"
 
 namespace streamscope::pictures {
@@ -16,6 +21,17 @@ using test::WindowDriver;
 
 void showWelcome(WindowDriver& ui) {
   ui.press("home");
+}
+
+void showLoop(WindowDriver& ui) {
+  const test::Folder folder;
+  saveTrace(test::loaderRecording("bench/loops"), folder / "loader.sstrace");
+  ui.window.resize(1500, 880);
+  ui.window.statusBar()->hide();
+  ui.choose("reset-layout");
+  ui.find<QSplitter>("rows").setSizes({550, 280});
+  ui.open(folder / "loader.sstrace");
+  ui.clickFinding(toQt(titleOf(FindingKind::HostBound)));
 }
 
 void showWaits(WindowDriver& ui) {
@@ -67,10 +83,10 @@ void showComparison(WindowDriver& ui) {
 
 void writePictures(const std::filesystem::path& docs) {
   for (const auto& [name, show] :
-       {std::pair("welcome", &showWelcome), std::pair("window", &showWaits),
-        std::pair("question", &showQuestion), std::pair("compose", &showDrag),
-        std::pair("playback", &showPlayback), std::pair("sweep", &showSweep),
-        std::pair("compare", &showComparison)}) {
+       {std::pair("welcome", &showWelcome), std::pair("loop", &showLoop),
+        std::pair("window", &showWaits), std::pair("question", &showQuestion),
+        std::pair("compose", &showDrag), std::pair("playback", &showPlayback),
+        std::pair("sweep", &showSweep), std::pair("compare", &showComparison)}) {
     constexpr int kSettleMs = 600;  // For the panels that fill in the background.
     WindowDriver ui;
     show(ui);
@@ -93,7 +109,10 @@ int main(int argc, char** argv) {
   qputenv("QT_SCALE_FACTOR", "2");
   try {
     const streamscope::test::TestApplication application(argc, argv);
-    streamscope::pictures::writePictures(argv[1]);
+    const std::filesystem::path docs = std::filesystem::absolute(argv[1]);
+    // The window then finds a trace's source files, and names them with no path of this machine.
+    std::filesystem::current_path(SOURCE_FOLDER);
+    streamscope::pictures::writePictures(docs);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;
