@@ -38,11 +38,20 @@ void paintHighlight(QPainter& painter, const Scene& scene) {
 void paintSelection(QPainter& painter, const Scene& scene, const Item& item) {
   outline(painter, rectIn(scene, item), QPen(scene.theme->text, 2));
   const std::optional<Item> call = scene.model->find(scene.model->callOf(item));
-  if (call && item.kind != ItemKind::Call && call->lane != item.lane) {
+  const auto isInView = [&](const Item& end) {
+    return scene.viewport.range().touches(scene.model->timeOf(end));
+  };
+  if (call && item.kind != ItemKind::Call && call->lane != item.lane &&
+      !scene.layout.isHidden(call->lane) && (isInView(item) || isInView(*call))) {
     const QRectF from = rectIn(scene, *call);
     outline(painter, from, QPen(scene.theme->text, 1));
     painter.setPen(QPen(scene.theme->text, 1, Qt::DashLine));
     painter.drawLine(from.bottomLeft(), rectIn(scene, item).topLeft());
+  }
+  if (item.kind == ItemKind::Mark) {
+    if (const auto arrow = arrowOf(MarkId(item.id), *scene.model, scene.layout, scene.viewport)) {
+      paintArrow(painter, *arrow, scene.theme->text);
+    }
   }
   for (const Wait& wait : scene.model->waitsOf(item)) {
     const std::optional<QLineF> tie = tieOf(wait, item, *scene.model, scene.layout, scene.viewport);
