@@ -14,15 +14,16 @@ int capture(const CaptureOptions& options) {
     throw Error(Fault::BadInput, "--duration must be greater than 0");
   }
   const CaptureRequest request(options.target);
-  const std::filesystem::path output =
-      options.output.empty() ? unusedName(request.defaultOutput()).native() : options.output;
-  checkTraceName(output);
-  checkOutput({output, options.overwrite});
+  const auto output = [&] {
+    return options.output.empty() ? unusedName(request.defaultOutput()).native() : options.output;
+  };
+  checkTraceName(output());
+  checkOutput({output(), options.overwrite});
 
   const Interruption interruption;
   const ProgressLine line("capturing");
-  return saveSpools(request.run(duration, interruption.stop()), output) ? 0
-                                                                        : exitCode(Fault::Machine);
+  const std::filesystem::path spools = request.run(duration, interruption.stop());
+  return saveSpools(spools, output()) ? 0 : exitCode(Fault::Machine);
 }
 
 }  // namespace streamscope::cli

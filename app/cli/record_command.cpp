@@ -90,12 +90,18 @@ class OwnCaptures {
   /// Returns whether all were saved. The recording's folder stays if it holds any that was not.
   bool finish() {
     save(recording_.finish());
-    const bool holdsCapture = std::ranges::any_of(fs::directory_iterator(folder_),
-                                                  [](auto& entry) { return isSpoolFolder(entry); });
-    if (std::error_code ignored; !holdsCapture) {
+    bool areAllSaved = true;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+      if (isSpoolFolder(entry)) {
+        tell(fmt::format("note: a capture was not saved. It is in {}, which opens as a trace",
+                         entry.path().native()));
+        areAllSaved = false;
+      }
+    }
+    if (std::error_code ignored; areAllSaved) {
       fs::remove_all(folder_, ignored);
     }
-    return !holdsCapture;
+    return areAllSaved;
   }
 
  private:

@@ -108,10 +108,11 @@ Recording::Recording(std::string folder)
     isFinished_ = true;
     return;
   }
-  spool_.write(
-      {.facts = {.pid = static_cast<std::uint32_t>(::getpid()), .rank = rankOfThisProcess()},
-       .processName = program_invocation_short_name,
-       .host = hostName()});
+  spool_.write({.facts = {.pid = static_cast<std::uint32_t>(::getpid()),
+                          .startedAt = spool::now(),
+                          .rank = rankOfThisProcess()},
+                .processName = program_invocation_short_name,
+                .host = hostName()});
   followWindow(spool::now());
 
   ::sem_init(&asked_, 0, 0);
@@ -267,12 +268,19 @@ void Recording::beginCapture(const SpoolWriter::Request& request) {
 
 void Recording::onProfilerStart() {
   const std::scoped_lock lock(spoolMutex_);
-  if (spool_.isOnDemand() && !isFinished_ && !isOn_) {
-    if (spool_.isOpen()) {
-      endSpool(false);
-    }
-    beginCapture(spool_.requestOfProfiler());
+  if (!spool_.isOnDemand() || isFinished_ || (isOn_ && window_.end == 0)) {
+    return;
   }
+  // The program knows best what is worth seeing, so any other capture makes way.
+  if (spool_.isOpen()) {
+    const bool hadStopped = !isOn_;
+    switchCalls(false);
+    if (writeRecords() && hadStopped) {
+      noteLoss("the next capture began before all the work of this one had ended");
+    }
+    endSpool(false);
+  }
+  beginCapture(spool_.requestOfProfiler());
 }
 
 void Recording::onProfilerStop() {

@@ -53,8 +53,17 @@ std::optional<SpoolWriter::Request> SpoolWriter::takeRequest() {
 }
 
 SpoolWriter::Request SpoolWriter::requestOfProfiler() {
-  const std::string folder =
-      std::string(spool::kProfilerFolder) + std::to_string(++profilerStarts_);
+  // A folder from before this process began, or one that is being saved, is another program's.
+  const auto isTaken = [this](const std::string& folder) {
+    struct stat status {};
+    return isAsked(folder + "/" + std::string(spool::kStopFile)) ||
+           (::stat(pathOf(folder).c_str(), &status) == 0 &&
+            status.st_mtim.tv_sec * kSecond + status.st_mtim.tv_nsec < madeAt_);
+  };
+  std::string folder;
+  while (folder.empty() || isTaken(folder)) {
+    folder = std::string(spool::kProfilerFolder) + std::to_string(++profilerStarts_);
+  }
   const std::string title(spool::kTitleFile);
   // Another process may have come first, so only `open` can tell whether the folder is there.
   if (::mkdir(pathOf(folder).c_str(), 0777) == 0) {
@@ -74,6 +83,7 @@ bool SpoolWriter::open(const std::string& within) {
   }
   ::flock(file_.get(), LOCK_EX);
   append(lasting_);
+  append(spool::encode({.records = {.graphEdges = {latestEdges_.begin(), latestEdges_.end()}}}));
   return true;
 }
 
@@ -81,8 +91,19 @@ void SpoolWriter::write(const spool::Batch& batch) {
   if (file_) {
     append(spool::encode(batch));
   }
-  if (isOnDemand_) {
-    lasting_ += spool::encode(spool::lastingPartOf(batch));
+  if (!isOnDemand_) {
+    return;
+  }
+  spool::Batch lasting = spool::lastingPartOf(batch);
+  lasting.loss = file_ ? "" : batch.loss;  // Otherwise it is that capture's own.
+  lasting_ += spool::encode(lasting);
+  // A program can make a new graph in every step.
+  constexpr std::size_t kMostEdges = 1'000'000;
+  for (const GraphEdge& edge : batch.records.graphEdges) {
+    latestEdges_.push_back(edge);
+    if (latestEdges_.size() > kMostEdges) {
+      latestEdges_.pop_front();
+    }
   }
 }
 

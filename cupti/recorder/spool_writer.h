@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 
@@ -52,6 +53,8 @@ class SpoolWriter {
   std::string within_;
   Descriptor file_;
   std::string lasting_;  ///< The batches with which each spool starts.
+  std::deque<GraphEdge> latestEdges_;
+  Nanos madeAt_ = spool::now();
   std::string lastRequest_;
   unsigned profilerStarts_ = 0;
 };

@@ -1,5 +1,7 @@
 // Finding a program's iterations and their steady state.
 
+#include <random>
+
 #include <gmock/gmock.h>
 
 #include "core/4_analysis/range_choice.h"
@@ -68,6 +70,29 @@ TEST_F(MainLoop, IsTheTokenAndNeitherTheLayerNorTheRequest) {
   EXPECT_THAT(loop().timeOf(loop().typical()).duration(), isAbout(6150));
 }
 
+TEST_F(MainLoop, IsTheTokenWhenLayersHaveUnlikeHalves) {
+  repeat(30, [&](int) {
+    kernel("embed", 100);
+    repeat(8, [&](int) {
+      for (const auto& [half, extra] : {std::pair("attend_", 3), {"activate_", 1}}) {
+        kernels("shared_", 4, 100);
+        kernels(half, extra, 100);
+      }
+    });
+    kernels("sample_", 4, 100);
+  });
+  EXPECT_EQ(loop().count(), 30);
+}
+
+TEST_F(MainLoop, SeesNoCycleInTwoSlowIterations) {
+  repeat(60, [&](int i) {
+    trainingStep();
+    item();
+    work(i == 12 || i == 33 ? 8000 : 0);
+  });
+  EXPECT_EQ(loop().count(), 60);
+}
+
 TEST_F(MainLoop, IsTheOptimizersStepWhenGradientsAreAccumulated) {
   repeat(10, [&](int) {
     repeat(3, [&](int) { backwardPass(); });
@@ -131,8 +156,33 @@ TEST_F(MainLoop, FollowsTheProfilersSteps) {
   EXPECT_THAT(loop().mean(), isAbout(40'200));
 }
 
+TEST_F(MainLoop, ALoneStepIsAsLongAsItsRange) {
+  range("ProfilerStep#1", [&] {
+    work(5000);
+    trainingStep();
+    item();
+  });
+  EXPECT_THAT(loop().mean(), isAbout(7030));
+}
+
+TEST_F(MainLoop, HasItsCutsInOrderWhateverTheWork) {
+  std::minstd_rand random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same cases each time.
+  for (int trial = 0; trial < 400; ++trial) {
+    static_cast<MadeUpProgram&>(*this) = {};
+    repeat(static_cast<int>(4 + random() % 60), [&](int) {
+      work(random() % 8 == 0 ? 2000 : 0);
+      random() % 6 == 0 ? item() : kernel(std::to_string(random() % 3), 100);
+    });
+    if (const std::optional<Loop> found = analysed().analysis.loop) {
+      EXPECT_TRUE(std::ranges::is_sorted(found->cuts, {}, &Loop::Cut::calls)) << trial;
+      EXPECT_LT(found->first, found->end) << trial;
+    }
+  }
+}
+
 TEST_F(MainLoop, FollowsRangesThatNameAStepButNotThoseOfLayers) {
-  for (const auto& [name, count] : {std::pair("microbatch", 40), {"encoder", 10}}) {
+  for (const auto& [name, count] :
+       {std::pair("micro_batch", 40), {"encoder", 10}, {"batch_norm", 10}, {"substep", 10}}) {
     static_cast<MadeUpProgram&>(*this) = {};
     repeat(10, [&, label = name](int) {
       repeat(4, [&](int) { range(label, [&] { backwardPass(); }); });

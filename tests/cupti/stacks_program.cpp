@@ -1,6 +1,7 @@
 // A program for stacks_test.py, which finds lines by their comments.
 
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <string_view>
 
@@ -12,14 +13,14 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-int shortSleeps = 0;
+int disturbances = 0;
 
 [[gnu::always_inline]] inline void launch() {
   fakeCall("cuLaunchKernel");  // here: launch
 }
 
 [[gnu::noinline]] void sleepForInput() {
-  shortSleeps += ::usleep(5000) != 0 ? 1 : 0;  // here: sleep
+  disturbances += ::usleep(5000) != 0 ? 1 : 0;  // here: sleep
 }
 
 [[gnu::noinline]] void computeInput() {
@@ -32,6 +33,11 @@ int shortSleeps = 0;
 
 int main(int /*argc*/, char** argv) {
   const std::string_view mode = argv[1];
+  sigset_t all{};
+  sigfillset(&all);
+  if (mode == "blocked") {
+    ::sigprocmask(SIG_BLOCK, &all, nullptr);
+  }
   fakeInit();
   for (int i = 0; i < 40; ++i) {
     if (mode != "sleep") {
@@ -45,5 +51,7 @@ int main(int /*argc*/, char** argv) {
     }
     fakeCall("cuCtxSynchronize");  // here: sync
   }
-  std::printf("%d sleeps were cut short\n", shortSleeps);
+  const timespec atOnce{};
+  disturbances += ::sigtimedwait(&all, nullptr, &atOnce) > 0 ? 1 : 0;
+  std::printf("disturbed %d times\n", disturbances);
 }

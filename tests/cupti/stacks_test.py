@@ -106,7 +106,8 @@ class InCpp(Recorded):
                 with self.subTest(level=level, mode=mode):
                     self.record("./program", mode)
                     self.assertEqual(self.site_of_host_work()["line"], line(IN_CPP, mode))
-            self.assertEqual(self.record("./program", "both"), "0 sleeps were cut short\n")
+            for mode in ("blocked", "both"):
+                self.assertEqual(self.record("./program", mode), "disturbed 0 times\n")
             marks = [line(IN_CPP, "launch"), line(IN_CPP, "inlined")]
             self.assertEqual(self.usual_stack("cuLaunchKernel"), marks)
             self.assertEqual(self.usual_stack("cuCtxSynchronize"), [line(IN_CPP, "sync")])
@@ -159,6 +160,15 @@ class OnDemand(Recorded):
             self.assertTrue(report["complete"])
             self.assertEqual(report["source"]["device"], "Made-up GPU")
             self.assertEqual(report["ops"][-1]["site"]["line"], line(IN_PYTHON, "launch"))
+
+    def test_a_capture_makes_way_for_the_programs_own(self):
+        command = [STREAMSCOPE, "capture", ".", "--duration", "2s"]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as capture:
+            while not any(self.folder.rglob("*.spool")) and capture.poll() is None:
+                time.sleep(0.02)
+            for function in ("cuProfilerStart", "cuCtxSynchronize", "cuProfilerStop"):
+                self.call(function)
+        self.assertEqual(self.files_at_end(), ["t-2.sstrace", "t.sstrace"])
 
     def test_the_program_can_ask_again_and_again(self):
         for syncs in (2, 3):

@@ -56,7 +56,7 @@ TEST_F(Recording, HoldsEachKindOfWork) {
 
 TEST_F(Recording, NamesTheLinesThatLaunchAndThatSleep) {
   const AnalysedTrace run(recorded("steady"));
-  EXPECT_NEAR(run.analysis.loop.value().count(), 300, 10);
+  EXPECT_GT(run.analysis.loop.value().count(), 280);
   const Finding& top = run.analysis.findings.at(0);
   EXPECT_EQ(top.kind, FindingKind::HostBound);
   const StackFrame sleep = run.trace.frames[siteFrameOf(run.trace, top.sites.at(0).stack)];

@@ -119,7 +119,6 @@ def eager_in_turns():
 
 if __name__ == "__main__":
     PROGRAMS = {
-        f.__name__: f
-        for f in (training, profiled, rank, with_cupy, with_jax, eager_in_turns)
+        f.__name__: f for f in (training, profiled, rank, with_cupy, with_jax, eager_in_turns)
     }
     PROGRAMS[sys.argv[1]](*sys.argv[2:])

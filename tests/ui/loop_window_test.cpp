@@ -265,6 +265,18 @@ class LoopWindowTest : public QObject {
              other.model->loop()->typical);
   }
 
+  static void theFixIsTriedOnOneIteration() {
+    LoopWindow app;
+    const Nanos iteration = app.loop().mean();
+    app.clickFinding("Other work of the host");
+    app.clickButton("try-fix");
+    QVERIFY(!app.trace().isOfProgram());
+    QVERIFY(std::abs(extentOf(app.trace()).duration() - iteration) < iteration / 4);
+    app.openPage("Findings");
+    QTRY_VERIFY(app.window.findChild<QLabel*>("fix") != nullptr);
+    QVERIFY(app.find<QLabel>("fix").text().contains("Let other threads do"));
+  }
+
   static void aLaneLooksAsBusyAsItIs() {
     for (const auto& [busy, least, most] :
          {std::tuple(8, 0.08, 0.25), std::tuple(50, 0.45, 0.65), std::tuple(100, 0.95, 1.0)}) {

@@ -16,7 +16,7 @@
 namespace streamscope::test {
 namespace {
 
-/// Five uploads from pageable memory, after a long start. Four are of the steady state.
+/// Five uploads from pageable memory, after a long start.
 constexpr const char* kUploads = R"(streams: {A: {}}
 buffers:
   input: {memory: pageable, size: 32MiB}
@@ -87,7 +87,6 @@ class ProgramTest : public QObject {
     QVERIFY(app.message().contains("no scenario to run"));
     QVERIFY(app.trace().isOfProgram());
     QCOMPARE(app.window.windowTitle(), title);
-    app.timeline().showAll();
     app.clickButton("offer");
     QVERIFY2(app.message().contains("repeats the whole trace"), qPrintable(app.message()));
     app.run();
@@ -102,7 +101,7 @@ class ProgramTest : public QObject {
     QVERIFY2(app.message().contains("repeats the trace from") &&
                  app.message().contains("every case") && !app.message().contains("does not show"),
              qPrintable(app.message()));
-    QVERIFY(app.trace().ops.size() >= 7);
+    QVERIFY(app.trace().ops.size() >= 9);
 
     app.openPage("History");
     QTest::mouseClick(&app.find<QWidget>("run-1"), Qt::LeftButton);
@@ -117,7 +116,7 @@ class ProgramTest : public QObject {
     app.timeline().setFocus();
     app.key(Qt::Key_W);
     app.clickButton("try-fix");
-    QVERIFY2(app.message().contains("1 of the finding's 4 cases"), qPrintable(app.message()));
+    QVERIFY2(app.message().contains("1 of the finding's 5 cases"), qPrintable(app.message()));
   }
 
   static void aReplicaSaysThatItLacksTheFinding() {

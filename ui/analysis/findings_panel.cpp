@@ -229,7 +229,7 @@ QWidget* FindingsPanel::offerOfReplica() {
   auto* button = new QPushButton(tr("Try the Fix in a Scenario"));
   button->setObjectName("try-fix");
   button->setToolTip(
-      tr("Make a scenario of this finding's cases, or of what you have measured or zoomed to, and "
+      tr("Make a scenario of a part of the trace that shows this finding, and "
          "simulate edits of it"));
   connect(button, &QPushButton::clicked, this,
           [this, finding = std::shared_ptr<const Finding>(run_, currentFinding())] {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/4_analysis/typical_case.h"
 #include "core/5_timeline/lookup.h"
 #include "ui/common/icons.h"
 #include "ui/common/qt_text.h"
@@ -191,9 +192,13 @@ void AnalysisPanels::requestReplica(const std::shared_ptr<const Finding>& findin
   if (findings->run() != workspace_.runs.analysed()) {
     return;
   }
-  const std::optional<TimeRange> range = timeline_.chosenRange();
+  // In a loop the view is nearly always zoomed, so only a measured range says what the user wants.
+  if (const auto typical = typicalRangeOf(*findings->run(), *finding); typical && !range()) {
+    return emit replicaRequested({.range = typical, .finding = finding});
+  }
+  const std::optional<TimeRange> chosen = timeline_.chosenRange();
   emit replicaRequested(
-      {.range = range, .finding = finding, .isByHand = range && range != viewOfFinding_});
+      {.range = chosen, .finding = finding, .mayGrow = !chosen || chosen == viewOfFinding_});
 }
 
 }  // namespace streamscope

@@ -80,7 +80,7 @@ MadeReplica makeOf(const Trace& trace, std::optional<TimeRange> range,
 }  // namespace
 
 MadeReplica makeReplica(const Trace& trace, const ReplicaRequest& request) {
-  if (!request.finding || request.isByHand) {
+  if (!request.finding || !request.mayGrow) {
     return makeOf(trace, request.range, request.finding);
   }
   const TimeRange least = request.range.value_or(request.finding->worst.time);

@@ -14,8 +14,8 @@ namespace streamscope {
 struct ReplicaRequest {
   std::optional<TimeRange> range;          ///< With none, all of it.
   std::shared_ptr<const Finding> finding;  ///< Whose fix is to be tried.
-  /// Whether the user chose `range`. If not, it grows to hold all the finding's cases if they fit.
-  bool isByHand = true;
+  /// Whether `range` is to grow to hold all the finding's cases, if they fit.
+  bool mayGrow = false;
 };
 
 struct MadeReplica {

@@ -2,6 +2,7 @@
 
 #include "core/3_trace/records/spool.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 
@@ -83,18 +84,24 @@ constexpr std::size_t kHeader = 2 * sizeof(Count);  // The length, and the check
 
 Batch lastingPartOf(const Batch& batch) {
   const activity::Records& all = batch.records;
-  Batch lasting{batch.facts,
-                batch.processName,
-                batch.host,
-                batch.loss,
-                {.names = all.names,
-                 .streams = all.streams,
-                 .contexts = all.contexts,
-                 .gpus = all.gpus,
-                 .threads = all.threads,
-                 .graphEdges = all.graphEdges},
-                {.modules = batch.stacks.modules, .frames = batch.stacks.frames}};
+  Batch lasting{.facts = batch.facts,
+                .processName = batch.processName,
+                .host = batch.host,
+                .records = {.streams = all.streams,
+                            .contexts = all.contexts,
+                            .gpus = all.gpus,
+                            .threads = all.threads},
+                .stacks = {.modules = batch.stacks.modules, .frames = batch.stacks.frames}};
   lasting.facts.stoppedAt = 0;
+  const auto keep = [&](StringId& name) { name = lasting.records.names.intern(all.names[name]); };
+  std::ranges::for_each(lasting.records.gpus, keep,
+                        [](auto& gpu) -> auto& { return gpu.device.name; });
+  std::ranges::for_each(lasting.records.threads, keep, &activity::Thread::name);
+  std::ranges::for_each(lasting.stacks.modules, keep, &RawStacks::Module::path);
+  for (RawStacks::Frame& frame : lasting.stacks.frames) {
+    keep(frame.known.function);
+    keep(frame.known.file);
+  }
   return lasting;
 }
 

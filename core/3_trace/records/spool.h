@@ -54,6 +54,7 @@ struct Batch {
   struct Facts {
     std::uint32_t pid = 0;
     std::uint32_t cuptiVersion = 0;
+    Nanos startedAt = 0;
     Nanos stoppedAt = 0;  ///< Counts only in the last batch.
     Rank rank;
   };
@@ -69,7 +70,7 @@ struct Batch {
 };
 
 /// The part of a batch that later records can need: what it says of the process, and of its GPUs,
-/// streams, threads, graphs and code.
+/// streams, threads and code. It has only the names that those use.
 Batch lastingPartOf(const Batch& batch);
 
 /// Empty if the batch is.

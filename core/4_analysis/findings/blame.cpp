@@ -10,6 +10,18 @@ Nanos shareOf(Nanos total, Nanos part, Nanos whole) {
   return static_cast<Nanos>(static_cast<double>(total) * percentOf(part, whole) / 100);
 }
 
+/// Of the call or of one just after it, as a tracer gives no stack for a mere question.
+FrameId nextStackFrom(const Trace& trace, CallId call) {
+  constexpr std::size_t kMostQuestions = 8;
+  for (const CallId id :
+       Indices<Call>(call.value(), std::min(call.value() + kMostQuestions, trace.calls.size()))) {
+    if (trace.calls[id].stack && trace.calls[id].thread == trace.calls[call].thread) {
+      return trace.calls[id].stack;
+    }
+  }
+  return {};
+}
+
 struct Tally {
   Nanos time = 0;
   std::size_t count = 0;
@@ -74,7 +86,9 @@ std::vector<Site> Blame::sitesOf(const Finding& finding, bool fromSamples) const
     if (call && fromSamples) {
       chargeSamples(each.time, call, charge);
     } else if (call) {
-      charge(trace_.calls[call].stack, std::max<Nanos>(each.time.duration(), 1));
+      charge(finding.kind == FindingKind::HostBound ? nextStackFrom(trace_, call)
+                                                    : trace_.calls[call].stack,
+             std::max<Nanos>(each.time.duration(), 1));
     }
   }
 

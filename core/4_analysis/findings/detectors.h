@@ -33,6 +33,9 @@ struct Detection {
   Nanos leastSaving = 0;
   /// By default, the wall time.
   std::optional<Nanos> mostSaving;
+  /// An earlier kind of finding whose fix is easier. If that gains nearly as much, this one is said
+  /// to gain no more, and so comes after it.
+  std::optional<FindingKind> yieldsTo;
 
   void add(const Case& found);
   void add(const Wait& ofOp) { add({OpId(ofOp.waiter), {}, ofOp.time, ofOp.blocker}); }

@@ -16,7 +16,8 @@ void sortAndDeduplicate(std::vector<Id>& ids) {
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
 }
 
-std::optional<Finding> findOne(FindingKind kind, const detect::Evidence& seen, WhatIf& whatIf) {
+std::optional<Finding> findOne(FindingKind kind, const detect::Evidence& seen, WhatIf& whatIf,
+                               const std::vector<Finding>& earlier) {
   detect::Detection found = detect::detectorOf(kind).find(seen);
   if (found.count() == 0) {
     return std::nullopt;
@@ -28,6 +29,10 @@ std::optional<Finding> findOne(FindingKind kind, const detect::Evidence& seen, W
   finding.outOf = seen.wall;
   finding.cost = std::min(seen.scope.isSteady() ? saving.steady : saving.wall,
                           found.mostSaving.value_or(seen.wall));
+  if (const Finding* first = found.yieldsTo ? findingOf(earlier, *found.yieldsTo) : nullptr;
+      first != nullptr && 3 * first->cost > 2 * finding.cost) {
+    finding.cost = std::min(finding.cost, first->cost);
+  }
   if (finding.cost < found.leastSaving) {
     return std::nullopt;
   }
@@ -53,11 +58,11 @@ std::vector<Finding> findFindings(const Trace& trace, const Dependencies& graph,
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < kEnumNames<FindingKind>.size(); ++i) {
     const auto kind = static_cast<FindingKind>(i);
-    std::optional<Finding> finding = findOne(kind, main, whatIf);
+    std::optional<Finding> finding = findOne(kind, main, whatIf, findings);
     // What costs the loop next to nothing must not hide what the same thing costs at start-up.
     if (loop && (!finding || finding->cost < finding->outOf / 1000)) {
       std::optional<Finding> outside =
-          findOne(kind, evidence({trace, waits, *loop, Phase::StartUp}, wall), whatIf);
+          findOne(kind, evidence({trace, waits, *loop, Phase::StartUp}, wall), whatIf, findings);
       if (outside && (!finding || outside->cost > finding->outOf / 1000)) {
         finding = std::move(outside);
       }

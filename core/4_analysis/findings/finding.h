@@ -27,14 +27,14 @@ enum class FindingKind : std::uint8_t {
   StridedCopy,
   SmallCopies,
   PageFaults,
-  HostBound,
   SyncStall,
+  HostBound,
 };
 constexpr auto enumNames(FindingKind /*tag*/) {
   return makeNames("pageable_copy", "default_stream", "implicit_sync", "early_sync",
                    "single_stream", "launch_blocking", "launch_bound", "launch_queue_full",
                    "false_dependency", "copy_engine", "gpu_full", "callback_stall", "lazy_loading",
-                   "strided_copy", "small_copies", "page_faults", "host_bound", "sync_stall");
+                   "strided_copy", "small_copies", "page_faults", "sync_stall", "host_bound");
 }
 
 /// One place where a finding shows: an operation, a call or both, and the time in which it shows.

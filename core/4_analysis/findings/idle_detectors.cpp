@@ -39,9 +39,9 @@ Detection hostWork(const Evidence& seen) {
     return {};
   }
   found.add(*open);
-  // Routine work that the GPU's own time would hide is no fault. The sync that exposes it is.
+  // If the GPU's own time would hide routine work, the sync that exposes it is the thing to fix.
   if (3 * afterSyncs > 2 * found.finding.total && 2 * found.count() >= seen.scope.iterations()) {
-    return {};
+    found.yieldsTo = FindingKind::SyncStall;
   }
   // What comes before the first operation or after the last is no part of the finding.
   const CallId first = seen.trace.ops[OpId(0)].call;

@@ -50,8 +50,9 @@ class LaunchRuns {
   }
 
  private:
-  // What each node of a graph costs the host, and the gap after it on the GPU. Measured on an H200.
-  static constexpr Nanos kLaunchOfNode = 300;
+  // What each node of a graph costs the host, and the gap after it on the GPU. Measured on an H200,
+  // while tracing.
+  static constexpr Nanos kLaunchOfNode = 700;
   static constexpr Nanos kGapInGraph = 150;
 
   struct Run {

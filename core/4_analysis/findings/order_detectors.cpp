@@ -104,11 +104,13 @@ Detection singleStream(const Evidence& seen) {
     if (engineOf(op) > Engine::Download || op.graphNode != 0 || !hasNearlyAll(op.stream)) {
       continue;
     }
+    if (engineOf(op) != Engine::Sms) {  // Whichever takes longer, it is the copies that must move.
+      found.add({id, {}, {op.start, op.end}});
+    }
     // At best, all else hides behind the engine with the most to do.
     const auto& byEngine = streams[op.stream.value()].byEngine;
     if (static_cast<std::ptrdiff_t>(engineOf(op)) !=
         std::ranges::max_element(byEngine) - byEngine.begin()) {
-      found.add({id, {}, {op.start, op.end}});
       found.relief.ops.emplace_back(id, early.workOf(id).duration());
       // No other stream takes the staging off the host.
       if (isPageableTransfer(op) && op.call && seen.graph.canBlock(op.call)) {

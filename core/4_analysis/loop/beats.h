@@ -32,7 +32,7 @@ Cuts cutsByRepetition(const Trace& trace, const std::vector<Beat>& beats);
 
 struct MarkedCuts {
   Cuts cuts;
-  StringId name;
+  RangeId first;
 };
 
 /// From ranges that mark iterations, if any do. `found` are the cuts by repetition.

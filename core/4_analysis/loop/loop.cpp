@@ -101,9 +101,13 @@ std::optional<Loop> findLoop(const Trace& trace) {
   if (cuts.empty()) {
     return std::nullopt;
   }
-  Loop loop{.cuts = timed(trace, beats, cuts), .markedBy = marked.name};
+  Loop loop{.cuts = timed(trace, beats, cuts)};
+  if (marked.first && loop.size() == 1) {  // No other step shows what lies between two.
+    loop.cuts.front().time = std::min(loop.cuts.front().time, trace.ranges[marked.first].start);
+    loop.cuts.back().time = std::max(loop.cuts.back().time, trace.ranges[marked.first].end);
+  }
   std::tie(loop.first, loop.end) = loops::steadyPartOf(iterationsOf(trace, loop));
-  return loop.steady().duration() > 0 && (loop.markedBy || isBeyondChance(loop))
+  return loop.steady().duration() > 0 && (marked.first || isBeyondChance(loop))
              ? std::optional(std::move(loop))
              : std::nullopt;
 }

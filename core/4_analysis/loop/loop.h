@@ -23,8 +23,6 @@ struct Loop {
   /// The steady state is the iterations from `first` up to, but not including, `end`.
   std::size_t first = 0;
   std::size_t end = 0;
-  /// The name of a range that marks the iterations, or none if the work itself showed them.
-  StringId markedBy;
 
   [[nodiscard]] std::size_t size() const { return cuts.size() - 1; }
   [[nodiscard]] TimeRange timeOf(std::size_t iteration) const {

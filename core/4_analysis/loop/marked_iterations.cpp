@@ -13,7 +13,7 @@ namespace {
 
 /// The ranges of one thread that have one name, but for any number in it.
 struct Series {
-  StringId name;
+  RangeId first;
   Cuts starts;              ///< The first beat in each.
   std::uint32_t end = 0;    ///< The beat after the last.
   std::size_t covered = 0;  ///< The number of beats in them.
@@ -34,7 +34,8 @@ std::map<std::pair<std::string, ThreadId>, Series> seriesOf(const Trace& trace,
   };
   const std::uint32_t process = trace.threads[trace.calls[beats.front().call].thread].process;
   std::map<std::pair<std::string, ThreadId>, Series> all;
-  for (const Range range : trace.ranges) {
+  for (const RangeId id : trace.ranges.ids()) {
+    const Range range = trace.ranges[id];
     if (range.kind != RangeKind::Annotation || trace.threads[range.thread].process != process) {
       continue;
     }
@@ -45,7 +46,7 @@ std::map<std::pair<std::string, ThreadId>, Series> seriesOf(const Trace& trace,
     }
     Series& series = all[{withoutNumbers(trace.strings[range.name]), range.thread}];
     if (start >= series.end) {
-      series.name = series.name ? series.name : range.name;
+      series.first = series.first ? series.first : id;
       series.starts.push_back(start);
       series.end = end;
       series.covered += end - start;
@@ -54,9 +55,13 @@ std::map<std::pair<std::string, ThreadId>, Series> seriesOf(const Trace& trace,
   return all;
 }
 
+/// As "train_step" and "MicroBatch" do, but neither "batch_norm" nor "substep".
 bool namesAnIteration(std::string_view name) {
-  return std::ranges::any_of(makeNames("step", "iter", "batch"), [&](std::string_view word) {
-    return containsIgnoringCase(name, word);
+  return std::ranges::any_of(makeNames("step", "iter", "iteration", "batch"), [&](auto word) {
+    const std::size_t at = name.size() - word.size();
+    const auto isLower = [&](std::size_t i) { return name[i] >= 'a' && name[i] <= 'z'; };
+    return name.size() >= word.size() && sameIgnoringCase(name.substr(at), word) &&
+           (at == 0 || !isLower(at - 1) || !isLower(at));
   });
 }
 
@@ -86,7 +91,7 @@ MarkedCuts cutsByRanges(const Trace& trace, const std::vector<Beat>& beats, cons
       bestRank = rank;
     }
   }
-  return best == nullptr ? MarkedCuts() : MarkedCuts{best->cuts(), best->name};
+  return best == nullptr ? MarkedCuts() : MarkedCuts{best->cuts(), best->first};
 }
 
 }  // namespace streamscope::loops

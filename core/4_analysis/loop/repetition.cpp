@@ -51,6 +51,8 @@ struct Mix {
 struct Passes {
   Mix usual;
   Mix occasional;  ///< It may be the work of an outer loop.
+  /// How many of the occasional kinds come no more than twice in a pass of the outer loop.
+  std::uint32_t outerKinds = 0;
   /// Most have kernels from two threads, as a forward and a backward pass do.
   bool changeThread = false;
 };
@@ -68,14 +70,14 @@ class Nest {
     if (inner.length < kShortestIteration) {
       return count >= 4;
     }
-    const auto [usual, occasional, changeThread] = passesOf(inner, outer);
+    const auto [usual, occasional, outerKinds, changeThread] = passesOf(inner, outer);
     if (usual.hasOptimizer || occasional.kinds == 0 || outer.evenness < 0.7) {
       return false;
     }
     if (occasional.beats > usual.beats && occasional.hasKernel) {
       return true;  // The inner passes are not alike.
     }
-    if (2 * static_cast<double>(beatsAddedBy(outer, inner)) < occasional.kinds) {
+    if (2 * beatsAddedBy(outer, inner) < outerKinds) {
       return false;  // Other kernels take the place of the usual ones, as when shapes change.
     }
     if (changeThread || occasional.hasOptimizer) {
@@ -102,7 +104,7 @@ class Nest {
     tail = isSlice ? beatsToLongestPause(pulse) : tail;
 
     Cuts cuts;
-    if (at.front() + tail >= pulse.period) {
+    if (at.front() + tail >= pulse.period && at.front() + tail - pulse.period < at[1]) {
       cuts.push_back(at.front() + tail - pulse.period);
     }
     for (std::size_t i = 0; i + 1 < at.size(); ++i) {
@@ -164,7 +166,9 @@ class Nest {
     Passes result{.changeThread = 2 * changes > passes};
     for (const auto& [name, kind] : seen) {
       if (2 * std::size_t{kind.passes} + 1 >= outer.count()) {
-        Mix& mix = 4 * std::size_t{kind.passes} > 3 * passes ? result.usual : result.occasional;
+        const bool isUsual = 4 * std::size_t{kind.passes} > 3 * passes;
+        result.outerKinds += !isUsual && kind.passes <= 2 * outer.count() ? 1 : 0;
+        Mix& mix = isUsual ? result.usual : result.occasional;
         ++mix.kinds;
         mix.beats += kind.beats;
         mix.hasKernel = mix.hasKernel || isKernel(beats_[kind.latest - 1]);

@@ -71,7 +71,7 @@ std::size_t beyondWholeCycles(Lengths lengths) {
       }
     }
   }
-  if (intervals.empty() || 20 * excess < usual * std::ssize(lengths)) {
+  if (intervals.size() < 2 || 20 * excess < usual * std::ssize(lengths)) {
     return 0;
   }
   const std::size_t cycle = median(intervals);
@@ -86,11 +86,20 @@ std::size_t beyondWholeCycles(Lengths lengths) {
 std::pair<std::size_t, std::size_t> steadyPartOf(std::span<const Iteration> iterations) {
   std::vector<Nanos> lengths(iterations.size());
   std::ranges::transform(iterations, lengths.begin(), &Iteration::length);
+  // Within what the program times, only what is far out of line is not steady.
   const std::size_t timed = startOfTimedPart(iterations);
+  const Nanos slow = timed == 0 ? 0 : 10 * medianOf(lengths);
+  const std::size_t warm = endOfWarmUp(Lengths(lengths).subspan(timed), iterations.subspan(timed));
+  const auto isOutOfLine = [&](const Iteration& each) {
+    return each.loadsCode || each.length >= slow;
+  };
   const std::size_t first =
-      timed + endOfWarmUp(Lengths(lengths).subspan(timed), iterations.subspan(timed));
-  const std::size_t end = lengths.size() - lengthOfExit(Lengths(lengths).subspan(first));
-  return {first + beyondWholeCycles(Lengths(lengths).subspan(first, end - first)), end};
+      timed + (std::ranges::any_of(iterations.subspan(timed, warm), isOutOfLine) ? warm : 0);
+  const std::size_t exit = lengthOfExit(Lengths(lengths).subspan(first));
+  const std::size_t end =
+      lengths.size() - (std::ranges::any_of(iterations.last(exit), isOutOfLine) ? exit : 0);
+  const Lengths steady = Lengths(lengths).subspan(first, end - first);
+  return {first + (timed == 0 ? beyondWholeCycles(steady) : 0), end};
 }
 
 }  // namespace streamscope::loops

@@ -1,7 +1,6 @@
 #include "core/4_ingest/importers/spool_folder.h"
 
 #include <algorithm>
-#include <charconv>
 #include <thread>
 
 #include <fcntl.h>
@@ -37,13 +36,6 @@ std::vector<fs::path> spoolsIn(const fs::path& folder) {
   return files;
 }
 
-fs::file_time_type madeAt(const fs::path& spool) {
-  const std::string name = spool.filename();
-  Nanos time = 0;
-  std::from_chars(name.data(), name.data() + name.size(), time);
-  return std::chrono::file_clock::from_sys(std::chrono::sys_time(std::chrono::nanoseconds(time)));
-}
-
 bool isBeingWritten(const fs::path& file) {
   const Descriptor opened(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
   return opened && ::flock(opened.get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -56,8 +48,7 @@ void touch(const fs::path& file) {
 /// Adds up one process's batches.
 class SpoolReader {
  public:
-  SpoolReader(TraceInfo& info, fs::file_time_type startedAt)
-      : info_(info), stacks_(process.records, startedAt) {}
+  explicit SpoolReader(TraceInfo& info) : info_(info) {}
 
   void feed(std::string_view bytes) {
     waiting_ += isDamaged_ ? "" : bytes;
@@ -114,7 +105,7 @@ class SpoolReader {
   }
 
   TraceInfo& info_;
-  RawStackReader stacks_;
+  RawStackReader stacks_{process.records};
   std::string waiting_;
   NameTable<StringId> symbols_;
   bool isDamaged_ = false;
@@ -166,7 +157,7 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
   std::size_t abrupt = 0;
   std::vector<ProcessRecords> processes;
   for (const fs::path& file : files) {
-    SpoolReader reader(info, madeAt(file));
+    SpoolReader reader(info);
     reader.process.clockOrigin = 0;
     readInPieces(file, [&](std::string_view piece) {
       monitor.reached(done += piece.size(), total);

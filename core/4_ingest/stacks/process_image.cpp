@@ -87,7 +87,9 @@ std::vector<ProcessImage::Symbol> sourceSymbolsAt(Dwfl_Module* module, Dwarf_Add
   findFunctions(*unit, address - bias, functions);
   std::vector<ProcessImage::Symbol> symbols;
   for (Dwarf_Die& function : functions) {
-    symbol.function = textOf(function, DW_AT_name);
+    // A template's arguments can name a lambda by the whole path of its file.
+    const std::string name = textOf(function, DW_AT_name);
+    symbol.function = name.substr(0, name.find('<', name.starts_with("operator") ? 10 : 0));
     if (dwarf_tag(&function) == DW_TAG_subprogram) {
       break;
     }
@@ -138,8 +140,7 @@ const std::vector<ProcessImage::Symbol>& ProcessImage::symbolsAt(std::uint64_t a
     symbols = sourceSymbolsAt(module->opened, address);
   }
   if (symbols.empty()) {
-    symbols.push_back({symbolNameAt(module->opened, address),
-                       module->path, 0, author});
+    symbols.push_back({symbolNameAt(module->opened, address), module->path, 0, author});
   }
   return symbols;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "core/3_trace/records/spool.h"
 #include "core/4_ingest/stacks/frame_tree.h"
 #include "core/4_ingest/stacks/process_image.h"
@@ -11,9 +9,8 @@ namespace streamscope {
 /// Turns the raw stacks of one process's batches into frames with names and lines.
 class RawStackReader {
  public:
-  /// The frames go to `process`. `startedAt` is when the recording began.
-  RawStackReader(activity::Records& process, std::filesystem::file_time_type startedAt)
-      : process_(process), startedAt_(startedAt) {}
+  /// The frames go to `process`.
+  explicit RawStackReader(activity::Records& process) : process_(process) {}
 
   /// Makes the batch's records refer to those frames, and adds a sample for each copied stack.
   void resolve(spool::Batch& batch);

@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/3_trace/names.h"
 #include "core/4_ingest/stacks/authors.h"
 
 namespace streamscope {
 
 FrameCopier::FrameCopier(const activity::Records& records, Trace& trace)
-    : records_(records),
-      trace_(trace),
-      ids_(records.frames.size()),
-      namesWork_(trace.strings.size()) {
+    : records_(records), trace_(trace), ids_(records.frames.size()) {
+  std::vector<bool> isSeen(trace.strings.size());
   for (const OpId id : Indices<Op>(ids_.empty() ? 0 : trace.ops.size())) {
-    if (const StringId label = trace.ops[id].label) {
-      namesWork_[label.value()] = true;
+    if (const Op op = trace.ops[id];
+        op.kind == OpKind::Kernel && op.label && !isSeen[op.label.value()]) {
+      isSeen[op.label.value()] = true;
+      kernels_.emplace(shortName(trace.strings[op.label]));
     }
   }
 }
@@ -42,8 +43,8 @@ FrameId FrameCopier::add(StackFrame frame, FrameId caller) {
   }
   frame.author = std::min(frame.author, authorOf(frame.language, function, file, frame.line));
   frame.function = trace_.strings.intern(function);
-  if (frame.function.value() < namesWork_.size() && namesWork_[frame.function.value()] &&
-      frame.language == FrameLanguage::Native && frame.line == 0) {
+  if (frame.language == FrameLanguage::Native && frame.line == 0 &&
+      kernels_.contains(shortName(function))) {
     frame.author = Author::Library;  // A kernel's host function, into which the stub was inlined.
   }
   frame.file = trace_.strings.intern(withoutHome(file));

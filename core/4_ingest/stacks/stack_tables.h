@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "core/3_trace/records/records.h"
 #include "core/3_trace/trace.h"
 
@@ -21,7 +24,7 @@ class FrameCopier {
   const activity::Records& records_;
   Trace& trace_;
   std::vector<FrameId> ids_;
-  std::vector<bool> namesWork_;  ///< By the names that the trace had at first.
+  std::set<std::string, std::less<>> kernels_;  ///< By their short names.
 };
 
 /// Sorts samples by thread and time, cuts off any overlap, and joins neighbours that have one

@@ -61,8 +61,11 @@ std::string loopLines(const AnalysedTrace& run, const TextStyle& style) {
   if (!loop) {
     return {};
   }
-  std::string text = fmt::format("\n{}\nloop: {}\n\nthe GPU in an iteration\n",
-                                 wrapped(verdictOf(run), 0, style), describeLoop(*loop));
+  std::string text = fmt::format(
+      "\n{}\nloop: {}\n  from {} to {}, which is {:.0f}% of the run\n\nthe GPU in an iteration\n",
+      wrapped(verdictOf(run), 0, style), describeLoop(*loop), formatDuration(loop->steady().start),
+      formatDuration(loop->steady().end),
+      percentOf(loop->steady().duration(), extentWithRanges(run.trace).duration()));
   const GpuTime time = gpuTimeIn(run.trace, run.analysis.idle, loop->steady());
   text += shareLine(run, time.busy, loop->steady(), "busy");
   for (const auto& [cause, idle] : time.longestIdleFirst()) {

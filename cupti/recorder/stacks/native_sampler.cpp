@@ -38,6 +38,13 @@ bool areCpuTimersSafe() {
   return ::uname(&system) == 0 && ::strverscmp(system.release, kFirstSafeKernel) >= 0;
 }
 
+/// The signal would stay pending, and end the thread's next `ppoll` or `sigwait`.
+bool blocksTimerSignal() {
+  sigset_t blocked{};
+  ::pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  return sigismember(&blocked, kTimerSignal) == 1;
+}
+
 /// Returns false if the program uses the signal itself.
 bool claimTimerSignal() {
   struct sigaction action {};
@@ -80,7 +87,8 @@ NativeSampler::NativeSampler() : thread_(static_cast<std::uint32_t>(::gettid()))
   event.sigev_signo = kTimerSignal;
   event.sigev_value.sival_ptr = this;
   event._sigev_un._tid = ::gettid();
-  if (timer_t timer{}; areCpuTimersSafe() && ::timer_create(cpuClock_, &event, &timer) == 0) {
+  if (timer_t timer{}; areCpuTimersSafe() && !blocksTimerSignal() &&
+                       ::timer_create(cpuClock_, &event, &timer) == 0) {
     timer_ = timer;
   }
 }

@@ -9,7 +9,7 @@
 
 namespace streamscope::recorder {
 
-/// Samples the native stack of one thread, without ever cutting short a system call of that thread.
+/// Samples the native stack of one thread, without cutting short a system call of that thread.
 ///
 /// While the thread runs, a timer on its own CPU time makes it copy its stack. Such a timer fires
 /// only on the way back from the kernel. While it is blocked, the kernel says where its stack

@@ -121,7 +121,9 @@ Python::Python(const Layout& layout)
 const Python* Python::ofThisProcess() {
   static const Python* const kPython = []() -> const Python* {
     auto* const version = pythonFunction<const char*()>("Py_GetVersion");
-    const Layout* const layout = version == nullptr ? nullptr : layoutOf(version());
+    auto* const isRunning = pythonFunction<int()>("Py_IsInitialized");
+    const bool hasOne = version != nullptr && isRunning != nullptr && isRunning() != 0;
+    const Layout* const layout = hasOne ? layoutOf(version()) : nullptr;
     return layout == nullptr ? nullptr : new Python(*layout);
   }();
   return kPython;

@@ -30,7 +30,8 @@ class Python {
     std::uint32_t line = 0;
   };
 
-  /// Null if the process has no interpreter, or one that cannot be read.
+  /// Null if the process has no interpreter that is running when this is first asked, or has one
+  /// that cannot be read.
   static const Python* ofThisProcess();
 
   /// Any address within the interpreter's machine code.
