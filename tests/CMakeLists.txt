@@ -81,6 +81,7 @@ if(STREAMSCOPE_HAS_CUDA)
   set_target_properties(fake-cupti PROPERTIES
     OUTPUT_NAME cupti SOVERSION ${CUDAToolkit_VERSION_MAJOR} LIBRARY_OUTPUT_DIRECTORY fake)
   target_include_directories(fake-cupti SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
+  target_include_directories(fake-cupti PRIVATE cupti)
   target_compile_definitions(fake-cupti PRIVATE
     KERNEL=CUpti_ActivityKernel9 DEVICE=CUpti_ActivityDevice4 CONTEXT=CUpti_ActivityContext)
   add_test(NAME Cupti.Versions
@@ -92,6 +93,7 @@ if(STREAMSCOPE_HAS_CUDA)
             $<TARGET_FILE:streamscope> $<TARGET_FILE:fake-cupti> ${CMAKE_CXX_COMPILER})
   # That test compiles it in several ways. Here it is only kept sound.
   add_library(stacks-program OBJECT cupti/stacks_program.cpp)
+  target_include_directories(stacks-program PRIVATE cupti)
   add_google_test(cupti-tests
     SOURCES cupti/record_decoder_test.cpp
     LIBRARIES streamscope_tracer

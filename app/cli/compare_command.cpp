@@ -7,6 +7,7 @@
 #include "app/cli/gates.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/text.h"
+#include "core/3_trace/names.h"
 #include "core/7_session/report/json_report.h"
 #include "core/7_session/report/text_report.h"
 
@@ -36,6 +37,12 @@ int compare(const CompareOptions& options) {
   const AnalysedTrace after(openWithProgress(options.after));
   tellNotes(textsOf(before.trace.info.warnings), options.before + ": ");
   tellNotes(textsOf(after.trace.info.warnings), options.after + ": ");
+  if (before.trace.isOfProgram() && after.trace.isOfProgram() &&
+      withoutNumbers(before.trace.info.producer) != withoutNumbers(after.trace.info.producer)) {
+    tell(
+        "note: the traces come from different profilers, which slow a program by different "
+        "amounts");
+  }
   const Comparison comparison = compare(before, after);
   print(options.json ? jsonComparison(before, after, comparison)
                      : textComparison(before, after, comparison, outputStyle()));

@@ -36,11 +36,18 @@ Trace openAll(const std::vector<std::string>& files) {
   return traces.size() == 1 ? std::move(traces.front()) : merge(traces);
 }
 
-AnalysedTrace analyseChosen(Trace trace, const RangeChoice& choice) {
+Trace chosenPartOf(Trace trace, const RangeChoice& choice) {
   const std::optional<TimeRange> range = choice.in(trace);
-  return range ? AnalysedTrace(explainedExcerpt(trace, *range),
-                               choice.isOneOfManyIn(trace) ? Loops::Ignore : Loops::Find)
-               : AnalysedTrace(std::move(trace));
+  if (!range) {
+    return trace;
+  }
+  Trace part = explainedExcerpt(trace, *range);
+  if (part.ops.empty() && part.calls.empty()) {
+    const TimeRange work = extentOf(trace);
+    throw Error(Fault::BadInput, "that range has no calls or work; the trace's are from {} to {}",
+                formatDuration(work.start), formatDuration(work.end));
+  }
+  return part;
 }
 
 Report explainWithProgress(const AnalysedTrace& run, const ExplainOptions& options) {
@@ -65,7 +72,7 @@ int explain(const ExplainOptions& options) {
     loadProfile(options.profile);  // A slip here is the user's, unlike one inside the trace.
   }
   const ProgressLine line("analysing");
-  const AnalysedTrace run = analyseChosen(openAll(options.traces), range);
+  const AnalysedTrace run(chosenPartOf(openAll(options.traces), range));
   const Report report = explainWithProgress(run, options);
   tellNotes(report.warnings);
   print(options.json ? jsonReport(report, options.ops)

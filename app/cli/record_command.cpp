@@ -145,15 +145,17 @@ int record(const RecordOptions& options) {
     writeAtomically(folder / spool::kStacksFile, options.stacks);
     if (options.onDemand) {
       captures.emplace(folder, output);
-      tell(
-          fmt::format("Nothing is recorded until the program calls cudaProfilerStart, or you run "
-                      "'streamscope capture {} --duration 2s'.",
-                      ::getpid()));
     }
     program.emplace(options.command, variablesFor(folder, window, options.gpuOnly));
   } catch (const Error& /*cannotStart*/) {
     fs::remove_all(folder);
     throw;
+  }
+  if (captures) {
+    tell(
+        fmt::format("Nothing is recorded until the program calls cudaProfilerStart, or you run "
+                    "'streamscope capture {} --duration 2s'.",
+                    ::getpid()));
   }
   std::optional<bool> saved;
   Nanos interruptedAt = 0;

@@ -18,6 +18,8 @@ enum class WarningKind : std::uint8_t {
   NoWork,
   StillRunning,
   Excerpt,
+  /// An excerpt with too few iterations. What repeats in it is the layers of one.
+  WithinLoop,
   WholeGraphs,
   NoPageFaults,
   AddedGpus,
@@ -32,9 +34,10 @@ enum class WarningKind : std::uint8_t {
   Deadlock,
 };
 constexpr auto enumNames(WarningKind /*tag*/) {
-  return makeNames("other", "format_gaps", "no_work", "still_running", "excerpt", "whole_graphs",
-                   "no_page_faults", "added_gpus", "other_loss", "damaged_file", "dropped_records",
-                   "invalid_records", "ended_abruptly", "not_traced", "timed_out", "deadlock");
+  return makeNames("other", "format_gaps", "no_work", "still_running", "excerpt", "within_loop",
+                   "whole_graphs", "no_page_faults", "added_gpus", "other_loss", "damaged_file",
+                   "dropped_records", "invalid_records", "ended_abruptly", "not_traced",
+                   "timed_out", "deadlock");
 }
 
 /// Something that the reader of a trace should know about it.

@@ -51,10 +51,6 @@ TimeRange typicalRangeFor(const Trace& trace, FindingKind kind) {
 
 }  // namespace
 
-bool RangeChoice::isOneOfManyIn(const Trace& trace) const {
-  return !name.empty() && instancesOf(trace, name).size() != 1;
-}
-
 std::optional<TimeRange> RangeChoice::in(const Trace& trace) const {
   if (!name.empty()) {
     if (const std::vector<TimeRange> all = instancesOf(trace, name); !all.empty()) {

@@ -20,9 +20,6 @@ struct RangeChoice {
 
   /// Nothing for all of it. Throws `Error` if the trace has no such stretch.
   [[nodiscard]] std::optional<TimeRange> in(const Trace& trace) const;
-
-  /// Whether that stretch is a typical one of something that repeats.
-  [[nodiscard]] bool isOneOfManyIn(const Trace& trace) const;
 };
 
 }  // namespace streamscope

@@ -13,9 +13,24 @@ struct SiteUse {
   FrameId site;
   std::uint32_t line = 0;
   Nanos time = 0;
-  std::set<std::string_view> work;  ///< The names of its operations.
+  std::set<std::string_view> work;            ///< The names of its operations.
+  std::map<std::string_view, Nanos> callees;  ///< The idle time in each function that it calls.
   bool isPaired = false;
+
+  [[nodiscard]] std::string_view mainCallee() const {
+    const auto most = std::ranges::max_element(callees, {}, [](auto each) { return each.second; });
+    return most == callees.end() ? "" : most->first;
+  }
 };
+
+/// Empty if the stack ends at its site.
+std::string_view calleeAtSite(const Trace& trace, FrameId stack) {
+  const FrameId site = siteFrameOf(trace, stack);
+  while (stack && stack != site && trace.frames[stack].caller != site) {
+    stack = trace.frames[stack].caller;
+  }
+  return stack && stack != site ? trace.strings[trace.frames[stack].function] : "";
+}
 
 /// By file name and function, in the order of their lines. Folders differ from one checkout to the
 /// next, so they are left out.
@@ -27,7 +42,9 @@ SitesByFunction siteUsesOf(const AnalysedTrace& run, const Loop& loop) {
   const Blame blame(trace);
   std::map<FrameId, SiteUse> uses;
   const Blame::Charge charge = [&](FrameId stack, Nanos time) {
-    uses[blame.sites().of(stack)].time += time;
+    SiteUse& use = uses[blame.sites().of(stack)];
+    use.time += time;
+    use.callees[calleeAtSite(trace, stack)] += time;
   };
   for (const OpId id : Indices<Op>(loop.cuts[loop.first].ops, loop.cuts[loop.end].ops)) {
     if (const Op op = trace.ops[id]; op.call) {
@@ -37,9 +54,18 @@ SitesByFunction siteUsesOf(const AnalysedTrace& run, const Loop& loop) {
     }
   }
   for (const Idle idle : run.analysis.idle) {
-    if (idle.time.timeWithin(loop.steady()) > 0 &&
-        (idle.cause != IdleCause::HostBound ||
-         !blame.chargeSamples(idle.time, idle.call, charge))) {
+    if (idle.time.timeWithin(loop.steady()) == 0) {
+      continue;
+    }
+    bool isSampled = false;
+    if (idle.cause == IdleCause::HostBound) {
+      blame.chargeSamples(idle.time, idle.call, [&](FrameId stack, Nanos time) {
+        charge(stack, time);
+        isSampled = true;
+      });
+    }
+    // Host code that a sync has exposed counts for both lines, as a change in either is a cause.
+    if (!isSampled || idle.sync) {
       charge(trace.calls[idle.sync ? idle.sync : idle.call].stack, idle.time.duration());
     }
   }
@@ -50,7 +76,8 @@ SitesByFunction siteUsesOf(const AnalysedTrace& run, const Loop& loop) {
     const StackFrame frame = trace.frames[site];
     const std::string_view file = trace.strings[frame.file];
     functions[{file.substr(file.rfind('/') + 1), trace.strings[frame.function]}].push_back(
-        {site, frame.line, loop.perIteration(use.time), std::move(use.work)});
+        {site, frame.line, loop.perIteration(use.time), std::move(use.work),
+         std::move(use.callees)});
   }
   for (auto& [function, lines] : functions) {
     std::ranges::sort(lines, {}, &SiteUse::line);
@@ -99,15 +126,15 @@ std::vector<SiteChange> compareSites(const AnalysedTrace& before, const Analysed
   const auto sameLineAndWork = [&](const SiteUse& a, const SiteUse& b) {
     return sameLine(a, b) && a.work == b.work;
   };
-  const auto bothWithoutWork = [](const SiteUse& a, const SiteUse& b) {
-    return a.work.empty() && b.work.empty();
+  const auto sameHostCode = [](const SiteUse& a, const SiteUse& b) {
+    return a.work.empty() && b.work.empty() && a.mainCallee() == b.mainCallee();
   };
   std::vector<SiteChange> changes;
   for (auto& [function, lines] : was) {
     pairSites(lines, is[function], sameLineAndWork, changes);
     pairSites(lines, is[function], sameWork, changes);
     pairSites(lines, is[function], sameLine, changes);
-    pairSites(lines, is[function], bothWithoutWork, changes);
+    pairSites(lines, is[function], sameHostCode, changes);
   }
   addUnpaired(was, &SiteChange::before, changes);
   addUnpaired(is, &SiteChange::after, changes);

@@ -13,9 +13,14 @@ std::string verdictOf(const AnalysedTrace& run) {
     return {};
   }
   const Nanos busy = gpuTimeIn(run.trace, run.analysis.idle, loop->steady()).busy;
+  const Nanos median = loop->timeOf(loop->typical()).duration();
   const std::string state =
-      fmt::format("An iteration takes {}, and the GPU is busy for {:.0f}% of it",
-                  formatDuration(loop->mean()), percentOf(busy, loop->steady().duration()));
+      fmt::format("An iteration takes {}{}, and the GPU is busy for {:.0f}% of it",
+                  formatDuration(loop->mean()),
+                  4 * loop->mean() > 5 * median
+                      ? fmt::format(" on average (usually {})", formatDuration(median))
+                      : "",
+                  percentOf(busy, loop->steady().duration()));
   const std::vector<Finding>& findings = run.analysis.findings;
   if (findings.empty() || !findings.front().matters()) {
     return state + "; no finding matters.";

@@ -30,10 +30,8 @@ class SampledStretch {
   }
 
   [[nodiscard]] std::vector<SampledLine> longestLinesFirst() const {
-    std::vector<SampledLine> lines;
-    for (const auto& [number, line] : lines_) {
-      lines.push_back(line);
-    }
+    std::vector<SampledLine> lines(lines_.size());
+    std::ranges::transform(lines_, lines.begin(), [](const auto& each) { return each.second; });
     std::ranges::stable_sort(lines, std::greater(), &SampledLine::time);
     return lines;
   }

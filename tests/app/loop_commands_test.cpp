@@ -62,6 +62,21 @@ TEST_F(LoopCommands, ExplainTakesATypicalRangeOrTimes) {
   expectOneError(streamscope({"explain", recording, "--range", "iteration"}), 2, "has no loop");
 }
 
+TEST_F(LoopCommands, TheLayersOfAnExportedIterationAreNoLoop) {
+  const std::string trace = program("a.json", 21, 8000);
+  for (const char* name : {"one.json", "one.sstrace"}) {
+    ASSERT_EQ(streamscope({"export", trace, "--range", "iteration", "-o", folder / name}).code, 0);
+    EXPECT_TRUE(jsonOf({"explain", folder / name})["iterations"].is_null()) << name;
+  }
+  EXPECT_TRUE(jsonOf({"explain", trace, "--from", "1s", "--to", "1.011s"})["iterations"].is_null());
+}
+
+TEST_F(LoopCommands, AGateDoesNotPassARangeWithNothingInIt) {
+  expectOneError(streamscope({"explain", program("a.json", 21, 8000), "--from", "100ms", "--to",
+                              "200ms", "--fail-on", "host_bound"}),
+                 2, "has no calls or work");
+}
+
 TEST_F(LoopCommands, TheGateIsOnIterationsHoweverLongTheRunsAre) {
   const std::string before = program("before.json", 20, 8000);
   EXPECT_EQ(

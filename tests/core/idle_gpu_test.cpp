@@ -198,5 +198,27 @@ TEST(IdleGpu, AComparisonIsOfIterationsAndFollowsLinesThatHaveMoved) {
   EXPECT_LT(std::abs(comparison.sites.at(1).growth()), 60 * kMicrosecond);
 }
 
+TEST(IdleGpu, AComparisonNamesANewSyncAndKeepsUnlikeLinesApart) {
+  const auto run = [](bool waits, const char* line, const char* callee) {
+    return loopOf([&](MadeUpProgram& program) {
+      program.python(line, [&] { program.python(callee, [&] { program.work(3000); }); });
+      program.python("train.py(8): step", [&] { program.kernels("layer_", 10, 200); });
+      if (waits) {
+        program.python("train.py(9): log", [&] { program.item(); });
+      }
+    });
+  };
+  const AnalysedTrace before = run(false, "train.py(5): main", "torch/serialization.py(1): save");
+  const AnalysedTrace after = run(true, "train.py(6): main", "queue.py(1): get");
+  std::map<std::string, Nanos> growths;
+  for (const SiteChange& change : compare(before, after).sites) {
+    growths[change.after ? placeOf(after.trace, change.after->site)
+                         : placeOf(before.trace, change.before.value().site)] = change.growth();
+  }
+  EXPECT_NEAR(microsecondsOf(growths["train.py:5"]), -1100, 150);
+  EXPECT_NEAR(microsecondsOf(growths["train.py:6"]), 3000, 150);
+  EXPECT_NEAR(microsecondsOf(growths["train.py:9"]), 1900, 150);
+}
+
 }  // namespace
 }  // namespace streamscope::test

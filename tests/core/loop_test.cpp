@@ -136,6 +136,16 @@ TEST_F(MainLoop, BeginsWhereTheProgramStartsItsOwnClock) {
   EXPECT_EQ(loop().first, 10);
 }
 
+TEST_F(MainLoop, BeginsAfterASyncThatLiesBetweenTwoMarkedSteps) {
+  repeat(23, [&](int i) {
+    range("step", [&] { trainingStep(); });
+    if (i == 2) {
+      wait("cudaDeviceSynchronize");
+    }
+  });
+  EXPECT_EQ(loop().count(), 20);
+}
+
 TEST_F(MainLoop, IsNotFoundInWorkThatDoesNotRepeatOrThatIsOnlySetUp) {
   kernels("once_", 20, 100);
   EXPECT_FALSE(analysed().analysis.loop);

@@ -98,7 +98,7 @@ def with_jax():
 
 
 def eager_in_turns():
-    """Like `cuda-program launch-in-turns`, for a small model whose pace is set by PyTorch itself."""
+    """Like `cuda-program launch-in-turns`, for a small model whose pace PyTorch itself sets."""
     import torch
 
     layer = torch.nn.TransformerEncoderLayer(64, 4, 128)

@@ -19,7 +19,7 @@
 namespace streamscope::test {
 namespace {
 
-constexpr const char* kHostWork = "Other work of the host";
+constexpr const char* kHostWork = "Slow host code";
 
 Trace loaderTrace() {
   return loaderRecording("/on/another/machine");
@@ -95,9 +95,8 @@ class LoopWindowTest : public QObject {
     QVERIFY(app.shows(app.loop().typical()));
     QCOMPARE(app.strip().bars().size(), app.loop().size());
     const QString verdict = app.find<QLabel>("verdict").text();
-    QVERIFY2(verdict.contains("other work of the host” at pytorch_loops.py:5"),
-             qPrintable(verdict));
-    QVERIFY(app.textOf("why").contains("idle: other work of the host"));
+    QVERIFY2(verdict.contains("slow host code” at pytorch_loops.py:5"), qPrintable(verdict));
+    QVERIFY(app.textOf("why").contains("idle: host code"));
 
     app.key(Qt::CTRL | Qt::Key_0);
     QVERIFY(app.scene().viewport.range().timeWithin(app.scene().model->extent()) ==
@@ -268,7 +267,7 @@ class LoopWindowTest : public QObject {
   static void theFixIsTriedOnOneIteration() {
     LoopWindow app;
     const Nanos iteration = app.loop().mean();
-    app.clickFinding("Other work of the host");
+    app.clickFinding(kHostWork);
     app.clickButton("try-fix");
     QVERIFY(!app.trace().isOfProgram());
     QVERIFY(std::abs(extentOf(app.trace()).duration() - iteration) < iteration / 4);

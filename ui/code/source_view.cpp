@@ -19,7 +19,7 @@ QString baseNameOf(std::string_view file) {
 
 /// As the user would type it.
 QString briefPath(const std::filesystem::path& file) {
-  const QString path = oneLine(file.native());
+  QString path = oneLine(file.native());
   for (const auto& [folder, shown] :
        {std::pair(QDir::currentPath(), ""), std::pair(QDir::homePath(), "~/")}) {
     if (path.startsWith(folder + '/')) {

@@ -128,7 +128,7 @@ void AnalysisPanels::connectSource() {
   });
 }
 
-void AnalysisPanels::showStack(const TimelineView& timeline, FrameId stack) {
+void AnalysisPanels::showStack(const TimelineView& timeline, FrameId stack) const {
   source->present(timeline.scene().model->sharedTrace(), stack,
                   workspace_.runs.shown().file.parent_path());
 }

@@ -48,7 +48,7 @@ class AnalysisPanels : public QObject {
   void listKernels();
   void setLayers();
   void goToFinding(const Finding& finding);
-  void showStack(const TimelineView& timeline, FrameId stack);
+  void showStack(const TimelineView& timeline, FrameId stack) const;
   void requestReplica(const std::shared_ptr<const Finding>& finding);
   /// What the tables keep to.
   [[nodiscard]] std::optional<TimeRange> range() const { return timeline_.scene().measured; }

@@ -35,7 +35,7 @@ struct Advice {
   Toolkit toolkit;
   std::string_view text;
   /// If set, it applies only where the stack of the first site passes through such a file.
-  std::string_view file{};
+  std::string_view file;
 };
 
 /// The first that applies is given. Where none does, the detector's own is.
@@ -53,8 +53,7 @@ constexpr auto kAdvice = std::to_array<Advice>({
      "and checkpoints on another thread."},
     {FindingKind::HostBound, Toolkit::CuPy,
      "Do that work while the GPU runs, on another thread or in another process, or do it on the "
-     "GPU "
-     "with CuPy in place of NumPy."},
+     "GPU with CuPy in place of NumPy."},
     {FindingKind::HostBound, Toolkit::Jax,
      "Prepare the next batch on another thread and send it ahead with jax.device_put, and save "
      "checkpoints asynchronously."},

@@ -42,7 +42,7 @@ Blame::Blame(const Trace& trace) : trace_(trace), sites_(trace), samples_(trace.
   }
 }
 
-bool Blame::chargeSamples(TimeRange time, CallId call, const Charge& charge) const {
+void Blame::chargeSamples(TimeRange time, CallId call, const Charge& charge) const {
   const std::vector<Sample>& samples = samples_[trace_.calls[call].thread.value()];
   const auto first = std::ranges::upper_bound(samples, time.start, {}, &Sample::end);
   const auto end = std::find_if(first, samples.end(),
@@ -54,7 +54,6 @@ bool Blame::chargeSamples(TimeRange time, CallId call, const Charge& charge) con
   std::for_each(first, end, [&](const Sample& each) {
     charge(each.stack, shareOf(time.duration(), time.timeWithin({each.start, each.end}), sampled));
   });
-  return first != end;
 }
 
 void Blame::addSitesTo(Finding& finding) const {

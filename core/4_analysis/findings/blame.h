@@ -17,8 +17,7 @@ class Blame {
   [[nodiscard]] const Sites& sites() const { return sites_; }
 
   /// Charges a stretch of the work that led up to `call` to the stacks that were sampled in it.
-  /// Returns false if there are none.
-  bool chargeSamples(TimeRange time, CallId call, const Charge& charge) const;
+  void chargeSamples(TimeRange time, CallId call, const Charge& charge) const;
 
   /// Each site's share of the cost is its share of the time of the cases.
   void addSitesTo(Finding& finding) const;

@@ -59,8 +59,7 @@ Detection hostWork(const Evidence& seen) {
 std::string describeHostWork(const Finding& finding, const Trace& /*trace*/) {
   std::string text = fmt::format(
       "The GPU had nothing to run for {} in all, while the host did something other than launch or "
-      "wait. "
-      "The longest pause was {}.",
+      "wait. The longest pause was {}.",
       formatDuration(finding.total), formatDuration(finding.worst.time.duration()));
   if (!finding.sites.empty() && !finding.hasSampledSites) {
     text += " The trace has no samples of that work, so the sites are those of the next CUDA call.";
@@ -170,16 +169,20 @@ Detection syncStalls(const Evidence& seen) {
 }
 
 std::string describeSyncStalls(const Finding& finding, const Trace& trace) {
-  return fmt::format(
+  const Call usual = trace.calls[finding.calls[finding.calls.size() / 2]];
+  std::string text = fmt::format(
       "The host waited for the GPU in {} such as {}. The GPU then had nothing to run for {} in "
-      "all, "
-      "until the host had caught up.",
-      counted(finding.cases.size(), "call"), trace.strings[trace.calls[finding.worst.call].name],
+      "all, until the host had caught up with its own code and its launches.",
+      counted(finding.cases.size(), "call"), trace.strings[usual.name],
       formatDuration(finding.total));
+  if (finding.cost > 2 * finding.total) {
+    text += " Most of the saving is the calls and the work that only fetch a value for the host.";
+  }
+  return text;
 }
 
 constexpr auto kIdleDetectors = std::to_array<Detector>({
-    {FindingKind::HostBound, "Other work of the host", hostWork, describeHostWork,
+    {FindingKind::HostBound, "Slow host code", hostWork, describeHostWork,
      "Move that work to another thread, so that it is done while the GPU runs, or make it faster."},
     {FindingKind::SyncStall, "A sync that stalls the GPU", syncStalls, describeSyncStalls,
      "Keep the value on the GPU, or read it less often. Otherwise copy it to pinned memory with "

@@ -132,8 +132,8 @@ std::string describeLaunchBound(const Finding& finding, const Trace& trace) {
     return formatDuration(sumOver(finding, timeOf) / static_cast<Nanos>(finding.cases.size()));
   };
   return fmt::format(
-      "{} started as soon as they were issued: the GPU was waiting for the host. Each ran for {}, "
-      "but the host took {} to issue it, of which the launch call itself was {}.",
+      "{} started as soon as they were issued: the GPU was waiting for the host. On average, each "
+      "ran for {} and took the host {} to issue, of which the launch call itself was {}.",
       counted(finding.cases.size(), "kernel"),
       mean([&](const Case& each) { return trace.ops[each.op].end - trace.ops[each.op].start; }),
       mean([](const Case& each) { return each.time.duration(); }), mean([&](const Case& each) {
@@ -143,7 +143,7 @@ std::string describeLaunchBound(const Finding& finding, const Trace& trace) {
 }
 
 constexpr auto kLaunchDetectors = std::to_array<Detector>({
-    {FindingKind::LaunchBound, "Bound by launches", launchBound, describeLaunchBound,
+    {FindingKind::LaunchBound, "Many small launches", launchBound, describeLaunchBound,
      "Capture them in a CUDA graph, or give each kernel more to do by fusing or batching."},
 });
 

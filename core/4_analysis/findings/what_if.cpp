@@ -172,13 +172,8 @@ Nanos WhatIf::endOfIteration(std::size_t iteration) const {
   return end;
 }
 
-WhatIf::Saving WhatIf::replay(const Relief& relief) {
-  times_.assign(own_.begin(), own_.end());  // Each turns into the time at which its node is done.
-  std::vector<bool> freed(graph_.size());
-
-  for (const CallId call : relief.freedCalls) {
-    freed[graph_.nodeOf(call).value()] = true;
-  }
+void WhatIf::shorten(const Relief& relief) {
+  times_.assign(own_.begin(), own_.end());
   for (const auto& [call, saved] : relief.calls) {
     times_[graph_.nodeOf(call).value()] -= saved;
   }
@@ -191,13 +186,33 @@ WhatIf::Saving WhatIf::replay(const Relief& relief) {
   for (const OpId op : relief.droppedOps) {
     times_[graph_.nodeOf(op).value()] = 0;
   }
-  // An operation that goes first uses the engine in the turn of the one that it passes.
+}
+
+std::vector<Nanos> WhatIf::turnsLent(const Relief& relief) const {
   std::vector<Nanos> lent(relief.swaps.empty() ? 0 : work_.size());
   for (const auto& [first, second] : relief.swaps) {
     const Work work = workOf(first.value());
     const Nanos amount = work.amountIn(work.duration);
     lent[first.value()] -= amount;
     lent[second.value()] += amount;
+  }
+  return lent;
+}
+
+WhatIf::Saving WhatIf::timesOfReplay(Nanos wall) const {
+  if (!loop_) {
+    return {wall};
+  }
+  return {wall, endOfIteration(loop_->end - 1) -
+                    (loop_->first > 0 ? endOfIteration(loop_->first - 1) : 0)};
+}
+
+WhatIf::Saving WhatIf::replay(const Relief& relief) {
+  shorten(relief);  // Each of `times_` then turns into the time at which its node is done.
+  const std::vector<Nanos> lent = turnsLent(relief);
+  std::vector<bool> freed(graph_.size());
+  for (const CallId call : relief.freedCalls) {
+    freed[graph_.nodeOf(call).value()] = true;
   }
 
   std::vector<Calendar> engines(engineCount(trace_));
@@ -209,9 +224,10 @@ WhatIf::Saving WhatIf::replay(const Relief& relief) {
     const Work work = isOp ? workOf(op) : Work();
     Nanos ready = 0;
     for (const auto [from, cause] : graph_.linksOf(id)) {
-      if (cause != relief.links && (cause == Cause::Launch || !freed[id.value()])) {
-        ready =
-            std::max(ready, times_[from.value()] + (cause == Cause::Launch ? work.launchDelay : 0));
+      const bool isLaunch = cause == Cause::Launch;
+      const Nanos after = times_[from.value()] + (isLaunch ? work.launchDelay : 0);
+      if (cause != relief.links && (isLaunch || !freed[id.value()])) {
+        ready = std::max(ready, after);
       }
     }
     for (; queued != queued_.end() && (*queued).node == id; ++queued) {
@@ -227,11 +243,7 @@ WhatIf::Saving WhatIf::replay(const Relief& relief) {
     }
     wall = std::max(wall, done);
   }
-  if (!loop_) {
-    return {wall};
-  }
-  return {wall, endOfIteration(loop_->end - 1) -
-                    (loop_->first > 0 ? endOfIteration(loop_->first - 1) : 0)};
+  return timesOfReplay(wall);
 }
 
 WhatIf::Saving WhatIf::savingOf(const Relief& relief) {

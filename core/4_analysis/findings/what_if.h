@@ -89,8 +89,13 @@ class WhatIf {
   [[nodiscard]] Work workOf(std::size_t op) const;
   /// Gives the times that the run would take.
   Saving replay(const Relief& relief);
-  /// In the latest replay.
+  /// Sets `times_` to what each node would take by itself.
+  void shorten(const Relief& relief);
+  /// By operation. One that goes first uses the engine in the turn of the one that it passes.
+  [[nodiscard]] std::vector<Nanos> turnsLent(const Relief& relief) const;
+  // In the latest replay.
   [[nodiscard]] Nanos endOfIteration(std::size_t iteration) const;
+  [[nodiscard]] Saving timesOfReplay(Nanos wall) const;
 
   const Trace& trace_;
   const Dependencies& graph_;

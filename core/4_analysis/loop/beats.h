@@ -41,7 +41,7 @@ MarkedCuts cutsByRanges(const Trace& trace, const std::vector<Beat>& beats, cons
 struct Iteration {
   Nanos length = 0;
   bool loadsCode = false;
-  bool syncsDevice = false;
+  bool followsDeviceSync = false;
 };
 
 /// The iterations that are neither warm-up nor exit: the first, and the one after the last.

@@ -49,13 +49,18 @@ bool isBeyondChance(const Loop& loop) {
 }
 
 std::vector<loops::Iteration> iterationsOf(const Trace& trace, const Loop& loop) {
-  std::vector<loops::Iteration> iterations;
+  std::vector<loops::Iteration> iterations(loop.size());
   CalledFunctions functions(trace);
   for (std::size_t i = 0; i < loop.size(); ++i) {
-    loops::Iteration& iteration =
-        iterations.emplace_back(loops::Iteration{loop.timeOf(i).duration()});
-    for (const CallId id : Indices<Call>(loop.cuts[i].calls, loop.cuts[i + 1].calls)) {
-      iteration.syncsDevice = iteration.syncsDevice || functions[id].waitsFor == WaitsFor::Device;
+    iterations[i].length = loop.timeOf(i).duration();
+    const std::uint32_t first = loop.cuts[i].calls;
+    const std::uint32_t end = loop.cuts[i + 1].calls;
+    for (const CallId id : Indices<Call>(first, end)) {
+      // What comes between two iterations can be counted with either.
+      const std::size_t next = i + (id.value() > std::midpoint(first, end) ? 1 : 0);
+      if (next < loop.size() && functions[id].waitsFor == WaitsFor::Device) {
+        iterations[next].followsDeviceSync = true;
+      }
     }
   }
   for (const Overhead overhead : trace.overheads) {
@@ -90,8 +95,21 @@ std::size_t Loop::slowest() const {
                           [this](std::size_t each) { return timeOf(each).duration(); });
 }
 
+bool showsOnlyAnInnerLoop(const Trace& excerpt, const Trace& whole) {
+  const std::optional<Loop> inner = findLoop(excerpt);
+  const std::optional<Loop> main = inner ? findLoop(whole) : std::nullopt;
+  if (!main || 2 * inner->steady().timeWithin({main->cuts.front().time, main->cuts.back().time}) <
+                   inner->steady().duration()) {
+    return false;
+  }
+  const std::size_t touched =
+      main->iterationAt(inner->steady().end - 1) - main->iterationAt(inner->steady().start) + 1;
+  return inner->count() > 2 * touched;
+}
+
 std::optional<Loop> findLoop(const Trace& trace) {
-  if (!trace.isOfProgram()) {
+  if (!trace.isOfProgram() ||
+      std::ranges::count(trace.info.warnings, WarningKind::WithinLoop, &Warning::kind) > 0) {
     return std::nullopt;
   }
   const std::vector<Beat> beats = loops::beatsOf(trace);

@@ -47,4 +47,7 @@ struct Loop {
 /// looks at the one with the most work. docs/loops.md gives the reasoning. O(n log n).
 std::optional<Loop> findLoop(const Trace& trace);
 
+/// Whether the loop that would be found in an excerpt lies within the iterations of the main loop.
+bool showsOnlyAnInnerLoop(const Trace& excerpt, const Trace& whole);
+
 }  // namespace streamscope

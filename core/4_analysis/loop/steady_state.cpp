@@ -17,11 +17,12 @@ Nanos medianOf(Lengths lengths) {
 
 /// A program that times itself waits for the device once, after its warm-up.
 std::size_t startOfTimedPart(std::span<const Iteration> iterations) {
-  const auto sync = std::ranges::find_if(iterations, &Iteration::syncsDevice);
+  const auto sync = std::ranges::find_if(iterations, &Iteration::followsDeviceSync);
   const auto at = static_cast<std::size_t>(sync - iterations.begin());
   const bool isEarly = 2 * at < iterations.size();
-  return isEarly && std::ranges::none_of(iterations.subspan(at + 1), &Iteration::syncsDevice) ? at
-                                                                                              : 0;
+  return isEarly && std::ranges::none_of(iterations.subspan(at + 1), &Iteration::followsDeviceSync)
+             ? at
+             : 0;
 }
 
 /// Warm-up is a slow start, and all up to an early iteration that loads code or that is far slower

@@ -137,8 +137,8 @@ class IdleFinder {
 
 std::string_view titleOf(IdleCause cause) {
   constexpr auto kTitles =
-      makeNames("other work of the host", "the host catching up after a sync", "launching",
-                "staging pageable memory", "allocating and freeing", "gaps and other waits");
+      makeNames("host code", "launching again after a sync", "launching", "staging pageable memory",
+                "allocating and freeing", "gaps and other waits");
   return kTitles.at(static_cast<std::size_t>(cause));
 }
 

@@ -23,7 +23,7 @@ constexpr auto enumNames(IdleCause /*tag*/) {
                    "other");
 }
 
-/// A few words for a list: "other work of the host".
+/// A few words for a list: "staging pageable memory".
 std::string_view titleOf(IdleCause cause);
 
 /// A stretch in which one GPU was idle, for one cause.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/3_trace/excerpt.h"
+#include "core/4_analysis/loop/loop.h"
 
 namespace streamscope {
 namespace {
@@ -58,6 +59,10 @@ Trace explainedExcerpt(const Trace& trace, TimeRange range) {
     if (const CallId call = part.ids[id]) {
       keep(whole.of(id), alone.of(call), {.hostCall = call}, part);
     }
+  }
+  if (showsOnlyAnInnerLoop(part.trace, trace)) {
+    part.trace.info.warn(WarningKind::WithinLoop,
+                         "the excerpt has too few iterations to show the program's loop");
   }
   return std::move(part.trace);
 }

@@ -356,7 +356,12 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
         "the JSON around the events is cut short or not valid, so the GPUs' names and properties "
         "are not known");
   }
-  return traceOfProgram(std::move(processes), std::move(info));
+  Trace trace = traceOfProgram(std::move(processes), std::move(info));
+  if (!trace.frames.empty()) {
+    trace.info.warn(WarningKind::FormatGaps,
+                    "PyTorch's stacks give only the line at which each function was entered");
+  }
+  return trace;
 }
 
 }  // namespace streamscope

@@ -76,7 +76,7 @@ bool isLibraryFile(std::string_view path) {
   return startsWithAny(path, kSystemFolders) ||
          (isBinary && startsWithAny(name, kLibraryBinaries)) ||
          std::ranges::any_of(kLibraryFolders,
-                             [&](std::string_view folder) { return contains(path, folder); });
+                             [&](std::string_view part) { return contains(path, part); });
 }
 
 Author authorOf(FrameLanguage language, std::string_view function, std::string_view file,

@@ -70,7 +70,10 @@ bool findFunctions(Dwarf_Die& parent, Dwarf_Addr address, std::vector<Dwarf_Die>
 std::vector<ProcessImage::Symbol> sourceSymbolsAt(Dwfl_Module* module, Dwarf_Addr address) {
   Dwarf_Addr bias = 0;
   Dwarf_Die* const unit = unitAt(module, address, bias);
-  Dwarf_Line* const row = unit == nullptr ? nullptr : dwarf_getsrc_die(unit, address - bias);
+  if (unit == nullptr) {
+    return {};
+  }
+  Dwarf_Line* const row = dwarf_getsrc_die(unit, address - bias);
   Dwarf_Files* files = nullptr;
   int line = 0;
   if (dwarf_lineno(row, &line) != 0 || dwarf_getsrcfiles(unit, &files, nullptr) != 0) {

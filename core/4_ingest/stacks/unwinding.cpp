@@ -28,7 +28,7 @@ bool readWord(Dwfl* /*session*/, Dwarf_Addr address, Dwarf_Word* word, void* arg
 
 bool setRegisters(Dwfl_Thread* thread, void* argument) {
   const auto& [instruction, stack, frame, link] = static_cast<Unwinding*>(argument)->registers;
-#if defined(__x86_64__)
+#ifdef __x86_64__
   constexpr int kFramePointer = 6;  // DWARF's number for it.
   const std::array values{frame, stack};
 #else

@@ -166,13 +166,19 @@ Edit gatherInFirst(const Subject& subject, const StepUses& uses, const StepSet& 
 
 Remedy offloading(const Subject& subject, const Finding& finding) {
   std::map<std::string, StepSet> byLabel;
+  std::map<std::string, Nanos> times;
+  Nanos total = 0;
   for (const CallId id : finding.calls) {
     const program::Call* const call = subject.callOf(id);
     const auto* work = call != nullptr ? call->as<program::HostWork>() : nullptr;
     if (work != nullptr && work->accesses == program::Accesses()) {
       byLabel[call->label].insert(call->step);
+      times[call->label] += work->duration.value_or(0);
+      total += work->duration.value_or(0);
     }
   }
+  // Small pauses all over a program are not what anybody would move.
+  std::erase_if(byLabel, [&](const auto& each) { return 20 * times[each.first] < total; });
   Remedy remedy{"Let other threads do {} ahead of time"};
   for (const auto& [label, steps] : byLabel) {
     remedy.parts.push_back({label, {[ids = steps](Scenario& scenario) {

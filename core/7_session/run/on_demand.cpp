@@ -80,8 +80,8 @@ fs::path recordingOf(const std::string& target) {
     folder = pid ? folderOfProcess(static_cast<pid_t>(*pid)) : onlyRecordingIn(target);
   }
   if (!isOnDemand(folder)) {
-    throw Error(Fault::BadInput,
-                "{} is neither a process nor a folder of 'streamscope record --on-demand'", target);
+    throw Error(Fault::BadInput, "{} {} does not belong to 'streamscope record --on-demand'",
+                pid ? "process" : "the folder", target);
   }
   return folder;
 }

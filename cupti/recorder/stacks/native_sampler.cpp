@@ -17,7 +17,7 @@ namespace {
 /// Programs ignore it by default, and those that use it must expect it at any time.
 constexpr int kTimerSignal = SIGURG;
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 constexpr const char* kFirstSafeKernel = "5.10";
 
 spool::RawStacks::Registers registersIn(const mcontext_t& context) {
