@@ -40,9 +40,18 @@ Nanos beginningOf(const Trace& trace, const Loop::Cut& cut) {
 Nanos lastEndBy(const Trace& trace, Nanos time) {
   Nanos last = 0;
   for (const Op op : trace.ops) {
-    last = op.end <= time ? std::max(last, op.end) : last;
+    last = op.end <= time && op.kind != OpKind::Callback ? std::max(last, op.end) : last;
   }
   return last;
+}
+
+Nanos startOfKernelsFrom(const Trace& trace, const Loop::Cut& cut) {
+  for (const OpId id : Indices<Op>(cut.ops, trace.ops.size())) {
+    if (trace.ops[id].kind == OpKind::Kernel) {
+      return trace.ops[id].start;
+    }
+  }
+  return cut.time;
 }
 
 }  // namespace
@@ -53,8 +62,7 @@ std::optional<TimeRange> typicalRangeOf(const AnalysedTrace& run, const Finding&
     return std::nullopt;
   }
   const Loop& loop = *run.analysis.loop;
-  const bool isOfHost = !finding.calls.empty();
-  const Showing showing = isOfHost ? typicalShowing(loop, finding) : Showing{loop.typical()};
+  const Showing showing = typicalShowing(loop, finding);
   std::size_t first = showing.iteration;
   std::size_t end = first + 1;
   const auto span = [&] { return TimeRange{loop.cuts[first].time, loop.cuts[end].time}; };
@@ -68,7 +76,12 @@ std::optional<TimeRange> typicalRangeOf(const AnalysedTrace& run, const Finding&
   while (end - first < loop.count() && isTooLittle()) {
     end < loop.size() ? ++end : --first;
   }
-  if (!isOfHost || !showing.anchor.call || end - first > 1) {
+  // An upload can overlap only the kernels before it, which are those of the previous iteration.
+  if (finding.kind == FindingKind::SingleStream && first > 0) {
+    return TimeRange{startOfKernelsFrom(run.trace, loop.cuts[first - 1]),
+                     startOfKernelsFrom(run.trace, loop.cuts[end - 1]) - 1};
+  }
+  if (finding.calls.empty() || !showing.anchor.call || end - first > 1) {
     return TimeRange{beginningOf(run.trace, loop.cuts[first]),
                      beginningOf(run.trace, loop.cuts[end])};
   }

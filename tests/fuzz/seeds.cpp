@@ -54,6 +54,7 @@ void writeSeeds(const fs::path& folder) {
   }
   add("sstrace", contentsOf(dataFile("every-step.sstrace")));
   addTrace(dataFile("every-step.sstrace"), true);
+  addTrace(dataFile("loops/slow_input.sstrace"), true);
 
   for (const char* text :
        {"2000 µs", "s$(i % 3)", "$(min(t * 2, 1s) / f)", "$(b / 4 + 1KB)", "$$word$i",

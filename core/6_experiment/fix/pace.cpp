@@ -48,6 +48,20 @@ const program::Copy* transferOf(const program::Call& call) {
              : nullptr;
 }
 
+StepSet largeTransfers(const StepUses& uses, bool uploads) {
+  return uses.stepsWhere([&](const program::Call& call) {
+    const program::Copy* const copy = transferOf(call);
+    return copy != nullptr && isHostMemory(copy->from.memory) == uploads &&
+           copy->from.bytes() > kSmallCopyBytes;
+  });
+}
+
+void moveToNewStream(Scenario& scenario, const StepSet& copies, std::string_view name) {
+  setFields(scenario.steps, copies, "sync", "");
+  setFields(scenario.steps, copies, "stream",
+            declareNew(scenario, "streams", name, {{"non_blocking", "true"}}));
+}
+
 /// The sync steps that directly follow one of `copies`.
 StepSet syncsAfter(const Subject& subject, const StepUses& uses, const StepSet& copies) {
   StepSet syncs;
@@ -260,23 +274,46 @@ Remedy sideStreams(const Subject& subject) {
   const StepUses uses(subject);
   Remedy remedy{"Move the copies off the kernels' stream, to {}"};
   for (const bool uploads : {true, false}) {
-    const StepSet copies = uses.stepsWhere([&](const program::Call& call) {
-      const program::Copy* const copy = transferOf(call);
-      return copy != nullptr && isHostMemory(copy->from.memory) == uploads &&
-             copy->from.bytes() > kSmallCopyBytes;
-    });
+    const StepSet copies = largeTransfers(uses, uploads);
     const std::string name = uploads ? "uploads" : "downloads";
     if (!copies.empty()) {
-      remedy.parts.push_back(
-          {name, {[=](Scenario& scenario) {
-             setFields(scenario.steps, copies, "sync", "");
-             setFields(scenario.steps, copies, "stream",
-                       declareNew(scenario, "streams", name, {{"non_blocking", "true"}}));
-             return true;
-           }}});
+      remedy.parts.push_back({name, {[=](Scenario& scenario) {
+                                moveToNewStream(scenario, copies, name);
+                                return true;
+                              }}});
     }
   }
   return remedy;
+}
+
+Remedy prefetching(const Subject& subject) {
+  const StepUses uses(subject);
+  const StepSet large = largeTransfers(uses, /*uploads=*/true);
+  std::vector<StepId> uploads;
+  std::set<std::string> pageable;
+  for (const program::Call& call : subject.program.calls) {
+    if (large.contains(call.step) && uses.callsOf(call.step) == 1 &&
+        uses.isInert(*transferOf(call))) {
+      uploads.push_back(call.step);
+      if (const program::Region& from = transferOf(call)->from; from.memory == Memory::Pageable) {
+        pageable.insert(subject.program[from.buffer].name);
+      }
+    }
+  }
+  if (uploads.empty()) {
+    return {};
+  }
+  const std::vector<Remedy::Part> pins = pinningOf(subject, pageable).parts;
+  return oneEdit(pins.empty() ? "Issue the uploads ahead, on a stream of their own"
+                              : "Pin the uploads, and issue them ahead on a stream of their own",
+                 [=](Scenario& scenario) {
+                   moveToNewStream(scenario, {uploads.begin(), uploads.end()}, "uploads");
+                   const auto pin = [&](const Remedy::Part& part) {
+                     return part.ways.front()(scenario);
+                   };
+                   return std::ranges::all_of(pins, pin) &&
+                          moveSteps(scenario, uploads, {.before = scenario.steps.front().id});
+                 });
 }
 
 }  // namespace streamscope::fix

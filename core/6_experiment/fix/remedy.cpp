@@ -87,7 +87,7 @@ Remedy pinning(const Subject& subject, const Finding& finding) {
               .name);
     }
   }
-  return declare(subject, "Pin {}", "buffers", bufferForm(), buffers, "memory", "pinned");
+  return pinningOf(subject, buffers);
 }
 
 Remedy unblocking(const Subject& subject, const Finding& finding) {
@@ -185,6 +185,10 @@ const Call* Subject::callOf(OpId id) const {
   return op.graphNode - 1 < nodes.size() ? &nodes[op.graphNode - 1].call : nullptr;
 }
 
+Remedy pinningOf(const Subject& subject, const std::set<std::string>& buffers) {
+  return declare(subject, "Pin {}", "buffers", bufferForm(), buffers, "memory", "pinned");
+}
+
 std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Finding& finding) {
   const auto postponed = [](const Call& call) {
     return call.isOperation() ? std::vector<Edit>() : postponements(call.step);
@@ -221,7 +225,7 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
     case FindingKind::SmallCopies:
       return {{gathering(subject, finding)}};
     case FindingKind::SingleStream:
-      return {{sideStreams(subject)}};
+      return {{sideStreams(subject), prefetching(subject)}};
     default:
       return {};
   }

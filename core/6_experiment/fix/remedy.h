@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct Subject {
 std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Finding& finding);
 /// For a race; with no parts if an event cannot order its parties.
 Remedy missingEvent(const Subject& subject, const Problem& race);
+Remedy pinningOf(const Subject& subject, const std::set<std::string>& buffers);
 
 // pace.cpp
 /// For `host_bound`.
@@ -57,6 +59,8 @@ Remedy graphing(const Subject& subject);
 Remedy gathering(const Subject& subject, const Finding& finding);
 /// For `single_stream`.
 Remedy sideStreams(const Subject& subject);
+/// For `single_stream`, where the host gets to an upload only when the kernels have ended.
+Remedy prefetching(const Subject& subject);
 
 // reorder.cpp
 std::vector<Remedy> reorderings(const Subject& subject, const Finding& finding);
