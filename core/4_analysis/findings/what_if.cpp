@@ -62,6 +62,14 @@ Nanos finish(const auto& work, TimeRange alone, Nanos lent, Calendar& engine) {
   return std::max(alone.end, booked + (work.contended ? duration - own : 0));
 }
 
+std::vector<bool> nodesFreedBy(const Relief& relief, const Dependencies& graph) {
+  std::vector<bool> freed(graph.size());
+  for (const CallId call : relief.freedCalls) {
+    freed[graph.nodeOf(call).value()] = true;
+  }
+  return freed;
+}
+
 }  // namespace
 
 WhatIf::WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits,
@@ -210,10 +218,7 @@ WhatIf::Saving WhatIf::timesOfReplay(Nanos wall) const {
 WhatIf::Saving WhatIf::replay(const Relief& relief) {
   shorten(relief);  // Each of `times_` then turns into the time at which its node is done.
   const std::vector<Nanos> lent = turnsLent(relief);
-  std::vector<bool> freed(graph_.size());
-  for (const CallId call : relief.freedCalls) {
-    freed[graph_.nodeOf(call).value()] = true;
-  }
+  const std::vector<bool> freed = nodesFreedBy(relief, graph_);
 
   std::vector<Calendar> engines(engineCount(trace_));
   auto queued = queued_.begin();

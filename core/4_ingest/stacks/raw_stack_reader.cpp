@@ -33,8 +33,8 @@ void RawStackReader::resolve(spool::Batch& batch) {
     return id.value() < records.names.size() ? records.names[id] : "";
   };
   if (batch.facts.startedAt != 0) {
-    startedAt_ = std::chrono::file_clock::from_sys(
-        std::chrono::sys_time(std::chrono::nanoseconds(batch.facts.startedAt)));
+    startedAt_ = std::chrono::file_clock::from_sys(std::chrono::sys_time<std::chrono::nanoseconds>(
+        std::chrono::nanoseconds(batch.facts.startedAt)));
   }
   for (const spool::RawStacks::Module& module : batch.stacks.modules) {
     image_.addModule(std::string(textOf(module.path)), module, startedAt_);
