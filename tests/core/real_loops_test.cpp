@@ -1,18 +1,10 @@
-// data/loops/README.md says how each file was made.
-
 #include <gmock/gmock.h>
 
 #include "core/3_trace/sites.h"
-#include "core/4_analysis/analysis.h"
-#include "core/4_ingest/open_trace.h"
-#include "tests/support/support.h"
+#include "tests/support/recorded_loops.h"
 
 namespace streamscope::test {
 namespace {
-
-AnalysedTrace recordedLoop(const std::string& name) {
-  return AnalysedTrace(openTrace(dataFile("loops/" + name + ".sstrace")));
-}
 
 auto isWithinPercent(int percent, Nanos microseconds) {
   const Nanos time = microseconds * kMicrosecond;

@@ -55,10 +55,6 @@ Nanos timeOf(const Op& op) {
   return op.end - op.start;
 }
 
-Profile profileOf(const std::string& scenario, const RunTarget& target = {}) {
-  return profileFor(expand({"test", scenario}), target);
-}
-
 /// On the machine that the scenario itself describes.
 Trace replayed(const std::string& scenario) {
   return simulated(scenario, profileOf(scenario));

@@ -4,11 +4,10 @@
 
 #include "core/4_analysis/typical_case.h"
 #include "core/4_scenario/document/parse.h"
-#include "core/4_scenario/expand/expand.h"
 #include "core/6_experiment/fix/fix.h"
 #include "core/6_experiment/replica/replica.h"
-#include "core/7_session/run/backend.h"
 #include "tests/support/made_up_program.h"
+#include "tests/support/recorded_loops.h"
 #include "tests/support/simulation.h"
 
 namespace streamscope::test {
@@ -21,13 +20,13 @@ struct TriedFix {
 
 /// The best that the replica offers for a finding that matters; empty if it offers none.
 TriedFix tryTheFix(const AnalysedTrace& run, FindingKind kind) {
-  const auto finding = std::ranges::find(run.analysis.findings, kind, &Finding::kind);
-  if (finding == run.analysis.findings.end() || !finding->matters()) {
+  const Finding* const finding = findingOf(run.analysis.findings, kind);
+  if (finding == nullptr || !finding->matters()) {
     ADD_FAILURE() << nameOf(kind) << " does not matter";
     return {};
   }
   const std::string text = replicate(run.trace, typicalRangeOf(run, *finding)).text;
-  const Profile profile = profileFor(expand({"test", text}), {});
+  const Profile profile = profileOf(text);
   const Fixes fixes = proposeFixes(parseScenario(text, "test"), {},
                                    AnalysedTrace(simulated(text, profile)), profile);
   TriedFix best;
@@ -43,7 +42,7 @@ TriedFix tryTheFix(const AnalysedTrace& run, FindingKind kind) {
 class TryTheFixOfARecording : public testing::TestWithParam<std::string> {};
 
 TEST_P(TryTheFixOfARecording, SavesTimeForEachFindingThatMatters) {
-  const AnalysedTrace run(openTrace(dataFile("loops/" + GetParam() + ".sstrace")));
+  const AnalysedTrace run = recordedLoop(GetParam());
   ASSERT_TRUE(run.analysis.findings.at(0).matters());
   for (const Finding& finding : run.analysis.findings) {
     if (finding.matters()) {

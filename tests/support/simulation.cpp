@@ -89,6 +89,10 @@ Trace simulated(const std::string& scenario, const Profile& profile) {
   return trace;
 }
 
+Profile profileOf(const std::string& scenario, const RunTarget& target) {
+  return profileFor(expand({"test", scenario}), target);
+}
+
 std::vector<Problem> problemsOf(const std::string& scenario) {
   const Scenario parsed = parseScenario(scenario, "test");
   return findProblems(parsed, expand(parsed), {});

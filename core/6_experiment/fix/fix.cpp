@@ -70,10 +70,7 @@ class Trials {
       }
       return wall.has_value();
     };
-    const auto allAtOnce = [&](Scenario& scenario) {
-      return std::ranges::all_of(
-          remedy.parts, [&](const Remedy::Part& part) { return part.ways.front()(scenario); });
-    };
+    const auto allAtOnce = [&](Scenario& scenario) { return remedy.applyAll(scenario); };
     const bool all = remedy.parts.size() > 1 && take(allAtOnce);
     for (std::size_t i = 0; i < remedy.parts.size(); ++i) {
       if (all || (i < kMostTriedAlone && std::ranges::any_of(remedy.parts[i].ways, take))) {

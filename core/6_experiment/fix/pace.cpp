@@ -303,15 +303,13 @@ Remedy prefetching(const Subject& subject) {
   if (uploads.empty()) {
     return {};
   }
-  const std::vector<Remedy::Part> pins = pinningOf(subject, pageable).parts;
-  return oneEdit(pins.empty() ? "Issue the uploads ahead, on a stream of their own"
-                              : "Pin the uploads, and issue them ahead on a stream of their own",
+  const Remedy pinning = pinningOf(subject, pageable);
+  return oneEdit(pinning.parts.empty()
+                     ? "Issue the uploads ahead, on a stream of their own"
+                     : "Pin the uploads, and issue them ahead on a stream of their own",
                  [=](Scenario& scenario) {
                    moveToNewStream(scenario, {uploads.begin(), uploads.end()}, "uploads");
-                   const auto pin = [&](const Remedy::Part& part) {
-                     return part.ways.front()(scenario);
-                   };
-                   return std::ranges::all_of(pins, pin) &&
+                   return pinning.applyAll(scenario) &&
                           moveSteps(scenario, uploads, {.before = scenario.steps.front().id});
                  });
 }

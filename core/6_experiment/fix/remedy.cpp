@@ -169,6 +169,10 @@ Remedy warming(const Subject& subject) {
 
 }  // namespace
 
+bool Remedy::applyAll(Scenario& scenario) const {
+  return std::ranges::all_of(parts, [&](const Part& part) { return part.ways.front()(scenario); });
+}
+
 const Call* Subject::callOf(CallId id) const {
   const CallPosition position = id ? run.trace.calls[id].position : CallPosition();
   return position.value() < program.calls.size() ? &program[position] : nullptr;

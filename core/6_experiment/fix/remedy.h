@@ -27,6 +27,9 @@ struct Remedy {
   std::vector<Part> parts;
   /// The checker would not notice if work of one stream changed places, so that must be ruled out.
   bool reorders = false;
+
+  /// The `Edit` that changes every part in its boldest way.
+  bool applyAll(Scenario& scenario) const;
 };
 
 struct Subject {
