@@ -3,7 +3,7 @@
 import random
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count, cycle
 
 import numpy as np
@@ -202,23 +202,25 @@ def pageable_batches(fixed: bool) -> Loop:
 
 @loop
 def checkpoint(fixed: bool) -> Loop:
-    """Saves the weights after every tenth step. In the twin, another thread writes them."""
+    """Saves the weights after every tenth step. In the twin, two other threads write them."""
     model = network(layers=2, width=2048)
     step, batch = trainer(model), random_batch(4 * ROWS)
-    snapshot = [torch.empty(each.shape, pin_memory=True) for each in model.parameters()]
-    with tempfile.NamedTemporaryFile() as file, ThreadPoolExecutor(1) as writer:
-        writing = None
+    snapshots = [[torch.empty(p.shape, pin_memory=True) for p in model.parameters()] for _ in "ab"]
+    writing: dict[int, Future[None]] = {}
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as writers:
         for number in count(1):
             step(batch)
             if number % 10 == 5:
-                if writing:
-                    writing.result()
+                turn = number // 10 % 2
+                snapshot, file = snapshots[turn], f"{folder}/{turn}.pt"
+                if turn in writing:
+                    writing[turn].result()
                 for saved, parameter in zip(snapshot, model.parameters(), strict=True):
                     saved.copy_(parameter.detach())
                 if fixed:
-                    writing = writer.submit(torch.save, snapshot, file.name)
+                    writing[turn] = writers.submit(torch.save, snapshot, file)
                 else:
-                    torch.save(snapshot, file.name)  # slow: host_bound
+                    torch.save(snapshot, file)  # slow: host_bound
             yield
 
 

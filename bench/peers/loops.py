@@ -12,6 +12,7 @@ from pathlib import Path
 from loop_scores import SOURCES, WAYS, Loop, Run, all_loops, score
 
 Command = list[str]
+TWINS = ("record", "fixed")
 
 
 def nsys_options(run: Run) -> Command:
@@ -89,15 +90,17 @@ def collect(args: argparse.Namespace, loops: list[Loop]) -> bool:
     args.folder.mkdir(parents=True, exist_ok=True)
     runs = [
         Run(args.folder, loop, way)
-        for way in args.ways
         for loop in loops
+        for way in args.ways
         if loop.has(way) and (args.openacc or loop.source.suffix != ".c")
     ]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
         collector = Collector(args, Path(scratch))
         if any(run.loop.source.suffix == ".cu" for run in runs):
             collector.compile()
-        return all(list(pool.map(collector.take, runs)))
+        # A loop is compared with its twin, so nothing else may slow the host while either runs.
+        alone = [collector.take(run) for run in runs if run.way in TWINS]
+        return all([*alone, *pool.map(collector.take, (r for r in runs if r.way not in TWINS))])
 
 
 def main() -> None:
