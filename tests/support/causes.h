@@ -16,7 +16,10 @@ inline std::string causesIn(const Trace& trace, std::uint32_t first = 0) {
   std::vector<std::string> causes;
   for (std::uint32_t id = first; id < trace.ops.size(); ++id) {
     const Wait release = waits.releaseOf(OpId(id));
-    const bool isMarked = release.evidence == Evidence::Inferred && release.cause != Cause::Launch;
+    // After a launch or a callback a host thread releases the work, and is now and then late.
+    const bool isOfHost = release.cause == Cause::Launch ||
+                          (release.blocker && trace.ops[release.blocker].kind == OpKind::Callback);
+    const bool isMarked = release.evidence == Evidence::Inferred && !isOfHost;
     causes.push_back(
         fmt::format("{}{}{}", nameOf(release.cause),
                     release.blocker ? fmt::format("<{}", release.blocker.value() - first) : "",
