@@ -84,6 +84,8 @@ struct Finding {
   PackedList<Case> cases;
   /// The times of the cases, added up.
   Nanos total = 0;
+  /// The host's work that the fix leaves to other threads.
+  Nanos movedWork = 0;
   /// The longest case.
   Case worst;
   /// Every operation and every call that it is about, each once and in order.

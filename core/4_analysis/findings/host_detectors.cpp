@@ -99,9 +99,13 @@ Detection memoryCallsInLoop(const Evidence& seen) {
     const Call call = seen.trace.calls[id];
     if (call.end - call.start > kQuickCall && seen.host.managesMemory(id)) {
       const WaitSpan waits = seen.waits.of(id);
-      (seen.graph.canBlock(id) ? frees : allocations)
+      const bool isFree = seen.graph.canBlock(id);
+      (isFree ? frees : allocations)
           .add({waits.empty() ? OpId() : waits.back().blocker, id, {call.start, call.end}});
       frees.relief.calls.emplace_back(id, ownTimeOf(seen, id));
+      if (isFree) {  // The code before an allocation leads to a launch as well, and so stays.
+        frees.relief.leadIns.emplace_back(id, seen.host.before(id).dispatch());
+      }
     }
   }
   if (frees.count() == 0) {

@@ -50,6 +50,7 @@ Detection hostWork(const Evidence& seen) {
     if (const Nanos work = seen.host.before(id).work;
         work > 0 && (!first || id > first) && id <= last) {
       found.relief.leadIns.emplace_back(id, work);
+      found.finding.movedWork += work;
     }
   }
   found.leastSaving = leastWorthReporting(seen);
@@ -61,6 +62,13 @@ std::string describeHostWork(const Finding& finding, const Trace& /*trace*/) {
       "The GPU had nothing to run for {} in all, while the host did something other than launch or "
       "wait. The longest pause was {}.",
       formatDuration(finding.total), formatDuration(finding.worst.time.duration()));
+  if (const Nanos left = finding.outOf - finding.cost;
+      finding.phase == Phase::Steady && left > 0 && finding.movedWork > left) {
+    text += fmt::format(
+        " One thread could not keep up with that work, so the saving needs at least {} threads or "
+        "workers.",
+        (finding.movedWork + left - 1) / left);
+  }
   if (!finding.sites.empty() && !finding.hasSampledSites) {
     text += " The trace has no samples of that work, so the sites are those of the next CUDA call.";
   }

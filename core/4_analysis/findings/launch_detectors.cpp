@@ -50,9 +50,9 @@ class LaunchRuns {
   }
 
  private:
-  // What each node of a graph costs the host, and the gap after it on the GPU. Measured on an H200,
-  // while tracing.
-  static constexpr Nanos kLaunchOfNode = 700;
+  // How many nodes of a graph cost the host as much as one launch, and the gap after each on the
+  // GPU. Measured on an H200, while tracing.
+  static constexpr Nanos kNodesForALaunch = 4;
   static constexpr Nanos kGapInGraph = 150;
 
   struct Run {
@@ -68,7 +68,8 @@ class LaunchRuns {
   void add(Run& run, CallId id, OpId work) {
     const Call call = trace_.calls[id];
     const HostTime::LeadIn lead = seen_.host.before(id);
-    run.savings.emplace_back(id, lead.dispatch() + std::min(call.end - lead.time.end, kResume));
+    const Nanos inCall = std::min(call.end - lead.time.end, kResume);
+    run.savings.emplace_back(id, lead.dispatch() + inCall);
     ++run.pending;
     if (!work) {
       return;
@@ -86,7 +87,7 @@ class LaunchRuns {
     run.launches.push_back({work, {}, {call.end - issuing, call.end}});
     // The first call makes way for the launch of the graph itself.
     const bool stays = run.length == 0 && shortestRun_ > 1;
-    run.savings.back().second -= stays ? run.savings.back().second : kLaunchOfNode;
+    run.savings.back().second -= stays ? run.savings.back().second : inCall / kNodesForALaunch;
     if (++run.length >= shortestRun_) {
       commit(run);
     }
