@@ -15,11 +15,11 @@
 #include "core/1_base/scratch.h"
 #include "core/1_base/text.h"
 #include "core/4_analysis/range_choice.h"
-#include "core/4_ingest/open_trace.h"
 #include "core/4_scenario/check/check.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/expand/expand.h"
 #include "core/6_experiment/fix/fix.h"
+#include "core/7_session/job/open_traces.h"
 #include "core/7_session/run/backend.h"
 #include "ui/common/appearance.h"
 #include "ui/sweep/chart_plot.h"
@@ -51,14 +51,16 @@ std::vector<Problem> problemsOf(const Trace& trace, const std::filesystem::path&
   }
 }
 
-void drawPicture(const QCommandLineParser& arguments, const std::filesystem::path& file) {
+void drawPicture(const QCommandLineParser& arguments,
+                 const std::vector<std::filesystem::path>& files) {
   const Theme& theme = arguments.value("theme") == "dark" ? Theme::dark() : Theme::light();
   if (arguments.isSet("chart")) {
     exportChart(readChart(std::cin), theme, arguments.value("picture").toStdString());
     return;
   }
-  Trace trace =
-      openTrace(file, ReadMonitor([](const Progress& progress) { say(progress.activity); }));
+  const OpenedTraces opened =
+      openTraces(files, [](const Progress& progress) { say(progress.activity); });
+  const Trace& trace = *opened.trace;
   for (const std::string& warning : textsOf(trace.info.warnings)) {
     say("note: " + warning);
   }
@@ -73,16 +75,20 @@ void drawPicture(const QCommandLineParser& arguments, const std::filesystem::pat
                          .range = range.in(trace),
                          .view = {arguments.isSet("waits"), arguments.isSet("critical-path")}};
   say("drawing");
-  const auto model = std::make_shared<const TimelineModel>(std::move(trace));
-  options.flaws = flawsOf(*model, problemsOf(model->trace(), file.parent_path()));
+  const auto model = std::make_shared<const TimelineModel>(opened.analysed(), Grouping::Streams);
+  constexpr std::size_t kMostRanksDrawn = 8;
+  if (ranksByProcess(trace).size() > kMostRanksDrawn) {
+    options.choice.ranks = firstRanksOf(*model);
+  }
+  options.flaws = flawsOf(*model, problemsOf(model->trace(), files.front().parent_path()));
   exportPicture(model, options, arguments.value("picture").toStdString());
 }
 
-int showWindow(const std::string& file) {
+int showWindow(const std::vector<std::string>& files) {
   MainWindow window;
   window.show();
-  if (!file.empty()) {
-    window.workspace().opener.open(file);
+  if (!files.empty()) {
+    window.workspace().opener.openAll(files);
   }
   window.offerRecovery();
   return QApplication::exec();
@@ -101,8 +107,8 @@ int start(int argc, char** argv) {
   QCommandLineParser arguments;
   arguments.addHelpOption();
   arguments.addVersionOption();
-  arguments.addPositionalArgument("FILE",
-                                  "A scenario, a lesson's name, a folder of lessons or a trace.");
+  arguments.addPositionalArgument(
+      "FILE", "A scenario, a lesson's name, a folder of lessons, a trace, or the traces of a job.");
   for (const char* name : {"picture", "picture-width", "theme", "from-ns", "to-ns", "range",
                            "chart", "waits", "critical-path"}) {
     QCommandLineOption option(name, {}, "VALUE");
@@ -111,11 +117,13 @@ int start(int argc, char** argv) {
   }
   arguments.process(application);
 
-  const std::string file = arguments.positionalArguments().value(0).toStdString();
+  std::vector<std::string> files;
+  std::ranges::transform(arguments.positionalArguments(), std::back_inserter(files),
+                         &QString::toStdString);
   if (!arguments.isSet("picture")) {
-    return showWindow(file);
+    return showWindow(files);
   }
-  drawPicture(arguments, file);
+  drawPicture(arguments, {files.begin(), files.end()});
   return 0;
 }
 

@@ -87,7 +87,7 @@ struct CompareOptions {
 int compare(const CompareOptions& options);
 
 struct ExportOptions : OutputOptions, RangeOptions {
-  std::string trace;  ///< A trace or, for CUDA source, a scenario.
+  std::vector<std::string> traces;  ///< A trace or, for CUDA source, a scenario.
   Choices choices;
   std::string theme = "light";
   int width = 1400;
@@ -113,6 +113,6 @@ int deploy(const std::string& host, const std::string& bundle);
 int offeringBundle(const std::string& host, const std::function<int()>& command);
 
 /// Becomes the desktop program, with `file` open unless it is empty.
-int openWindow(const std::string& file);
+int openWindow(std::vector<std::string> files);
 
 }  // namespace streamscope::cli

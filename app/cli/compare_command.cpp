@@ -33,8 +33,10 @@ int compare(const CompareOptions& options) {
   const bool gated = !options.failIfSlower.empty();
   const double allowed = gated ? parsePercent(options.failIfSlower) : 0;
   const ProgressLine line("analysing");
-  const AnalysedTrace before(openWithProgress(options.before));
-  const AnalysedTrace after(openWithProgress(options.after));
+  const std::array runs{analyseWithProgress({options.before}),
+                        analyseWithProgress({options.after})};
+  const AnalysedTrace& before = *runs[0];
+  const AnalysedTrace& after = *runs[1];
   tellNotes(textsOf(before.trace.info.warnings), options.before + ": ");
   tellNotes(textsOf(after.trace.info.warnings), options.after + ": ");
   if (before.trace.isOfProgram() && after.trace.isOfProgram() &&

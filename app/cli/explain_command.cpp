@@ -8,7 +8,6 @@
 #include "app/cli/scenario_input.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/text.h"
-#include "core/3_trace/merge.h"
 #include "core/4_analysis/waits/kept_waits.h"
 #include "core/4_scenario/profile/profile_file.h"
 #include "core/7_session/report/json_report.h"
@@ -28,12 +27,6 @@ std::vector<FindingKind> gatesOf(const ExplainOptions& options) {
     gates.push_back(*kind);
   }
   return gates;
-}
-
-Trace openAll(const std::vector<std::string>& files) {
-  std::vector<Trace> traces;
-  std::ranges::transform(files, std::back_inserter(traces), openWithProgress);
-  return traces.size() == 1 ? std::move(traces.front()) : merge(traces);
 }
 
 Trace chosenPartOf(Trace trace, const RangeChoice& choice) {
@@ -72,7 +65,13 @@ int explain(const ExplainOptions& options) {
     loadProfile(options.profile);  // A slip here is the user's, unlike one inside the trace.
   }
   const ProgressLine line("analysing");
-  const AnalysedTrace run(chosenPartOf(openAll(options.traces), range));
+  const bool needsAllRanks =
+      options.ops || options.kernels || range.from || range.to || !range.name.empty();
+  const std::shared_ptr<const AnalysedTrace> analysed =
+      needsAllRanks ? std::make_shared<const AnalysedTrace>(
+                          chosenPartOf(openWithProgress(options.traces), range))
+                    : analyseWithProgress(options.traces);
+  const AnalysedTrace& run = *analysed;
   const Report report = explainWithProgress(run, options);
   tellNotes(report.warnings);
   print(options.json ? jsonReport(report, options.ops)

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <list>
 
 #include <fmt/core.h>
 
@@ -38,14 +39,14 @@ void exportPicture(const ExportOptions& options, const RangeChoice& range) {
   if (options.criticalPath) {
     arguments.emplace_back("--critical-path=on");
   }
-  std::optional<ScratchFolder> folder;
-  std::string trace = options.trace;
-  if (isStream(trace)) {
+  arguments.emplace_back("--");
+  std::list<ScratchFolder> folders;
+  for (const std::string& trace : options.traces) {
     ProgressLine line("reading the trace");
     ReadMonitor monitor(line.sink());
-    trace = copyOfStream(trace, folder.emplace(), monitor);
+    arguments.push_back(
+        isStream(trace) ? copyOfStream(trace, folders.emplace_back(), monitor).native() : trace);
   }
-  arguments.insert(arguments.end(), {"--", trace});
   paint(options.output, options.theme, arguments);
 }
 
@@ -54,8 +55,12 @@ void exportSource(const ExportOptions& options) {
   if (!options.from.empty() || !options.to.empty() || !options.range.empty()) {
     throw Error(Fault::BadInput, "--range, --from and --to are for timelines, not for CUDA source");
   }
+  if (options.traces.size() > 1) {
+    throw Error(Fault::BadInput, "CUDA source is made of one scenario, so give only one input");
+  }
+  const std::string& name = options.traces.front();
   constexpr Bytes kLargestPiped = Bytes{256} << 20;
-  ScenarioInput input{findScenarioFile(options.trace)};
+  ScenarioInput input{findScenarioFile(name)};
   checkOutput(options, input.file);
   std::optional<ScratchFolder> folder;
   if (isStream(input.file)) {
@@ -64,19 +69,18 @@ void exportSource(const ExportOptions& options) {
     writeDirectly(input.file, [&](const ByteSink& sink) { sink(readFile(stream, kLargestPiped)); });
   }
   if (std::error_code error; is_regular_file(input.file, error) && looksLikeTrace(input.file)) {
-    input.source = openWithProgress(input.file).info.scenario;
+    input.source = openWithProgress({input.file}).info.scenario;
     if (input.source.text.empty()) {
       throw Error(Fault::BadInput,
                   "{} is a trace with no scenario; make one with -o NAME.yaml, and export that",
-                  options.trace);
+                  name);
     }
     if (options.choices != Choices()) {
       throw Error(Fault::BadInput,
-                  "{} is a trace; for --variant and --set, export the scenario's own file",
-                  options.trace);
+                  "{} is a trace; for --variant and --set, export the scenario's own file", name);
     }
   } else {
-    input = readScenario(folder ? input.file.native() : options.trace, options.choices);
+    input = readScenario(folder ? input.file.native() : name, options.choices);
   }
   const ProgressLine line("writing the program");
   const CudaSource source = cudaSourceOf(input.source);
@@ -102,13 +106,15 @@ int exportTrace(const ExportOptions& options) {
                 "--variant and --set are for exporting a scenario, with -o NAME.cu");
   }
   const ExportFormat format = exportFormatOf(options.output);
-  checkOutput(options, options.trace);
+  for (const std::string& trace : options.traces) {
+    checkOutput(options, trace);
+  }
   const RangeChoice range = rangeOf(options);
   if (isPicture(format)) {
     exportPicture(options, range);
     return 0;
   }
-  const Trace trace = openWithProgress(options.trace);
+  const Trace trace = openWithProgress(options.traces);
   tellNotes(textsOf(trace.info.warnings));
   const ProgressLine line("exporting");
   tellNotes(exportData(trace, range.in(trace), options.output));

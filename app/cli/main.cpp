@@ -147,7 +147,7 @@ CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
       "explain", "Say why a trace's work waited, what that cost, and how to fix it");
   command
       ->add_option("TRACE", options.traces,
-                   "A trace, or - for standard input; several are taken as one")
+                   "A trace, or - for standard input; several, or a folder, are taken as one job")
       ->required();
   command->add_flag("--json", options.json, "Print the result as JSON");
   command->add_flag("--ops", options.ops, "List every operation with its cause too");
@@ -178,7 +178,9 @@ CLI::App* addCompare(CLI::App& app, CompareOptions& options) {
 CLI::App* addExport(CLI::App& app, ExportOptions& options) {
   CLI::App* command = app.add_subcommand(
       "export", "Turn a trace into a picture, data or a scenario, or a scenario into CUDA");
-  command->add_option("INPUT", options.trace, "A trace; for a .cu, a scenario or a lesson's name")
+  command
+      ->add_option("INPUT", options.traces,
+                   "Traces, or a folder of them; for a .cu, a scenario or a lesson's name")
       ->required();
   addOutput(*command, options, "FILE", "A .png, .svg, .pdf, .json, .csv, .sstrace, .yaml or .cu")
       ->required();
@@ -263,10 +265,10 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Streamscope shows what your CUDA streams really did.", "streamscope");
   app.set_version_flag("--version", installation::producer());
   app.require_subcommand(0, 1);
-  std::string file;
-  app.add_option(
-      "FILE", file,
-      "With no command: a scenario, lesson, folder of lessons or trace to open in the window");
+  std::vector<std::string> files;
+  app.add_option("FILE", files,
+                 "With no command: a scenario, a lesson, a folder or traces to open in the window");
+  const auto firstFile = [&] { return files.empty() ? "" : files.front(); };
   std::function<int()> chosen;
   const auto when = [&](CLI::App* command, const std::function<int()>& action) {
     return command->callback([&chosen, action] { chosen = action; });
@@ -336,19 +338,19 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::Success& helpOrVersion) {
     return app.exit(helpOrVersion);
   } catch (const CLI::ParseError& error) {
-    rejectMistypedCommand(file, app);
+    rejectMistypedCommand(firstFile(), app);
     throw Error(Fault::BadInput, "{}; see --help", error.what());
   }
-  if (!file.empty() && !app.get_subcommands().empty()) {
-    throw Error(Fault::BadInput, "the command must come before '{}'", file);
+  if (!files.empty() && !app.get_subcommands().empty()) {
+    throw Error(Fault::BadInput, "the command must come before '{}'", firstFile());
   }
   if (chosen) {
     const CLI::Option* remote = app.get_subcommands().front()->get_option_no_throw("--remote");
     return remote == nullptr || remote->empty() ? chosen()
                                                 : offeringBundle(remote->as<std::string>(), chosen);
   }
-  rejectMistypedCommand(file, app);
-  return openWindow(file);
+  rejectMistypedCommand(firstFile(), app);
+  return openWindow(files);
 }
 
 }  // namespace

@@ -11,9 +11,11 @@
 #include "core/1_base/files.h"
 #include "core/1_base/installation.h"
 #include "core/1_base/process/watched_program.h"
+#include "core/3_trace/records/rank_variables.h"
 #include "core/3_trace/records/spool.h"
 #include "core/4_ingest/importers/spool_folder.h"
 #include "core/7_session/run/command_name.h"
+#include "core/7_session/run/launchers.h"
 #include "core/7_session/run/on_demand.h"
 
 namespace streamscope::cli {
@@ -51,6 +53,17 @@ fs::path enter(const std::string& folder) {
   }
   ::setenv("PWD", fs::current_path().c_str(), 1);
   return before;
+}
+
+/// A launcher can start `record` itself once for each rank. Each then needs a name of its own.
+fs::path outputOf(const RecordOptions& options, const fs::path& base, const std::string& stem) {
+  const auto [rank, worldSize] = placeInJob(environmentVariable);
+  const fs::path given = base / options.output;
+  if (std::error_code error;
+      worldSize > 1 && (options.output.empty() || fs::is_directory(given, error))) {
+    return defaultOutput(given / fmt::format("{}-rank{}", stem, rank.value()));
+  }
+  return options.output.empty() ? defaultOutput(base / stem) : given;
 }
 
 /// When the recording is to begin and to end; 0 for with the program.
@@ -128,8 +141,7 @@ int record(const RecordOptions& options) {
   const fs::path before = enter(options.folder);
   const CommandName name = nameOfCommand(options.command);
   const std::string title = name.title();
-  const fs::path output =
-      options.output.empty() ? defaultOutput(before / name.stem()) : before / options.output;
+  const fs::path output = outputOf(options, before, name.stem());
   checkTraceName(output);
   const auto input = std::ranges::find_if(options.command, [&](const std::string& argument) {
     std::error_code error;
@@ -146,7 +158,9 @@ int record(const RecordOptions& options) {
     if (options.onDemand) {
       captures.emplace(folder, output);
     }
-    program.emplace(options.command, variablesFor(folder, window, options.gpuOnly));
+    const Launch launch =
+        throughLaunchers({options.command, variablesFor(folder, window, options.gpuOnly)});
+    program.emplace(launch.command, launch.variables);
   } catch (const Error& /*cannotStart*/) {
     fs::remove_all(folder);
     throw;

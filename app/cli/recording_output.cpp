@@ -7,6 +7,7 @@
 #include "core/3_trace/files/sstrace.h"
 #include "core/4_analysis/figures/summary.h"
 #include "core/4_ingest/importers/spool_folder.h"
+#include "core/7_session/job/open_traces.h"
 #include "core/7_session/report/text_report.h"
 
 namespace streamscope::cli {
@@ -34,6 +35,7 @@ bool saveRecording(const Trace& trace, const fs::path& output) {
 }
 
 void reportRecording(Trace trace, const fs::path& output, bool isSaved) {
+  trace = onOneClock(std::move(trace));
   tellNotes(textsOf(trace.info.warnings));
   if (!isSaved) {
     return tell(fmt::format("Nothing was recorded, so {} is left as it was.", output.native()));

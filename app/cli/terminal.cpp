@@ -10,7 +10,7 @@
 #include "core/1_base/files.h"
 #include "core/1_base/text.h"
 #include "core/1_base/value.h"
-#include "core/4_ingest/open_trace.h"
+#include "core/7_session/job/open_traces.h"
 
 namespace streamscope::cli {
 
@@ -41,9 +41,18 @@ TextStyle outputStyle() {
   return style;
 }
 
-Trace openWithProgress(const std::string& file) {
+Trace openWithProgress(const std::vector<std::string>& paths) {
   ProgressLine line("reading the trace");
-  return openTrace(file, ReadMonitor(line.sink()));
+  return openWholeTrace(std::vector<std::filesystem::path>(paths.begin(), paths.end()),
+                        line.sink());
+}
+
+std::shared_ptr<const AnalysedTrace> analyseWithProgress(const std::vector<std::string>& paths) {
+  ProgressLine line("reading the trace");
+  const OpenedTraces opened =
+      openTraces(std::vector<std::filesystem::path>(paths.begin(), paths.end()), line.sink());
+  line.show({.activity = "analysing"});
+  return opened.analysed();
 }
 
 Nanos parseTime(std::string_view option, std::string_view text) {

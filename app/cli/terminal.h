@@ -6,6 +6,7 @@
 
 #include "app/cli/progress_line.h"
 #include "core/1_base/units.h"
+#include "core/4_analysis/analysis.h"
 #include "core/7_session/report/text_style.h"
 #include "core/7_session/run/job.h"
 
@@ -27,7 +28,10 @@ TextStyle outputStyle();
 bool isCapableTerminal(int descriptor);
 
 /// Opens a trace, and shows how far it is if that takes a while. Throws `Error`.
-Trace openWithProgress(const std::string& file);
+/// With all ranks of a job.
+Trace openWithProgress(const std::vector<std::string>& paths);
+/// With only some ranks of a large job.
+std::shared_ptr<const AnalysedTrace> analyseWithProgress(const std::vector<std::string>& paths);
 
 /// Reads an option's value such as "1.5ms". Throws an `Error` that names the option.
 Nanos parseTime(std::string_view option, std::string_view text);

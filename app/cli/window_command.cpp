@@ -1,3 +1,4 @@
+#include <algorithm>
 
 #include <unistd.h>
 
@@ -7,12 +8,15 @@
 
 namespace streamscope::cli {
 
-int openWindow(const std::string& file) {
+int openWindow(std::vector<std::string> files) {
   if (!installation::hasDisplay()) {
     throw Error(Fault::Machine, std::string(installation::kNoDisplayAdvice));
   }
   const std::string program = installation::desktopProgram();
-  ::execl(program.c_str(), program.c_str(), "--", file.empty() ? nullptr : file.c_str(), nullptr);
+  files.insert(files.begin(), {program, "--"});
+  std::vector<char*> arguments(files.size() + 1);
+  std::ranges::transform(files, arguments.begin(), [](std::string& word) { return word.data(); });
+  ::execv(program.c_str(), arguments.data());
   throw Error(Fault::Machine, "cannot start {}; 'streamscope doctor' says what is missing",
               program);
 }

@@ -3,8 +3,8 @@
 import random
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import count, cycle
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, count, cycle
 
 import numpy as np
 import torch
@@ -202,12 +202,14 @@ def pageable_batches(fixed: bool) -> Loop:
 
 @loop
 def checkpoint(fixed: bool) -> Loop:
-    """Saves the weights after every tenth step. In the twin, two other threads write them."""
+    """Saves the weights after every tenth step. In the twin, two other processes write them."""
     model = network(layers=2, width=2048)
     step, batch = trainer(model), random_batch(4 * ROWS)
-    snapshots = [[torch.empty(p.shape, pin_memory=True) for p in model.parameters()] for _ in "ab"]
+    snapshots = [[torch.empty(p.shape).share_memory_() for p in model.parameters()] for _ in "ab"]
+    for saved in chain(*snapshots):
+        torch.cuda.cudart().cudaHostRegister(saved.data_ptr(), saved.nbytes, 0)
     writing: dict[int, Future[None]] = {}
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as writers:
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(2) as writers:
         for number in count(1):
             step(batch)
             if number % 10 == 5:

@@ -34,6 +34,8 @@ enum class Cause : std::uint8_t {
   LaunchQueueFull,
   OtherThread,
   Flag,
+  // Of a collective that has started.
+  OtherRank,
   // Of the last stretch of the critical path, which holds up nothing but the end.
   Finish,
 };
@@ -42,7 +44,8 @@ constexpr auto enumNames(Cause /*tag*/) {
                    "copy_engine", "sm_resources", "kernel_limit", "hardware_queue",
                    "callback_thread", "module_load", "page_fault", "other_process", "value_wait",
                    "unknown", "sync", "blocking_copy", "pageable_copy", "implicit_sync",
-                   "launch_blocking", "launch_queue_full", "other_thread", "flag", "finish");
+                   "launch_blocking", "launch_queue_full", "other_thread", "flag", "other_rank",
+                   "finish");
 }
 
 /// The causes that an operation can have come first.

@@ -22,17 +22,18 @@ enum class Category : std::uint8_t {
   Overlap,
   Annotation,
   Operator,
+  Communication,
 };
 constexpr auto enumNames(Category /*tag*/) {
   return makeNames("kernel", "host to device", "device to host", "other copy", "memset", "callback",
                    "CUDA call", "host waits", "host work", "overhead", "alone", "overlapped",
-                   "annotation", "operator");
+                   "annotation", "operator", "communication");
 }
 
 constexpr Category categoryOf(const Op& op) {
   switch (op.kind) {
     case OpKind::Kernel:
-      return Category::Kernel;
+      return op.collective == CollectiveKind::None ? Category::Kernel : Category::Communication;
     case OpKind::Memset:
       return Category::Memset;
     case OpKind::Callback:

@@ -46,6 +46,38 @@ class RowChooser {
     chooseMarks();
     chooseFrames();
     chooseOwners();
+    return numbered();
+  }
+
+  Renumbering chooseProcess(std::uint32_t process) {
+    const auto isOwn = [process](const auto& row) { return row.process == process; };
+    const auto ofOwnThread = [this](const auto& row) { return bool(ids_[row.thread]); };
+    keepIf(whole_.processes, isOwn);
+    keepIf(whole_.threads, isOwn);
+    keepIf(whole_.streams, isOwn);
+    forEachKept(whole_.streams, [this](const Stream& stream) { keep(stream.device); });
+    keepIf(whole_.calls, ofOwnThread);
+    keepIf(whole_.samples, ofOwnThread);
+    keepIf(whole_.ops, [this](const Op& op) { return bool(ids_[op.stream]); });
+    keepIf(whole_.marks, [this](const Mark& mark) { return bool(ids_[mark.call]); });
+    keepIf(whole_.ranges,
+           [this](const Range& range) { return ids_[range.thread] || ids_[range.stream]; });
+    keepIf(whole_.overheads, [&](const Overhead& overhead) {
+      return overhead.call ? bool(ids_[overhead.call])
+                           : isOwn(whole_.processes[ProcessId(0)]);  // It could be anyone's.
+    });
+    keepIf(whole_.keptWaits,
+           [this](const KeptWait& wait) { return ids_[wait.op] || ids_[wait.hostCall]; });
+    std::set<std::uint32_t> graphs;
+    forEachKept(whole_.calls, [&](const Call& call) { graphs.insert(call.graph); });
+    keepIf(whole_.graphEdges, [&](const GraphEdge& edge) { return graphs.contains(edge.graph); });
+    chooseFrames();
+    return numbered();
+  }
+
+ private:
+  Renumbering numbered() {
+    keepIf(whole_.collectives, [this](const Collective& each) { return bool(ids_[each.op]); });
     forEachTable(whole_, [this]<class Row>(std::string_view /*name*/, const Table<Row>& /*table*/) {
       std::size_t kept = 0;
       for (Index<Row>& id : ids_.of<Row>()) {
@@ -55,7 +87,6 @@ class RowChooser {
     return std::move(ids_);
   }
 
- private:
   template <class Row>
   void keep(Index<Row> id) {
     if (id) {
@@ -126,6 +157,12 @@ class RowChooser {
 Excerpt excerpt(const Trace& trace, TimeRange range) {
   Excerpt part{{.info = infoOfExcerpt(trace.info, range)}, RowChooser(trace).choose(range)};
   part.ids.copyRows(trace, part.trace);
+  return part;
+}
+
+Trace traceOfProcess(const Trace& trace, std::uint32_t process) {
+  Trace part{.info = trace.info};
+  RowChooser(trace).chooseProcess(process).copyRows(trace, part);
   return part;
 }
 

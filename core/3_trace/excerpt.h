@@ -14,4 +14,7 @@ struct Excerpt {
 /// not use, and so not the scenario either. A warning says that it is an excerpt.
 Excerpt excerpt(const Trace& trace, TimeRange range);
 
+/// All that one process of a program did, at its own times. O(n) in the whole trace.
+Trace traceOfProcess(const Trace& trace, std::uint32_t process);
+
 }  // namespace streamscope

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -13,7 +15,8 @@ namespace streamscope {
 namespace {
 
 /// Puts each row of `part` after those that `whole` has.
-Renumbering appending(const Trace& part, Trace& whole) {
+/// `graphs` is the highest number of a graph so far.
+Renumbering appending(const Trace& part, Trace& whole, std::uint32_t& graphs) {
   Renumbering ids(part);
   ids.keepsSteps = false;
   forEachTablePair(
@@ -21,8 +24,9 @@ Renumbering appending(const Trace& part, Trace& whole) {
         std::ranges::generate(ids.of<Row>(),
                               [next = target.size()]() mutable { return Index<Row>(next++); });
       });
-  for (const Call call : whole.calls) {
-    ids.graphOffset = std::max(ids.graphOffset, call.graph);
+  ids.graphOffset = graphs;
+  for (const Call call : part.calls) {
+    graphs = std::max(graphs, ids.graphOffset + call.graph);
   }
   return ids;
 }
@@ -51,12 +55,15 @@ class TimeOrder {
   std::size_t next_ = 0;
 };
 
-/// A GPU that `whole` has already keeps the description that it has there.
-void shareDevices(Trace& part, const Trace& whole, Renumbering& ids) {
+/// A GPU that `whole` has already keeps the description that it has there. `byOrdinal` has those of
+/// the part's machine.
+void shareDevices(Trace& part, const Trace& whole, std::map<std::uint32_t, DeviceId>& byOrdinal,
+                  Renumbering& ids) {
   std::size_t next = whole.devices.size();
   for (const DeviceId id : part.devices.ids()) {
-    const DeviceId shared = findDevice(whole, part.devices[id].ordinal);
-    ids.of<Device>()[id.value()] = shared ? shared : DeviceId(next++);
+    DeviceId& own = byOrdinal[part.devices[id].ordinal];
+    const DeviceId shared = own.value() < whole.devices.size() ? own : DeviceId();
+    ids.of<Device>()[id.value()] = own = shared ? shared : DeviceId(next++);
     if (shared) {
       Device known = whole.devices[shared];
       known.name = part.strings.intern(whole.strings[known.name]);
@@ -89,7 +96,7 @@ void addIssueTimes(const Trace& part, const Table<Row>& table, std::vector<Nanos
 
 }  // namespace
 
-Trace interleave(std::vector<Trace> processes) {
+Trace interleave(std::vector<Trace> processes, std::span<const std::size_t> machines) {
   if (processes.size() == 1) {
     return std::move(processes.front());
   }
@@ -107,9 +114,17 @@ Trace interleave(std::vector<Trace> processes) {
   TimeOrder<Op> ops(opTimes);
   TimeOrder<Mark> marks(markTimes);
   Trace whole;
+  std::uint32_t graphs = 0;
+  std::set<std::uint32_t> numbers;
+  std::map<std::size_t, std::map<std::uint32_t, DeviceId>> devices;
   for (Trace& part : processes) {
-    Renumbering ids = appending(part, whole);
-    shareDevices(part, whole, ids);
+    Renumbering ids = appending(part, whole, graphs);
+    while (!part.processes.empty() &&
+           !numbers.insert(part.processes[ProcessId(0)].process + ids.processOffset).second) {
+      ++ids.processOffset;
+    }
+    shareDevices(part, whole, devices[machines.empty() ? 0 : machines[&part - processes.data()]],
+                 ids);
     calls.place(ids);
     ops.place(ids);
     marks.place(ids);
@@ -122,6 +137,7 @@ Trace interleave(std::vector<Trace> processes) {
 Trace merge(std::span<const Trace> traces) {
   Trace whole;
   whole.info.title = fmt::format("{} traces, each from its own start", traces.size());
+  std::uint32_t graphs = 0;
   for (const Trace& part : traces) {
     const bool simulated = part.info.source == SourceKind::Simulated;
     if (&part != traces.data() && simulated != (whole.info.source == SourceKind::Simulated)) {
@@ -133,7 +149,7 @@ Trace merge(std::span<const Trace> traces) {
     for (const Warning& warning : part.info.warnings) {
       whole.info.warn(warning.kind, warning.text);
     }
-    Renumbering ids = appending(part, whole);
+    Renumbering ids = appending(part, whole, graphs);
     for (const Thread thread : whole.threads) {  // Machines reuse the numbers of processes.
       ids.processOffset = std::max(ids.processOffset, thread.process + 1);
     }

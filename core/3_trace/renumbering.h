@@ -40,7 +40,7 @@ class Renumbering {
   using IdLists = std::tuple<std::vector<Index<Rows>>...>;
 
   IdLists<Device, Process, Thread, Stream, StackFrame, Call, Op, Mark, Overhead, Timer, GraphEdge,
-          Range, Sample, KeptWait>
+          Range, Sample, KeptWait, Collective>
       ids_;
 };
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/1_base/units.h"
+#include "core/2_rules/collectives.h"
 #include "core/2_rules/cuda_terms.h"
 #include "core/3_trace/step_id.h"
 #include "core/3_trace/string_pool.h"
@@ -66,11 +67,18 @@ struct Process {
   /// The trace's time zero on this process's clock, in microseconds since 1970. Nanoseconds would
   /// not survive a tool that reads JSON numbers as doubles.
   std::uint64_t clockOrigin = 0;
+  std::uint32_t worldSize = 0;  ///< How many ranks its job has.
+  /// By how much its times can be off from those of the first rank, if they are of another clock.
+  Nanos clockError = 0;
 
   static constexpr auto columns() {
-    return std::tuple{Column{"name", &Process::name}, Column{"process", &Process::process},
-                      Column{"rank", &Process::rank}, Column{"host", &Process::host},
-                      Column{"clock_origin_us", &Process::clockOrigin}};
+    return std::tuple{Column{"name", &Process::name},
+                      Column{"process", &Process::process},
+                      Column{"rank", &Process::rank},
+                      Column{"host", &Process::host},
+                      Column{"clock_origin_us", &Process::clockOrigin},
+                      Column{"world_size", &Process::worldSize},
+                      Column{"clock_error_ns", &Process::clockError}};
   }
 };
 using ProcessId = Index<Process>;
@@ -245,6 +253,7 @@ struct Op {
   std::uint16_t threads = 0;
   std::uint16_t registers = 0;
   std::uint32_t sharedMemory = 0;
+  CollectiveKind collective = CollectiveKind::None;
 
   static constexpr auto columns() {
     return std::tuple{Column{"start_ns", &Op::start},
@@ -267,10 +276,33 @@ struct Op {
                       Column{"shared_memory", &Op::sharedMemory},
                       Column{"ending", &Op::ending},
                       Column{"migration", &Op::migration},
-                      Column{"graph_exec", &Op::graphExec}};
+                      Column{"graph_exec", &Op::graphExec},
+                      Column{"collective", &Op::collective}};
   }
 };
 using OpId = Index<Op>;
+
+/// The arguments of a call of NCCL, where the tracer saw them. One kernel can serve several calls.
+/// They are stored by kernel, within each process.
+struct Collective {
+  OpId op;  ///< Always set.
+  CollectiveKind kind = CollectiveKind::Other;
+  StringId group;  ///< The communicator, by a name that is the same in all its ranks.
+  std::uint32_t groupSize = 0;
+  Rank place;  ///< The number of this rank within the group.
+  Rank peer;   ///< The place of the other rank, in a send or a receive.
+  /// The message. Where each rank gives or gets a part of the data, the size of one part.
+  Bytes bytes = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{
+        Column{"op", &Collective::op},       Column{"kind", &Collective::kind},
+        Column{"group", &Collective::group}, Column{"group_size", &Collective::groupSize},
+        Column{"place", &Collective::place}, Column{"peer", &Collective::peer},
+        Column{"bytes", &Collective::bytes}};
+  }
+};
+using CollectiveId = Index<Collective>;
 
 enum class MarkKind : std::uint8_t { Record, Wait, HostWait };
 constexpr auto enumNames(MarkKind /*tag*/) {

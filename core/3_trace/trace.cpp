@@ -27,6 +27,10 @@ void TraceInfo::warn(WarningKind kind, std::string text) {
   }
 }
 
+bool TraceInfo::has(WarningKind kind) const {
+  return std::ranges::count(warnings, kind, &Warning::kind) > 0;
+}
+
 const Warning* TraceInfo::firstLoss() const {
   const auto loss = std::ranges::find_if(warnings, &Warning::isLoss);
   return loss == warnings.end() ? nullptr : &*loss;
@@ -64,6 +68,44 @@ void addPageFaults(Trace& trace, DeviceId device, TimeRange time) {
   } else {
     trace.overheads.add({time.start, time.end, OverheadKind::PageFaults, {}, device});
   }
+}
+
+void shiftTimes(Trace& trace, Nanos later) {
+  if (later == 0) {
+    return;
+  }
+  forEachTable(trace, [later]<class Row>(std::string_view /*name*/, Table<Row>& table) {
+    if constexpr (requires { &Row::start; }) {
+      for (const Index<Row> id : table.ids()) {
+        table.template set<&Row::start>(id, table[id].start + later);
+        table.template set<&Row::end>(id, table[id].end + later);
+      }
+    }
+  });
+  for (const ProcessId id : trace.processes.ids()) {
+    if (const std::uint64_t origin = trace.processes[id].clockOrigin; origin != 0) {
+      trace.processes.set<&Process::clockOrigin>(
+          id, origin - std::min<std::uint64_t>(origin, later / kMicrosecond));
+    }
+  }
+}
+
+void setRank(Trace& trace, ProcessId id, Rank rank) {
+  const std::string_view name = trace.strings[trace.processes[id].name];
+  trace.processes.set<&Process::name>(
+      id, trace.strings.intern(
+              fmt::format("{}{}rank {}", name, name.empty() ? "" : ", ", rank.value())));
+  trace.processes.set<&Process::rank>(id, rank);
+}
+
+std::map<std::uint32_t, Rank> ranksByProcess(const Trace& trace) {
+  std::map<std::uint32_t, Rank> ranks;
+  for (const Process process : trace.processes) {
+    if (process.rank) {
+      ranks[process.process] = process.rank;
+    }
+  }
+  return ranks;
 }
 
 TimeRange extentOf(const Trace& trace) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct TraceInfo {
 
   /// Does nothing if it has that warning already.
   void warn(WarningKind kind, std::string text);
+  [[nodiscard]] bool has(WarningKind kind) const;
   /// The first warning which says that part of the run is missing, or null.
   [[nodiscard]] const Warning* firstLoss() const;
   [[nodiscard]] bool isComplete() const { return firstLoss() == nullptr; }
@@ -54,6 +56,7 @@ struct Trace {
   Table<Range> ranges;
   Table<Sample> samples;
   Table<KeptWait> keptWaits;
+  Table<Collective> collectives;
   /// By `Process::host`, as far as they are known. They tell which processes of several traces
   /// share a machine, and are never saved.
   std::vector<std::string> hostNames;
@@ -82,6 +85,7 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("ranges", trace.ranges);
   visit("samples", trace.samples);
   visit("kept_waits", trace.keptWaits);
+  visit("collectives", trace.collectives);
 }
 
 /// Notes that the driver served a GPU's page faults. One kernel can make thousands of records, so
@@ -94,6 +98,15 @@ HostId addHost(Trace& trace, std::string_view name);
 /// Sets `Range::parent`. The ranges of each thread must be in the order of their starts, with the
 /// outer one first.
 void nestRanges(Trace& trace);
+
+/// Moves every time, and the clocks' origins with them.
+void shiftTimes(Trace& trace, Nanos later);
+
+/// It becomes a part of the process's name too.
+void setRank(Trace& trace, ProcessId id, Rank rank);
+
+/// By the number of a process, as in `Thread` and `Stream`: the ranks of those that have one.
+std::map<std::uint32_t, Rank> ranksByProcess(const Trace& trace);
 
 /// From the first host call to the end of everything.
 TimeRange extentOf(const Trace& trace);

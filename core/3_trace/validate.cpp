@@ -110,6 +110,10 @@ bool isWhole(const Trace& trace, KeptWaitId id) {
   return wait.start <= wait.end && bool(wait.op) != bool(wait.hostCall);
 }
 
+bool isWhole(const Trace& trace, CollectiveId id) {
+  return static_cast<bool>(trace.collectives[id].op);
+}
+
 }  // namespace
 
 std::string findExcess(const Trace& trace) {

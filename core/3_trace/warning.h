@@ -23,6 +23,11 @@ enum class WarningKind : std::uint8_t {
   WholeGraphs,
   NoPageFaults,
   AddedGpus,
+  /// Traces that are not of one job, each from its own start.
+  SideBySide,
+  /// Some of the job's ranks are not in the trace.
+  SomeRanks,
+  CorrectedClocks,
   // The rest are losses: each says that the trace lacks some of what happened.
   OtherLoss,
   DamagedFile,
@@ -35,9 +40,9 @@ enum class WarningKind : std::uint8_t {
 };
 constexpr auto enumNames(WarningKind /*tag*/) {
   return makeNames("other", "format_gaps", "no_work", "still_running", "excerpt", "within_loop",
-                   "whole_graphs", "no_page_faults", "added_gpus", "other_loss", "damaged_file",
-                   "dropped_records", "invalid_records", "ended_abruptly", "not_traced",
-                   "timed_out", "deadlock");
+                   "whole_graphs", "no_page_faults", "added_gpus", "side_by_side", "some_ranks",
+                   "corrected_clocks", "other_loss", "damaged_file", "dropped_records",
+                   "invalid_records", "ended_abruptly", "not_traced", "timed_out", "deadlock");
 }
 
 /// Something that the reader of a trace should know about it.

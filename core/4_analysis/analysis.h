@@ -6,6 +6,7 @@
 
 #include "core/4_analysis/findings/advice.h"
 #include "core/4_analysis/findings/finding.h"
+#include "core/4_analysis/job/job_figures.h"
 #include "core/4_analysis/loop/loop.h"
 #include "core/4_analysis/waits/critical_path.h"
 #include "core/4_analysis/waits/idle.h"
@@ -19,6 +20,9 @@ struct Analysis {
   Waits waits;
   CriticalPath path;
   std::optional<Loop> loop;
+  /// Null unless the trace is of several ranks. It can have more ranks than the trace has.
+  std::shared_ptr<const Job> job;
+  JobFigures ofJob;
   PackedList<Idle> idle;
   Toolkit toolkit = Toolkit::Cuda;
   /// Those of the steady state come first, and then the largest saving.
@@ -28,8 +32,9 @@ struct Analysis {
 /// One iteration that was cut out of a loop is taken as a whole, although its layers repeat.
 enum class Loops : std::uint8_t { Find, Ignore };
 
-/// O(n log n). Throws `Error` if told to stop.
-Analysis analyse(const Trace& trace, const std::stop_token& stop = {}, Loops loops = Loops::Find);
+/// `job` is for a trace that has only some ranks of it. O(n log n). Throws `Error` if told to stop.
+Analysis analyse(const Trace& trace, const std::stop_token& stop = {}, Loops loops = Loops::Find,
+                 std::shared_ptr<const Job> job = nullptr);
 
 /// A trace with its analysis.
 struct AnalysedTrace {
@@ -37,8 +42,15 @@ struct AnalysedTrace {
       : AnalysedTrace(std::make_shared<const Trace>(std::move(whole)), {}, loops) {}
   /// Of one that is being shown already.
   explicit AnalysedTrace(std::shared_ptr<const Trace> whole, const std::stop_token& stop = {},
-                         Loops loops = Loops::Find)
-      : shared(std::move(whole)), trace(*shared), analysis(analyse(trace, stop, loops)) {}
+                         Loops loops = Loops::Find, std::shared_ptr<const Job> job = nullptr)
+      : shared(std::move(whole)),
+        trace(*shared),
+        analysis(analyse(trace, stop, loops, std::move(job))) {}
+
+  /// Of all ranks, even if the trace has only some.
+  [[nodiscard]] Summary summary() const {
+    return analysis.job && analysis.job->work ? *analysis.job->work : summarise(trace);
+  }
 
   [[nodiscard]] std::string_view adviceFor(const Finding& finding) const {
     return streamscope::adviceFor(finding, trace, analysis.toolkit);

@@ -12,27 +12,46 @@ std::string verdictOf(const AnalysedTrace& run) {
   if (!loop) {
     return {};
   }
-  const Nanos busy = gpuTimeIn(run.trace, run.analysis.idle, loop->steady()).busy;
+  // A GPU that waits in a collective only seems busy.
+  const JobFigures& job = run.analysis.ofJob;
+  const bool communicates = !job.traffic.empty();
+  const double percent =
+      communicates ? percentOf(job.ranks[job.typical].compute, loop->mean())
+                   : percentOf(gpuTimeIn(run.trace, run.analysis.idle, loop->steady()).busy,
+                               loop->steady().duration());
   const Nanos median = loop->timeOf(loop->typical()).duration();
   const std::string state =
-      fmt::format("An iteration takes {}{}, and the GPU is busy for {:.0f}% of it",
-                  formatDuration(loop->mean()),
+      fmt::format("An iteration takes {}{}, and {} for {:.0f}% of it", formatDuration(loop->mean()),
                   4 * loop->mean() > 5 * median
                       ? fmt::format(" on average (usually {})", formatDuration(median))
                       : "",
-                  percentOf(busy, loop->steady().duration()));
+                  communicates ? "a typical rank computes" : "the GPU is busy", percent);
   const std::vector<Finding>& findings = run.analysis.findings;
   if (findings.empty() || !findings.front().matters()) {
     return state + "; no finding matters.";
   }
-  const Finding& top = findings.front();
+  // Nothing else can be judged well while the ranks wait for one of them.
+  const Finding* const straggler = findingOf(findings, FindingKind::Straggler);
+  const Finding& top = straggler != nullptr && straggler->matters() ? *straggler : findings.front();
   const std::string_view title = titleOf(top.kind);
   const std::string place =
       top.sites.empty() ? ""
                         : " at " + placeOf(run.trace, siteFrameOf(run.trace, top.sites[0].stack));
-  return fmt::format("{}; a fix for “{}{}”{} could bring it to {}.", state,
-                     lowerCase(title.substr(0, 1)), title.substr(1), place,
+  return fmt::format("{}; a fix for “{}{}”{}{} could bring it to {}.", state,
+                     lowerCase(title.substr(0, 1)), title.substr(1),
+                     top.rank ? fmt::format(" on rank {}", top.rank.value()) : "", place,
                      formatDuration(loop->mean() - loop->perIteration(top.cost)));
+}
+
+std::vector<std::string> hangLines(const AnalysedTrace& run) {
+  constexpr std::size_t kMostTold = 3;
+  std::vector<std::string> lines;
+  for (std::size_t i = 0;
+       run.analysis.job && i < std::min(run.analysis.job->hangs.size(), kMostTold); ++i) {
+    lines.push_back(fmt::format("{} {}.", i == 0 ? "The job hangs:" : "Also,",
+                                describeHang(run.analysis.job->hangs[i])));
+  }
+  return lines;
 }
 
 std::string describeLoop(const Loop& loop) {

@@ -12,6 +12,9 @@ namespace streamscope {
 /// fix first. Empty if there is no loop.
 std::string verdictOf(const AnalysedTrace& run);
 
+/// A sentence for each of the first few collectives in which a job hangs.
+std::vector<std::string> hangLines(const AnalysedTrace& run);
+
 /// "60 iterations of 12.3 ms (median 12.1 ms, slowest 19 ms), after 10 of warm-up".
 std::string describeLoop(const Loop& loop);
 

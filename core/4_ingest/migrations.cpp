@@ -7,6 +7,7 @@
 
 #include "core/1_base/text.h"
 #include "core/1_base/value.h"
+#include "core/4_ingest/assembly/collective_rows.h"
 #include "core/4_ingest/assembly/graph_work.h"
 #include "core/4_ingest/assembly/unfinished.h"
 
@@ -97,6 +98,7 @@ void findRanks(Trace& trace) {
 Trace migrated(Trace trace) {
   findWarningKinds(trace);
   findRanks(trace);
+  recogniseCollectives(trace);
   nestRanges(trace);
   trace.info.scenario.name = std::filesystem::path(trace.info.scenario.name).filename();
   adoptGraphWork(trace);

@@ -5,6 +5,7 @@
 #include "core/3_trace/validate.h"
 #include "core/4_ingest/foreign_formats.h"
 #include "core/4_ingest/importers/spool_folder.h"
+#include "core/4_ingest/rank_files.h"
 #include "core/4_ingest/text_starts.h"
 #include "core/4_ingest/trace_copies.h"
 #include "core/4_ingest/trace_formats.h"
@@ -29,7 +30,7 @@ Trace read(const fs::path& path, ReadMonitor& monitor) {
 
 bool looksLikeTrace(const fs::path& path) {
   if (std::error_code error; fs::is_directory(path, error)) {
-    return isSpoolFolder(path);
+    return isSpoolFolder(path) || !traceFilesIn(path).empty();
   }
   if (isStream(path)) {  // To look would be to use it up.
     return true;

@@ -8,7 +8,7 @@
 namespace streamscope {
 
 /// Whether a file is for `openTrace` to read or to refuse, rather than a scenario, by its first
-/// bytes. The folder that an interrupted `record` leaves counts too, and so does a pipe.
+/// bytes. A pipe counts too, as does a folder of traces or one that an interrupted `record` leaves.
 bool looksLikeTrace(const std::filesystem::path& path);
 
 /// Reads a trace in whichever format its contents show. "-" is standard input. Throws `Error`,

@@ -58,6 +58,8 @@ Rgb Colours::colourOf(Cause cause) const {
       return 0x4E8040;
     case Cause::Flag:
       return 0x177C94;
+    case Cause::OtherRank:
+      return 0xF0508C;
     case Cause::Finish:
       return 0xB8AE94;
   }

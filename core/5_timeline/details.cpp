@@ -41,6 +41,28 @@ std::string bytesMoved(const Op& op) {
   return text;
 }
 
+void addCollective(Sheet& sheet, const TimelineModel& model, OpId id) {
+  const Trace& trace = model.trace();
+  const Op op = trace.ops[id];
+  if (op.collective == CollectiveKind::None) {
+    return;
+  }
+  const CollectiveId first =
+      trace.collectives.firstWhere([id](const Collective& each) { return each.op == id; });
+  const Collective call = first ? trace.collectives[first] : Collective();
+  sheet.add(
+      "collective",
+      fmt::format("{}{}{}", titleOf(op.collective),
+                  call.bytes > 0 ? " of " + formatBytes(call.bytes) : "",
+                  call.groupSize > 0 ? " in a group of " + std::to_string(call.groupSize) : ""));
+  if (model.analysis().job) {
+    const Wait last = model.analysis().waits.of(id).back();
+    const Nanos waited = last.cause == Cause::OtherRank ? last.time.duration() : 0;
+    sheet.add("waited", waited > 0 ? formatDuration(waited) + " for the last rank" : "");
+    sheet.add("moved data", "for " + formatDuration(op.end - op.start - waited));
+  }
+}
+
 Sheet describeOp(const TimelineModel& model, OpId id) {
   const Trace& trace = model.trace();
   const Op op = trace.ops[id];
@@ -58,6 +80,7 @@ Sheet describeOp(const TimelineModel& model, OpId id) {
                           trace.strings[call.name]));
   }
   sheet.add("cause", model.run() ? titleOf(model.analysis().waits.releaseOf(id).cause) : "");
+  addCollective(sheet, model, id);
   if (op.kind == OpKind::Kernel) {
     sheet.add("grid", op.blocks == 0 ? ""
                                      : fmt::format("{} of {}", counted(op.blocks, "block"),

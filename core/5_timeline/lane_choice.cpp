@@ -6,6 +6,11 @@ namespace streamscope {
 
 void LaneChoice::hideEmptyLanes(const TimelineModel& model, TimeRange view) {
   empty.clear();
+  for (std::size_t number = 0; number < model.lanes().size() && !ranks.empty(); ++number) {
+    if (const Rank rank = model.lanes()[number].rank; rank && !ranks.contains(rank)) {
+      empty.insert(number);
+    }
+  }
   if (!model.loop()) {
     return;
   }
@@ -20,6 +25,20 @@ void LaneChoice::hideEmptyLanes(const TimelineModel& model, TimeRange view) {
       empty.insert(number);
     }
   }
+}
+
+std::set<Rank> firstRanksOf(const TimelineModel& model) {
+  const Analysis& analysis = model.analysis();
+  std::set<Rank> ranks;
+  if (analysis.job && analysis.job->work) {
+    for (const auto& [process, rank] : ranksByProcess(model.trace())) {
+      ranks.insert(rank);
+    }
+  } else if (analysis.job && !analysis.ofJob.traffic.empty()) {
+    std::ranges::copy(ranksToShow(*analysis.job, analysis.ofJob),
+                      std::inserter(ranks, ranks.end()));
+  }
+  return ranks;
 }
 
 }  // namespace streamscope

@@ -88,26 +88,16 @@ Lane overlapStrip(const Occupancy& occupancy, std::string detail) {
   return lane;
 }
 
-std::map<std::uint32_t, std::string> ranksOf(const Trace& trace) {
-  std::map<std::uint32_t, std::string> ranks;
-  for (const Process process : trace.processes) {
-    if (process.rank) {
-      ranks[process.process] = fmt::format("rank {}", process.rank.value());
-    }
-  }
-  return ranks;
-}
-
 class Builder {
  public:
   explicit Builder(const Trace& trace)
-      : trace_(trace), ranks_(ranksOf(trace)), ofDevices_(trace.devices.size()) {}
+      : trace_(trace), ranks_(ranksByProcess(trace)), ofDevices_(trace.devices.size()) {}
 
   void addHostLanes() {
     for (const ThreadId id : trace_.threads.ids()) {
-      add({Lane::Kind::Host, nameOf(id), trace_.isOfProgram() ? "CUDA calls" : "host"},
-          ofThreads_[id])
-          .owner = ownerName(trace_.threads[id].process);
+      setOwner(add({Lane::Kind::Host, nameOf(id), trace_.isOfProgram() ? "CUDA calls" : "host"},
+                   ofThreads_[id]),
+               trace_.threads[id].process);
     }
     deal(trace_.calls, ItemKind::Call, lanes_.all,
          [&](CallId id) { return trace_.calls[id].thread.value(); });
@@ -131,9 +121,10 @@ class Builder {
       lanes_.ofOps.add(op.stream.value());
     }
     for (const StreamId id : trace_.streams.ids()) {
-      add({Lane::Kind::Stream, std::string(trace_.streamName(id)), describe(trace_.streams[id])},
-          ofDevices_[trace_.streams[id].device.value()])
-          .owner = ownerName(trace_.streams[id].process);
+      setOwner(add({Lane::Kind::Stream, std::string(trace_.streamName(id)),
+                    describe(trace_.streams[id])},
+                   ofDevices_[trace_.streams[id].device.value()]),
+               trace_.streams[id].process);
     }
   }
 
@@ -216,7 +207,7 @@ class Builder {
   Lane& addAboveCalls(ThreadId thread, std::string detail) {
     std::vector<std::size_t>& own = ofThreads_[thread];
     Lane& lane = add({Lane::Kind::Ranges, nameOf(thread), std::move(detail)}, own);
-    lane.owner = ownerName(trace_.threads[thread].process);
+    setOwner(lane, trace_.threads[thread].process);
     std::swap(own.back(), own[own.size() - 2]);
     return lane;
   }
@@ -225,11 +216,16 @@ class Builder {
     return std::string(trace_.strings[trace_.threads[id].name]);
   }
 
-  [[nodiscard]] std::string ownerName(std::uint32_t process) const {
-    if (const auto rank = ranks_.find(process); rank != ranks_.end()) {
-      return rank->second;
+  [[nodiscard]] Rank rankOf(std::uint32_t process) const {
+    return ranks_.contains(process) ? ranks_.at(process) : Rank();
+  }
+
+  void setOwner(Lane& lane, std::uint32_t process) const {
+    lane.rank = rankOf(process);
+    if (trace_.isOfProgram()) {
+      lane.owner = lane.rank ? fmt::format("rank {}", lane.rank.value())
+                             : fmt::format("process {}", process);
     }
-    return trace_.isOfProgram() ? fmt::format("process {}", process) : "";
   }
 
   /// A program's groups say so already.
@@ -256,28 +252,47 @@ class Builder {
     }
   }
 
+  /// In a job each rank has a group of its own, and a GPU has one only for what ranks share.
+  void groupByGpu() {
+    std::map<std::pair<Rank, DeviceId>, std::vector<std::size_t>> groups;
+    for (const DeviceId id : trace_.devices.ids()) {
+      const std::vector<std::size_t>& own = ofDevices_[id.value()];
+      const auto rankOfLane = [this](std::size_t lane) { return lanes_.all[lane].rank; };
+      if (std::ranges::count(own, rankOfLane(own.front()), rankOfLane) + 1 == std::ssize(own)) {
+        lanes_.all[own.back()].rank = rankOfLane(own.front());  // The overlap strip.
+      }
+      for (const std::size_t lane : own) {
+        groups[{ranks_.size() > 1 ? rankOfLane(lane) : Rank(), id}].push_back(lane);
+      }
+    }
+    for (auto& [key, lanes] : groups) {
+      const auto [rank, id] = key;
+      const std::string gpu = fmt::format("GPU {}", trace_.devices[id].ordinal);
+      addGroup(rank ? fmt::format("rank {}, {}", rank.value(), gpu) : gpu,
+               trace_.strings[trace_.devices[id].name], std::move(lanes));
+    }
+  }
+
   /// The GPUs come first, since a framework's threads can fill the view.
   void groupByOwner() {
-    for (const DeviceId id : trace_.devices.ids()) {
-      addGroup(fmt::format("GPU {}", trace_.devices[id].ordinal),
-               trace_.strings[trace_.devices[id].name], ofDevices_[id.value()]);
-    }
-    std::map<std::uint32_t, std::vector<std::size_t>> ofProcesses;
+    groupByGpu();
+    std::map<std::pair<Rank, std::uint32_t>, std::vector<std::size_t>> ofProcesses;
     for (const auto& [thread, lanes] : ofThreads_) {
-      std::ranges::copy(lanes, std::back_inserter(ofProcesses[trace_.threads[thread].process]));
+      const std::uint32_t process = trace_.threads[thread].process;
+      std::ranges::copy(lanes, std::back_inserter(ofProcesses[{rankOf(process), process}]));
     }
     if (ofProcesses.size() == 1) {
       std::ranges::copy(std::exchange(ofDriver_, {}),
                         std::back_inserter(ofProcesses.begin()->second));
     }
-    for (const auto& [process, lanes] : ofProcesses) {
-      addGroup(processTitle(trace_, process), "", lanes);
+    for (const auto& [owner, lanes] : ofProcesses) {
+      addGroup(processTitle(trace_, owner.second), "", lanes);
     }
     addGroup("Driver", "of all processes", ofDriver_);
   }
 
   const Trace& trace_;
-  std::map<std::uint32_t, std::string> ranks_;
+  std::map<std::uint32_t, Rank> ranks_;
   Lanes lanes_;
   std::map<ThreadId, std::vector<std::size_t>> ofThreads_;
   std::vector<std::size_t> ofDriver_;

@@ -49,6 +49,7 @@ struct Lane {
   SliceRow waits;
   /// In a program's trace, "rank 1" or else "process 4021"; empty if processes share the lane.
   std::string owner;
+  Rank rank;  ///< Set if the lane is that rank's alone.
 
   [[nodiscard]] bool hasSlices() const;
 };

@@ -43,6 +43,9 @@ TimelineModel::TimelineModel(TimelineModel first, std::shared_ptr<const Analysed
   if (const std::optional<Loop>& loop = analysis().loop) {
     loop_ = {verdictOf(*run_), loop->typical(), gpuTimeIn(trace_, analysis().idle, loop->steady())};
   }
+  if (analysis().job) {
+    summary_ = analysis().job->work.value_or(summary_);
+  }
   addWaits(trace_, analysis().waits, lanes_);
   for (const Lane& lane : lanes()) {
     for (std::size_t position = 0; position < lane.waits.size(); ++position) {

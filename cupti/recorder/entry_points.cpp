@@ -18,4 +18,9 @@ extern "C" int InitializeInjectionNvtx2(const void* (*getExportTable)(unsigned i
   return streamscope::recorder::hookNvtx(getExportTable) ? 1 : 0;
 }
 
+extern "C" int InitializeInjectionNvtxExtension(streamscope::recorder::NvtxExtension* extension) {
+  streamscope::recorder::hookNvtxExtension(*extension);
+  return 1;
+}
+
 // NOLINTEND(readability-identifier-naming)

@@ -1,6 +1,7 @@
 #include "cupti/recorder/nvtx_hooks.h"
 
 #include <atomic>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -8,6 +9,7 @@
 #include <nvtx3/nvToolsExt.h>
 #include <utf8/unchecked.h>
 
+#include "core/3_trace/records/nccl_payloads.h"
 #include "cupti/recorder/recording.h"
 
 namespace streamscope::recorder {
@@ -86,6 +88,49 @@ int pop(Domain domain) {
   return kDepthNotTracked;
 }
 
+// The payload extension of NVTX, whose header only the latest toolkits have.
+
+struct PayloadData {
+  std::uint64_t schema;
+  std::size_t size;
+  const char* bytes;
+};
+
+void notePayload(Domain domain, const PayloadData* data) {
+  static const char* const kNccl = handleFor(activity::kNcclDomain.data());
+  Recording* const recording = Recording::instance();
+  if (recording == nullptr || data == nullptr || data->bytes == nullptr ||
+      reinterpret_cast<const char*>(domain) != kNccl) {
+    return;
+  }
+  const activity::NcclPayload payload{data->schema, {data->bytes, data->size}};
+  const std::uint32_t thread = recording->thisThread();
+  recording->note([&, time = recording->now()](activity::Records& records) {
+    activity::addCommunicator(payload, records);  // A later capture needs it too.
+    if (recording->isOn()) {
+      activity::addCollectiveCall(payload, time, thread, records);
+    }
+  });
+}
+
+int pushEvent(Domain domain, const nvtxEventAttributes_t* event) {
+  constexpr std::uint32_t kExtendedPayload = 0xDFBD0009;
+  if (event != nullptr && static_cast<std::uint32_t>(event->payloadType) == kExtendedPayload) {
+    notePayload(domain, std::bit_cast<const PayloadData*>(event->payload.ullValue));
+  }
+  return push(domain, event);
+}
+
+/// Its name is somewhere in the payload. Without this, the pop would end another range.
+int pushPayload(Domain domain, const PayloadData* /*data*/, std::size_t /*count*/) {
+  return push(domain, "range");
+}
+
+int popPayload(Domain domain, const PayloadData* data, std::size_t count) {
+  notePayload(domain, count > 0 ? data : nullptr);
+  return pop(domain);
+}
+
 std::atomic<nvtxRangeId_t> lastRange = 0;
 
 template <class Text>
@@ -97,6 +142,11 @@ nvtxRangeId_t start(Domain /*domain*/, Text text) {
 
 void end(Domain /*domain*/, nvtxRangeId_t id) {
   addEdge(Kind::End, id, "");
+}
+
+void endPayload(Domain domain, nvtxRangeId_t id, const PayloadData* /*data*/,
+                std::size_t /*count*/) {
+  end(domain, id);
 }
 
 /// The same function, for the default domain.
@@ -149,7 +199,7 @@ bool hookNvtx(const void* (*getExportTable)(unsigned id)) {
           {{NVTX_CBID_CORE2_DomainMarkEx, erased(mark<Event>)},
            {NVTX_CBID_CORE2_DomainRangeStartEx, erased(start<Event>)},
            {NVTX_CBID_CORE2_DomainRangeEnd, erased(end)},
-           {NVTX_CBID_CORE2_DomainRangePushEx, erased(push<Event>)},
+           {NVTX_CBID_CORE2_DomainRangePushEx, erased(pushEvent)},
            {NVTX_CBID_CORE2_DomainRangePop, erased(pop)},
            {NVTX_CBID_CORE2_DomainRegisterStringA, erased(registerString<Narrow>)},
            {NVTX_CBID_CORE2_DomainRegisterStringW, erased(registerString<Wide>)},
@@ -167,6 +217,34 @@ bool hookNvtx(const void* (*getExportTable)(unsigned id)) {
                   {NVTX_CBID_CORE_RangePushA, erased(Plain<push<Narrow>>::call)},
                   {NVTX_CBID_CORE_RangePushW, erased(Plain<push<Wide>>::call)},
                   {NVTX_CBID_CORE_RangePop, erased(Plain<pop>::call)}});
+}
+
+struct NvtxExtension {
+  struct Segment {
+    std::size_t id;
+    std::size_t slotCount;
+    NvtxFunctionPointer* slots;
+  };
+
+  std::uint16_t version;
+  std::uint16_t size;
+  std::uint16_t module;
+  std::uint16_t compatibility;
+  std::size_t segmentCount;
+  Segment* segments;
+};
+
+void hookNvtxExtension(NvtxExtension& extension) {
+  constexpr std::uint16_t kPayloadModule = 2;
+  constexpr std::size_t kPush = 3;
+  constexpr std::size_t kPop = 4;
+  constexpr std::size_t kEnd = 6;
+  if (extension.module == kPayloadModule && extension.segmentCount > 0 &&
+      extension.segments->slotCount > kEnd) {
+    extension.segments->slots[kPush] = erased(pushPayload);
+    extension.segments->slots[kPop] = erased(popPayload);
+    extension.segments->slots[kEnd] = erased(endPayload);
+  }
 }
 
 }  // namespace streamscope::recorder

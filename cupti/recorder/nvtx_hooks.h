@@ -7,4 +7,9 @@ namespace streamscope::recorder {
 /// Returns whether it could.
 bool hookNvtx(const void* (*getExportTable)(unsigned id));
 
+struct NvtxExtension;
+
+/// Takes the ranges that end with a payload, as those of NCCL do that make a communicator.
+void hookNvtxExtension(NvtxExtension& extension);
+
 }  // namespace streamscope::recorder

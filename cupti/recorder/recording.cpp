@@ -12,6 +12,7 @@
 
 #include "core/1_base/environment.h"
 #include "core/3_trace/functions_by_name.h"
+#include "core/3_trace/records/rank_variables.h"
 #include "cupti/recorder/call_hooks.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/fatal_signals.h"
@@ -33,16 +34,6 @@ Nanos numberIn(const char* variable) {
   Nanos number = 0;
   std::from_chars(text.begin(), text.end(), number);
   return number;
-}
-
-Rank rankOfThisProcess() {
-  for (const char* variable :
-       {"RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) {
-    if (!environmentVariable(variable).empty()) {
-      return numberIn(variable) < 0 ? Rank() : Rank(numberIn(variable));
-    }
-  }
-  return {};
 }
 
 std::string hostName() {
@@ -108,9 +99,11 @@ Recording::Recording(std::string folder)
     isFinished_ = true;
     return;
   }
+  const auto [rank, worldSize] = placeInJob(environmentVariable);
   spool_.write({.facts = {.pid = static_cast<std::uint32_t>(::getpid()),
                           .startedAt = spool::now(),
-                          .rank = rankOfThisProcess()},
+                          .rank = rank,
+                          .worldSize = worldSize},
                 .processName = program_invocation_short_name,
                 .host = hostName()});
   followWindow(spool::now());

@@ -46,7 +46,7 @@ TEST_P(EachFinding, IsFoundButNotInANearMiss) {
 INSTANTIATE_TEST_SUITE_P(Simulated, EachFinding, testing::ValuesIn(findingCases()), kByName);
 
 TEST(Findings, EveryCauseAndFindingHasItsCase) {
-  EXPECT_EQ(findingCases().size(), kEnumNames<FindingKind>.size());
+  EXPECT_EQ(findingCases().size(), kEnumNames<FindingKind>.size() - 2);  // No scenario has ranks.
   EXPECT_EQ(causeCases().size(),
             kOperationCauses - 3);  // None has two processes, or waits for a value.
 }

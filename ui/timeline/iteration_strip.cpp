@@ -13,7 +13,6 @@ namespace {
 
 // In pixels.
 constexpr int kStripHeight = 50;
-constexpr int kLeastCaptionWidth = 150;
 constexpr double kLeastPitch = 3;
 constexpr double kMostPitch = 48;
 constexpr double kMarkHeight = 3;
@@ -70,6 +69,7 @@ void IterationStrip::arrange() {
   bars_ = run_ ? iterationBars(loop(), most) : std::vector<IterationBar>();
   hovered_.reset();
   update();
+  emit arranged();
 }
 
 void IterationStrip::resizeEvent(QResizeEvent* /*event*/) {

@@ -14,18 +14,23 @@ class IterationStrip : public QWidget {
   Q_OBJECT
 
  public:
+  static constexpr int kLeastCaptionWidth = 150;
+
   IterationStrip();
 
   /// `run` must have a loop, or be null. The bars mark what `view` shows, and begin at `left` if
   /// that leaves room for the caption.
   void present(const std::shared_ptr<const AnalysedTrace>& run, TimeRange view, int left);
 
+  [[nodiscard]] const std::shared_ptr<const AnalysedTrace>& run() const { return run_; }
   [[nodiscard]] const std::vector<IterationBar>& bars() const { return bars_; }
   [[nodiscard]] Iterations inView() const { return inView_; }
   /// All the room of that bar, however low it is.
   [[nodiscard]] QRectF slotOf(std::size_t bar) const;
 
  signals:
+  /// The bars have changed.
+  void arranged();
   void chosen(std::size_t iteration);
   void measured(streamscope::TimeRange time);
   /// To the next (+1) or the previous (-1).

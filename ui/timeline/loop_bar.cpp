@@ -1,19 +1,24 @@
 #include "ui/timeline/loop_bar.h"
 
+#include "core/4_analysis/verdict.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/widgets.h"
 
 namespace streamscope {
 
 LoopBar::LoopBar(TimelineView& timeline)
-    : timeline_(timeline), verdict_(plainLabel({})), strip_(new IterationStrip) {
+    : timeline_(timeline),
+      verdict_(plainLabel({})),
+      strip_(new IterationStrip),
+      ranks_(new RankMap(*strip_)),
+      allRanks_(new QAction(tr("All &Ranks"), this)) {
   verdict_->setObjectName("verdict");
   verdict_->setFont(timelineFont(14, QFont::DemiBold));
   verdict_->setContentsMargins(Layout::kMargin, 10, Layout::kMargin, 6);
   verdict_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
-  fillColumn(this, {verdict_, strip_}, nullptr);
+  fillColumn(this, {verdict_, strip_, ranks_}, nullptr);
 
   addCommand("typical-iteration", tr("&Typical"), Qt::CTRL | Qt::Key_T,
              [this] { timeline_.showTypical(); });
@@ -25,6 +30,13 @@ LoopBar::LoopBar(TimelineView& timeline)
   connect(strip_, &IterationStrip::chosen, &timeline, &TimelineView::showIteration);
   connect(strip_, &IterationStrip::measured, &timeline, &TimelineView::measure);
   connect(strip_, &IterationStrip::stepped, this, &LoopBar::step);
+  connect(ranks_, &RankMap::iterationChosen, &timeline, &TimelineView::showIteration);
+  connect(ranks_, &RankMap::chosen, this, &LoopBar::showRank);
+  allRanks_->setObjectName("all-ranks");
+  allRanks_->setCheckable(true);
+  connect(allRanks_, &QAction::triggered, this, [this](bool all) {
+    timeline_.showRanks(all ? std::set<Rank>() : firstRanksOf(*timeline_.scene().model));
+  });
   connect(&timeline, &TimelineView::viewChanged, this, &LoopBar::follow);
   follow();
 }
@@ -41,13 +53,41 @@ void LoopBar::addCommand(const QString& name, const QString& title, QKeyCombinat
 void LoopBar::follow() {
   const Scene& scene = timeline_.scene();
   const bool hasLoop = scene.model && scene.model->loop();
-  verdict_->setText(hasLoop ? oneLine(scene.model->loop()->verdict) : QString());
+  const bool isJob = scene.model && scene.model->analysis().job;
+  const std::vector<std::string> hangs =
+      isJob ? hangLines(*scene.model->run()) : std::vector<std::string>();
+  const std::string_view verdict = hasLoop ? std::string_view(scene.model->loop()->verdict) : "";
+  verdict_->setText(oneLine(hangs.empty() ? verdict : hangs.front()));
+  verdict_->setHidden(verdict_->text().isEmpty());
   strip_->present(hasLoop ? scene.model->run() : nullptr, scene.viewport.range(),
                   scene.layout.plotArea().left());
   for (QAction* command : commands_) {
     command->setEnabled(hasLoop);
   }
-  setVisible(hasLoop);
+  ranks_->present(isJob ? scene.model->run() : nullptr, scene.choice.ranks,
+                  scene.layout.plotArea().left());
+  allRanks_->setEnabled(isJob && !scene.model->analysis().job->work);
+  allRanks_->setChecked(isJob && scene.choice.ranks.empty());
+  strip_->setVisible(hasLoop);
+  ranks_->setVisible(isJob);
+  setVisible(hasLoop || isJob);
+}
+
+/// Beside a typical one, unless it is added to those that are shown.
+void LoopBar::showRank(Rank rank, bool adds) {
+  const Scene& scene = timeline_.scene();
+  const Analysis& analysis = scene.model->analysis();
+  std::set<Rank> wanted = adds ? scene.choice.ranks : std::set<Rank>();
+  wanted.insert({rank, adds ? rank : ranksToShow(*analysis.job, analysis.ofJob).back()});
+  std::set<Rank> missing = wanted;
+  for (const auto& [process, present] : ranksByProcess(scene.model->trace())) {
+    missing.erase(present);
+  }
+  if (missing.empty()) {
+    timeline_.showRanks(std::move(wanted));
+  } else {
+    emit ranksWanted({wanted.begin(), wanted.end()});
+  }
 }
 
 void LoopBar::step(int direction) {

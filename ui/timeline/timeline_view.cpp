@@ -45,8 +45,12 @@ void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
     const bool isUntouched = !isZoomed() && !drag_ && !scene_.selected && !scene_.measured;
     scene_.model = std::move(model);
     scene_.setOptions(scene_.options);
+    scene_.choice.ranks = isUntouched ? firstRanksOf(*scene_.model) : scene_.choice.ranks;
     return isUntouched ? showTypical() : refresh();
   }
+  // With other ranks of a large job, the user is still looking at the same moment.
+  const bool keepsZoom = sameRun || (model && scene_.model && model->analysis().job &&
+                                     model->analysis().job == scene_.model->analysis().job);
   scene_ = {.model = std::move(model),
             .remark = scene_.remark,
             .options = scene_.options,
@@ -56,8 +60,9 @@ void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
   drag_.reset();
   if (scene_.model) {
     scene_.setOptions(scene_.options);
-    scene_.viewport = sameRun ? scene_.viewport : scene_.overview();
-    if (!sameRun && goesByIterations()) {
+    scene_.choice.ranks = firstRanksOf(*scene_.model);
+    scene_.viewport = keepsZoom ? scene_.viewport : scene_.overview();
+    if (!keepsZoom && goesByIterations()) {
       scene_.viewport.show(anchor(), kAroundAnIteration);
     }
     scene_.arrange(viewport()->size(), 0);
@@ -230,6 +235,11 @@ void TimelineView::showIteration(std::size_t iteration) {
   refresh();
 }
 
+void TimelineView::showRanks(std::set<Rank> ranks) {
+  scene_.choice.ranks = std::move(ranks);
+  refresh();
+}
+
 bool TimelineView::goesByIterations() const {
   const auto hasLoop = [](const Scene& scene) { return scene.model && scene.model->loop(); };
   return hasLoop(scene_) && (linked_ == nullptr || hasLoop(linked_->scene_));
@@ -331,6 +341,10 @@ void TimelineView::focusOn(TimeRange time) {
 
 void TimelineView::reveal(const Item& item) {
   if (scene_.layout.isHidden(item.lane)) {
+    if (const Rank rank = scene_.model->lanes()[item.lane].rank;
+        rank && !scene_.choice.ranks.empty()) {
+      scene_.choice.ranks.insert(rank);
+    }
     std::erase_if(scene_.choice.collapsed, [&](std::size_t group) {
       return std::ranges::count(scene_.model->groups()[group].lanes, item.lane) > 0;
     });

@@ -53,6 +53,8 @@ class TimelineView : public QAbstractScrollArea {
   void showTypical();
   /// The trace must have a loop.
   void showIteration(std::size_t iteration);
+  /// Hides the lanes of a job's other ranks, unless `ranks` is empty.
+  void showRanks(std::set<Rank> ranks);
   void measure(const std::optional<TimeRange>& time);
 
   /// What is drawn at a point of the viewport, or has its wait drawn there.

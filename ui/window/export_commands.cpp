@@ -105,8 +105,9 @@ void ExportCommands::exportTrace(ExportFormat format, const QString& description
       writeNow(path, [&] { exportPicture(timeline_.scene().model, asInView(), path); });
     } else {
       const auto range = format == ExportFormat::Yaml ? timeline_.chosenRange() : std::nullopt;
-      writeInBackground(path, [path, range, model = workspace_.runs.timeline()] {
-        return exportData(model->trace(), range, path);
+      writeInBackground(path, [path, range, run = workspace_.runs.shown()] {
+        return run.jobFiles && !range ? exportData(run.jobFiles->traceOf({}, {}), range, path)
+                                      : exportData(run.timeline->trace(), range, path);
       });
     }
   });

@@ -4,7 +4,6 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "core/4_ingest/open_trace.h"
 #include "core/4_ingest/trace_formats.h"
 #include "ui/common/icons.h"
 #include "ui/common/preferences.h"
@@ -47,7 +46,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
     : QObject(&window),
       create(makeAction(this, "new", tr("&New"), QKeySequence::New)),
       open(makeAction(this, "open", tr("&Open…"), QKeySequence::Open)),
-      openFolder(makeAction(this, "open-folder", tr("Open a &Folder of Lessons…"))),
+      openFolder(makeAction(this, "open-folder", tr("Open a &Folder…"))),
       record(
           makeAction(this, "record", tr("Record a &Program…"), Qt::CTRL | Qt::SHIFT | Qt::Key_R)),
       save(makeAction(this, "save", tr("&Save"), QKeySequence::Save)),
@@ -61,7 +60,7 @@ FileCommands::FileCommands(Workspace& workspace, QWidget& window)
   open->setIconText(tr("Open"));
   open->setToolTip(tr("Open a scenario or a trace…"));
   openFolder->setIcon(icon("lessons"));
-  openFolder->setToolTip(tr("Open your own folder of lessons…"));
+  openFolder->setToolTip(tr("Open a folder of lessons, or of the traces of a job…"));
   record->setIcon(icon("capture"));
   record->setIconText(tr("Record"));
   record->setToolTip(tr("Record a CUDA program of your own…"));
@@ -106,10 +105,12 @@ void FileCommands::listRecent() {
   recent->addAction(tr("&Clear the List"), this, [] { preferences::kRecentFiles.set({}); });
 }
 
-void FileCommands::openFile(const QString& file) {
-  const bool isCourse = QFileInfo(file).isDir() && !looksLikeTrace(file.toStdString());
-  if (isCourse || mayDiscard()) {  // A course replaces no scenario.
-    workspace_.opener.open(file.toStdString());
+void FileCommands::openFiles(const QStringList& files) {
+  std::vector<std::string> names(files.size());
+  std::ranges::transform(files, names.begin(), &QString::toStdString);
+  // A course replaces no scenario.
+  if (!names.empty() && ((names.size() == 1 && isFolderOfLessons(names.front())) || mayDiscard())) {
+    workspace_.opener.openAll(names);
   }
 }
 
@@ -210,18 +211,15 @@ bool FileCommands::settleDroppedComments() {
 }
 
 void FileCommands::askAndOpen() {
-  const QString file = QFileDialog::getOpenFileName(
+  openFiles(QFileDialog::getOpenFileNames(
       &window_, tr("Open"), toQt(workspace_.document.file().parent_path().native()),
       tr("Scenarios and traces (*.yaml *.yml %1 *.nsys-rep);;All files (*)")
-          .arg(toQt(traceFilePatterns())));
-  if (!file.isEmpty()) {
-    openFile(file);
-  }
+          .arg(toQt(traceFilePatterns()))));
 }
 
 void FileCommands::askAndOpenFolder() {
   if (const QString folder =
-          QFileDialog::getExistingDirectory(&window_, tr("Open a folder of lessons"));
+          QFileDialog::getExistingDirectory(&window_, tr("Open a folder of lessons or traces"));
       !folder.isEmpty()) {
     openFile(folder);
   }

@@ -20,8 +20,9 @@ class FileCommands : public QObject {
 
   /// Offers to save unsaved work. False if the user would rather keep it open.
   bool mayDiscard();
-  /// Each asks `mayDiscard` first. The second returns what it said.
-  void openFile(const QString& file);
+  /// Each asks `mayDiscard` first. `openLesson` returns what it said.
+  void openFile(const QString& file) { openFiles({file}); }
+  void openFiles(const QStringList& files);
   bool openLesson(const Lesson& lesson);
   void openReplica(const ReplicaRequest& request);
 

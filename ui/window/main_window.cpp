@@ -43,9 +43,12 @@ void addIcons(QToolBar& bar, const QList<QAction*>& actions) {
   }
 }
 
-QString droppedFile(const QDropEvent& event) {
-  const QList<QUrl> urls = event.mimeData()->urls();
-  return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+QStringList droppedFiles(const QDropEvent& event) {
+  QStringList files;
+  for (const QUrl& url : event.mimeData()->urls()) {
+    files << url.toLocalFile();
+  }
+  return files.contains(QString()) ? QStringList() : files;
 }
 
 }  // namespace
@@ -203,6 +206,7 @@ void MainWindow::addMenus(const RunBar& runBar, const QList<QAction*>& viewComma
   QMenu* view = menuBar()->addMenu(tr("&View"));
   view->addActions(viewCommands);
   view->addMenu(tr("Iteratio&n"))->addActions(workbench_->analysis().loop->commands());
+  view->addAction(workbench_->analysis().loop->showAllRanks());
   view->addMenu(workbench_->analysis().compare->menu);
   view->addSeparator();
   view->addMenu(tr("&Go To"))->addActions(workbench_->panelCommands());
@@ -285,7 +289,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  event->setAccepted(!droppedFile(*event).isEmpty() && !workspace_.job.isBusy());
+  event->setAccepted(!droppedFiles(*event).isEmpty() && !workspace_.job.isBusy());
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
@@ -293,7 +297,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
   event->accept();
   // Later, so that the program that it came from is not kept waiting on a question.
   QMetaObject::invokeMethod(
-      this, [this, file = droppedFile(*event)] { files_->openFile(file); }, Qt::QueuedConnection);
+      this, [this, files = droppedFiles(*event)] { files_->openFiles(files); },
+      Qt::QueuedConnection);
 }
 
 }  // namespace streamscope

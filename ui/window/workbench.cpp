@@ -75,6 +75,7 @@ Workbench::Workbench(Workspace& workspace, Runner& runner)
   addSide(left_, "left", tr("Panels on the &Left"), Qt::Key_F7);
   addSide(lower_, "lower", tr("Panels &Below"), Qt::Key_F8);
   addSide(right_, "right", tr("Panels on the &Right"), Qt::Key_F9);
+  connect(analysis_->loop, &LoopBar::ranksWanted, &workspace.opener, &Opener::loadRanks);
   connect(&workspace.opener, &Opener::opened, this, &Workbench::followOpening);
   connect(&workspace.runs, &Runs::timelineChanged, this, &Workbench::offerScenarioPanels);
 }

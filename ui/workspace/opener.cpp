@@ -3,6 +3,7 @@
 #include "core/1_base/files.h"
 #include "core/4_ingest/open_trace.h"
 #include "core/4_scenario/document/parse.h"
+#include "core/7_session/job/open_traces.h"
 #include "ui/common/qt_text.h"
 #include "ui/workspace/run_sources.h"
 
@@ -21,6 +22,12 @@ ScenarioSource blankScenario() {
 }
 
 }  // namespace
+
+bool isFolderOfLessons(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored) &&
+         (!looksLikeTrace(path) || !readCourse(path).lessons.empty());
+}
 
 void Opener::replace(const std::function<void()>& load, std::optional<Lesson> lesson) {
   preview_.loadUnfollowed(load);
@@ -42,19 +49,26 @@ void Opener::openText(const ScenarioSource& source, const fs::path& file) {
 void Opener::open(const std::string& name) {
   notices_.attempt([&] {
     if (std::error_code ignored; fs::is_directory(name, ignored)) {
-      return looksLikeTrace(name)
-                 ? openTraceFile(fs::absolute(name))
-                 : emit courseOpened(readCourse(name), toQt(fs::absolute(name).native()));
+      return isFolderOfLessons(name)
+                 ? emit courseOpened(readCourse(name), toQt(fs::absolute(name).native()))
+                 : openTraceFiles({fs::canonical(name)});
     }
     const fs::path file = findScenarioFile(name);
     if (file.parent_path() == ownCourseFolder()) {
       openLesson(readLesson(file));
     } else if (looksLikeTrace(file)) {
-      openTraceFile(file == kStandardInput ? file : fs::absolute(file));
+      openTraceFiles({file == kStandardInput ? file : fs::absolute(file)});
     } else {
       openScenarioFile(fs::absolute(file));
     }
   });
+}
+
+void Opener::openAll(const std::vector<std::string>& names) {
+  if (names.size() == 1) {
+    return open(names.front());
+  }
+  notices_.attempt([&] { openTraceFiles({names.begin(), names.end()}); });
 }
 
 void Opener::openScenarioFile(const fs::path& file) {
@@ -89,34 +103,55 @@ std::function<void(const std::function<void()>&)> Opener::guardAgainstLostEdits(
   };
 }
 
-void Opener::openTraceFile(const fs::path& file) {
+void Opener::openTraceFiles(const std::vector<fs::path>& files) {
   if (!notices_.checkFree(job_)) {
     return;
   }
-  const auto adopt = [this, file](const std::shared_ptr<const TimelineModel>& timeline) {
+  const fs::path file = files.size() == 1 ? files.front() : fs::path();
+  const auto adopt = [this, file](const std::shared_ptr<const TimelineModel>& timeline,
+                                  const std::shared_ptr<const JobFiles>& ofJob) {
     const ScenarioSource& inside = timeline->trace().info.scenario;
     ScenarioSource source = inside.text.empty() ? blankScenario() : inside;
-    source.name = file.filename();
+    source.name = file.empty() ? "job" : file.filename();
     replace([&] { document_.load(source, {}); }, {});
     ShownRun run = runs_.blankRun(Origin::File);
     run.timeline = timeline;
     run.file = file;
+    run.jobFiles = ofJob;
     runs_.show(std::move(run));
     emit notices_.noticed(warningsOf(timeline->trace()));
     emit opened(toQt(file.native()));
   };
-  job_.start(tr("opening the trace"), [this, file, adopt, guard = guardAgainstLostEdits(),
+  job_.start(tr("opening the trace"), [this, files, adopt, guard = guardAgainstLostEdits(),
                                        grouping = runs_.grouping()](const std::stop_token& stop,
                                                                     const ProgressSink& progress) {
-    auto trace = std::make_shared<const Trace>(openTrace(file, ReadMonitor(progress, stop)));
+    const OpenedTraces opened = openTraces(files, progress, stop);
     const auto timeline =
-        trace->ops.size() > kMostAnalysedFirst
-            ? std::make_shared<const TimelineModel>(std::move(trace), grouping)
-            : std::make_shared<const TimelineModel>(
-                  std::make_shared<const AnalysedTrace>(std::move(trace), stop), grouping);
+        opened.trace->ops.size() > kMostAnalysedFirst && !opened.job
+            ? std::make_shared<const TimelineModel>(opened.trace, grouping)
+            : std::make_shared<const TimelineModel>(opened.analysed(stop), grouping);
     throwIfStopped(stop);
-    return Finish([this, adopt, guard, timeline] {
-      guard([this, adopt, timeline] { notices_.attempt([&] { adopt(timeline); }); });
+    return Finish([this, adopt, guard, timeline, ofJob = opened.files] {
+      guard([this, adopt, timeline, ofJob] { notices_.attempt([&] { adopt(timeline, ofJob); }); });
+    });
+  });
+}
+
+void Opener::loadRanks(const std::vector<Rank>& ranks) {
+  if (!runs_.shown().jobFiles || !notices_.checkFree(job_)) {
+    return;
+  }
+  const OpenedTraces opened{nullptr, runs_.analysed()->analysis.job, runs_.shown().jobFiles};
+  job_.start(tr("opening the ranks"), [this, ranks, opened, grouping = runs_.grouping()](
+                                          const std::stop_token& stop, const auto& /*progress*/) {
+    const auto timeline = std::make_shared<const TimelineModel>(
+        opened.withRanks(ranks, stop).analysed(stop), grouping);
+    return Finish([this, timeline, files = opened.files] {
+      if (ShownRun run = runs_.shown(); run.jobFiles == files) {
+        run.timeline = timeline;
+        runs_.show(std::move(run));
+        emit notices_.noticed(warningsOf(timeline->trace()));
+      }
     });
   });
 }

@@ -9,6 +9,9 @@
 
 namespace streamscope {
 
+/// Whether it is a folder that opens as a course, and not as the traces in it.
+bool isFolderOfLessons(const std::filesystem::path& path);
+
 /// Replaces the document with a file, a lesson, a trace or a replica. If that fails, nothing
 /// changes.
 class Opener : public QObject {
@@ -25,8 +28,12 @@ class Opener : public QObject {
         notices_(notices) {}
 
   void startNew();
-  /// A scenario file, a trace file, a lesson's name, or a folder of lessons.
+  /// A scenario file, a trace file, a lesson's name, or a folder of lessons or of traces.
   void open(const std::string& name);
+  /// Several are traces, which are taken as one.
+  void openAll(const std::vector<std::string>& names);
+  /// Shows other ranks of the large job that is open.
+  void loadRanks(const std::vector<Rank>& ranks);
   /// As a copy, which saving does not write back.
   void openLesson(const Lesson& lesson);
   /// A scenario made of the trace that is shown, or of a part of it.
@@ -43,7 +50,7 @@ class Opener : public QObject {
 
  private:
   void openScenarioFile(const std::filesystem::path& file);
-  void openTraceFile(const std::filesystem::path& file);
+  void openTraceFiles(const std::vector<std::filesystem::path>& files);
   /// `load` replaces the document, or throws.
   void replace(const std::function<void()>& load, std::optional<Lesson> lesson);
   /// For a job that ends by replacing the document. Edits that are made while it runs are not given

@@ -1,8 +1,8 @@
 #include "ui/workspace/run_sources.h"
 
-#include "core/4_ingest/open_trace.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/program/limits.h"
+#include "core/7_session/job/open_traces.h"
 
 namespace streamscope {
 
@@ -12,7 +12,7 @@ RunSource runInMemory(std::shared_ptr<const AnalysedTrace> run) {
 
 RunSource runInFile(const std::filesystem::path& file) {
   return [file](const std::stop_token& stop) {
-    return std::make_shared<const AnalysedTrace>(openTrace(file, ReadMonitor({}, stop)));
+    return openTraces({&file, 1}, {}, stop).analysed(stop);
   };
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/4_scenario/document/scenario.h"
 #include "core/5_timeline/timeline_model.h"
+#include "core/7_session/job/job_files.h"
 #include "core/7_session/run/backend.h"
 
 namespace streamscope {
@@ -27,6 +28,8 @@ struct ShownRun {
   RunTarget target;
   std::vector<Problem> problems;  ///< In terms of the trace's steps.
   std::filesystem::path file;     ///< That the trace was opened from, if any.
+  /// Set if the trace has only some ranks of a job.
+  std::shared_ptr<const JobFiles> jobFiles;
 
   /// Takes over a run's trace, if it has one, and its problems. Slow.
   void take(RunResult& result, Grouping grouping);

@@ -110,7 +110,7 @@ std::size_t endWithin(const Table<Row>& table, std::size_t begin, std::size_t ca
       ++begin;
     }
     return begin;
-  } else if constexpr (std::is_same_v<Row, KeptWait>) {  // They can refer to any operation.
+  } else if constexpr (requires { Row::op; }) {  // They can refer to any operation.
     return calls == SIZE_MAX ? table.size() : 0;
   }
   return table.size();

@@ -145,6 +145,24 @@ struct Sample {
   FrameId stack;
 };
 
+/// A group of ranks that this process is one of.
+struct Communicator {
+  StringId name;
+  std::uint32_t size = 0;
+  Rank place;
+};
+
+/// The members that `Collective` has too mean the same.
+struct CollectiveCall {
+  TimeRange time;
+  CollectiveKind kind = CollectiveKind::Other;
+  bool isOfKernel = false;  ///< `time` is the kernel's, and not the call's.
+  StringId name;            ///< Of its communicator.
+  std::uint32_t thread = 0;
+  Rank peer;
+  Bytes bytes = 0;
+};
+
 struct Records {
   StringPool names;
   std::vector<ApiCall> calls;
@@ -167,6 +185,8 @@ struct Records {
   std::vector<StackFrame> frames;
   std::vector<CallStack> callStacks;
   std::vector<Sample> samples;
+  std::vector<Communicator> communicators;
+  std::vector<CollectiveCall> collectiveCalls;
   std::size_t dropped = 0;  ///< By CUPTI, because its buffers were full.
 };
 
@@ -215,6 +235,8 @@ void forEachList(const Visit& visit, AnyRecords&... records) {
   visit(records.frames...);
   visit(records.callStacks...);
   visit(records.samples...);
+  visit(records.communicators...);
+  visit(records.collectiveCalls...);
 }
 
 /// Keeps the records with times for which `keep(start, end)`, which may change them, is true.
@@ -243,6 +265,7 @@ void filterTimes(Records& records, const auto& keep) {
   filter(records.ranges);
   filter(records.rangeEdges);
   filter(records.samples);
+  filter(records.collectiveCalls);
 }
 
 }  // namespace streamscope::activity

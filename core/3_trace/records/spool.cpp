@@ -90,13 +90,15 @@ Batch lastingPartOf(const Batch& batch) {
                 .records = {.streams = all.streams,
                             .contexts = all.contexts,
                             .gpus = all.gpus,
-                            .threads = all.threads},
+                            .threads = all.threads,
+                            .communicators = all.communicators},
                 .stacks = {.modules = batch.stacks.modules, .frames = batch.stacks.frames}};
   lasting.facts.stoppedAt = 0;
   const auto keep = [&](StringId& name) { name = lasting.records.names.intern(all.names[name]); };
   std::ranges::for_each(lasting.records.gpus, keep,
                         [](auto& gpu) -> auto& { return gpu.device.name; });
   std::ranges::for_each(lasting.records.threads, keep, &activity::Thread::name);
+  std::ranges::for_each(lasting.records.communicators, keep, &activity::Communicator::name);
   std::ranges::for_each(lasting.stacks.modules, keep, &RawStacks::Module::path);
   for (RawStacks::Frame& frame : lasting.stacks.frames) {
     keep(frame.known.function);

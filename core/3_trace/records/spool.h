@@ -57,6 +57,7 @@ struct Batch {
     Nanos startedAt = 0;
     Nanos stoppedAt = 0;  ///< Counts only in the last batch.
     Rank rank;
+    std::uint32_t worldSize = 0;
   };
 
   Facts facts;
@@ -70,7 +71,7 @@ struct Batch {
 };
 
 /// The part of a batch that later records can need: what it says of the process, and of its GPUs,
-/// streams, threads and code. It has only the names that those use.
+/// streams, threads, communicators and code. It has only the names that those use.
 Batch lastingPartOf(const Batch& batch);
 
 /// Empty if the batch is.

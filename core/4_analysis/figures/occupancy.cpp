@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "core/4_analysis/figures/early_starts.h"
 
@@ -10,18 +11,6 @@ namespace {
 
 constexpr std::size_t kBatch = 256;
 constexpr Nanos kNever = std::numeric_limits<Nanos>::max();
-
-/// Adds a range that starts no earlier than the last one.
-void unite(std::vector<TimeRange>& ranges, TimeRange range) {
-  if (range.duration() <= 0) {
-    return;
-  }
-  if (!ranges.empty() && range.start <= ranges.back().end) {
-    ranges.back().end = std::max(ranges.back().end, range.end);
-  } else {
-    ranges.push_back(range);
-  }
-}
 
 /// Puts a device's work in order a batch at a time. That keeps the sorting within the cache, as
 /// operations start in nearly the order in which they were issued.
@@ -71,24 +60,55 @@ std::vector<Nanos> earliestStarts(const Table<Op>& ops) {
   return starts;
 }
 
+OccupancyByRank entriesFor(const Trace& trace) {
+  OccupancyByRank result;
+  for (const DeviceId id : trace.devices.ids()) {
+    result.devices.push_back(id);
+  }
+  std::map<std::uint32_t, Rank> ranks = ranksByProcess(trace);
+  std::map<DeviceId, std::map<Rank, std::uint32_t>> entries;
+  for (const Stream stream : trace.streams) {
+    std::map<Rank, std::uint32_t>& own = entries[stream.device];
+    const std::size_t next = own.empty() ? stream.device.value() : result.devices.size();
+    result.ofStreams.push_back(own.try_emplace(ranks[stream.process], next).first->second);
+    if (result.ofStreams.back() == result.devices.size()) {
+      result.devices.push_back(stream.device);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
-std::vector<Occupancy> occupancyByDevice(const Trace& trace) {
+OccupancyByRank occupancyByRank(const Trace& trace) {
+  OccupancyByRank result = entriesFor(trace);
   const std::vector<Nanos> earliest = earliestStarts(trace.ops);
   const EarlyStarts early(trace);
-  std::vector<Sweep> sweeps(trace.devices.size());
+  std::vector<Sweep> sweeps(result.devices.size());
   for (const OpId id : trace.ops.ids()) {
     if (const Op op = trace.ops[id]; op.kind != OpKind::Callback) {
-      Sweep& sweep = sweeps[trace.streams[op.stream].device.value()];
+      Sweep& sweep = sweeps[result.ofStreams[op.stream.value()]];
       if (sweep.isDue()) {
         sweep.advanceTo(earliest[id.value() / kBatch]);
       }
       sweep.add(early.workOf(id));
     }
   }
-  std::vector<Occupancy> result(sweeps.size());
-  std::ranges::transform(sweeps, result.begin(), &Sweep::finish);
+  result.all.resize(sweeps.size());
+  std::ranges::transform(sweeps, result.all.begin(), &Sweep::finish);
   return result;
+}
+
+std::vector<Occupancy> occupancyByDevice(const Trace& trace) {
+  auto [all, devices, ofStreams] = occupancyByRank(trace);
+  for (; all.size() > trace.devices.size(); all.pop_back()) {
+    Occupancy& device = all[devices[all.size() - 1].value()];
+    for (const auto list : {&Occupancy::busy, &Occupancy::overlap}) {
+      std::ranges::copy(all.back().*list, std::back_inserter(device.*list));
+      device.*list = united(std::move(device.*list));
+    }
+  }
+  return std::move(all);
 }
 
 }  // namespace streamscope

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
 #include <fmt/core.h>
 
@@ -12,16 +11,20 @@
 namespace streamscope {
 namespace {
 
-Nanos totalOf(const std::vector<TimeRange>& ranges) {
-  return std::transform_reduce(ranges.begin(), ranges.end(), Nanos{0}, std::plus(),
-                               [](TimeRange range) { return range.duration(); });
-}
-
 double percent(Nanos part, Nanos whole) {
   return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
 }  // namespace
+
+void Summary::add(const Summary& other) {
+  for (const auto count : {&Summary::kernels, &Summary::copies, &Summary::memsets,
+                           &Summary::callbacks, &Summary::streams, &Summary::devices}) {
+    this->*count += other.*count;
+  }
+  busy += other.busy;
+  overlap += other.overlap;
+}
 
 Summary summarise(const Trace& trace) {
   return summarise(trace, occupancyByDevice(trace));

@@ -21,6 +21,9 @@ struct Summary {
   Nanos span = 0;           ///< From the first start to the last end.
   Nanos busy = 0;           ///< With anything running on a device, summed over the devices.
   Nanos overlap = 0;        ///< With two things or more running, summed over the devices.
+
+  /// Takes in the work of other devices. The wall time and the span stay as they are.
+  void add(const Summary& other);
 };
 
 Summary summarise(const Trace& trace);

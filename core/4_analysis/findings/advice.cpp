@@ -40,13 +40,20 @@ struct Advice {
 
 /// The first that applies is given. Where none does, the detector's own is.
 constexpr auto kAdvice = std::to_array<Advice>({
+    {FindingKind::Straggler, Toolkit::PyTorch,
+     "Give the DataLoader more num_workers, and check that every rank reads its data equally fast.",
+     "torch/utils/data/"},
+    {FindingKind::ExposedCommunication, Toolkit::PyTorch,
+     "Start collectives earlier: use a smaller bucket_cap_mb in DDP, prefetching in FSDP, or "
+     "async_op=True. Or send less: reduce in bfloat16, or add up gradients under no_sync()."},
     {FindingKind::HostBound, Toolkit::PyTorch,
      "Give the DataLoader more num_workers, with pin_memory=True and persistent_workers=True, so "
      "that batches are made while the GPU works.",
      "torch/utils/data/"},
     {FindingKind::HostBound, Toolkit::PyTorch,
-     "Copy the state to pinned memory and let another thread call torch.save, or use "
-     "torch.distributed.checkpoint.async_save. Or save less often.",
+     "Copy the state to shared, pinned memory and let another process call torch.save, or save "
+     "less "
+     "often. Another thread gains only a part, as torch.save holds Python's interpreter lock.",
      "torch/serialization.py"},
     {FindingKind::HostBound, Toolkit::PyTorch,
      "Do that work while the GPU runs: load data in a DataLoader with num_workers, and write logs "

@@ -57,7 +57,7 @@ void Blame::chargeSamples(TimeRange time, CallId call, const Charge& charge) con
 }
 
 void Blame::addSitesTo(Finding& finding) const {
-  if (finding.kind == FindingKind::HostBound) {
+  if (finding.isOfHostCode()) {
     finding.sites = sitesOf(finding, true);
     finding.hasSampledSites = !finding.sites.empty();
   }
@@ -85,8 +85,7 @@ std::vector<Site> Blame::sitesOf(const Finding& finding, bool fromSamples) const
     if (call && fromSamples) {
       chargeSamples(each.time, call, charge);
     } else if (call) {
-      charge(finding.kind == FindingKind::HostBound ? nextStackFrom(trace_, call)
-                                                    : trace_.calls[call].stack,
+      charge(finding.isOfHostCode() ? nextStackFrom(trace_, call) : trace_.calls[call].stack,
              std::max<Nanos>(each.time.duration(), 1));
     }
   }

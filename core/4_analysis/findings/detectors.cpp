@@ -24,8 +24,9 @@ void Detection::add(const Case& found) {
 }
 
 const Detector& detectorOf(FindingKind kind) {
-  for (const std::span<const Detector> group : {hostDetectors(), idleDetectors(), launchDetectors(),
-                                                orderDetectors(), transferDetectors()}) {
+  for (const std::span<const Detector> group :
+       {hostDetectors(), idleDetectors(), launchDetectors(), orderDetectors(), transferDetectors(),
+        jobDetectors()}) {
     if (const auto found = std::ranges::find(group, kind, &Detector::kind); found != group.end()) {
       return *found;
     }

@@ -6,18 +6,25 @@
 #include "core/4_analysis/findings/finding.h"
 #include "core/4_analysis/findings/scope.h"
 #include "core/4_analysis/findings/what_if.h"
+#include "core/4_analysis/job/job_figures.h"
 #include "core/4_analysis/waits/critical_path.h"
 #include "core/4_analysis/waits/idle.h"
 
 namespace streamscope::detect {
 
-struct Evidence {
+/// What the earlier stages of the analysis have found.
+struct Facts {
   const Trace& trace;
   const Dependencies& graph;
   const Waits& waits;
   const CriticalPath& path;
   const HostTime& host;
   const PackedList<Idle>& idle;
+  const Job* job;  ///< Null unless the trace is of several ranks.
+  const JobFigures& ofJob;
+};
+
+struct Evidence : Facts {
   /// A detector looks only at what is in this.
   Scope scope;
   /// What costs are measured against.
@@ -29,6 +36,8 @@ struct Detection {
   Finding finding;
   /// What a fix would take away. The finding's cost comes from replaying the trace without it.
   Relief relief;
+  /// In place of that, for what a replay of single ranks cannot show.
+  std::optional<Nanos> saving;
   /// Where the evidence is only a hint, the finding needs at least this saving.
   Nanos leastSaving = 0;
   /// By default, the wall time.
@@ -65,6 +74,8 @@ std::span<const Detector> launchDetectors();
 std::span<const Detector> orderDetectors();
 /// Data moved slowly.
 std::span<const Detector> transferDetectors();
+/// Ranks waited for each other, or for their data.
+std::span<const Detector> jobDetectors();
 
 const Detector& detectorOf(FindingKind kind);
 

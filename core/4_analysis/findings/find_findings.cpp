@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/4_analysis/findings/blame.h"
-#include "core/4_analysis/findings/detectors.h"
 
 namespace streamscope {
 namespace {
@@ -27,8 +26,9 @@ std::optional<Finding> findOne(FindingKind kind, const detect::Evidence& seen, W
   finding.kind = kind;
   finding.phase = seen.scope.phase();
   finding.outOf = seen.wall;
-  finding.cost = std::min(seen.scope.isSteady() ? saving.steady : saving.wall,
-                          found.mostSaving.value_or(seen.wall));
+  finding.cost =
+      std::min(found.saving.value_or(seen.scope.isSteady() ? saving.steady : saving.wall),
+               found.mostSaving.value_or(seen.wall));
   if (const Finding* first = found.yieldsTo ? findingOf(earlier, *found.yieldsTo) : nullptr;
       first != nullptr && 3 * first->cost > 2 * finding.cost) {
     finding.cost = std::min(finding.cost, first->cost);
@@ -43,17 +43,17 @@ std::optional<Finding> findOne(FindingKind kind, const detect::Evidence& seen, W
 
 }  // namespace
 
-std::vector<Finding> findFindings(const Trace& trace, const Dependencies& graph, const Waits& waits,
-                                  const CriticalPath& path, const HostTime& host,
-                                  const PackedList<Idle>& idle, const std::optional<Loop>& loop) {
+std::vector<Finding> findFindings(const detect::Facts& facts, const std::optional<Loop>& loop) {
+  const Trace& trace = facts.trace;
+  const Waits& waits = facts.waits;
   const auto evidence = [&](const detect::Scope& scope, Nanos time) {
-    return detect::Evidence{trace, graph, waits, path, host, idle, scope, time};
+    return detect::Evidence{facts, scope, time};
   };
   const Nanos wall = extentOf(trace).duration();
   const detect::Evidence main =
       loop ? evidence({trace, waits, *loop, Phase::Steady}, loop->steady().duration())
            : evidence({trace, waits}, wall);
-  WhatIf whatIf(trace, graph, waits, loop);
+  WhatIf whatIf(trace, facts.graph, waits, loop);
   const Blame blame(trace);
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < kEnumNames<FindingKind>.size(); ++i) {

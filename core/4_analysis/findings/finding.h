@@ -29,12 +29,15 @@ enum class FindingKind : std::uint8_t {
   PageFaults,
   SyncStall,
   HostBound,
+  Straggler,
+  ExposedCommunication,
 };
 constexpr auto enumNames(FindingKind /*tag*/) {
   return makeNames("pageable_copy", "default_stream", "implicit_sync", "early_sync",
                    "single_stream", "launch_blocking", "launch_bound", "launch_queue_full",
                    "false_dependency", "copy_engine", "gpu_full", "callback_stall", "lazy_loading",
-                   "strided_copy", "small_copies", "page_faults", "sync_stall", "host_bound");
+                   "strided_copy", "small_copies", "page_faults", "sync_stall", "host_bound",
+                   "straggler", "exposed_communication");
 }
 
 /// One place where a finding shows: an operation, a call or both, and the time in which it shows.
@@ -69,6 +72,21 @@ struct Site {
   Nanos cost = 0;  ///< Its share of the finding's.
 };
 
+/// What is known of a straggler. Times are for one iteration.
+struct Straggling {
+  /// Those that are about as late as the one at fault or, if none is, that were late at times.
+  std::vector<Rank> ranks;
+  Nanos late = 0;
+  std::size_t lateIterations = 0;
+  std::size_t iterations = 0;
+  /// How much longer than a typical rank's its kernels ran. The rest of `late` is its host's.
+  Nanos moreCompute = 0;
+  Nanos usualCompute = 0;
+  /// The kernel that accounts for most of that, or the range that its host was in.
+  StringId doing;
+  bool isOfHost = false;
+};
+
 /// All cases in one phase of a trace of one thing that costs time, or can.
 struct Finding {
   FindingKind kind = FindingKind::PageableCopy;
@@ -77,6 +95,9 @@ struct Finding {
   Nanos cost = 0;
   /// What the cost is measured against: the time of the steady state, or else the wall time.
   Nanos outOf = 0;
+  /// The rank at fault, if one is.
+  Rank rank;
+  Straggling straggling;
   /// The costliest first. Empty if the trace has no stacks for it.
   std::vector<Site> sites;
   /// Whether the sites come from samples of the host, and not from the stacks of calls.
@@ -91,6 +112,11 @@ struct Finding {
   /// Every operation and every call that it is about, each once and in order.
   std::vector<OpId> ops;
   std::vector<CallId> calls;
+
+  /// Whether its cases are stretches of the host's own code, each of which leads up to a call.
+  [[nodiscard]] bool isOfHostCode() const {
+    return kind == FindingKind::HostBound || straggling.isOfHost;
+  }
 
   /// Whether it is worth a fix: it could save a twentieth of the time, and is not of start-up.
   [[nodiscard]] bool matters() const {

@@ -108,8 +108,7 @@ bool showsOnlyAnInnerLoop(const Trace& excerpt, const Trace& whole) {
 }
 
 std::optional<Loop> findLoop(const Trace& trace) {
-  if (!trace.isOfProgram() ||
-      std::ranges::count(trace.info.warnings, WarningKind::WithinLoop, &Warning::kind) > 0) {
+  if (!trace.isOfProgram() || trace.info.has(WarningKind::WithinLoop)) {
     return std::nullopt;
   }
   const std::vector<Beat> beats = loops::beatsOf(trace);

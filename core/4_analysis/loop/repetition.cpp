@@ -17,6 +17,11 @@ bool hasAnyOf(std::string_view name, std::initializer_list<std::string_view> wor
   return std::ranges::any_of(words, [&](auto word) { return containsIgnoringCase(name, word); });
 }
 
+/// FSDP gathers each layer's weights with the optimizers' kernel too, but only copies with it.
+bool isOfOptimizer(std::string_view kernel) {
+  return hasAnyOf(kernel, {"multi_tensor_apply", "adam"}) && !containsIgnoringCase(kernel, "copy");
+}
+
 /// Tells kinds of work apart. Libraries choose the kernel for a matrix product by its shape, so all
 /// of those are one kind.
 class WorkKinds {
@@ -74,14 +79,14 @@ class Nest {
     if (usual.hasOptimizer || occasional.kinds == 0 || outer.evenness < 0.7) {
       return false;
     }
-    if (occasional.beats > usual.beats && occasional.hasKernel) {
-      return true;  // The inner passes are not alike.
+    if (occasional.hasOptimizer || (occasional.beats > usual.beats && occasional.hasKernel)) {
+      return true;  // The inner passes are layers, accumulate gradients, or are not alike.
     }
     if (2 * beatsAddedBy(outer, inner) < outerKinds) {
       return false;  // Other kernels take the place of the usual ones, as when shapes change.
     }
-    if (changeThread || occasional.hasOptimizer) {
-      return occasional.hasOptimizer;  // Gradients are accumulated.
+    if (changeThread) {
+      return false;
     }
     // The less the outer loop adds, the more often it must come.
     const double ratio = usual.kinds / occasional.kinds;
@@ -172,8 +177,7 @@ class Nest {
         ++mix.kinds;
         mix.beats += kind.beats;
         mix.hasKernel = mix.hasKernel || isKernel(beats_[kind.latest - 1]);
-        mix.hasOptimizer = mix.hasOptimizer ||
-                           hasAnyOf(trace_.strings[StringId(name)], {"multi_tensor_apply", "adam"});
+        mix.hasOptimizer = mix.hasOptimizer || isOfOptimizer(trace_.strings[StringId(name)]);
       }
     }
     return result;

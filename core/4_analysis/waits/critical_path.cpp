@@ -85,9 +85,13 @@ class Walker {
     cover(op.end, false, charge_);
     const WaitSpan waits = waits_.of(id);
     for (const Wait wait : std::views::reverse(waits)) {
-      if (wait.cause == Cause::PageFault && wait.time.start >= op.start) {
+      const bool isForRank = wait.cause == Cause::OtherRank;
+      if (isForRank || (wait.cause == Cause::PageFault && wait.time.start >= op.start)) {
         cover(wait.time.end, true, charge_);
-        cover(wait.time.start, true, Cause::PageFault);
+        if (isForRank && wait.time.end == now_ && leadsOn(wait)) {
+          return {.op = wait.blocker};
+        }
+        cover(wait.time.start, true, wait.cause);
         continue;
       }
       cover(op.start, true, charge_);

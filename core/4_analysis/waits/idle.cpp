@@ -144,18 +144,22 @@ std::string_view titleOf(IdleCause cause) {
 
 PackedList<Idle> findIdle(const Trace& trace, const Dependencies& graph, const Waits& waits,
                           const HostTime& host) {
-  const std::vector<Occupancy> devices = occupancyByDevice(trace);
-  std::vector<Nanos> explained(devices.size(), -1);
+  const OccupancyByRank occupancy = occupancyByRank(trace);
+  std::vector<Nanos> explained(occupancy.all.size(), -1);
   IdleFinder finder(trace, graph, waits, host);
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     // Work that had long been behind other work cannot have been waiting for the host.
+    const auto isBehindOwnWork = [&] {
+      const Wait release = waits.releaseOf(id);
+      return release.blocker && release.cause != Cause::OtherProcess;
+    };
     if (!op.call || op.kind == OpKind::Callback ||
-        (op.start - trace.calls[op.call].end > kResume && waits.releaseOf(id).blocker)) {
+        (op.start - trace.calls[op.call].end > kResume && isBehindOwnWork())) {
       continue;
     }
-    const std::size_t device = trace.streams[op.stream].device.value();
-    const std::vector<TimeRange>& busy = devices[device].busy;
+    const std::size_t device = occupancy.ofStreams[op.stream.value()];
+    const std::vector<TimeRange>& busy = occupancy.all[device].busy;
     const auto next = std::ranges::lower_bound(busy, op.start, {}, &TimeRange::start);
     if (next != busy.begin() && next != busy.end() && next->start == op.start &&
         std::exchange(explained[device], op.start) != op.start) {
@@ -179,12 +183,10 @@ std::vector<std::pair<IdleCause, Nanos>> GpuTime::longestIdleFirst() const {
 GpuTime gpuTimeIn(const Trace& trace, const PackedList<Idle>& idle, TimeRange range) {
   GpuTime time;
   Nanos devices = 0;
-  for (const Occupancy& device : occupancyByDevice(trace)) {
-    const Nanos before = time.busy;
-    for (const TimeRange busy : device.busy) {
-      time.busy += busy.timeWithin(range);
-    }
-    devices += time.busy > before ? 1 : 0;
+  for (const Occupancy& device : occupancyByRank(trace).all) {
+    const Nanos busy = timeWithin(device.busy, range);
+    time.busy += busy;
+    devices += busy > 0 ? 1 : 0;
   }
   for (const Idle stretch : idle) {
     time.idle.at(static_cast<std::size_t>(stretch.cause)) += stretch.time.timeWithin(range);

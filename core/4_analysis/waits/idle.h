@@ -41,7 +41,8 @@ struct Idle {
 };
 
 /// Every idle stretch between a GPU's first operation and its last, except for those of `Other`.
-/// They are in the order in which the work that ended them was issued. O(n log n).
+/// Each rank counts as having a GPU of its own. They are in the order in which the work that ended
+/// them was issued. O(n log n).
 PackedList<Idle> findIdle(const Trace& trace, const Dependencies& graph, const Waits& waits,
                           const HostTime& host);
 

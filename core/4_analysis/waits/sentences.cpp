@@ -67,6 +67,11 @@ std::string patternOfCallbackThread(const Wait& wait) {
                       : "for the one thread that runs all callbacks.";
 }
 
+std::string ownerOf(const Trace& trace, OpId id) {
+  return fmt::format("rank {}",
+                     ranksByProcess(trace)[trace.streams[trace.ops[id].stream].process].value());
+}
+
 std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
   if (op.migration != Migration::None) {
     return patternOfMigration(op.migration);
@@ -116,6 +121,10 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
                                          : "while the driver served another kernel's page faults.";
     case Cause::OtherProcess:
       return "for the GPU, which takes turns between processes, and was running @ for another.";
+    case Cause::OtherRank:
+      return fmt::format("after it had started, for {} to enter the {}.",
+                         wait.blocker ? ownerOf(trace, wait.blocker) : "another rank",
+                         titleOf(op.collective));
     case Cause::ValueWait:
       return "for a value in memory, as @ had told its stream to.";
     default:
@@ -155,12 +164,12 @@ std::string_view patternOfCall(const Wait& wait) {
 }  // namespace
 
 std::string_view titleOf(Cause cause) {
-  constexpr auto kTitles =
-      makeNames("launch", "stream order", "event", "default stream", "graph edge", "copy engine",
-                "room on the SMs", "kernel limit", "hardware queue", "callback thread",
-                "lazy loading", "page faults", "another process", "value in memory", "unknown",
-                "sync", "blocking copy", "pageable copy", "hidden sync", "blocking launch",
-                "full launch queue", "another thread", "flag", "the final operation");
+  constexpr auto kTitles = makeNames(
+      "launch", "stream order", "event", "default stream", "graph edge", "copy engine",
+      "room on the SMs", "kernel limit", "hardware queue", "callback thread", "lazy loading",
+      "page faults", "another process", "value in memory", "unknown", "sync", "blocking copy",
+      "pageable copy", "hidden sync", "blocking launch", "full launch queue", "another thread",
+      "flag", "another rank", "the final operation");
   static_assert(kTitles.size() == kEnumNames<Cause>.size());
   return kTitles.at(static_cast<std::size_t>(cause));
 }

@@ -37,7 +37,7 @@ class Accountant {
     }
   }
 
-  Waits run() {
+  Waits run(std::span<const Wait> forRanks) {
     for (const Wait& wait : kept_.ofCalls(findHostBlocks(trace_, graph_, contention_))) {
       result_.ofCalls.add(wait);
       loadsCode_ |= wait.cause == Cause::ModuleLoad;
@@ -56,6 +56,10 @@ class Accountant {
         own_.push_back(*stall);
       }
       kept_.replace(id_, own_);
+      if (!forRanks.empty() && forRanks.front().waiter == id_.value()) {
+        own_.push_back(forRanks.front());
+        forRanks = forRanks.subspan(1);
+      }
       for (const Wait& wait : own_) {
         result_.ofOps.add(wait);
       }
@@ -355,8 +359,8 @@ Nanos Waits::totalOf(OpId op) const {
   return total;
 }
 
-Waits findWaits(const Trace& trace, const Dependencies& graph) {
-  return Accountant(trace, graph).run();
+Waits findWaits(const Trace& trace, const Dependencies& graph, std::span<const Wait> forRanks) {
+  return Accountant(trace, graph).run(forRanks);
 }
 
 }  // namespace streamscope

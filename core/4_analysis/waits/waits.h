@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <tuple>
 
 #include "core/3_trace/order/dependencies.h"
@@ -48,7 +49,7 @@ using WaitSpan = PackedList<Wait>::Span;
 struct Waits {
   /// Of each operation in turn, in order of time. They cover all from its call's start to its own,
   /// and there is always one. After those come its waits once it has started: for the kernel
-  /// before it, if it is a dependent launch, and for pages of managed memory.
+  /// before it, if it is a dependent launch, for pages of managed memory, and for other ranks.
   PackedList<Wait> ofOps;
   PackedList<std::uint32_t> firstOfOp;  ///< Its last entry is the number of waits.
   PackedList<Wait> ofCalls;             ///< In the order of the calls.
@@ -62,12 +63,15 @@ struct Waits {
   /// The last thing that released it: its cause.
   [[nodiscard]] Wait releaseOf(OpId op) const {
     const WaitSpan all = of(op);
-    return all.end()[all.back().isWakeUp() && all.size() > 1 ? -2 : -1];
+    const Wait last = all.back();
+    const bool cameLater = last.isWakeUp() || last.cause == Cause::OtherRank;
+    return cameLater && all.size() > 1 ? all.end()[-2] : last;
   }
   [[nodiscard]] Nanos totalOf(OpId op) const;
 };
 
 /// From the trace's evidence alone; docs/analysis.md gives the reasoning. O(n log n).
-Waits findWaits(const Trace& trace, const Dependencies& graph);
+/// `forRanks` are added as they are, and must be in the order of their operations.
+Waits findWaits(const Trace& trace, const Dependencies& graph, std::span<const Wait> forRanks = {});
 
 }  // namespace streamscope

@@ -472,14 +472,7 @@ void startFromZero(Trace& trace) {
   if (!trace.timers.empty()) {
     origin = std::min(origin, trace.timers[TimerId(0)].start);
   }
-  forEachTable(trace, [origin]<class Row>(std::string_view /*name*/, Table<Row>& table) {
-    if constexpr (requires { &Row::start; }) {
-      for (const Index<Row> id : table.ids()) {
-        table.template set<&Row::start>(id, table[id].start - origin);
-        table.template set<&Row::end>(id, table[id].end - origin);
-      }
-    }
-  });
+  shiftTimes(trace, -origin);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "core/4_ingest/assembly/absurd_times.h"
 #include "core/4_ingest/assembly/assemble.h"
 #include "core/4_ingest/assembly/captures.h"
+#include "core/4_ingest/assembly/collective_rows.h"
 #include "core/4_ingest/assembly/graph_work.h"
 #include "core/4_ingest/assembly/infer_links.h"
 #include "core/4_ingest/assembly/tidy_records.h"
@@ -76,35 +77,62 @@ void tidy(ProcessRecords& process) {
   dropCaptured(records);
   recogniseOperators(records);
   prepareGraphs(records);
+  // A program that starts its ranks itself gives them numbers only within its communicators.
+  const auto world =
+      std::ranges::max_element(records.communicators, {}, &activity::Communicator::size);
+  if (world != records.communicators.end() && world->place && world->size > 1 &&
+      (!process.rank || process.worldSize <= 1)) {
+    process.rank = world->place;
+    process.worldSize = 0;
+  }
 }
 
-std::string titleOf(const ProcessRecords& process) {
-  const std::string name = plainText(process.name);
-  return process.rank
-             ? fmt::format("{}{}rank {}", name, name.empty() ? "" : ", ", process.rank.value())
-             : name;
-}
-
-Trace joined(ProcessRecords& process, std::uint32_t number, GpuNumbers& gpus) {
+Trace joined(ProcessRecords& process, GpuNumbers& gpus) {
   Records& records = process.records;
   Trace trace;
   joinRecords(records, {.process = process.pid}, trace);
   gpus.describe(trace, records);
-  trace.processes.add({.name = trace.strings.intern(titleOf(process)),
-                       .process = number,
-                       .rank = process.rank,
+  trace.processes.add({.name = trace.strings.intern(plainText(process.name)),
+                       .process = process.pid,
                        .host = process.host.empty() ? HostId() : addHost(trace, process.host),
                        .clockOrigin = static_cast<std::uint64_t>(
-                           std::max<Nanos>(process.clockOrigin.value_or(0), 0) / kMicrosecond)});
+                           std::max<Nanos>(process.clockOrigin.value_or(0), 0) / kMicrosecond),
+                       .worldSize = process.worldSize});
+  if (process.rank) {
+    setRank(trace, ProcessId(0), process.rank);
+  }
   nestRanges(trace);
   for (const ThreadId id : trace.threads.ids()) {
-    trace.threads.set<&Thread::process>(id, number);
+    trace.threads.set<&Thread::process>(id, process.pid);
   }
   for (const StreamId id : trace.streams.ids()) {
-    trace.streams.set<&Stream::process>(id, number);
+    trace.streams.set<&Stream::process>(id, process.pid);
   }
-  records = {};
+  records = {.names = std::move(records.names),
+             .communicators = std::move(records.communicators),
+             .collectiveCalls = std::move(records.collectiveCalls)};
   return trace;
+}
+
+/// Processes that communicate are ranks, even if nothing gives their numbers.
+void orderByRank(std::vector<Trace>& parts, TraceInfo& info) {
+  const auto rankOf = [](const Trace& part) { return part.processes[ProcessId(0)].rank; };
+  std::vector<Trace*> communicating;
+  for (Trace& part : parts) {
+    if (parts.size() > 1 &&
+        part.ops.firstWhere([](const Op& op) { return op.collective != CollectiveKind::None; })) {
+      communicating.push_back(&part);
+    }
+  }
+  if (communicating.size() > 1 &&
+      std::ranges::none_of(parts, [&](const Trace& part) { return bool(rankOf(part)); })) {
+    for (std::size_t rank = 0; rank < communicating.size(); ++rank) {
+      setRank(*communicating[rank], ProcessId(0), Rank(rank));
+    }
+    info.warn(WarningKind::FormatGaps,
+              "the trace names no ranks, so these are numbered in the order of their processes");
+  }
+  std::ranges::stable_sort(parts, {}, rankOf);
 }
 
 void warnOfGaps(Trace& trace, LinkCounts links) {
@@ -155,30 +183,27 @@ Trace traceOfProgram(std::vector<ProcessRecords> processes, TraceInfo info) {
   const std::size_t absurd = dropAbsurdTimes(processes, isForeign);
 
   std::vector<Trace> parts;
-  std::set<std::uint32_t> numbers;
   GpuNumbers gpus;
   LinkCounts links;
   std::size_t queued = 0;
   std::size_t lostLaunches = 0;
   for (ProcessRecords& process : processes) {
-    std::uint32_t number = process.pid;
-    while (!numbers.insert(number).second) {  // On another machine, or after the first had ended.
-      ++number;
-    }
     tidy(process);
     lostLaunches += isForeign ? countLostLaunches(process.records) : 0;
-    Trace part = joined(process, number, gpus);
+    Trace part = joined(process, gpus);
     part.info.source = info.source;
     adoptGraphWork(part);
     completeStacks(part);
     const LinkCounts own = inferLinks(part);
     links = {links.missing + own.missing, links.inferred + own.inferred};
     queued += placeUnfinished(part);
+    addCollectives(std::exchange(process.records, {}), part);
     if (!part.threads.empty() || !part.streams.empty() ||
         (parts.empty() && &process == &processes.back())) {
       parts.push_back(std::move(part));
     }
   }
+  orderByRank(parts, info);
   Trace trace = interleave(std::move(parts));
   trace.info = std::move(info);
   if (trace.ops.empty()) {

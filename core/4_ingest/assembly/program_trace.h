@@ -17,6 +17,7 @@ struct ProcessRecords {
   /// When the tracer gave up all that it held, if it did. Work with no times had not ended by then.
   Nanos stoppedAt = 0;
   Rank rank;
+  std::uint32_t worldSize = 0;
   /// The name of its machine, if that is known.
   std::string host;
   /// Time zero of the records, in nanoseconds since 1970, if that is known.

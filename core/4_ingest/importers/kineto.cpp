@@ -12,6 +12,7 @@
 #include "core/4_ingest/assembly/program_trace.h"
 #include "core/4_ingest/importers/importers.h"
 #include "core/4_ingest/importers/json_events.h"
+#include "core/4_ingest/importers/kineto_collectives.h"
 #include "core/4_ingest/importers/kineto_events.h"
 #include "core/4_ingest/importers/kineto_stacks.h"
 #include "core/4_ingest/importers/overhead_names.h"
@@ -165,6 +166,7 @@ class Gatherer {
       op.threads = orZero<std::uint16_t>(event.threads);
       op.registers = orZero<std::uint16_t>(event.registers);
       op.sharedMemory = orZero(event.sharedMemory);
+      kineto::addCollective(event.collective, time, records_);
     } else if (event.kind == Kind::Copy) {
       op.kind = OpKind::Copy;
       describeCopy(event.name, op);
@@ -325,6 +327,7 @@ std::optional<Trace> readKineto(const std::filesystem::path& path, ReadMonitor& 
   addGpus(memberOf(outline, "deviceProperties"), process.records);
   if (const std::int64_t rank = numberOf(memberOf(outline, "distributedInfo"), "rank"); rank >= 0) {
     process.rank = Rank(rank);
+    process.worldSize = orZero(numberOf(memberOf(outline, "distributedInfo"), "world_size"));
   }
   if (const Json& host = memberOf(outline, "host_name"); host.is_string()) {
     process.host = host.get<std::string>();

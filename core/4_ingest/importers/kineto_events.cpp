@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <vector>
@@ -84,6 +85,27 @@ std::string_view textOf(json::value value) {
   return text;
 }
 
+/// Their keys start with a capital, except for "dtype".
+void readOfCollective(json::raw_json_string key, json::value& value, Event::Collective& of) {
+  using Of = Event::Collective;
+  for (const auto& [name, text] : {std::pair("Collective name", &Of::name),
+                                   {"Process Group Name", &Of::group},
+                                   {"Process Group Ranks", &Of::ranks},
+                                   {"dtype", &Of::type}}) {
+    if (key == name) {
+      of.*text = textOf(value);
+      return;
+    }
+  }
+  for (const auto& [name, number] : {std::pair("Group size", &Of::groupSize),
+                                     {"In msg nelems", &Of::elementsIn},
+                                     {"Out msg nelems", &Of::elementsOut},
+                                     {"Src Rank", &Of::source},
+                                     {"Dst Rank", &Of::destination}}) {
+    of.*number = key == name ? wholeOf(value) : of.*number;
+  }
+}
+
 void readArguments(json::object arguments, Event& event) {
   for (json::field field : arguments) {
     const json::raw_json_string key = field.key();
@@ -94,6 +116,10 @@ void readArguments(json::object arguments, Event& event) {
     };
     if (key == "name") {
       event.givenName = textOf(field.value());
+    } else if (std::isupper(static_cast<unsigned char>(*key.raw())) != 0 || key == "dtype") {
+      if (event.kind == Kind::Kernel || event.kind == Kind::Unused) {  // `cat` can come later.
+        readOfCollective(key, field.value(), event.collective);
+      }
     } else {
       std::ignore =
           take("correlation", event.correlation, wholeOf) ||

@@ -52,6 +52,19 @@ struct Event {
   std::int64_t awaitedStream = -1;
   std::int64_t awaitedRecord = -1;  ///< Its call's correlation id.
   std::int64_t awaitedEvent = -1;
+
+  /// Of a kernel of NCCL.
+  struct Collective {
+    std::string_view name;
+    std::string_view group;
+    std::string_view ranks;  ///< "[0, 1, 2, 3]", with the middle of a long list left out.
+    std::string_view type;
+    std::int64_t groupSize = -1;
+    std::int64_t elementsIn = -1;
+    std::int64_t elementsOut = -1;
+    std::int64_t source = -1;
+    std::int64_t destination = -1;
+  } collective;
 };
 
 /// Microseconds in decimal, exactly: they can have more digits than a double holds. Nothing

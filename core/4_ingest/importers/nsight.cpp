@@ -11,6 +11,7 @@
 #include "core/4_ingest/assembly/program_trace.h"
 #include "core/4_ingest/importers/database.h"
 #include "core/4_ingest/importers/importers.h"
+#include "core/4_ingest/importers/nsight_ranks.h"
 #include "core/4_ingest/importers/nsight_stacks.h"
 #include "core/4_ingest/importers/overhead_names.h"
 
@@ -77,6 +78,7 @@ class Reader {
     readContexts("TARGET_INFO_CUDA_CONTEXT_INFO", "nullStreamId");
     readNames();
     readGpus();
+    nsight::readRanks(database_, processes_);
     nsight::readStacks(database_, strings_, processes_, info);
     std::vector<ProcessRecords> all;
     for (auto& [pid, process] : processes_) {
@@ -248,7 +250,7 @@ class Reader {
   }
 
   void readRanges() {
-    read(kRanges, {"start", "end", "eventType", "globalTid", "text", "textId"},
+    read(kRanges, {"start", "end", "eventType", "globalTid", "text", "textId", "jsonText"},
          [this](const Row& row) {
            constexpr std::uint32_t kMark = 34;
            constexpr std::uint32_t kPushAndPop = 59;
@@ -263,6 +265,7 @@ class Reader {
              return;
            }
            Records& records = recordsOf(row, "globalTid");
+           nsight::addNcclRange(name, row.text("jsonText"), timeOf(row).start, tidOf(row), records);
            if (row.find("end") || type == kMark) {
              const Nanos start = timeOf(row).start;
              records.ranges.push_back({.time = {start, type == kMark ? start : timeOf(row).end},

@@ -72,6 +72,7 @@ class SpoolReader {
   void add(spool::Batch& batch) {
     process.pid = std::max(process.pid, batch.facts.pid);
     process.rank = batch.facts.rank ? batch.facts.rank : process.rank;
+    process.worldSize = std::max(process.worldSize, batch.facts.worldSize);
     process.host = batch.host.empty() ? process.host : batch.host;
     process.stoppedAt = batch.facts.stoppedAt;
     process.name = batch.processName.empty() ? process.name : batch.processName;

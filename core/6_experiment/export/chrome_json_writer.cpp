@@ -61,6 +61,7 @@ Json infoToJson(const Trace& trace) {
   addTable("timers", trace.timers);
   addTable("graph_edges", trace.graphEdges);
   addTable("kept_waits", trace.keptWaits);
+  addTable("collectives", trace.collectives);
   return object;
 }
 

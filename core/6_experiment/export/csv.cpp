@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/text.h"
+#include "core/4_analysis/waits/waits.h"
 
 namespace streamscope {
 namespace {
@@ -31,7 +32,9 @@ std::string csvCell(std::string_view text) {
 void writeCsv(const Trace& trace, std::optional<TimeRange> range, const ByteSink& sink) {
   sink(
       "id,label,kind,device,stream,issued_ns,start_ns,end_ns,duration_ns,bytes,rows,direction,from,"
-      "to,blocks,threads,shared_memory,channel,step,source,device_name\n");
+      "to,blocks,threads,shared_memory,channel,step,source,device_name,rank,call,cause,blocker\n");
+  std::map<std::uint32_t, Rank> ranks = ranksByProcess(trace);
+  const Waits waits = findWaits(trace, Dependencies(trace));
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     if (range && !range->touches({op.start, op.end})) {
@@ -39,18 +42,22 @@ void writeCsv(const Trace& trace, std::optional<TimeRange> range, const ByteSink
     }
     const Device device = trace.devices[trace.streams[op.stream].device];
     const Call call = op.call ? trace.calls[op.call] : Call();
+    const Rank rank = ranks[trace.streams[op.stream].process];
+    const Wait release = waits.releaseOf(id);
     const bool kernel = op.kind == OpKind::Kernel;
-    sink(fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", id.value(),
-                     csvCell(trace.strings[op.label]), nameOf(op.kind), device.ordinal,
-                     csvCell(trace.streamName(op.stream)),
-                     numberIf(static_cast<bool>(op.call), call.start), op.start, op.end,
-                     op.end - op.start, numberIf(op.bytes > 0, op.bytes),
-                     numberIf(op.rows > 0, op.rows), nameIfKnown(op.direction),
-                     nameIfKnown(op.from), nameIfKnown(op.to), numberIf(kernel, op.blocks),
-                     numberIf(kernel, op.threads), numberIf(kernel, op.sharedMemory),
-                     numberIf(op.channelKind != ChannelKind::Unknown, op.channel),
-                     numberIf(static_cast<bool>(call.step), call.step.value()),
-                     nameOf(trace.info.source), csvCell(trace.strings[device.name])));
+    sink(fmt::format(
+        "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", id.value(),
+        csvCell(trace.strings[op.label]), nameOf(op.kind), device.ordinal,
+        csvCell(trace.streamName(op.stream)), numberIf(static_cast<bool>(op.call), call.start),
+        op.start, op.end, op.end - op.start, numberIf(op.bytes > 0, op.bytes),
+        numberIf(op.rows > 0, op.rows), nameIfKnown(op.direction), nameIfKnown(op.from),
+        nameIfKnown(op.to), numberIf(kernel, op.blocks), numberIf(kernel, op.threads),
+        numberIf(kernel, op.sharedMemory),
+        numberIf(op.channelKind != ChannelKind::Unknown, op.channel),
+        numberIf(static_cast<bool>(call.step), call.step.value()), nameOf(trace.info.source),
+        csvCell(trace.strings[device.name]), numberIf(static_cast<bool>(rank), rank.value()),
+        csvCell(trace.strings[call.name]), nameOf(release.cause),
+        numberIf(static_cast<bool>(release.blocker), release.blocker.value())));
   }
 }
 

@@ -56,12 +56,16 @@ Json siteToJson(const Trace& trace, FrameId stack) {
 }
 
 Json opsToJson(const Trace& trace, const Waits& waits) {
+  std::map<std::uint32_t, Rank> ranks = ranksByProcess(trace);
   return arrayOf(trace.ops.ids(), [&](OpId id) {
     const Op op = trace.ops[id];
     const Wait release = waits.releaseOf(id);
     return Json{{"id", id.value()},
                 {"label", trace.strings[op.label]},
                 {"kind", nameOf(op.kind)},
+                {"rank", idToJson(ranks[trace.streams[op.stream].process])},
+                {"collective",
+                 op.collective == CollectiveKind::None ? Json() : Json(nameOf(op.collective))},
                 {"device", trace.devices[trace.streams[op.stream].device].ordinal},
                 {"stream", trace.streamName(op.stream)},
                 {"issued_ns", op.call ? Json(trace.calls[op.call].start) : Json()},
@@ -117,6 +121,7 @@ Json findingsToJson(const AnalysedTrace& run) {
                 {"cost_ns", finding.cost},
                 {"gain_per_iteration_ns", run.gainOf(finding).value_or(0)},
                 {"matters", finding.matters()},
+                {"rank", idToJson(finding.rank)},
                 {"message", messageOf(finding, run.trace)},
                 {"advice", run.adviceFor(finding)},
                 {"sites", sitesToJson(run.trace, finding)},
@@ -134,6 +139,43 @@ Json iterationsToJson(const std::optional<Loop>& loop) {
           {"mean_ns", loop->mean()},
           {"median_ns", loop->timeOf(loop->typical()).duration()},
           {"max_ns", loop->timeOf(loop->slowest()).duration()}};
+}
+
+Json ranksToJson(const Analysis& analysis) {
+  Json list = Json::array();
+  for (std::size_t i = 0; i < analysis.ofJob.ranks.size(); ++i) {
+    const RankSummary& rank = analysis.job->ranks[i];
+    const JobFigures::OfRank& figures = analysis.ofJob.ranks[i];
+    list.push_back({{"rank", rank.rank.value()},
+                    {"late_ns", figures.late},
+                    {"compute_ns", figures.compute},
+                    {"waiting_ns", figures.waiting},
+                    {"communication_ns", figures.communication},
+                    {"exposed_communication_ns", figures.exposed},
+                    {"clock_correction_ns", rank.correction},
+                    {"clock_error_ns", rank.clockError}});
+  }
+  return list;
+}
+
+Json trafficToJson(const JobFigures::Traffic& traffic) {
+  return {{"kind", nameOf(traffic.kind)},
+          {"ranks", traffic.groupSize == 0 ? Json() : Json(traffic.groupSize)},
+          {"bytes", traffic.bytes == 0 ? Json() : Json(traffic.bytes)},
+          {"count", traffic.count},
+          {"waiting_ns", traffic.waiting},
+          {"moving_ns", traffic.moving},
+          {"bus_gb_per_s", valueOrNull(traffic.busBandwidth())}};
+}
+
+Json hangToJson(const Job::Hang& hang) {
+  return {{"kind", nameOf(hang.kind)},
+          {"communicator", hang.group},
+          {"number", hang.number},
+          {"start_ns", hang.time.start},
+          {"waiting", arrayOf(hang.waiting, &Rank::value)},
+          {"absent", arrayOf(hang.absent, &Rank::value)},
+          {"message", describeHang(hang)}};
 }
 
 Json gpuTimeToJson(const AnalysedTrace& run) {
@@ -216,7 +258,7 @@ Json timersToJson(const std::vector<TimerTotal>& timers) {
 std::string jsonReport(const Report& run, bool ops) {
   const Trace& trace = run.run.trace;
   const Analysis& analysis = run.run.analysis;
-  const Summary summary = summarise(trace);
+  const Summary summary = run.run.summary();
   Json report{{"source", sourceToJson(trace)},
               {"complete", trace.info.isComplete()},
               {"summary",
@@ -232,6 +274,9 @@ std::string jsonReport(const Report& run, bool ops) {
               {"iterations", iterationsToJson(analysis.loop)},
               {"gpu_time_ns", gpuTimeToJson(run.run)},
               {"findings", findingsToJson(run.run)},
+              {"ranks", ranksToJson(analysis)},
+              {"collectives", arrayOf(analysis.ofJob.traffic, trafficToJson)},
+              {"hangs", analysis.job ? arrayOf(analysis.job->hangs, hangToJson) : Json::array()},
               {"critical_path", arrayOf(analysis.path.operations(), &OpId::value)},
               {"critical_path_ns", timesToJson(analysis.path.byCause)},
               {"timers", timersToJson(timerTotals(trace))},

@@ -7,10 +7,36 @@
 
 namespace streamscope {
 
+namespace {
+
+/// A rank that is not there could be the one that all the others wait for.
+std::string describeMissingRanks(const AnalysedTrace& run) {
+  const std::shared_ptr<const Job>& job = run.analysis.job;
+  const std::size_t present = job ? job->ranks.size() : 1;
+  std::uint32_t all = 0;
+  for (const Process process : run.trace.processes) {
+    all = std::max(all, process.worldSize);
+  }
+  if (present >= all || run.trace.info.has(WarningKind::SideBySide) ||
+      !run.trace.ops.firstWhere(
+          [](const Op& op) { return op.collective != CollectiveKind::None; })) {
+    return {};
+  }
+  return fmt::format(
+      "only {} of the job's {} ranks {} here, so waits for the others look like communication; "
+      "give the traces of all ranks, or their folder",
+      present, all, present == 1 ? "is" : "are");
+}
+
+}  // namespace
+
 Report explainRun(const AnalysedTrace& run, const RunTarget& target) {
   const Trace& trace = run.trace;
   const ScenarioSource& source = trace.info.scenario;
   Report report{.run = run, .warnings = textsOf(trace.info.warnings), .inFull = true};
+  if (const std::string missing = describeMissingRanks(run); !missing.empty()) {
+    report.warnings.push_back(missing);
+  }
   if (source.text.empty()) {
     return report;
   }

@@ -40,9 +40,14 @@ std::string savingSentence(const AnalysedTrace& run, const Finding& finding) {
   return saving.empty() ? "a fix would save nothing here" : "a fix could save " + saving;
 }
 
+std::string nameWithRank(const Finding& finding) {
+  return fmt::format("{}{}", nameOf(finding.kind),
+                     finding.rank ? fmt::format(" on rank {}", finding.rank.value()) : "");
+}
+
 std::string briefly(const AnalysedTrace& run, const Finding& finding) {
   return fmt::format(
-      "{}{}: {}", nameOf(finding.kind),
+      "{}{}: {}", nameWithRank(finding),
       finding.sites.empty() ? "" : " at " + describeSite(run.trace, finding.sites.front()),
       savingSentence(run, finding));
 }
@@ -61,11 +66,15 @@ std::string loopLines(const AnalysedTrace& run, const TextStyle& style) {
   if (!loop) {
     return {};
   }
-  std::string text = fmt::format(
-      "\n{}\nloop: {}\n  from {} to {}, which is {:.0f}% of the run\n\nthe GPU in an iteration\n",
-      wrapped(verdictOf(run), 0, style), describeLoop(*loop), formatDuration(loop->steady().start),
-      formatDuration(loop->steady().end),
-      percentOf(loop->steady().duration(), extentWithRanges(run.trace).duration()));
+  std::string text =
+      fmt::format("\n{}\nloop: {}\n  from {} to {}, which is {:.0f}% of the run\n",
+                  wrapped(verdictOf(run), 0, style), describeLoop(*loop),
+                  formatDuration(loop->steady().start), formatDuration(loop->steady().end),
+                  percentOf(loop->steady().duration(), extentWithRanges(run.trace).duration()));
+  if (!run.analysis.ofJob.traffic.empty()) {  // The table of ranks says more.
+    return text;
+  }
+  text += "\nthe GPU in an iteration\n";
   const GpuTime time = gpuTimeIn(run.trace, run.analysis.idle, loop->steady());
   text += shareLine(run, time.busy, loop->steady(), "busy");
   for (const auto& [cause, idle] : time.longestIdleFirst()) {
@@ -129,11 +138,15 @@ std::string longestWaits(const AnalysedTrace& run, const TextStyle& style) {
   std::string text = longest.empty() ? "" : "\nlongest waits, other than behind the same stream\n";
   for (const Wait& wait : longest) {
     const Op op = run.trace.ops[OpId(wait.waiter)];
-    text += wrapped(
-        fmt::format("{} on {} waited {} [{}]", shortLabelOf(run.trace, OpId(wait.waiter)),
-                    run.trace.streamName(op.stream), describeWaitOfOp(run.trace, wait).text(),
-                    wait.evidence == Evidence::None ? "unknown" : nameOf(wait.evidence)),
-        2, style);
+    const Rank rank =
+        run.analysis.job ? ranksByProcess(run.trace)[run.trace.streams[op.stream].process] : Rank();
+    text +=
+        wrapped(fmt::format("{} on {}{} waited {} [{}]", shortLabelOf(run.trace, OpId(wait.waiter)),
+                            run.trace.streamName(op.stream),
+                            rank ? fmt::format(" of rank {}", rank.value()) : "",
+                            describeWaitOfOp(run.trace, wait).text(),
+                            wait.evidence == Evidence::None ? "unknown" : nameOf(wait.evidence)),
+                2, style);
   }
   return text;
 }
@@ -152,7 +165,7 @@ std::string fixLines(const Fixes& fixes, const TextStyle& style, const auto& isF
 }  // namespace
 
 std::vector<std::string> findingLines(const AnalysedTrace& run) {
-  std::vector<std::string> lines;
+  std::vector<std::string> lines = hangLines(run);
   if (run.analysis.loop) {
     lines.push_back(verdictOf(run));
   }
@@ -166,8 +179,12 @@ std::vector<std::string> findingLines(const AnalysedTrace& run) {
 
 std::string explanation(const Report& report, const TextStyle& style) {
   const std::vector<Finding>& findings = report.run.analysis.findings;
-  std::string text =
-      loopLines(report.run, style) + pathLines(report.run) + longestWaits(report.run, style);
+  std::string hangs;
+  for (const std::string& line : hangLines(report.run)) {
+    hangs += "\n" + wrapped(line, 0, style);
+  }
+  std::string text = hangs + loopLines(report.run, style) + jobTables(report.run) +
+                     pathLines(report.run) + longestWaits(report.run, style);
   for (std::size_t i = 0; i < std::min(report.problems.size(), kMostListed); ++i) {
     const Problem& problem = report.problems[i];
     text += fmt::format("\n{}: a problem of the scenario\n", nameOf(problem.kind)) +
@@ -186,14 +203,15 @@ std::string explanation(const Report& report, const TextStyle& style) {
       continue;
     }
     text +=
-        fmt::format("\n{}: {}\n", nameOf(finding.kind), savingSentence(report.run, finding)) +
+        fmt::format("\n{}: {}\n", nameWithRank(finding), savingSentence(report.run, finding)) +
         siteLines(report.run.trace, finding, style) +
         wrapped(messageOf(finding, report.run.trace), 2, style) +
         wrapped(report.run.adviceFor(finding), 2, style) +
         fixLines(report.fixes, style, [&](const Fix& fix) { return fix.finding == finding.kind; });
   }
   text += outside.empty() ? "" : "\nbefore or after the steady state\n" + outside;
-  if (report.run.trace.isOfProgram() && !findings.empty() && findings.front().matters()) {
+  if (report.run.trace.isOfProgram() && !report.run.analysis.job && !findings.empty() &&
+      findings.front().matters()) {
     text +=
         "\n" + wrapped(fmt::format("To try fixes, make a scenario of it: 'streamscope export "
                                    "TRACE{} -o replica.yaml'.",

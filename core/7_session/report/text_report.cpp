@@ -110,7 +110,7 @@ std::vector<std::string> problemLines(const std::vector<Problem>& problems) {
 std::string textReport(const Report& report, bool ops, const TextStyle& style) {
   const Trace& trace = report.run.trace;
   const Verdicts& verdicts = report.verdicts;
-  const Summary summary = summarise(trace);
+  const Summary summary = report.run.summary();
   const std::string runs = describeRuns(trace.info.runWallTimes);
   std::string text =
       fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)), printable(provenance(trace)),

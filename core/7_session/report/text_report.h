@@ -22,6 +22,9 @@ std::vector<std::string> findingLines(const AnalysedTrace& run);
 /// The critical path, the longest waits, and every finding and problem with its fixes.
 std::string explanation(const Report& report, const TextStyle& style);
 
+/// The figures of the ranks and of their collectives. Empty unless the run is a job's.
+std::string jobTables(const AnalysedTrace& run);
+
 /// A line for each host thread, stream and device's overlap, with an axis and a legend. Each kind
 /// of work has its own character, so it reads without colour. The axis is at least `length` long.
 std::string textTimeline(const Trace& trace, const TextStyle& style, Nanos length = 0);

@@ -36,7 +36,8 @@ constexpr std::array<Glyph, kCategories> kGlyphs{{{"█", 33},
                                                   {"▁", 245},
                                                   {"▇", 71},
                                                   {"─", 73},
-                                                  {"─", 104}}};
+                                                  {"─", 104},
+                                                  {"≈", 29}}};
 
 constexpr std::string_view kOpenEnd = "→";
 
