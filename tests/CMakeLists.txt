@@ -91,7 +91,11 @@ if(STREAMSCOPE_HAS_CUDA)
   add_test(NAME Cupti.Stacks
     COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cupti/stacks_test.py
             $<TARGET_FILE:streamscope> $<TARGET_FILE:fake-cupti> ${CMAKE_CXX_COMPILER})
-  # That test compiles it in several ways. Here it is only kept sound.
+  add_test(NAME Cupti.Launchers
+    COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cupti/launchers_test.py
+            $<TARGET_FILE:streamscope> $<TARGET_FILE:fake-cupti>)
+  set_tests_properties(Cupti.Launchers PROPERTIES SKIP_RETURN_CODE 77)
+  # The test of stacks compiles it in several ways. Here it is only kept sound.
   add_library(stacks-program OBJECT cupti/stacks_program.cpp)
   target_include_directories(stacks-program PRIVATE cupti)
   add_google_test(cupti-tests

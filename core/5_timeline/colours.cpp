@@ -59,7 +59,7 @@ Rgb Colours::colourOf(Cause cause) const {
     case Cause::Flag:
       return 0x177C94;
     case Cause::OtherRank:
-      return 0xF0508C;
+      return 0xFF4070;
     case Cause::Finish:
       return 0xB8AE94;
   }

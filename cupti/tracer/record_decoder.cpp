@@ -110,7 +110,9 @@ void addWork(const auto& record, Op op, Records& records) {
   op.channel = record.channelID;
   op.graphNode = record.graphId == 0 ? 0 : numberOfNode(record.graphNodeId);
   op.graphExec = record.graphId;
-  (time.start == 0 || time.end < time.start ? records.untimed : records.work)
+  // A copy within the GPU that has not run comes with a start and an end just above zero.
+  constexpr Nanos kPlaceholder = 16;
+  (time.start < kPlaceholder || time.end < time.start ? records.untimed : records.work)
       .push_back({op, streamOf(record), record.correlationId});
 }
 

@@ -189,8 +189,9 @@ TEST_F(Formats, CsvQuotesNamesAndDefusesFormulas) {
   TraceBuilder b;
   b.op(b.stream("a,\"b\""), "=1+1", {5, 12}, OpKind::Callback);
   const std::string text = exported(b.trace, "t.CSV");
-  EXPECT_EQ(text.substr(text.find('\n') + 1),
-            "0,'=1+1,callback,0,\"a,\"\"b\"\"\",0,5,12,7,,,,,,,,,,,simulated,a made-up GPU\n");
+  EXPECT_EQ(
+      text.substr(text.find('\n') + 1),
+      "0,'=1+1,callback,0,\"a,\"\"b\"\"\",0,5,12,7,,,,,,,,,,,simulated,a made-up GPU,,,launch,\n");
 }
 
 TEST_F(Formats, AnExcerptHoldsTogether) {

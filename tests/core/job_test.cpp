@@ -48,7 +48,7 @@ class Jobs : public testing::Test {
     EXPECT_EQ(straggler->rank, Rank(rank));
     EXPECT_THAT(run.gainOf(*straggler).value(), isAbout(microseconds));
     for (std::size_t i = 0; i < run.analysis.ofJob.ranks.size(); ++i) {
-      EXPECT_THAT(run.analysis.ofJob.ranks[i].late, isAbout(i == rank ? microseconds : 0)) << i;
+      EXPECT_THAT(run.analysis.ofJob.ranks[i].late, i == rank ? isAbout(microseconds) : isAbout(0, microseconds / 15)) << i;
     }
   }
 

@@ -32,7 +32,9 @@ constexpr auto kFaultyLoops = std::to_array<FaultyLoop>({
      5030},
     {"pageable_batches", FindingKind::PageableCopy, "pytorch_loops.py:198", "pin_memory", 7928,
      2744},
-    {"checkpoint", FindingKind::HostBound, "pytorch_loops.py:221", "torch.save", 8369, {}},
+    {"checkpoint", FindingKind::HostBound, "pytorch_loops.py:225", "torch.save", 7310, 3908},
+    {"springs", FindingKind::LaunchBound, "cupy_loops.py:19", "capture", 5956, 489},
+    {"tiny_kernels", FindingKind::LaunchBound, "cuda_loops.cu:177", "graph", 4159, 1006},
     {"convergence", FindingKind::SyncStall, "cupy_loops.py:53", "cupy.where", 3574, 1757},
     {"scratch_memory", FindingKind::ImplicitSync, "cuda_loops.cu:131", "cudaMallocAsync", 4590,
      2291},
@@ -59,6 +61,15 @@ TEST_P(RealLoop, HasItsFaultItsLineAndItsTimes) {
 
 INSTANTIATE_TEST_SUITE_P(Each, RealLoop, testing::ValuesIn(kFaultyLoops),
                          [](const auto& each) { return each.param.name; });
+
+TEST(RealLoops, SayHowManyWorkersTheFixNeeds) {
+  const auto messageIn = [](const char* name) {
+    const AnalysedTrace run = recordedLoop(name);
+    return messageOf(run.analysis.findings.at(0), run.trace);
+  };
+  EXPECT_THAT(messageIn("loader"), testing::HasSubstr("at least 4 threads or workers"));
+  EXPECT_THAT(messageIn("early_wait"), testing::Not(testing::HasSubstr("workers")));
+}
 
 TEST(RealLoops, ThatAreSoundHaveNothingThatMatters) {
   for (const auto& [name, own] : {std::pair("sound_shapes", 5420),

@@ -91,6 +91,9 @@ TEST(RecordDecoder, CountsWorkThatCameWithoutTimes) {
   const activity::Records records = decoded(kernel);
   EXPECT_TRUE(records.work.empty());
   EXPECT_EQ(records.untimed.size(), 1);
+  kernel.start = 1;
+  kernel.end = 2;
+  EXPECT_EQ(decoded(kernel).untimed.size(), 1);
 }
 
 TEST(RecordDecoder, NamesCallsWithoutTheirSuffixes) {

@@ -132,7 +132,7 @@ class ProgramTest : public QObject {
     Program app;
     app.show(twoRanks());
     const TimelineModel& model = *app.scene().model;
-    QCOMPARE(model.groups().front().title, "GPU 0");
+    QCOMPARE(model.groups().front().title, "rank 0, GPU 0");
     const Lane& last = model.lanes()[model.find(OpId(3))->lane];
     QCOMPARE(toQt(tagOf(model, last, false)), "rank 1");
     app.find<QLineEdit>("search").setText("Rank 1");

@@ -7,10 +7,10 @@
 
 namespace streamscope::test {
 
-/// A real recording of the loop `loader` in bench/loops, as if its own files had been in `folder`.
+/// A real recording in tests/data, as if its own files had been in `folder`.
 /// Where they really were may or may not be a folder on this machine too.
-inline Trace loaderRecording(const std::filesystem::path& folder) {
-  Trace trace = openTrace(dataFile("loops/loader.sstrace"));
+inline Trace withSourcesIn(const std::filesystem::path& folder, std::string_view recording) {
+  Trace trace = openTrace(dataFile(recording));
   for (const FrameId id : trace.frames.ids()) {
     if (const StackFrame frame = trace.frames[id]; frame.author == Author::User) {
       const std::string file = folder / std::filesystem::path(trace.strings[frame.file]).filename();
@@ -18,6 +18,11 @@ inline Trace loaderRecording(const std::filesystem::path& folder) {
     }
   }
   return trace;
+}
+
+/// Of the loop `loader` in bench/loops.
+inline Trace loaderRecording(const std::filesystem::path& folder) {
+  return withSourcesIn(folder, "loops/loader.sstrace");
 }
 
 }  // namespace streamscope::test

@@ -34,6 +34,17 @@ void showLoop(WindowDriver& ui) {
   ui.clickFinding(toQt(titleOf(FindingKind::HostBound)));
 }
 
+void showJob(WindowDriver& ui) {
+  const test::Folder folder;
+  saveTrace(test::withSourcesIn("bench/jobs", "jobs/fsdp-1.sstrace"), folder / "fsdp.sstrace");
+  ui.window.resize(1500, 1000);
+  ui.window.statusBar()->hide();
+  ui.choose("reset-layout");
+  ui.find<QSplitter>("rows").setSizes({720, 230});
+  ui.open(folder / "fsdp.sstrace");
+  ui.clickFinding(toQt(titleOf(FindingKind::Straggler)));
+}
+
 void showWaits(WindowDriver& ui) {
   ui.showLesson("chunked-pipeline");
   ui.clickText("explanation", "one chunk goes up");
@@ -84,9 +95,10 @@ void showComparison(WindowDriver& ui) {
 void writePictures(const std::filesystem::path& docs) {
   for (const auto& [name, show] :
        {std::pair("welcome", &showWelcome), std::pair("loop", &showLoop),
-        std::pair("window", &showWaits), std::pair("question", &showQuestion),
-        std::pair("compose", &showDrag), std::pair("playback", &showPlayback),
-        std::pair("sweep", &showSweep), std::pair("compare", &showComparison)}) {
+        std::pair("job", &showJob), std::pair("window", &showWaits),
+        std::pair("question", &showQuestion), std::pair("compose", &showDrag),
+        std::pair("playback", &showPlayback), std::pair("sweep", &showSweep),
+        std::pair("compare", &showComparison)}) {
     constexpr int kSettleMs = 600;  // For the panels that fill in the background.
     WindowDriver ui;
     show(ui);

@@ -91,11 +91,30 @@ class JobAccountant {
     return kernels;
   }
 
+  /// The stages of a pipeline take turns, so only whole steps are alike on all of them.
+  [[nodiscard]] bool keepsStep(std::span<const Kernel> kernels) const {
+    const std::vector<TimeRange>& windows = figures_.iterations;
+    std::vector<std::ptrdiff_t> counts(windows.size());
+    for (const Kernel& kernel : kernels) {
+      const auto next = std::ranges::lower_bound(windows, kernel.time.end, {}, &TimeRange::end);
+      if (isPointToPoint(kernel.traffic.kind) && next != windows.end() &&
+          next->start < kernel.time.end) {
+        ++counts[next - windows.begin()];
+      }
+    }
+    const std::ptrdiff_t usual = median(counts);
+    return 4 * std::ranges::count_if(
+                   counts, [&](auto count) { return 4 * std::abs(count - usual) > usual; }) <=
+           std::ssize(counts);
+  }
+
   void addRank(const RankSummary& rank, const PackedList<Job::Arrival>& arrivals, bool sharesGpu) {
     const std::vector<TimeRange>& windows = figures_.iterations;
     Stretches all;
     Stretches moving;
-    for (const auto& [time, wait, traffic] : kernelsOf(rank, arrivals)) {
+    const std::vector<Kernel> kernels = kernelsOf(rank, arrivals);
+    isInStep_ = isInStep_ && keepsStep(kernels);
+    for (const auto& [time, wait, traffic] : kernels) {
       all.push_back(time);
       moving.push_back({time.start + wait, time.end});
       if (time.end > windows.front().start && time.end <= windows.back().end) {
@@ -135,6 +154,10 @@ class JobAccountant {
                              [&](std::size_t rank) { return times[rank][iteration]; });
       return median(std::move(ofRanks), std::greater());
     };
+    for (std::size_t rank = 0; rank < job_.ranks.size() && !isInStep_; ++rank) {
+      std::ranges::fill(blocked_[rank], figures_.ranks[rank].blocked);
+      std::ranges::fill(waiting_[rank], figures_.ranks[rank].waiting);
+    }
     figures_.lateness.assign(job_.ranks.size(), std::vector<Nanos>(count));
     std::vector<Nanos> lost(count);
     for (std::size_t i = 0; i < count && communicating_.size() > 1; ++i) {
@@ -180,6 +203,7 @@ class JobAccountant {
   const Job& job_;
   JobFigures figures_;
   std::vector<std::size_t> communicating_;
+  bool isInStep_ = true;  ///< If not, only the means of the ranks can be compared.
   // By rank, and then by iteration.
   std::vector<std::vector<Nanos>> waiting_;
   std::vector<std::vector<Nanos>> blocked_;

@@ -50,6 +50,8 @@ struct Mix {
   std::size_t beats = 0;
   bool hasKernel = false;
   bool hasOptimizer = false;
+  bool hasMessage = false;  ///< To or from another rank.
+  bool hasCollective = false;
 };
 
 /// What the passes of a loop are made of.
@@ -81,6 +83,13 @@ class Nest {
     }
     if (occasional.hasOptimizer || (occasional.beats > usual.beats && occasional.hasKernel)) {
       return true;  // The inner passes are layers, accumulate gradients, or are not alike.
+    }
+    constexpr std::size_t kMostUnsynchronised = 8;
+    if ((usual.hasMessage && occasional.hasKernel) ||
+        (occasional.hasCollective && !usual.hasCollective &&
+         inner.count() <= kMostUnsynchronised * outer.count())) {
+      return true;  // They are the micro-batches of a pipeline, or the ranks meet only after
+                    // several.
     }
     if (2 * beatsAddedBy(outer, inner) < outerKinds) {
       return false;  // Other kernels take the place of the usual ones, as when shapes change.
@@ -177,6 +186,9 @@ class Nest {
         ++mix.kinds;
         mix.beats += kind.beats;
         mix.hasKernel = mix.hasKernel || isKernel(beats_[kind.latest - 1]);
+        const CollectiveKind collective = collectiveOfKernel(trace_.strings[StringId(name)]);
+        mix.hasMessage = mix.hasMessage || isPointToPoint(collective);
+        mix.hasCollective = mix.hasCollective || collective != CollectiveKind::None;
         mix.hasOptimizer = mix.hasOptimizer || isOfOptimizer(trace_.strings[StringId(name)]);
       }
     }

@@ -253,6 +253,9 @@ class Accountant {
     if (unlinkedWait_) {
       return afterEarlierWork(gap);
     }
+    if (auto wait = delays_ && trace_.marks.empty() ? besideCollective(gap) : std::nullopt) {
+      return wait;
+    }
     if (auto wait = queues_.behindUnseen(id_, gap)) {
       queues_.noteShared();
       return wait;
@@ -311,6 +314,16 @@ class Accountant {
     });
     return last ? std::optional(inferredWait(Cause::EventWait, gap, last, unlinkedWait_))
                 : std::nullopt;
+  }
+
+  /// Events always tie a collective's stream to the others, even where a trace shows none.
+  std::optional<Wait> besideCollective(TimeRange gap) {
+    const OpId last = lastToEnd(gap, std::min(gap.duration(), kHandOver), [&](const Op& other) {
+      return (other.collective != CollectiveKind::None || op_.collective != CollectiveKind::None) &&
+             other.stream != op_.stream &&
+             trace_.streams[other.stream].process == trace_.streams[op_.stream].process;
+    });
+    return last ? std::optional(inferredWait(Cause::EventWait, gap, last)) : std::nullopt;
   }
 
   /// For a graph whose edges the trace lacks: a node of the same launch that ended just then. A
