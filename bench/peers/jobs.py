@@ -70,6 +70,8 @@ def write_rank(path: Path, like: int, times: int, job: Json | None) -> None:
     document = recorded(like)
     for event in document["traceEvents"]:
         event.get("args", {}).pop("Group size", None)
+        # The peer knows NCCL's kernels only by their older names.
+        event["name"] = event["name"].replace("ncclDevKernel", "ncclKernel")
     head = {key: document[key] for key in ("schemaVersion", "deviceProperties")}
     with path.open("w") as file:
         file.write(json.dumps(head | ({"distributedInfo": job} if job else {}), indent=1)[:-1])

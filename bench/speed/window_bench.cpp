@@ -12,7 +12,6 @@
 namespace streamscope::bench {
 namespace {
 
-constexpr int kOperations = 1000;
 constexpr std::string_view kDeclarations = R"(streams: {s: {count: 4}}
 buffers: {h: {memory: pinned, size: 1MiB, count: 4}, d: {memory: device, size: 1MiB, count: 4}}
 steps:
@@ -28,47 +27,57 @@ std::string roundOf(std::string_view indent, std::string_view round, std::string
       indent, round, n);
 }
 
-std::string inALoop() {
+std::string inALoop(std::int64_t operations) {
   return fmt::format("{}  - repeat:\n      times: {}\n      as: i\n      steps:\n{}", kDeclarations,
-                     kOperations / 3, roundOf("        ", "$i", "$(i % 4)"));
+                     operations / 3, roundOf("        ", "$i", "$(i % 4)"));
 }
 
-std::string writtenOut() {
+std::string writtenOut(std::int64_t operations) {
   std::string text(kDeclarations);
-  for (int i = 0; i < kOperations / 3; ++i) {
+  for (int i = 0; i < operations / 3; ++i) {
     text += roundOf("  ", std::to_string(i), std::to_string(i % 4));
   }
   return text;
 }
 
 /// Types a kernel's duration anew, with the given panel open below the timeline.
-void edit(benchmark::State& state, std::string (*scenario)(), const char* panel) {
+void edit(benchmark::State& state, std::string (*scenario)(std::int64_t), const char* panel) {
   const test::Folder folder;
   test::WindowDriver ui;
-  ui.open(folder.with("s.yaml", scenario()));
+  ui.open(folder.with("s.yaml", scenario(state.range(0))));
   ui.openPage(panel);
   ui.clickRow("edited");
   ui.type("duration", "1ms");
   ui.waitUntilIdle();
   PaintWatch watch(ui);
   std::vector<double> milliseconds;
+  double longestKey = 0;
   for (int digit = 0; state.KeepRunning(); ++digit) {
     QTest::qWait(30);
     QWidget* field = ui.window.focusWidget();
     QTest::keyClick(field, Qt::Key_Home);
     QTest::keyClick(field, Qt::Key_Right, Qt::ShiftModifier);
     milliseconds.push_back(millisecondsOf([&] {
-      watch.follow([&] { QTest::keyClick(field, static_cast<char>('2' + digit % 8)); });
+      watch.follow([&] {
+        longestKey = std::max(longestKey, millisecondsOf([&] {
+                                QTest::keyClick(field, static_cast<char>('2' + digit % 8));
+                              }));
+      });
     }));
   }
   reportPercentiles(state, milliseconds);
+  state.counters["longest_key_ms"] = longestKey;
 }
-BENCHMARK_CAPTURE(edit, loop, inALoop, "Findings")->Iterations(100);
-BENCHMARK_CAPTURE(edit, loop_yaml, inALoop, "YAML")->Iterations(100);
-BENCHMARK_CAPTURE(edit, loop_cuda, inALoop, "CUDA Code")->Iterations(100);
-BENCHMARK_CAPTURE(edit, flat, writtenOut, "Findings")->Iterations(100);
-BENCHMARK_CAPTURE(edit, flat_yaml, writtenOut, "YAML")->Iterations(100);
-BENCHMARK_CAPTURE(edit, flat_cuda, writtenOut, "CUDA Code")->Iterations(100);
+
+void sizesOfScenario(benchmark::internal::Benchmark* each) {
+  each->ArgName("ops")->Arg(1000)->Arg(17'000)->Iterations(40);
+}
+BENCHMARK_CAPTURE(edit, loop, inALoop, "Findings")->Apply(sizesOfScenario);
+BENCHMARK_CAPTURE(edit, loop_yaml, inALoop, "YAML")->Apply(sizesOfScenario);
+BENCHMARK_CAPTURE(edit, loop_cuda, inALoop, "CUDA Code")->Apply(sizesOfScenario);
+BENCHMARK_CAPTURE(edit, flat, writtenOut, "Findings")->Apply(sizesOfScenario);
+BENCHMARK_CAPTURE(edit, flat_yaml, writtenOut, "YAML")->Apply(sizesOfScenario);
+BENCHMARK_CAPTURE(edit, flat_cuda, writtenOut, "CUDA Code")->Apply(sizesOfScenario);
 
 /// Presses Run on a GPU, and returns the time beyond that of the run itself.
 double overheadOfRun(test::WindowDriver& ui) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <future>
 #include <thread>
 #include <vector>
 
@@ -15,6 +16,12 @@ namespace streamscope {
 inline std::size_t usableCores() {
   cpu_set_t cores{};
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+/// Starts `work` on another thread if that is worth it, and otherwise leaves it until it is waited
+/// for.
+auto meanwhile(bool isWorthAThread, auto work) {
+  return std::async(isWorthAThread ? std::launch::async : std::launch::deferred, std::move(work));
 }
 
 /// Calls `work` with each number below `count`, on up to `threads` threads. Once a call has thrown,

@@ -1,33 +1,48 @@
 #include "core/4_analysis/analysis.h"
 
+#include "core/1_base/parallel.h"
 #include "core/1_base/progress.h"
 #include "core/4_analysis/findings/find_findings.h"
 #include "core/4_analysis/job/rank_waits.h"
+#include "core/4_analysis/waits/contention.h"
 
 namespace streamscope {
 
+// Stages that do not need each other run two at a time. More would take more memory.
 Analysis analyse(const Trace& trace, const std::stop_token& stop, Loops loops,
                  std::shared_ptr<const Job> job) {
+  constexpr std::size_t kWorthAThread = 5000;
+  const bool isLarge = trace.ops.size() > kWorthAThread && usableCores() > 1;
+  Contention contention(trace);
+  std::optional<Loop> loop;
+  auto ahead = meanwhile(isLarge, [&] {
+    loop = loops == Loops::Find ? findLoop(trace) : std::nullopt;
+    job = job ? job : jobOf(trace);
+    if (isLarge) {
+      contention.prepare();
+    }
+  });
   Analysis analysis{Dependencies(trace)};
   const Dependencies& graph = analysis.graph;
+  ahead.get();
+  analysis.loop = std::move(loop);
+  analysis.job = job;
   throwIfStopped(stop);
-  analysis.job = job ? std::move(job) : jobOf(trace);
-  analysis.waits = findWaits(
-      trace, graph, analysis.job ? waitsForRanks(trace, *analysis.job) : std::vector<Wait>());
+  analysis.waits = findWaits(trace, graph, std::move(contention),
+                             job ? waitsForRanks(trace, *job) : std::vector<Wait>());
   throwIfStopped(stop);
+
+  WhatIf whatIf(trace, graph, analysis.waits, analysis.loop);
+  const auto prepared = meanwhile(isLarge, [&] { whatIf.prepare(); });
   analysis.path = findCriticalPath(trace, graph, analysis.waits);
-  throwIfStopped(stop);
-  analysis.loop = loops == Loops::Find ? findLoop(trace) : std::nullopt;
-  if (analysis.job) {
-    analysis.ofJob = figuresOf(*analysis.job, analysis.loop);
-  }
+  analysis.ofJob = job ? figuresOf(*job, analysis.loop) : JobFigures();
   analysis.toolkit = toolkitOf(trace);
   const HostTime host(trace, graph);
   analysis.idle = findIdle(trace, graph, analysis.waits, host);
   throwIfStopped(stop);
-  analysis.findings = findFindings({trace, graph, analysis.waits, analysis.path, host,
-                                    analysis.idle, analysis.job.get(), analysis.ofJob},
-                                   analysis.loop);
+  analysis.findings = findFindings(
+      {trace, graph, analysis.waits, analysis.path, host, analysis.idle, job.get(), analysis.ofJob},
+      analysis.loop, whatIf, isLarge ? 2 : 1);
   return analysis;
 }
 

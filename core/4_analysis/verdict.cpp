@@ -20,12 +20,13 @@ std::string verdictOf(const AnalysedTrace& run) {
                    : percentOf(gpuTimeIn(run.trace, run.analysis.idle, loop->steady()).busy,
                                loop->steady().duration());
   const Nanos median = loop->timeOf(loop->typical()).duration();
-  const std::string state =
-      fmt::format("An iteration takes {}{}, and {} for {:.0f}% of it", formatDuration(loop->mean()),
-                  4 * loop->mean() > 5 * median
-                      ? fmt::format(" on average (usually {})", formatDuration(median))
-                      : "",
-                  communicates ? "a typical rank computes" : "the GPU is busy", percent);
+  const std::string state = fmt::format(
+      "An iteration takes {}{}, and {} for {}{:.0f}% of it", formatDuration(loop->mean()),
+      4 * loop->mean() > 5 * median
+          ? fmt::format(" on average (usually {})", formatDuration(median))
+          : "",
+      communicates ? "a typical rank computes" : "the GPU is busy", percent < 1 ? "under " : "",
+      std::max(percent, 1.0));
   const std::vector<Finding>& findings = run.analysis.findings;
   if (findings.empty() || !findings.front().matters()) {
     return state + "; no finding matters.";

@@ -78,23 +78,42 @@ std::vector<Paragraph> explainCriticalPath(const TimelineModel& model) {
   return text;
 }
 
+/// Adds a part of an iteration, unless that is tiny.
+void addShare(std::vector<Paragraph>& text, const Loop& loop, Nanos time, const std::string& what,
+              Paragraph::Swatch swatch) {
+  if (const double percent = percentOf(time, loop.mean()); percent >= 0.5) {
+    text.push_back({{{formatDuration(time)},
+                     {fmt::format(" ({:.0f}%) \u00A0", percent), {}, Emphasis::Faint},
+                     {what}},
+                    swatch});
+  }
+}
+
+std::vector<Paragraph> explainRanks(const Analysis& analysis, const Loop& loop) {
+  std::vector<Paragraph> text;
+  for (const std::size_t rank : {analysis.ofJob.latest, analysis.ofJob.typical}) {
+    const JobFigures::OfRank& own = analysis.ofJob.ranks[rank];
+    text.push_back(
+        {{{fmt::format("Rank {}", analysis.job->ranks[rank].rank.value()), {}, Emphasis::Strong},
+          {", in a mean iteration"}}});
+    addShare(text, loop, own.compute, "computing", Category::Kernel);
+    addShare(text, loop, own.exposed, "only moving data", Category::Communication);
+    addShare(text, loop, own.blocked - own.exposed, "waiting for other ranks", Cause::OtherRank);
+    addShare(text, loop, loop.mean() - own.compute - own.blocked, "idle, or copying",
+             Category::HostWork);
+  }
+  return text;
+}
+
 std::vector<Paragraph> explainIteration(const Loop& loop, const GpuTime& gpu) {
   constexpr std::array<Paragraph::Swatch, kEnumNames<IdleCause>.size()> kSwatches{
       Category::HostWork,  Cause::Sync,         Cause::Launch,
       Cause::PageableCopy, Cause::ImplicitSync, Category::Alone};
   std::vector<Paragraph> text{{{{"The GPU", {}, Emphasis::Strong}, {", in a mean iteration"}}}};
-  const auto add = [&](Nanos time, const std::string& what, Paragraph::Swatch swatch) {
-    if (const double percent = percentOf(time, loop.steady().duration()); percent >= 0.5) {
-      text.push_back({{{formatDuration(loop.perIteration(time))},
-                       {fmt::format(" ({:.0f}%) \u00A0", percent), {}, Emphasis::Faint},
-                       {what}},
-                      swatch});
-    }
-  };
-  add(gpu.busy, "busy", Category::Kernel);
+  addShare(text, loop, loop.perIteration(gpu.busy), "busy", Category::Kernel);
   for (const auto& [cause, time] : gpu.longestIdleFirst()) {
-    add(time, fmt::format("idle: {}", titleOf(cause)),
-        kSwatches.at(static_cast<std::size_t>(cause)));
+    addShare(text, loop, loop.perIteration(time), fmt::format("idle: {}", titleOf(cause)),
+             kSwatches.at(static_cast<std::size_t>(cause)));
   }
   return text;
 }
@@ -108,8 +127,12 @@ std::vector<Paragraph> explanationOf(const TimelineModel& model,
   if (canWait) {
     return explainItem(model, *selected);
   }
-  return model.loop() ? explainIteration(*model.analysis().loop, model.loop()->gpuTime)
-                      : explainCriticalPath(model);
+  if (!model.loop()) {
+    return explainCriticalPath(model);
+  }
+  const Analysis& analysis = model.analysis();
+  return analysis.ofJob.traffic.empty() ? explainIteration(*analysis.loop, model.loop()->gpuTime)
+                                        : explainRanks(analysis, *analysis.loop);
 }
 
 }  // namespace streamscope

@@ -36,12 +36,12 @@ void showLoop(WindowDriver& ui) {
 
 void showJob(WindowDriver& ui) {
   const test::Folder folder;
-  saveTrace(test::withSourcesIn("bench/jobs", "jobs/fsdp-1.sstrace"), folder / "fsdp.sstrace");
+  saveTrace(test::withSourcesIn("bench/jobs", "jobs/ddp-2.sstrace"), folder / "ddp.sstrace");
   ui.window.resize(1500, 1000);
   ui.window.statusBar()->hide();
   ui.choose("reset-layout");
   ui.find<QSplitter>("rows").setSizes({720, 230});
-  ui.open(folder / "fsdp.sstrace");
+  ui.open(folder / "ddp.sstrace");
   ui.clickFinding(toQt(titleOf(FindingKind::Straggler)));
 }
 

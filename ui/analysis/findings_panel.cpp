@@ -167,7 +167,8 @@ void FindingsPanel::showAdvice() {
       layout->addWidget(offerOf(fix));
     }
   }
-  if (finding != nullptr && run_->trace.isOfProgram()) {
+  // A scenario has no ranks, and so cannot repeat what is between them.
+  if (finding != nullptr && run_->trace.isOfProgram() && !finding->isBetweenRanks()) {
     if (finding->kind == FindingKind::PageFaults) {
       layout->addWidget(paragraph(faint(tr("A scenario made of the trace cannot repeat page "
                                            "faults, so try this fix in the program.")),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/1_base/parallel.h"
 #include "core/4_analysis/findings/blame.h"
 
 namespace streamscope {
@@ -15,8 +16,12 @@ void sortAndDeduplicate(std::vector<Id>& ids) {
   ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
 }
 
-std::optional<Finding> findOne(FindingKind kind, const detect::Evidence& seen, WhatIf& whatIf,
-                               const std::vector<Finding>& earlier) {
+struct Candidate {
+  Finding finding;
+  std::optional<FindingKind> yieldsTo;
+};
+
+std::optional<Candidate> findOne(FindingKind kind, const detect::Evidence& seen, WhatIf& whatIf) {
   detect::Detection found = detect::detectorOf(kind).find(seen);
   if (found.count() == 0) {
     return std::nullopt;
@@ -29,48 +34,56 @@ std::optional<Finding> findOne(FindingKind kind, const detect::Evidence& seen, W
   finding.cost =
       std::min(found.saving.value_or(seen.scope.isSteady() ? saving.steady : saving.wall),
                found.mostSaving.value_or(seen.wall));
-  if (const Finding* first = found.yieldsTo ? findingOf(earlier, *found.yieldsTo) : nullptr;
-      first != nullptr && 3 * first->cost > 2 * finding.cost) {
-    finding.cost = std::min(finding.cost, first->cost);
-  }
   if (finding.cost < found.leastSaving) {
     return std::nullopt;
   }
   sortAndDeduplicate(finding.ops);
   sortAndDeduplicate(finding.calls);
-  return std::move(finding);
+  return Candidate{std::move(finding), found.yieldsTo};
+}
+
+std::optional<Candidate> findInAnyPhase(FindingKind kind, const detect::Facts& facts, Nanos wall,
+                                        const std::optional<Loop>& loop, WhatIf& whatIf) {
+  if (!loop) {
+    return findOne(kind, {facts, {facts.trace, facts.waits}, wall}, whatIf);
+  }
+  const auto findIn = [&](Phase phase, Nanos time) {
+    return findOne(kind, {facts, {facts.trace, facts.waits, *loop, phase}, time}, whatIf);
+  };
+  // What costs the loop next to nothing must not hide what the same thing costs at start-up.
+  const Nanos nextToNothing = loop->steady().duration() / 1000;
+  std::optional<Candidate> steady = findIn(Phase::Steady, loop->steady().duration());
+  if (steady && steady->finding.cost >= nextToNothing) {
+    return steady;
+  }
+  std::optional<Candidate> outside = findIn(Phase::StartUp, wall);
+  return outside && (!steady || outside->finding.cost > nextToNothing) ? std::move(outside)
+                                                                       : std::move(steady);
 }
 
 }  // namespace
 
-std::vector<Finding> findFindings(const detect::Facts& facts, const std::optional<Loop>& loop) {
-  const Trace& trace = facts.trace;
-  const Waits& waits = facts.waits;
-  const auto evidence = [&](const detect::Scope& scope, Nanos time) {
-    return detect::Evidence{facts, scope, time};
-  };
-  const Nanos wall = extentOf(trace).duration();
-  const detect::Evidence main =
-      loop ? evidence({trace, waits, *loop, Phase::Steady}, loop->steady().duration())
-           : evidence({trace, waits}, wall);
-  WhatIf whatIf(trace, facts.graph, waits, loop);
-  const Blame blame(trace);
+std::vector<Finding> findFindings(const detect::Facts& facts, const std::optional<Loop>& loop,
+                                  WhatIf& whatIf, std::size_t threads) {
+  const Nanos wall = extentOf(facts.trace).duration();
+  std::array<std::optional<Candidate>, kEnumNames<FindingKind>.size()> candidates;
+  inParallel(candidates.size(), threads, [&](std::size_t kind) {
+    candidates.at(kind) = findInAnyPhase(static_cast<FindingKind>(kind), facts, wall, loop, whatIf);
+  });
+
+  const Blame blame(facts.trace);
   std::vector<Finding> findings;
-  for (std::size_t i = 0; i < kEnumNames<FindingKind>.size(); ++i) {
-    const auto kind = static_cast<FindingKind>(i);
-    std::optional<Finding> finding = findOne(kind, main, whatIf, findings);
-    // What costs the loop next to nothing must not hide what the same thing costs at start-up.
-    if (loop && (!finding || finding->cost < finding->outOf / 1000)) {
-      std::optional<Finding> outside =
-          findOne(kind, evidence({trace, waits, *loop, Phase::StartUp}, wall), whatIf, findings);
-      if (outside && (!finding || outside->cost > finding->outOf / 1000)) {
-        finding = std::move(outside);
-      }
+  for (std::optional<Candidate>& candidate : candidates) {
+    if (!candidate) {
+      continue;
     }
-    if (finding) {
-      blame.addSitesTo(*finding);
-      findings.push_back(std::move(*finding));
+    auto& [finding, yieldsTo] = *candidate;
+    if (const Finding* first = yieldsTo ? findingOf(findings, *yieldsTo) : nullptr;
+        first != nullptr && 3 * first->cost > 2 * finding.cost) {
+      finding.cost = std::min(finding.cost, first->cost);
     }
+    blame.addSitesTo(finding);
+    findings.push_back(std::move(finding));
   }
   std::ranges::stable_sort(
       findings, {}, [](const Finding& finding) { return std::pair(finding.phase, -finding.cost); });

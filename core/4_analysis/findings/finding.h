@@ -118,6 +118,10 @@ struct Finding {
     return kind == FindingKind::HostBound || straggling.isOfHost;
   }
 
+  [[nodiscard]] bool isBetweenRanks() const {
+    return kind == FindingKind::Straggler || kind == FindingKind::ExposedCommunication;
+  }
+
   /// Whether it is worth a fix: it could save a twentieth of the time, and is not of start-up.
   [[nodiscard]] bool matters() const {
     return phase != Phase::StartUp && cost > 0 && 20 * cost >= outOf;

@@ -77,6 +77,13 @@ WhatIf::WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits
     : trace_(trace), graph_(graph), waits_(waits), loop_(loop) {}
 
 void WhatIf::prepare() {
+  const std::scoped_lock lock(mutex_);
+  if (!unchanged_) {
+    measure();
+  }
+}
+
+void WhatIf::measure() {
   uses_.resize(engineCount(trace_));
   for (const Dependencies::NodeId id : graph_.ids()) {
     const Dependencies::Node node = graph_[id];
@@ -256,9 +263,8 @@ WhatIf::Saving WhatIf::savingOf(const Relief& relief) {
       relief.leadIns.empty() && relief.droppedOps.empty() && relief.swaps.empty()) {
     return {};
   }
-  if (!unchanged_) {
-    prepare();
-  }
+  prepare();
+  const std::scoped_lock lock(mutex_);
   const Saving changed = replay(relief);
   return {std::max<Nanos>(unchanged_->wall - changed.wall, 0),
           std::max<Nanos>(unchanged_->steady - changed.steady, 0)};

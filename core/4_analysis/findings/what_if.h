@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <mutex>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -40,7 +41,10 @@ class WhatIf {
   WhatIf(const Trace& trace, const Dependencies& graph, const Waits& waits,
          const std::optional<Loop>& loop);
 
-  /// Never negative. O(n).
+  /// Does now what the first `savingOf` would have to.
+  void prepare();
+
+  /// Never negative. O(n). Threads that call either at once take turns.
   [[nodiscard]] Saving savingOf(const Relief& relief);
 
  private:
@@ -81,7 +85,7 @@ class WhatIf {
     }
   };
 
-  void prepare();
+  void measure();
   // These return how long others held it, which a replay works out afresh.
   Nanos addWork(OpId id);
   Nanos addFullQueue(Dependencies::NodeId node, CallId call);
@@ -108,6 +112,7 @@ class WhatIf {
   PackedList<Queued> queued_;
   std::vector<Nanos> times_;
   std::optional<Saving> unchanged_;
+  std::mutex mutex_;
 };
 
 }  // namespace streamscope

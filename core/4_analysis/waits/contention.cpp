@@ -19,6 +19,12 @@ Wait waitSince(Cause cause, OpId blocker, Nanos since, TimeRange idle) {
 
 Contention::Contention(const Trace& trace) : trace_(trace), loads_(trace.devices.size()) {}
 
+void Contention::prepare() {
+  for (const DeviceId id : trace_.devices.ids()) {
+    loadOf(id);
+  }
+}
+
 const EngineLog& Contention::logOf(DeviceId device, Engine engine) {
   if (logs_.empty()) {
     logs_ = EngineLog::of(trace_);

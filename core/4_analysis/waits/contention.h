@@ -16,6 +16,9 @@ class Contention {
  public:
   explicit Contention(const Trace& trace);
 
+  /// Does now what the first questions would have to.
+  void prepare();
+
   /// Of a copy or a callback: one before it that left the engine just then.
   std::optional<Wait> behindOnEngine(OpId id, TimeRange idle);
   std::optional<Wait> atKernelLimit(OpId id, TimeRange idle);

@@ -7,7 +7,16 @@
 namespace streamscope {
 
 HostTime::HostTime(const Trace& trace, const Dependencies& graph)
-    : trace_(trace), graph_(graph), functions_(trace) {
+    : trace_(trace), graph_(graph), managesMemory_(trace.strings.size()) {
+  std::vector<bool> isKnown(trace.strings.size());
+  for (const CallId id : trace.calls.ids()) {
+    if (const StringId name = trace.calls[id].name; name && !isKnown[name.value()]) {
+      const CudaFunction function = functionOf(trace, id);
+      isKnown[name.value()] = true;
+      managesMemory_[name.value()] =
+          function.tells == Tells::Allocates || function.waitsFor == WaitsFor::DeviceImplicitly;
+    }
+  }
   constexpr std::size_t kSamples = 10'007;
   std::vector<Nanos> gaps{0};
   for (std::size_t i = 1; i < trace.ops.size(); i += 1 + trace.ops.size() / kSamples) {
@@ -22,8 +31,8 @@ HostTime::HostTime(const Trace& trace, const Dependencies& graph)
 }
 
 bool HostTime::managesMemory(CallId id) const {
-  const CudaFunction function = functions_[id];
-  return function.tells == Tells::Allocates || function.waitsFor == WaitsFor::DeviceImplicitly;
+  const StringId name = trace_.calls[id].name;
+  return name && managesMemory_[name.value()];
 }
 
 bool HostTime::isMinor(CallId id) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/dependencies.h"
 
@@ -32,7 +34,7 @@ class HostTime {
  private:
   const Trace& trace_;
   const Dependencies& graph_;
-  mutable CalledFunctions functions_;
+  std::vector<bool> managesMemory_;  ///< By the name of a call.
   /// Longer in Python than in C++, so it follows from the usual time between two launches.
   Nanos longestDispatch_ = 0;
 };

@@ -22,12 +22,12 @@ using Kind = Dependencies::Kind;
 /// inference for what they leave.
 class Accountant {
  public:
-  Accountant(const Trace& trace, const Dependencies& graph)
+  Accountant(const Trace& trace, const Dependencies& graph, Contention contention)
       : trace_(trace),
         graph_(graph),
         rules_(trace, graph),
         queues_(trace, graph),
-        contention_(trace),
+        contention_(std::move(contention)),
         faults_(trace),
         unlinked_(trace),
         early_(trace),
@@ -372,8 +372,13 @@ Nanos Waits::totalOf(OpId op) const {
   return total;
 }
 
-Waits findWaits(const Trace& trace, const Dependencies& graph, std::span<const Wait> forRanks) {
-  return Accountant(trace, graph).run(forRanks);
+Waits findWaits(const Trace& trace, const Dependencies& graph) {
+  return findWaits(trace, graph, Contention(trace), {});
+}
+
+Waits findWaits(const Trace& trace, const Dependencies& graph, Contention contention,
+                std::span<const Wait> forRanks) {
+  return Accountant(trace, graph, std::move(contention)).run(forRanks);
 }
 
 }  // namespace streamscope

@@ -71,7 +71,12 @@ struct Waits {
 };
 
 /// From the trace's evidence alone; docs/analysis.md gives the reasoning. O(n log n).
-/// `forRanks` are added as they are, and must be in the order of their operations.
-Waits findWaits(const Trace& trace, const Dependencies& graph, std::span<const Wait> forRanks = {});
+Waits findWaits(const Trace& trace, const Dependencies& graph);
+
+class Contention;
+/// The same, with the trace's `Contention`. `forRanks` are added as they are, and must be in the
+/// order of their operations.
+Waits findWaits(const Trace& trace, const Dependencies& graph, Contention contention,
+                std::span<const Wait> forRanks);
 
 }  // namespace streamscope
