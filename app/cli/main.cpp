@@ -164,7 +164,7 @@ CLI::App* addExplain(CLI::App& app, ExplainOptions& options) {
 
 CLI::App* addCompare(CLI::App& app, CompareOptions& options) {
   CLI::App* command = app.add_subcommand("compare", "Say what changed from one trace to another");
-  command->add_option("BEFORE", options.before, "A trace")->required();
+  command->add_option("BEFORE", options.before, "A trace, or the folder of a job")->required();
   command->add_option("AFTER", options.after, "Another")->required();
   command->add_flag("--json", options.json, "Print the result as JSON");
   command

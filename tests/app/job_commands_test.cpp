@@ -31,7 +31,8 @@ TEST_F(JobCommands, ExplainGivesRanksAndGatesOnAStraggler) {
   EXPECT_EQ(report["findings"][0]["rank"], 2);
   EXPECT_NEAR(report["ranks"][2]["late_ns"], 5e6, 1e5);
   EXPECT_NEAR(report["ranks"][3]["clock_correction_ns"], -250e6, 2e4);
-  EXPECT_EQ(std::ranges::count(report["ops"], 2, [](const Json& op) { return op["rank"]; }), 120);
+  EXPECT_EQ(std::ranges::count_if(report["ops"], [](const Json& op) { return op["rank"] == 2; }),
+            120);
   const Outcome gated = streamscope({"explain", ranks, "--fail-on", "straggler"});
   EXPECT_EQ(gated.code, 1);
   EXPECT_THAT(gated.out, HasSubstr("straggler on rank 2: a fix could save 5"));

@@ -1,6 +1,5 @@
-// The files in data/version1 were written by release 0.1.0, or for NVIDIA's samples by 0.2.0, and
-// every later release must open them whole. Never write them anew, or change what is expected of
-// them.
+// The files in data/version1 were written by release 0.1.0, or for programs by 0.2.0, and every
+// later release must open them whole. Never write them anew, or change what is expected of them.
 
 #include <set>
 #include <sstream>

@@ -87,7 +87,7 @@ std::string textComparison(const AnalysedTrace& before, const AnalysedTrace& aft
   }
   const auto costOf = [](std::optional<Nanos> cost) { return cost ? formatDuration(*cost) : "-"; };
   for (const Comparison::FindingChange& change : comparison.findings) {
-    text += fmt::format("  {:<4}  {:<17}  {} → {}\n", change.verdict(), nameOf(change.kind),
+    text += fmt::format("  {:<4}  {:<21}  {} → {}\n", change.verdict(), nameOf(change.kind),
                         costOf(change.before), costOf(change.after));
   }
   return text + (iterations
