@@ -11,8 +11,7 @@ namespace streamscope {
 // Stages that do not need each other run two at a time. More would take more memory.
 Analysis analyse(const Trace& trace, const std::stop_token& stop, Loops loops,
                  std::shared_ptr<const Job> job) {
-  constexpr std::size_t kWorthAThread = 5000;
-  const bool isLarge = trace.ops.size() > kWorthAThread && usableCores() > 1;
+  const bool isLarge = trace.ops.size() > kOpsWorthAThread && usableCores() > 1;
   Contention contention(trace);
   std::optional<Loop> loop;
   auto ahead = meanwhile(isLarge, [&] {

@@ -29,6 +29,9 @@ struct Analysis {
   std::vector<Finding> findings;
 };
 
+/// A pass over fewer operations than this takes less time than to start a thread.
+inline constexpr std::size_t kOpsWorthAThread = 5000;
+
 /// One iteration that was cut out of a loop is taken as a whole, although its layers repeat.
 enum class Loops : std::uint8_t { Find, Ignore };
 

@@ -11,7 +11,9 @@ namespace {
 std::string essenceOf(std::string_view start) {
   using namespace std::string_view_literals;
   std::string text(start);
-  std::erase_if(text, [](char c) { return contains(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0"sv, {&c, 1}); });
+  std::erase_if(text, [](char c) {
+    return (c <= ' ' || c > '~') && contains(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0"sv, {&c, 1});
+  });
   return text;
 }
 

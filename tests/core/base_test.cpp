@@ -6,6 +6,7 @@
 
 #include "core/1_base/encoding.h"
 #include "core/1_base/files.h"
+#include "core/1_base/sort.h"
 #include "core/1_base/text.h"
 #include "core/1_base/units.h"
 #include "tests/support/support.h"
@@ -17,6 +18,20 @@ namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+TEST(Sorting, IsStableHoweverFarItemsAreFromTheirPlaces) {
+  for (const int reach : {1, 3, 20, 1000}) {
+    std::vector<std::pair<int, int>> items(500);
+    for (int i = 0; auto& item : items) {
+      item = {(i + i * 7919 % reach) / 3, i};
+      ++i;
+    }
+    std::vector expected = items;
+    std::ranges::sort(expected);
+    sortMostlySorted(items, {}, &std::pair<int, int>::first);
+    EXPECT_EQ(items, expected) << reach;
+  }
+}
 
 TEST(Units, DurationsHaveThreeFigures) {
   EXPECT_EQ(formatDuration(0), "0 ns");

@@ -365,6 +365,18 @@ TEST_F(Import, AnExportWithNoWorkOpensAndSaysSo) {
   EXPECT_THAT(textsOf(trace.info.warnings), ElementsAre("the trace has no kernel, copy or memset"));
 }
 
+TEST_F(Import, EachRowOfALargeTableIsReadOnceWhateverItsId) {
+  for (const char* id : {"i", "i - 15000 - (i = 15001) * 15001", "i * i", "i << 40"}) {
+    const Trace trace = opened(database(kNsight + fmt::format(R"(
+WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL(rowid, shortName, start, end, globalPid, streamId)
+  SELECT {}, 2, 10000 * i, 10000 * i + 500, 5 << 24, 13 FROM n)",
+                                                              id)));
+    EXPECT_EQ(trace.ops.size(), 20'000) << id;
+    EXPECT_THAT(textsOf(trace.info.warnings), testing::Not(Contains(HasSubstr("cut short")))) << id;
+  }
+}
+
 TEST_F(Import, ADatabaseOpensUpToTheCut) {
   const std::string whole = database(kNsight + R"(
 WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 2000)

@@ -253,7 +253,9 @@ void filterTimes(Records& records, const auto& keep) {
       } else {
         stays = keep(record.time.start, record.time.end);
       }
-      list[kept] = record;
+      if (stays && &list[kept] != &record) {
+        list[kept] = record;
+      }
       kept += stays ? 1 : 0;
     }
     list.resize(kept);

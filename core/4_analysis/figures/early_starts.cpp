@@ -15,7 +15,7 @@ EarlyStarts::EarlyStarts(const Trace& trace) : trace_(trace) {
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     const OpId before = std::exchange(last[op.stream.value()], id);
-    if (before && (op.graphNode == 0 || branchesAreStreams)) {
+    if (before && trace.ops[before].end > op.start && (op.graphNode == 0 || branchesAreStreams)) {
       noteIfEarly(id, before);
     }
   }

@@ -42,7 +42,9 @@ class Scope {
   }
 
   [[nodiscard]] auto waitsIn(const PackedList<Wait>& list, std::size_t from, std::size_t to) const {
-    return rows(list.size(), from, to, [&list](std::size_t row) { return list[row]; });
+    return rows(
+        list.size(), from,
+        to, [&list](std::size_t row) __attribute__((always_inline)) { return list[row]; });
   }
 
  public:

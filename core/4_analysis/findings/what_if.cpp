@@ -85,6 +85,7 @@ void WhatIf::prepare() {
 
 void WhatIf::measure() {
   uses_.resize(engineCount(trace_));
+  WaitSpan blocks = waits_.ofCalls.span(0, waits_.ofCalls.size());
   for (const Dependencies::NodeId id : graph_.ids()) {
     const Dependencies::Node node = graph_[id];
     const bool isOp = node.kind == Dependencies::Kind::Op;
@@ -96,7 +97,7 @@ void WhatIf::measure() {
     const Nanos took = takesTime && !isMigration && !isAside ? node.done - graph_.readyTime(id) : 0;
     const bool isCall = node.kind == Dependencies::Kind::Call && !isAside;
     own_.add(took - (isOp ? addWork(node.holder) : 0) -
-             (isCall ? addFullQueue(id, CallId(node.row)) : 0));
+             (isCall ? addFullQueue(id, CallId(node.row), blocks) : 0));
   }
   for (Use& use : uses_) {
     if (const auto had = static_cast<double>(use.span.duration()); use.booked > had) {
@@ -154,14 +155,15 @@ Nanos WhatIf::launchDelayOf(OpId id, Nanos held) const {
 }
 
 /// The host would be held for less time if the GPU were faster.
-Nanos WhatIf::addFullQueue(Dependencies::NodeId node, CallId call) {
+Nanos WhatIf::addFullQueue(Dependencies::NodeId node, CallId call, WaitSpan& blocks) {
   const Call row = trace_.calls[call];
   if (row.end - row.start <= kClockSkew || graph_.canBlock(call)) {
     return 0;
   }
-  for (const Wait wait : waits_.of(call)) {
-    if (wait.cause == Cause::LaunchQueueFull && wait.blocker &&
-        graph_.nodeOf(wait.blocker) < node) {
+  for (; !blocks.empty() && blocks.front().waiter <= call.value(); blocks.advance(1)) {
+    if (const Wait wait = blocks.front(); wait.waiter == call.value() &&
+                                          wait.cause == Cause::LaunchQueueFull && wait.blocker &&
+                                          graph_.nodeOf(wait.blocker) < node) {
       const Nanos own = graph_[node].done - graph_.readyTime(node) - wait.time.duration();
       queued_.add({node, graph_.nodeOf(wait.blocker), row.end - own - trace_.ops[wait.blocker].end,
                    wait.cause});

@@ -88,7 +88,8 @@ class WhatIf {
   void measure();
   // These return how long others held it, which a replay works out afresh.
   Nanos addWork(OpId id);
-  Nanos addFullQueue(Dependencies::NodeId node, CallId call);
+  /// `blocks` are the waits of calls that have not been passed yet.
+  Nanos addFullQueue(Dependencies::NodeId node, CallId call, WaitSpan& blocks);
   [[nodiscard]] Nanos launchDelayOf(OpId id, Nanos held) const;
   [[nodiscard]] Work workOf(std::size_t op) const;
   /// Gives the times that the run would take.

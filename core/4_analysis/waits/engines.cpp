@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/1_base/sort.h"
 #include "core/3_trace/order/tolerances.h"
 
 namespace streamscope {
@@ -27,9 +28,7 @@ std::vector<EngineLog> EngineLog::of(const Trace& trace) {
   }
   for (EngineLog& log : logs) {
     std::vector<Entry>& entries = log.entries_;
-    if (!std::ranges::is_sorted(entries, {}, &Entry::end)) {
-      std::ranges::stable_sort(entries, {}, &Entry::end);
-    }
+    sortMostlySorted(entries, {}, &Entry::end);
     log.index_ = decltype(index_)(entries);
     // Backwards, a stretch of work ends where nothing later had started yet.
     Nanos since = std::numeric_limits<Nanos>::max();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/1_base/sort.h"
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
 
@@ -140,9 +141,7 @@ std::vector<Wait> findHostBlocks(const Trace& trace, const Dependencies& graph,
       finder.addOverhead(overhead);
     }
   }
-  if (!std::ranges::is_sorted(finder.waits, {}, byCall)) {
-    std::ranges::stable_sort(finder.waits, {}, byCall);
-  }
+  sortMostlySorted(finder.waits, {}, byCall);
   separate(finder.waits);
   return std::move(finder.waits);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/1_base/sort.h"
 #include "core/2_rules/gpu_limits.h"
 #include "core/3_trace/order/tolerances.h"
 
@@ -108,7 +109,7 @@ void QueueHeads::listHeld() {
       heads.push_back({released, id});
     }
   }
-  std::ranges::stable_sort(heads, {}, &Head::left);
+  sortMostlySorted(heads, {}, &Head::left);
 }
 
 std::optional<Wait> QueueHeads::behindUnseen(OpId id, TimeRange idle) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/1_base/sort.h"
 #include "core/2_rules/gpu_limits.h"
 #include "core/3_trace/order/tolerances.h"
 
@@ -161,7 +162,7 @@ SmLoad::SmLoad(const Trace& trace, const Device& shape, std::span<const EngineLo
   for (const EngineLog::Entry& entry : log) {
     starts.push_back({trace.ops[entry.op].start, entry.op});
   }
-  std::ranges::stable_sort(starts, {}, &Start::time);
+  sortMostlySorted(starts, {}, &Start::time);
 
   Residents residents(trace, shape);
   Nanos crowdedSince = 0;

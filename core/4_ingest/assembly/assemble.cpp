@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/error.h"
+#include "core/1_base/sort.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/functions_by_name.h"
 #include "core/3_trace/order/mark_times.h"
@@ -94,7 +95,7 @@ class Assembler {
       }
     }
     std::vector<Annotations::Span> spans = annotations_.hostWork;
-    std::ranges::stable_sort(calls, {}, [](const auto* call) { return call->time.start; });
+    sortMostlySorted(calls, {}, [](const auto* call) { return call->time.start; });
     std::ranges::stable_sort(spans, {}, [](const auto& span) { return span.time.start; });
 
     auto span = spans.begin();

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/1_base/sort.h"
 #include "core/3_trace/trace.h"
 
 namespace streamscope {
@@ -19,9 +20,7 @@ class CallIndex {
         entries_.emplace_back(correlation, id);
       }
     }
-    if (!std::ranges::is_sorted(entries_)) {
-      std::ranges::stable_sort(entries_);  // Which is quick where there is much order already.
-    }
+    sortMostlySorted(entries_);
   }
 
   CallId operator[](std::uint32_t correlation) const {

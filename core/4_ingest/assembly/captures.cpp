@@ -4,6 +4,7 @@
 #include <span>
 #include <unordered_set>
 
+#include "core/1_base/sort.h"
 #include "core/3_trace/functions_by_name.h"
 
 namespace streamscope::activity {
@@ -102,7 +103,7 @@ std::size_t countLostLaunches(const Records& records) {
   for (const std::span<const ApiCall> calls : capturesIn(records)) {
     std::ranges::transform(calls, std::back_inserter(seen), &ApiCall::correlation);
   }
-  std::ranges::stable_sort(seen);
+  sortMostlySorted(seen);
   FunctionsByName functions(records.names);
   std::size_t lost = 0;
   // These may just not have run by the end of the trace, as one stream can be far behind another.

@@ -4,6 +4,8 @@
 #include <map>
 #include <ranges>
 
+#include "core/1_base/sort.h"
+
 namespace streamscope {
 namespace {
 
@@ -41,7 +43,7 @@ std::vector<PlacedWork> inOrderOfIssue(std::span<const activity::Work> work,
     return std::tuple(bool(each.call), each.call ? own.op.graphNode : 0, own.op.start,
                       own.correlation);
   };
-  std::ranges::stable_sort(placed, [&](const PlacedWork& a, const PlacedWork& b) {
+  sortMostlySorted(placed, [&](const PlacedWork& a, const PlacedWork& b) {
     return a.turn != b.turn ? a.turn < b.turn : amongEquals(a) < amongEquals(b);
   });
   return placed;

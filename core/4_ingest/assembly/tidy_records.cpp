@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/1_base/plain_text.h"
+#include "core/1_base/sort.h"
 #include "core/3_trace/functions_by_name.h"
 
 namespace streamscope::activity {
@@ -62,7 +63,7 @@ void makeNamesPlain(Records& records) {
 }
 
 void flattenCalls(Records& records) {
-  std::ranges::stable_sort(records.calls, [](const ApiCall& a, const ApiCall& b) {
+  sortMostlySorted(records.calls, [](const ApiCall& a, const ApiCall& b) {
     return std::pair(a.time.start, b.time.end) < std::pair(b.time.start, a.time.end);
   });
   std::unordered_map<std::uint32_t, ApiCall> latest;  // By thread.
@@ -85,7 +86,7 @@ void flattenCalls(Records& records) {
     }
   }
   records.calls.resize(kept);
-  std::ranges::stable_sort(records.calls, {}, [](const ApiCall& call) {
+  sortMostlySorted(records.calls, {}, [](const ApiCall& call) {
     return std::pair(call.time.start, call.correlation);
   });
   if (outerOf.empty()) {

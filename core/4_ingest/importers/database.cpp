@@ -8,13 +8,13 @@
 #include "core/1_base/file_limits.h"
 #include "core/1_base/files.h"
 #include "core/1_base/frames.h"
+#include "core/1_base/parallel.h"
 
 namespace streamscope {
 namespace {
 
-std::string_view textIn(sqlite3_stmt* statement, int column) {
-  const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
-  return text == nullptr ? "" : text;
+std::string_view asText(const unsigned char* text) {
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
 std::string uriOf(const std::filesystem::path& path) {
@@ -22,7 +22,7 @@ std::string uriOf(const std::filesystem::path& path) {
   for (const unsigned char c : std::filesystem::absolute(path).string()) {
     uri += c == '/' ? "/" : fmt::format("%{:02X}", c);
   }
-  return uri + "?immutable=1";
+  return uri;
 }
 
 /// The header gives the size of a page, and their number, in big-endian.
@@ -39,26 +39,61 @@ bool isShorterThanItSays(const std::filesystem::path& path) {
                                    (number(16, 2) == 1 ? 65'536 : number(16, 2)) * number(28, 4);
 }
 
-}  // namespace
+constexpr std::size_t kRowsInAPart = 4096;
+constexpr std::size_t kMostThreads = 8;
 
-int Database::Row::positionOf(std::string_view column) const {
-  const auto found = std::ranges::find(columns_, column);
-  if (found == columns_.end()) {
-    throw std::logic_error(fmt::format("the column {} was not asked for", column));
+/// Each row of a table is in one part, whatever its id.
+std::string conditionOf(std::size_t part, std::size_t parts) {
+  return fmt::format(
+      "{} AND {}", part == 0 ? "1" : fmt::format("rowid >= {}", part * kRowsInAPart),
+      part + 1 == parts ? "1" : fmt::format("rowid < {}", (part + 1) * kRowsInAPart));
+}
+
+/// Some rows of a table, which outlast the steps of its statement.
+struct Batch {
+  std::vector<Database::Cell> cells;
+  std::string texts;
+  int status = SQLITE_ROW;
+
+  /// SQLite takes a null statement as an error.
+  void fillFrom(sqlite3_stmt* statement) {
+    constexpr std::size_t kEnoughText = 16'000'000;
+    const int columns = sqlite3_column_count(statement);
+    cells.clear();
+    texts.clear();
+    for (std::size_t rows = 0; rows <= kRowsInAPart && texts.size() < kEnoughText &&
+                               (status = sqlite3_step(statement)) == SQLITE_ROW;
+         ++rows) {
+      for (int column = 0; column < columns; ++column) {
+        add(sqlite3_column_value(statement, column));
+      }
+    }
   }
-  return static_cast<int>(found - columns_.begin());
-}
 
-std::optional<std::int64_t> Database::Row::find(std::string_view column) const {
-  sqlite3_value* const value = sqlite3_column_value(statement_, positionOf(column));
-  return sqlite3_value_type(value) == SQLITE_NULL
-             ? std::nullopt
-             : std::optional<std::int64_t>(sqlite3_value_int64(value));
-}
+  /// Returns their number.
+  std::size_t visitRows(std::span<const std::string_view> columns,
+                        const std::function<void(const Database::Row&)>& visit) const {
+    for (std::span rest(cells); !rest.empty(); rest = rest.subspan(columns.size())) {
+      visit(Database::Row(rest, texts, columns));
+    }
+    return cells.size() / columns.size();
+  }
 
-std::string_view Database::Row::text(std::string_view column) const {
-  return textIn(statement_, positionOf(column));
-}
+  void add(sqlite3_value* value) {
+    Database::Cell& cell = cells.emplace_back();
+    const int type = sqlite3_value_type(value);
+    if (type != SQLITE_NULL) {
+      cell.number = sqlite3_value_int64(value);
+    }
+    if (type == SQLITE_TEXT || type == SQLITE_BLOB) {
+      cell.textStart = static_cast<std::uint32_t>(texts.size());
+      texts += asText(sqlite3_value_text(value));
+      cell.textSize = static_cast<std::uint32_t>(texts.size() - cell.textStart);
+    }
+  }
+};
+
+}  // namespace
 
 void Database::Close::operator()(sqlite3* database) const {
   sqlite3_close(database);
@@ -69,9 +104,8 @@ void Database::Close::operator()(sqlite3_stmt* statement) const {
 }
 
 /// SQLite reads a log only with files of its own beside it, so both are copied first.
-void Database::open(const std::filesystem::path& path) {
+void Database::locate(const std::filesystem::path& path) {
   const std::filesystem::path log = std::filesystem::canonical(path).native() + "-wal";
-  sqlite3* opened = nullptr;
   if (std::error_code error; is_regular_file(log, error) && !is_empty(log, error)) {
     ScratchFolder& folder = copies_.emplace();
     const std::filesystem::path copy = folder.add("trace");
@@ -80,28 +114,33 @@ void Database::open(const std::filesystem::path& path) {
       writeDirectly(to, [&file = from](const ByteSink& sink) { readInPieces(file, sink); });
     }
     mostRows_ += file_size(log) / 4;
-    sqlite3_open_v2(copy.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+    uri_ = uriOf(copy);
   } else {
     isDamaged_ = isShorterThanItSays(path);
-    sqlite3_open_v2(uriOf(path).c_str(), &opened,
-                    SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    uri_ = uriOf(path) + "?immutable=1";
   }
-  database_.reset(opened);
 }
 
-Database::Database(const std::filesystem::path& path)
-    : mostRows_(std::filesystem::file_size(path) / 4) {
-  open(path);
-  sqlite3* const opened = database_.get();
+void Database::addConnection() {
+  sqlite3* opened = nullptr;
+  sqlite3_open_v2(uri_.c_str(), &opened,
+                  SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  connections_.emplace_back(opened);
   sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
   sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, limits::kTraceValueBytes);
   // Otherwise SQLite refuses all of a file that is cut short.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
+}
+
+Database::Database(const std::filesystem::path& path)
+    : mostRows_(std::filesystem::file_size(path) / 4) {
+  locate(path);
+  addConnection();
   const Statement names =
       prepare("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0");
   int status = SQLITE_CORRUPT;
   while (names && (status = sqlite3_step(names.get())) == SQLITE_ROW) {
-    tables_.emplace(textIn(names.get(), 0));
+    tables_.emplace(asText(sqlite3_column_text(names.get(), 0)));
   }
   isDamaged_ = isDamaged_ || status != SQLITE_DONE;
   if (tables_.empty() && isDamaged_) {
@@ -109,9 +148,9 @@ Database::Database(const std::filesystem::path& path)
   }
 }
 
-Database::Statement Database::prepare(const std::string& query) const {
+Database::Statement Database::prepare(const std::string& query, std::size_t connection) const {
   sqlite3_stmt* statement = nullptr;
-  sqlite3_prepare_v2(database_.get(), query.c_str(), -1, &statement, nullptr);
+  sqlite3_prepare_v2(connections_[connection].get(), query.c_str(), -1, &statement, nullptr);
   return Statement(statement);
 }
 
@@ -131,13 +170,37 @@ void Database::forEachRow(std::string_view table, const std::vector<std::string_
     const bool exists = prepare(fmt::format("SELECT [{}] FROM {}", column, table)) != nullptr;
     list += (list.empty() ? "" : ", ") + (exists ? fmt::format("[{}]", column) : "NULL");
   }
-  const Statement rows = prepare(fmt::format("SELECT {} FROM {}", list, table));
-  int status = SQLITE_CORRUPT;
-  for (std::uint64_t left = mostRows_;
-       rows && (status = sqlite3_step(rows.get())) == SQLITE_ROW && left > 0; --left) {
-    visit(Row(rows.get(), columns));
+  const std::size_t parts = std::min(sizeOf(table), mostRows_) / kRowsInAPart + 1;
+  struct Scan {
+    Statement statement;
+    Batch batch;
+    std::future<void> filling;
+  };
+  std::vector<Scan> scans(std::min({parts, usableCores() + 1, kMostThreads}));
+  while (connections_.size() < scans.size()) {
+    addConnection();
   }
-  isDamaged_ = isDamaged_ || status != SQLITE_DONE;
+  const auto start = [&](std::size_t part) {
+    Scan& scan = scans[part % scans.size()];
+    scan.statement =
+        prepare(fmt::format("SELECT {} FROM {} WHERE {}", list, table, conditionOf(part, parts)),
+                part % scans.size());
+    scan.filling = meanwhile(parts > 1, [&scan] { scan.batch.fillFrom(scan.statement.get()); });
+  };
+  std::uint64_t count = 0;
+  for (std::size_t part = 0, started = 0; part < parts && count <= mostRows_; ++part) {
+    for (; started < std::min(parts, part + scans.size()); ++started) {
+      start(started);
+    }
+    auto& [statement, batch, filling] = scans[part % scans.size()];
+    filling.get();
+    count += batch.visitRows(columns, visit);
+    while (batch.status == SQLITE_ROW && count <= mostRows_) {
+      batch.fillFrom(statement.get());
+      count += batch.visitRows(columns, visit);
+    }
+    isDamaged_ = isDamaged_ || batch.status != SQLITE_DONE || count > mostRows_;
+  }
 }
 
 }  // namespace streamscope

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/1_base/parallel.h"
 #include "core/1_base/text.h"
 #include "core/3_trace/category.h"
 #include "core/3_trace/names.h"
@@ -110,18 +111,21 @@ std::vector<std::string> problemLines(const std::vector<Problem>& problems) {
 std::string textReport(const Report& report, bool ops, const TextStyle& style) {
   const Trace& trace = report.run.trace;
   const Verdicts& verdicts = report.verdicts;
+  std::future<std::string> timeline =
+      meanwhile(trace.ops.size() > kOpsWorthAThread, [&] { return textTimeline(trace, style); });
   const Summary summary = report.run.summary();
+  const std::string findings =
+      report.inFull ? explanation(report, style) : briefFindings(report.run);
   const std::string runs = describeRuns(trace.info.runWallTimes);
-  std::string text =
-      fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)), printable(provenance(trace)),
-                  runs.empty() ? "" : " · " + runs, describeWork(summary), describeTimes(summary),
-                  textTimeline(trace, style));
+  std::string text = fmt::format("{}\n{}{}\n{}\n{}\n\n{}", printable(heading(trace)),
+                                 printable(provenance(trace)), runs.empty() ? "" : " · " + runs,
+                                 describeWork(summary), describeTimes(summary), timeline.get());
   text += unfinishedLines(trace);
   text += trace.timers.empty() ? "" : "\n";
   for (const TimerTotal& timer : timerTotals(trace)) {
     text += fmt::format("timer   {}: {}\n", printable(timer.name), describeTimer(timer));
   }
-  text += report.inFull ? explanation(report, style) : briefFindings(report.run);
+  text += findings;
   if (report.byKernel) {
     text += "\n" + kernelsTable(trace);
   }
