@@ -26,8 +26,11 @@ namespace {
 namespace fs = std::filesystem;
 
 // A job is small if it has no more than these.
-constexpr std::size_t kMostKeptFiles = 16;
-constexpr std::size_t kMostKeptOps = 200'000;
+constexpr std::size_t kMostFilesIfSmall = 16;
+constexpr std::size_t kMostOpsIfSmall = 50'000;
+
+/// Traces are kept until they have this many, so that they need not be read again.
+constexpr std::size_t kMostKeptOps = 1'000'000;
 
 /// Each thread holds one whole trace, which can take twenty times the size of a packed file.
 std::size_t threadsFor(std::span<const fs::path> files) {
@@ -71,21 +74,17 @@ JobFiles::JobFiles(std::span<const fs::path> files, Keep keep, const ProgressSin
     : files_(files.size()) {
   std::mutex mutex;
   std::uint32_t done = 0;
-  std::size_t ops = 0;
-  const auto isSmall = [&] {
-    return keep == Keep::All || (files.size() <= kMostKeptFiles && ops <= kMostKeptOps);
-  };
   inParallel(files.size(), threadsFor(files), [&](std::size_t number) {
     File& file = files_[number];
     file.path = files[number];
     Trace trace = read(number, stop);
     summariseFile(trace, file);
-    if (number == 0 && keep == Keep::IfSmall) {
+    if (number == 0 && keep == Keep::Some) {
       loop_ = findLoop(trace);
     }
     const std::scoped_lock lock(mutex);
-    ops += trace.ops.size();
-    if (isSmall() || isStream(file.path)) {
+    ops_ += trace.ops.size();
+    if (keep == Keep::All || ops_ <= kMostKeptOps || isStream(file.path)) {
       file.trace = std::move(trace);
     }
     if (const auto total = static_cast<std::uint32_t>(files.size()); onProgress) {
@@ -218,8 +217,8 @@ void JobFiles::describe() {
   }
 }
 
-bool JobFiles::areKept() const {
-  return std::ranges::all_of(files_, [](const File& file) { return file.trace.has_value(); });
+bool JobFiles::isSmall() const {
+  return files_.size() <= kMostFilesIfSmall && ops_ <= kMostOpsIfSmall;
 }
 
 bool JobFiles::areCorrected() const {

@@ -11,11 +11,11 @@
 
 namespace streamscope {
 
-/// The files of a job's ranks. It holds only their summaries, and reads a file again when its trace
-/// is wanted, unless the job is small.
+/// The files of a job's ranks. It holds all their summaries, but only some of their traces, and
+/// reads any other file again when it is wanted.
 class JobFiles {
  public:
-  enum class Keep : std::uint8_t { IfSmall, All };
+  enum class Keep : std::uint8_t { Some, All };
 
   /// Reads them on all cores. `onProgress` is called from those threads, one at a time. Throws
   /// `Error`.
@@ -26,8 +26,8 @@ class JobFiles {
 
   /// Whether each file has ranks, and all are of one job.
   [[nodiscard]] bool areOneJob() const { return areOneJob_; }
-  /// Whether all the traces are in memory.
-  [[nodiscard]] bool areKept() const;
+  /// Whether it is quick to analyse all ranks as one trace.
+  [[nodiscard]] bool isSmall() const;
   /// Whether the times of any rank differ from those in its file by a correction.
   [[nodiscard]] bool areCorrected() const;
 
@@ -82,6 +82,7 @@ class JobFiles {
   std::vector<Placement> placements_;  ///< As `ranks_`.
   std::optional<Loop> loop_;
   TraceInfo info_;
+  std::size_t ops_ = 0;
   bool areOneJob_ = false;
   std::string conflict_;
 };

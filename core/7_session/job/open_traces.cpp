@@ -63,8 +63,8 @@ OpenedTraces openTraces(std::span<const fs::path> paths, const ProgressSink& onP
   if (all.size() <= 2) {
     return {std::make_shared<const Trace>(openWholeTrace(all, onProgress, stop))};
   }
-  auto files = std::make_shared<JobFiles>(all, JobFiles::Keep::IfSmall, onProgress, stop);
-  if (!files->areOneJob() || files->areKept()) {
+  auto files = std::make_shared<JobFiles>(all, JobFiles::Keep::Some, onProgress, stop);
+  if (!files->areOneJob() || files->isSmall()) {
     return {std::make_shared<const Trace>(std::move(*files).takeAll(stop))};
   }
   const auto job = std::make_shared<const Job>(files->takeJob());
