@@ -1,5 +1,7 @@
 // From a key in the real window until the timeline that follows from it has been painted.
 
+#include <QPlainTextEdit>
+#include <QThread>
 #include <fmt/core.h>
 
 #include "bench/speed/paint_watch.h"
@@ -69,6 +71,29 @@ void edit(benchmark::State& state, std::string (*scenario)(std::int64_t), const 
   state.counters["longest_key_ms"] = longestKey;
 }
 
+/// Types the same into the YAML, at ten keys a second.
+void typeYaml(benchmark::State& state) {
+  const test::Folder folder;
+  test::WindowDriver ui;
+  ui.open(folder.with("s.yaml", writtenOut(state.range(0))));
+  ui.openPage("YAML");
+  auto* view = ui.window.findChild<QPlainTextEdit*>("yaml");
+  view->setFocus();
+  view->find("duration: 1");
+  view->moveCursor(QTextCursor::Right);
+  std::vector<double> milliseconds;
+  for (int digit = 0; state.KeepRunning(); ++digit) {
+    milliseconds.push_back(millisecondsOf([&] {
+      view->moveCursor(QTextCursor::Left);
+      QTest::keyClick(view, Qt::Key_Delete);
+      QTest::keyClick(view, static_cast<char>('2' + digit % 8));
+      QCoreApplication::processEvents();
+    }));
+    QThread::msleep(100);
+  }
+  reportPercentiles(state, milliseconds);
+}
+
 void sizesOfScenario(benchmark::internal::Benchmark* each) {
   each->ArgName("ops")->Arg(1000)->Arg(17'000)->Iterations(40);
 }
@@ -78,6 +103,7 @@ BENCHMARK_CAPTURE(edit, loop_cuda, inALoop, "CUDA Code")->Apply(sizesOfScenario)
 BENCHMARK_CAPTURE(edit, flat, writtenOut, "Findings")->Apply(sizesOfScenario);
 BENCHMARK_CAPTURE(edit, flat_yaml, writtenOut, "YAML")->Apply(sizesOfScenario);
 BENCHMARK_CAPTURE(edit, flat_cuda, writtenOut, "CUDA Code")->Apply(sizesOfScenario);
+BENCHMARK(typeYaml)->Name("edit/typed_yaml")->Apply(sizesOfScenario);
 
 /// Presses Run on a GPU, and returns the time beyond that of the run itself.
 double overheadOfRun(test::WindowDriver& ui) {

@@ -73,7 +73,7 @@ TEST(Edit, CopiedStepsKeepTheirComments) {
 TEST(Edit, StepsKeepTheirIdsThroughAnEditOfTheText) {
   Scenario edited =
       parseScenario("steps: [sync, kernel: {}, repeat: {times: 9, steps: [sync]}, sync]", "s");
-  inheritIds(edited, withALoop());
+  inheritIds(edited, withALoop(), 4);
   EXPECT_EQ(outline(edited.steps), "0 4 1[2] 3");
 }
 

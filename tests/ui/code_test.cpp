@@ -4,7 +4,7 @@
 #include "tests/support/support.h"
 #include "tests/ui/window_tests.h"
 #include "tests/window_driver/window_driver.h"
-#include "ui/code/code_view.h"
+#include "ui/code/typed_text.h"
 #include "ui/common/qt_text.h"
 
 namespace streamscope::test {
@@ -18,8 +18,17 @@ steps:
       duration: 2ms
 )";
 
+std::string longText() {
+  std::string text(kTwoKernels);
+  while (text.size() <= kLongText) {
+    text += "  - kernel: {name: one_of_many_with_a_long_name, stream: A, duration: 10us}\n";
+  }
+  return text;
+}
+
 struct WithCode : WindowDriver {
-  explicit WithCode(const QString& page) {
+  explicit WithCode(const QString& page, std::string_view text = kTwoKernels)
+      : file(folder.with("s.yaml", text)) {
     open(file);
     openPage(page);
   }
@@ -41,7 +50,7 @@ struct WithCode : WindowDriver {
   }
 
   Folder folder;
-  std::string file = folder.with("s.yaml", kTwoKernels);
+  std::string file;
 };
 
 }  // namespace
@@ -69,6 +78,41 @@ class CodeTest : public QObject {
     QVERIFY(op(ui.trace(), "second").end > 25 * kMillisecond);
     ui.press("save");
     QCOMPARE(toQt(contentsOf(ui.file)), toQt(kTwoKernels).replace("2ms", "25ms"));
+  }
+
+  static void aLongTextIsReadBehindTheKeys() {
+    WithCode ui("YAML", longText());
+    auto& yaml = ui.find<CodeView>("yaml");
+    const Document& document = ui.window.workspace().document;
+    ui.clickAfter(yaml, "duration: 2");
+    QTRY_COMPARE(ui.selectedLabel(), "second");
+    QTest::keyClick(&yaml, '5');
+    QCOMPARE(document.text(), longText());
+    QTest::keyClicks(&yaml, "67");
+    QTRY_COMPARE(toQt(document.text()), toQt(longText()).replace("2ms", "2567ms"));
+    QCOMPARE(yaml.text(), toQt(document.text()));
+    QTRY_VERIFY(op(ui.trace(), "second").end > 2567 * kMillisecond);
+    QTRY_VERIFY(WithCode::markedIn(yaml).endsWith("duration: 2567ms"));
+    ui.key(Qt::CTRL | Qt::Key_Z);
+    QCOMPARE(yaml.text(), toQt(longText()));
+  }
+
+  static void theLastKeyInALongTextIsNeverLost() {
+    WithCode ui("YAML", longText());
+    auto& yaml = ui.find<CodeView>("yaml");
+    ui.clickAfter(yaml, "duration: 2");
+    QTest::keyClick(&yaml, '5');
+    QTest::keyClick(&yaml, Qt::Key_S, Qt::ControlModifier);
+    QCOMPARE(toQt(contentsOf(ui.file)), toQt(longText()).replace("2ms", "25ms"));
+
+    QTest::keyClick(&yaml, '6');
+    QVERIFY(!WindowDriver::answerQuestion("Cancel", [&] { ui.window.close(); }).isEmpty());
+
+    ui.clickAfter(yaml, "duration: 256");
+    QTest::keyClick(&yaml, '7');
+    QTest::mouseClick(ui.list().viewport(), Qt::LeftButton);
+    QCOMPARE(toQt(ui.window.workspace().document.text()),
+             toQt(longText()).replace("2ms", "2567ms"));
   }
 
   static void aMistakeInTheYamlLosesNothing() {

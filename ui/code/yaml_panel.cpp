@@ -1,6 +1,5 @@
 #include "ui/code/yaml_panel.h"
 
-#include "core/4_scenario/document/parse.h"
 #include "ui/common/qt_text.h"
 #include "ui/common/when_shown.h"
 #include "ui/common/widgets.h"
@@ -20,10 +19,25 @@ int lastLineOf(const Step& step) {
   return std::max(lastLineOf(step.fields), step.body.empty() ? 0 : lastLineOf(step.body.back()));
 }
 
+/// None if the text cannot be read.
+std::vector<CodeView::Lines> linesOfSteps(std::string text, const std::vector<StepId>& ids) {
+  std::vector<CodeView::Lines> lines;
+  const Document::Reading reading = Document::read(std::move(text), {});
+  if (const Scenario* const parsed = std::get_if<Scenario>(&reading.result)) {
+    forEachStep(parsed->steps, [&](const Step& step) {
+      lines.push_back({ids.at(step.id.value()), step.fields.keyAt.line - 1, lastLineOf(step) - 1});
+    });
+  }
+  return lines;
+}
+
 }  // namespace
 
 YamlPanel::YamlPanel(Document& document)
-    : document_(document), view_(new CodeView(Language::Yaml)), error_(new Banner("yaml-error")) {
+    : document_(document),
+      view_(new CodeView(Language::Yaml)),
+      error_(new Banner("yaml-error")),
+      typed_(document, *view_) {
   constexpr int kPauseMs = 120;
   view_->setObjectName("yaml");
   view_->setAccessibleName(tr("The scenario as YAML"));
@@ -34,29 +48,23 @@ YamlPanel::YamlPanel(Document& document)
 
   WhenShown& refresher = whenShown(*this, [this] { refresh(); }).on(document, &Document::changed);
   connect(&pause_, &QTimer::timeout, this, &YamlPanel::markCurrent);
-  connect(&document, &Document::changed, this, [this] { lines_.reset(); });
+  connect(&document, &Document::changed, this, [this] {
+    lines_.reset();
+    finder_.cancel();
+  });
   connect(&document, &Document::currentChanged, this, [this, &refresher](const QObject* by) {
     reveals_ = by != this;
+    followsCursor_ = false;
     isVisible() ? markCurrent() : refresher.request();
   });
-  connect(view_, &CodeView::edited, this, [this] {
-    // What is typed on one line is undone together.
-    document_.editText(tr("Edit the YAML"), view_->text().toStdString(),
-                       QStringLiteral("yaml %1").arg(view_->cursorLine()));
-  });
   // Queued, as the cursor moves before the text is said to have changed.
-  connect(
-      view_, &CodeView::cursorMoved, this,
-      [this] {
-        if (const StepId step = stepAt(lines(), view_->cursorLine());
-            !document_.isDraft() && step != document_.current()) {
-          document_.setCurrent(step, this);
-        }
-      },
-      Qt::QueuedConnection);
+  connect(view_, &CodeView::cursorMoved, this, &YamlPanel::followCursor, Qt::QueuedConnection);
 }
 
 void YamlPanel::refresh() {
+  if (typed_.isAhead()) {
+    return;
+  }
   view_->setText(toQt(document_.text()));
   const int line = document_.isDraft() ? document_.problem()->place().position.line : 0;
   view_->markError(line - 1);
@@ -67,31 +75,46 @@ void YamlPanel::refresh() {
   pause_.start();
 }
 
+void YamlPanel::followCursor() {
+  followsCursor_ = !findLines();
+  if (const StepId step = lines_ ? stepAt(*lines_, view_->cursorLine()) : StepId();
+      !followsCursor_ && !document_.isDraft() && step != document_.current()) {
+    document_.setCurrent(step, this);
+  }
+}
+
 void YamlPanel::markCurrent() {
+  if (followsCursor_ && findLines()) {
+    followCursor();
+  }
   std::vector<CodeView::Lines> marked;
   if (document_.current()) {
-    std::ranges::copy_if(lines(), std::back_inserter(marked), [this](const CodeView::Lines& each) {
+    if (!findLines()) {
+      return;
+    }
+    std::ranges::copy_if(*lines_, std::back_inserter(marked), [this](const CodeView::Lines& each) {
       return each.step == document_.current();
     });
   }
   view_->markLines(marked, std::exchange(reveals_, false));
 }
 
-const std::vector<CodeView::Lines>& YamlPanel::lines() {
-  if (!lines_) {
-    lines_.emplace();
-    try {
-      const std::vector<StepId> ids = document_.stepOrder();
-      const Scenario parsed = parseScenario(document_.text(), document_.name());
-      forEachStep(parsed.steps, [&](const Step& step) {
-        lines_->push_back(
-            {ids.at(step.id.value()), step.fields.keyAt.line - 1, lastLineOf(step) - 1});
-      });
-    } catch (const ScenarioError& /*shownAlready*/) {
-      lines_->clear();
-    }
+bool YamlPanel::findLines() {
+  if (typed_.isAhead()) {
+    return false;
   }
-  return *lines_;
+  if (!lines_ && document_.text().size() <= kLongText) {
+    lines_ = linesOfSteps(document_.text(), document_.stepOrder());
+  } else if (!lines_ && !finder_.isBusy()) {
+    finder_.submit([this, text = document_.text(),
+                    ids = document_.stepOrder()](const std::stop_token& /*stop*/) {
+      return [this, lines = linesOfSteps(text, ids)] {
+        lines_ = lines;
+        markCurrent();
+      };
+    });
+  }
+  return lines_.has_value();
 }
 
 }  // namespace streamscope

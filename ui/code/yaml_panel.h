@@ -4,9 +4,9 @@
 
 #include <QTimer>
 
-#include "ui/code/code_view.h"
+#include "ui/code/typed_text.h"
 #include "ui/common/banner.h"
-#include "ui/workspace/document.h"
+#include "ui/workspace/latest_job.h"
 
 namespace streamscope {
 
@@ -20,16 +20,20 @@ class YamlPanel : public QWidget {
 
  private:
   void refresh();
+  void followCursor();
   void markCurrent();
-  /// Parses the text, the first time that it is asked after a change.
-  const std::vector<CodeView::Lines>& lines();
+  /// Whether `lines_` are those of the view. For a long text, `markCurrent` follows when they are.
+  bool findLines();
 
   Document& document_;
   CodeView* view_;
   Banner* error_;
+  TypedText typed_;
   std::optional<std::vector<CodeView::Lines>> lines_;
+  bool followsCursor_ = false;  ///< It moved while `lines_` were not known.
   bool reveals_ = false;  ///< The step was chosen elsewhere, and has yet to be brought into view.
   QTimer pause_;          ///< Keeps parsing out of the way of a stream of edits.
+  LatestJob finder_;
 };
 
 }  // namespace streamscope

@@ -27,10 +27,24 @@ QString streamOf(const Step& step) {
 
 }  // namespace
 
+/// Makes its text when it is painted, as an edit leaves most rows out of view.
+class StepList::Item : public QTreeWidgetItem {
+ public:
+  const Step* step = nullptr;
+
+  [[nodiscard]] QVariant data(int column, int role) const override {
+    if (role != Qt::DisplayRole) {
+      return QTreeWidgetItem::data(column, role);
+    }
+    return column == 0 ? summaryOf(*step) : streamOf(*step);
+  }
+};
+
 StepList::StepList(Document& document, StepDrag& drag)
     : document_(document), caret_(new QWidget(viewport())) {
   setHeaderLabels({tr("Step"), tr("Stream")});
   setSelectionMode(ExtendedSelection);
+  setUniformRowHeights(true);
   header()->setStretchLastSection(false);
   header()->setSectionResizeMode(0, QHeaderView::Stretch);
   header()->resizeSection(1, 80);
@@ -51,19 +65,20 @@ StepList::StepList(Document& document, StepDrag& drag)
 
 void StepList::present() {
   std::vector<const Step*> steps;
-  forEachStep(document_.scenario().steps, [&](const Step& step) { steps.push_back(&step); });
+  const std::shared_ptr<const Scenario> before = std::exchange(shown_, document_.snapshot());
+  forEachStep(shown_->steps, [&](const Step& step) { steps.push_back(&step); });
   // Most edits leave the tree's shape alone, and then its rows are kept.
   const auto shows = [](const Row& row, const Step* step) {
     return row.step == step->id && row.inside == step->body.size();
   };
   if (rows_.empty() || !std::ranges::equal(rows_, steps, shows)) {
     rows_.clear();
-    return refillList(*this, [this] { addRows(document_.scenario().steps, *invisibleRootItem()); });
+    return refillList(*this, [this] { addRows(shown_->steps, *invisibleRootItem()); });
   }
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    rows_[i].item->setText(0, summaryOf(*steps[i]));
-    rows_[i].item->setText(1, streamOf(*steps[i]));
+    rows_[i].item->step = steps[i];
   }
+  viewport()->update();
 }
 
 void StepList::mark(const std::map<StepId, QString>& problems) {
@@ -81,11 +96,10 @@ void StepList::mark(const std::map<StepId, QString>& problems) {
 
 void StepList::addRows(const std::vector<Step>& steps, QTreeWidgetItem& parent) {
   for (const Step& step : steps) {
-    auto* item = new QTreeWidgetItem;
+    auto* item = new Item;
+    item->step = &step;
     item->setData(0, Qt::UserRole, step.id.value());
     item->setIcon(0, iconOf(step.kind));
-    item->setText(0, summaryOf(step));
-    item->setText(1, streamOf(step));
     rows_.push_back({item, step.id, step.kind, step.body.size()});
     addRows(step.body, *item);
     parent.addChild(item);

@@ -31,8 +31,9 @@ class StepList : public QTreeWidget, public DropSite {
   void withdraw() override { caret_->hide(); }
 
  private:
+  class Item;
   struct Row {
-    QTreeWidgetItem* item = nullptr;
+    Item* item = nullptr;
     StepId step;
     StepKind kind = StepKind::Kernel;
     std::size_t inside = 0;  ///< The steps right inside it.
@@ -44,7 +45,8 @@ class StepList : public QTreeWidget, public DropSite {
   Place placeAt(QPoint point);
 
   Document& document_;
-  std::vector<Row> rows_;  ///< In the order written.
+  std::shared_ptr<const Scenario> shown_;  ///< The items point into it.
+  std::vector<Row> rows_;                  ///< In the order written.
   QWidget* caret_;
 };
 

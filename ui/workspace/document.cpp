@@ -31,21 +31,14 @@ class Document::Change final : public QUndoCommand {
         other_(std::move(changed)),
         mergeKey_(std::move(mergeKey)) {}
 
-  void redo() override { swap(); }
-  void undo() override { swap(); }
+  void redo() override { std::swap(current_, other_); }
+  void undo() override { std::swap(current_, other_); }
   [[nodiscard]] int id() const override { return mergeKey_.isEmpty() ? -1 : 0; }
   bool mergeWith(const QUndoCommand* next) override {
     return dynamic_cast<const Change&>(*next).mergeKey_ == mergeKey_;
   }
 
  private:
-  void swap() {
-    std::swap(current_, other_);
-    // An undone step's id may be in a trace by now, so it is not given out again.
-    std::size_t& numbered = current_.scenario.stepsNumbered;
-    numbered = std::max(numbered, other_.scenario.stepsNumbered);
-  }
-
   State& current_;
   State other_;
   QString mergeKey_;
@@ -59,26 +52,40 @@ Document::~Document() {
   history_.disconnect(this);  // It signals as it clears itself.
 }
 
-Document::State Document::stateOf(std::string text, std::string_view name, Scenario fallback) {
-  State state{std::move(fallback), std::move(text)};
+Document::Reading Document::read(std::string text, std::string_view name) {
+  Reading reading{std::move(text)};
   try {
-    Scenario parsed = parseScenario(state.text, name);
-    inheritIds(parsed, state.scenario);
-    state.scenario = std::move(parsed);
+    reading.result = parseScenario(reading.text, name);
   } catch (const ScenarioError& error) {
-    state.unreadable = error;
+    reading.result = error;
   }
-  return state;
+  return reading;
+}
+
+Document::State Document::stateAfter(Reading reading) const {
+  Scenario* const parsed = std::get_if<Scenario>(&reading.result);
+  if (parsed == nullptr) {
+    return {state_.scenario, std::move(reading.text), std::get<ScenarioError>(reading.result)};
+  }
+  inheritIds(*parsed, scenario(), stepsNumbered_);
+  return {std::make_shared<Scenario>(std::move(*parsed)), std::move(reading.text)};
 }
 
 void Document::load(const ScenarioSource& source, const std::filesystem::path& file) {
-  State state{parseScenario(source.text, source.name), source.text};
-  chosenVariant(state.scenario, source.choices);
+  State state{std::make_shared<Scenario>(parseScenario(source.text, source.name)), source.text};
+  chosenVariant(*state.scenario, source.choices);
   replace(std::move(state), source, file);
 }
 
 void Document::loadAnyway(const ScenarioSource& source, const std::filesystem::path& file) {
-  replace(stateOf(source.text, source.name, {}), source, file);
+  Reading reading = read(source.text, source.name);
+  State state{.text = source.text};
+  if (Scenario* const parsed = std::get_if<Scenario>(&reading.result)) {
+    state.scenario = std::make_shared<Scenario>(std::move(*parsed));
+  } else {
+    state.unreadable = std::get<ScenarioError>(reading.result);
+  }
+  replace(std::move(state), source, file);
 }
 
 void Document::replace(State state, const ScenarioSource& source,
@@ -90,6 +97,7 @@ void Document::replace(State state, const ScenarioSource& source,
   savedText_ = source.text;
   vocabulary_ = {};
   current_ = {};
+  stepsNumbered_ = 0;
   ++serial_;
   emit replaced();
   history_.clear();
@@ -116,15 +124,16 @@ bool Document::fileHasChanged() const {
 
 void Document::edit(const QString& description, const std::function<void(Scenario&)>& change,
                     const QString& mergeKey) {
-  State changed{scenario()};
-  change(changed.scenario);
-  changed.text = layOutScenario(changed.scenario);
+  const auto edited = std::make_shared<Scenario>(scenario());
+  edited->stepsNumbered = stepsNumbered_;
+  change(*edited);
+  State changed{edited, layOutScenario(*edited)};
   if (changed.text == text()) {
     return;
   }
   std::vector<std::string> known;
   std::ranges::merge(commentsOf(scenario()), droppedComments(), std::back_inserter(known));
-  changed.droppedComments = without(known, commentsOf(changed.scenario));
+  changed.droppedComments = without(known, commentsOf(*edited));
   history_.push(new Change(description, state_, std::move(changed), mergeKey));
 }
 
@@ -135,9 +144,13 @@ void Document::editSteps(const QString& description,
   setCurrent(chosen);
 }
 
-void Document::editText(const QString& description, std::string text, const QString& mergeKey) {
-  if (text != state_.text) {
-    State changed = stateOf(std::move(text), name_, scenario());
+void Document::editText(const QString& description, std::string text) {
+  editText(description, read(std::move(text), name_), {});
+}
+
+void Document::editText(const QString& description, Reading reading, const QString& mergeKey) {
+  if (reading.text != state_.text) {
+    State changed = stateAfter(std::move(reading));
     changed.droppedComments = droppedComments();
     history_.push(new Change(description, state_, std::move(changed), mergeKey));
   }
@@ -148,7 +161,7 @@ void Document::keepDroppedComments() {
   for (const std::string& comment : droppedComments()) {
     kept += '#' + comment + '\n';
   }
-  history_.push(new Change(tr("Keep comments"), state_, stateOf(kept, name_, scenario()), {}));
+  history_.push(new Change(tr("Keep comments"), state_, stateAfter(read(kept, name_)), {}));
 }
 
 void Document::choose(Choices choices) {
@@ -185,6 +198,7 @@ void Document::review() {
     }
     return names;
   };
+  stepsNumbered_ = std::max(stepsNumbered_, scenario().stepsNumbered);
   // What was chosen may have been renamed or deleted.
   if (!isDraft()) {
     if (const Node& all = variants(); all.find(choices_.variant) == nullptr) {

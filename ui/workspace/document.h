@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include <QObject>
@@ -30,6 +32,14 @@ class Document : public QObject {
   Q_OBJECT
 
  public:
+  /// A text, and its scenario or else why it has none.
+  struct Reading {
+    std::string text;
+    std::variant<Scenario, ScenarioError> result;
+  };
+  /// The slow part of `editText`, which any thread can do.
+  [[nodiscard]] static Reading read(std::string text, std::string_view name);
+
   Document();
   ~Document() override;
 
@@ -48,11 +58,14 @@ class Document : public QObject {
   /// Like `edit`, and the step that `change` returns becomes the current one.
   void editSteps(const QString& description, const std::function<StepId(Scenario&)>& change);
   /// Like `edit`, but the text is kept to the letter, even if it cannot be read.
-  void editText(const QString& description, std::string text, const QString& mergeKey = {});
+  void editText(const QString& description, std::string text);
+  void editText(const QString& description, Reading reading, const QString& mergeKey);
   void choose(Choices choices);
 
   /// While the text is a draft, the last scenario that could be read.
-  [[nodiscard]] const Scenario& scenario() const { return state_.scenario; }
+  [[nodiscard]] const Scenario& scenario() const { return *state_.scenario; }
+  /// The same, for a view or a thread to keep. No edit changes it.
+  [[nodiscard]] std::shared_ptr<const Scenario> snapshot() const { return state_.scenario; }
   [[nodiscard]] const std::string& text() const { return state_.text; }
   [[nodiscard]] bool isDraft() const { return state_.unreadable.has_value(); }
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -107,13 +120,13 @@ class Document : public QObject {
  private:
   class Change;
   struct State {
-    Scenario scenario;
+    std::shared_ptr<const Scenario> scenario = std::make_shared<Scenario>();
     std::string text;
     std::optional<ScenarioError> unreadable;
     std::vector<std::string> droppedComments;  ///< Sorted.
   };
 
-  [[nodiscard]] static State stateOf(std::string text, std::string_view name, Scenario fallback);
+  [[nodiscard]] State stateAfter(Reading reading) const;
   void replace(State state, const ScenarioSource& source, const std::filesystem::path& file);
   void review();
 
@@ -123,6 +136,8 @@ class Document : public QObject {
   std::filesystem::path file_;
   std::string savedText_;
   int serial_ = 0;
+  /// In any state since the load. An undone step's id may be in a trace, so it is not used again.
+  std::size_t stepsNumbered_ = 0;
   StepId current_;
   QUndoStack history_;
   std::optional<ScenarioError> problem_;

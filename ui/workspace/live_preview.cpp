@@ -94,15 +94,15 @@ void LivePreview::showRecording(const fs::path& file) {
 }
 
 void LivePreview::preview() {
-  // Parsing a long text would take longer than all the rest.
-  const auto scenario = std::make_shared<Scenario>(document_.scenario());
-  renumberSteps(*scenario);
-  preview_.submit([this, scenario, blank = runs_.blankRun(Origin::Preview), gpu = runs_.lastGpu(),
+  preview_.submit([this, edited = document_.snapshot(), blank = runs_.blankRun(Origin::Preview),
+                   gpu = runs_.lastGpu(),
                    grouping = runs_.grouping()](const std::stop_token& stop) {
+    Scenario scenario = *edited;  // Parsing a long text would take longer than all the rest.
+    renumberSteps(scenario);
     std::optional<RunResult> result;
     try {
       result =
-          simulateScenario(*scenario, blank.source, blank.target, gpu, kMostStepsPreviewed, stop);
+          simulateScenario(scenario, blank.source, blank.target, gpu, kMostStepsPreviewed, stop);
     } catch (const ScenarioError& mistake) {
       // Without its place, which an edit may have moved.
       throw Error(Fault::BadInput, std::string(mistake.cause()));

@@ -227,7 +227,7 @@ bool moveSteps(Scenario& scenario, std::span<const StepId> ids, Place place) {
   return true;
 }
 
-void inheritIds(Scenario& scenario, const Scenario& before) {
+void inheritIds(Scenario& scenario, const Scenario& before, std::size_t firstFresh) {
   std::vector<Step*> now;
   std::vector<const Step*> then;
   forEachStep(scenario.steps, [&](Step& step) { now.push_back(&step); });
@@ -242,7 +242,7 @@ void inheritIds(Scenario& scenario, const Scenario& before) {
   const std::ptrdiff_t first = inherit(now.begin(), now.end(), then.begin(), then.end());
   const std::ptrdiff_t last =
       inherit(now.rbegin(), now.rend() - first, then.rbegin(), then.rend() - first);
-  scenario.stepsNumbered = before.stepsNumbered;
+  scenario.stepsNumbered = firstFresh;
   std::for_each(now.begin() + first, now.end() - last,
                 [&](Step* step) { step->id = StepId(scenario.stepsNumbered++); });
 }

@@ -55,7 +55,7 @@ bool moveSteps(Scenario& scenario, std::span<const StepId> ids, Place place);
 
 /// Gives a scenario that was parsed from an edited text the ids that its steps had `before`, as far
 /// as the steps at its start and its end are of the same kinds. The rest get fresh ones.
-void inheritIds(Scenario& scenario, const Scenario& before);
+void inheritIds(Scenario& scenario, const Scenario& before, std::size_t firstFresh);
 
 /// Numbers the steps in the order written, as parsing does.
 void renumberSteps(Scenario& scenario);

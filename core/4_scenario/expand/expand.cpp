@@ -25,7 +25,10 @@ class Expander {
         stopAfter_(stopAfter) {}
 
   Program run(const std::vector<Step>& steps) {
-    expandSteps(steps);
+    for (std::size_t i = 0; i < steps.size() && !stoppedEarly(); ++i) {
+      expandSteps({&steps[i], 1});
+      symbols_.forgetReaders();  // Only a loop reads a step again.
+    }
     checkGraphBuffers();
     program_.calls.push_back({.label = "end", .action = program::Sync{}});
     startSchedules(program_);
@@ -35,7 +38,7 @@ class Expander {
   [[nodiscard]] bool stoppedEarly() const { return spent_ > stopAfter_; }
 
  private:
-  void expandSteps(const std::vector<Step>& steps) {
+  void expandSteps(std::span<const Step> steps) {
     for (const Step& step : steps) {
       try {
         if (!spend(step)) {

@@ -30,6 +30,7 @@ class Symbols {
   const FieldReader& readerOf(const Node& fields, const FormSpec& form) const {
     return readers_.try_emplace(&fields, fields, form, scope_).first->second;
   }
+  void forgetReaders() { readers_.erase(readers_.begin(), readers_.end()); }
 
   /// The `position`th thread that the present one starts.
   Index<program::Thread> childThread(std::size_t position);

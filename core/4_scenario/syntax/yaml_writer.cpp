@@ -1,7 +1,6 @@
 #include "core/4_scenario/syntax/yaml_writer.h"
 
 #include <algorithm>
-#include <optional>
 
 #include <fmt/core.h>
 
@@ -16,7 +15,16 @@ bool isControl(char c) {
   return static_cast<unsigned char>(c) < 0x20 || c == 0x7F;
 }
 
+bool isWord(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_';
+  });
+}
+
 bool canGoUnquoted(std::string_view text, bool inBrackets) {
+  if (isWord(text)) {  // As nearly all are.
+    return text != "null";
+  }
   const bool negativeNumber = text.size() > 1 && text[0] == '-' && text[1] >= '0' && text[1] <= '9';
   const bool unbalanced = std::ranges::count(text, '(') != std::ranges::count(text, ')');
   return !text.empty() && trimmed(text) == text && lowerCase(text) != "null" && !unbalanced &&
@@ -61,25 +69,28 @@ bool holdsSteps(const Node& node) {
   return (node.key == "steps" || node.key == "each" || inList) && !node.empty();
 }
 
-/// `node` in brackets, unless something inside it needs a line of its own.
-std::optional<std::string> bracketed(const Node& node) {
+/// Adds `node` in brackets. Stops and returns false if something inside needs a line of its own.
+bool addBracketed(const Node& node, std::string& text) {
   if (node.isScalar()) {
-    return suitsBlock(node.text) ? std::nullopt : std::optional(scalarText(node.text, true));
+    text += scalarText(node.text, true);
+    return !suitsBlock(node.text);
   }
   const bool map = node.shape == Node::Shape::Map;
   if (holdsSteps(node)) {
-    return std::nullopt;
+    return false;
   }
-  std::string text;
+  text += map ? '{' : '[';
   for (const Node& child : node.children) {
-    const std::optional<std::string> value = bracketed(child);
-    if (!value || !child.comments.empty() || isLongKey(child.key)) {
-      return std::nullopt;
+    text += &child == node.children.data() ? "" : ", ";
+    if (map) {
+      (text += scalarText(child.key, true)) += ": ";
     }
-    text += text.empty() ? "" : ", ";
-    text += map ? scalarText(child.key, true) + ": " + *value : *value;
+    if (!child.comments.empty() || isLongKey(child.key) || !addBracketed(child, text)) {
+      return false;
+    }
   }
-  return map ? "{" + text + "}" : "[" + text + "]";
+  text += map ? '}' : ']';
+  return true;
 }
 
 class Writer {
@@ -148,12 +159,15 @@ class Writer {
       out_ += " " + scalarText(node.text, false) + lineEnd;
       return;
     }
-    const std::optional<std::string> oneLine = bracketed(node);
     const bool section = indent == 0 && !std::ranges::all_of(node.children, &Node::isScalar);
-    const std::size_t column = out_.size() - (out_.rfind('\n') + 1);
-    if (oneLine && (node.empty() || (!section && column + oneLine->size() < kLineWidth))) {
-      out_ += " " + *oneLine + lineEnd;
+    const std::size_t lineStart = out_.rfind('\n') + 1;
+    const std::size_t before = out_.size();
+    out_ += ' ';
+    if (addBracketed(node, out_) &&
+        (node.empty() || (!section && out_.size() - lineStart <= kLineWidth))) {
+      out_ += lineEnd;
     } else {
+      out_.resize(before);
       out_ += lineEnd;
       children(node, indent + 2);
     }
