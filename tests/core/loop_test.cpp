@@ -50,6 +50,21 @@ TEST_F(MainLoop, LeavesOutStartUpWarmUpAndExit) {
   EXPECT_THAT(loop().mean(), isAbout(2030));
 }
 
+TEST_F(MainLoop, IsNotStretchedByACallThatStartUpAndExitMakeToo) {
+  const auto setUp = [&](int i) {
+    repeat(i % 3 + 2, [&](int) { upload(1000, 2); });
+    item();
+  };
+  repeat(9, setUp);
+  repeat(16, [&](int) {
+    kernels("layer_", 7, 300);
+    item();
+  });
+  repeat(4, setUp);
+  EXPECT_THAT(loop().count(), testing::AllOf(testing::Ge(14), testing::Le(16)));
+  EXPECT_THAT(loop().mean(), isAbout(2120));
+}
+
 TEST_F(MainLoop, IsTimedByTheGpuWhenTheHostRunsAhead) {
   repeat(30, [&](int) { trainingStep(); });
   EXPECT_EQ(loop().count(), 30);

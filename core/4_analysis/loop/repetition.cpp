@@ -74,6 +74,12 @@ class Nest {
   bool isIteration(const Pulse& outer, const Pulse& inner) {
     constexpr Nanos kShortestIteration = 300 * kMicrosecond;
     const auto count = static_cast<double>(outer.count());
+    const auto within = std::ranges::upper_bound(inner.beats, outer.beats.back()) -
+                        std::ranges::lower_bound(inner.beats, outer.beats.front());
+    if (4 * within <= 5 * std::ssize(outer.beats) && inner.evenness < 0.7 &&
+        outer.evenness > inner.evenness) {
+      return true;  // Both are of one loop, and the inner's other beats are of start-up and exit.
+    }
     if (inner.length < kShortestIteration) {
       return count >= 4;
     }
