@@ -28,4 +28,24 @@ void sortMostlySorted(auto& items, Less less = {}, Key key = {}) {
   std::ranges::inplace_merge(items, next, less, key);
 }
 
+/// Searches a sorted list in O(log n), and in O(1) if each answer comes soon after the last.
+class SearchCursor {
+ public:
+  /// As `std::ranges::lower_bound`. Give it the same list each time.
+  template <class Key = std::identity>
+  auto lowerBound(const auto& items, const auto& value, Key key = {}) {
+    constexpr std::ptrdiff_t kNear = 8;
+    const auto last = items.begin() + last_;
+    const bool isNear = items.end() - last > kNear && std::invoke(key, *last) < value &&
+                        value <= std::invoke(key, last[kNear]);
+    const auto found = std::ranges::lower_bound(
+        isNear ? last : items.begin(), isNear ? last + kNear : items.end(), value, {}, key);
+    last_ = found - items.begin();
+    return found;
+  }
+
+ private:
+  std::ptrdiff_t last_ = 0;
+};
+
 }  // namespace streamscope

@@ -33,6 +33,17 @@ TEST(Sorting, IsStableHoweverFarItemsAreFromTheirPlaces) {
   }
 }
 
+TEST(Sorting, ACursorFindsWhatAPlainSearchDoes) {
+  std::vector<int> items(100);
+  std::ranges::generate(items, [i = 0]() mutable { return i++ / 3 * 2; });
+  SearchCursor cursor;
+  for (const int stride : {1, 2, 5, 6, 7, 40, 74}) {
+    for (int value = 0; value < 75 * stride; value += stride) {
+      ASSERT_EQ(cursor.lowerBound(items, value % 75), std::ranges::lower_bound(items, value % 75));
+    }
+  }
+}
+
 TEST(Units, DurationsHaveThreeFigures) {
   EXPECT_EQ(formatDuration(0), "0 ns");
   EXPECT_EQ(formatDuration(1'454'999), "1.45 ms");

@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "core/1_base/sort.h"
 #include "core/3_trace/order/tolerances.h"
 #include "core/4_analysis/figures/link_speed.h"
 #include "core/4_analysis/figures/occupancy.h"
@@ -146,6 +147,7 @@ PackedList<Idle> findIdle(const Trace& trace, const Dependencies& graph, const W
                           const HostTime& host) {
   const OccupancyByRank occupancy = occupancyByRank(trace);
   std::vector<Nanos> explained(occupancy.all.size(), -1);
+  std::vector<SearchCursor> cursors(occupancy.all.size());
   IdleFinder finder(trace, graph, waits, host);
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
@@ -160,7 +162,7 @@ PackedList<Idle> findIdle(const Trace& trace, const Dependencies& graph, const W
     }
     const std::size_t device = occupancy.ofStreams[op.stream.value()];
     const std::vector<TimeRange>& busy = occupancy.all[device].busy;
-    const auto next = std::ranges::lower_bound(busy, op.start, {}, &TimeRange::start);
+    const auto next = cursors[device].lowerBound(busy, op.start, &TimeRange::start);
     if (next != busy.begin() && next != busy.end() && next->start == op.start &&
         std::exchange(explained[device], op.start) != op.start) {
       finder.explain({std::prev(next)->end, op.start}, id);

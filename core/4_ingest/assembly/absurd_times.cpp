@@ -19,6 +19,18 @@ class TimeFilter {
  public:
   explicit TimeFilter(std::span<ProcessRecords> processes) : processes_(processes) {}
 
+  /// If so, nothing is impossible or an outlier. One pass shows that of nearly every trace.
+  [[nodiscard]] bool isAllWithinADay() {
+    TimeRange all = kNever;
+    bool goForwards = true;
+    keep([&](Nanos start, Nanos end) {
+      all = {std::min(all.start, start), std::max(all.end, end)};
+      goForwards = goForwards && start <= end;
+      return true;
+    });
+    return goForwards && static_cast<double>(all.end) - static_cast<double>(all.start) < kDay;
+  }
+
   void dropImpossible() {
     std::vector<Nanos> starts = allStarts();
     if (starts.empty()) {
@@ -167,9 +179,13 @@ class TimeFilter {
 
 std::size_t dropAbsurdTimes(std::span<ProcessRecords> processes, bool isForeign) {
   TimeFilter filter(processes);
-  filter.dropImpossible();
+  if (!filter.isAllWithinADay()) {
+    filter.dropImpossible();
+    if (isForeign) {
+      filter.dropOutliers();
+    }
+  }
   if (isForeign) {
-    filter.dropOutliers();
     filter.dropUnconfirmed();
   }
   filter.startFromZero();

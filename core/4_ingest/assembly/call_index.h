@@ -24,7 +24,7 @@ class CallIndex {
   }
 
   CallId operator[](std::uint32_t correlation) const {
-    const auto found = std::ranges::lower_bound(entries_, correlation, {}, &Entry::first);
+    const auto found = cursor_.lowerBound(entries_, correlation, &Entry::first);
     return found != entries_.end() && found->first == correlation ? found->second : CallId();
   }
 
@@ -37,6 +37,7 @@ class CallIndex {
  private:
   using Entry = std::pair<std::uint32_t, CallId>;
   std::vector<Entry> entries_;
+  mutable SearchCursor cursor_;
 };
 
 }  // namespace streamscope

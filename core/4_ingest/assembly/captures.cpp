@@ -104,6 +104,10 @@ std::size_t countLostLaunches(const Records& records) {
     std::ranges::transform(calls, std::back_inserter(seen), &ApiCall::correlation);
   }
   sortMostlySorted(seen);
+  auto wasSeen = [&, cursor = SearchCursor()](std::uint32_t correlation) mutable {
+    const auto found = cursor.lowerBound(seen, correlation);
+    return found != seen.end() && *found == correlation;
+  };
   FunctionsByName functions(records.names);
   std::size_t lost = 0;
   // These may just not have run by the end of the trace, as one stream can be far behind another.
@@ -111,8 +115,7 @@ std::size_t countLostLaunches(const Records& records) {
   std::size_t graphs = 0;
   for (const ApiCall& call : records.calls) {
     const CudaFunction function = functions[call.name];
-    if (function.isLaunch() && call.correlation != 0 &&
-        !std::ranges::binary_search(seen, call.correlation)) {
+    if (function.isLaunch() && call.correlation != 0 && !wasSeen(call.correlation)) {
       ++(function.issues == Issues::Graph ? graphs : kernels);
     } else if (function.waitsFor == WaitsFor::Stream || function.waitsFor == WaitsFor::Device) {
       lost += std::exchange(kernels, 0) + std::exchange(graphs, 0);

@@ -58,15 +58,26 @@ struct Batch {
   /// SQLite takes a null statement as an error.
   void fillFrom(sqlite3_stmt* statement) {
     constexpr std::size_t kEnoughText = 16'000'000;
-    const int columns = sqlite3_column_count(statement);
     cells.clear();
     texts.clear();
     for (std::size_t rows = 0; rows <= kRowsInAPart && texts.size() < kEnoughText &&
-                               (status = sqlite3_step(statement)) == SQLITE_ROW;
-         ++rows) {
-      for (int column = 0; column < columns; ++column) {
-        add(sqlite3_column_value(statement, column));
+                               (status = sqlite3_step(statement)) == SQLITE_ROW;) {
+      ++rows;
+    }
+    if (status == SQLITE_NOMEM) {
+      throw std::bad_alloc();
+    }
+  }
+
+  /// As an SQL function, it is handed a whole row, which is quicker than asking for each cell.
+  static void keep(sqlite3_context* context, int count, sqlite3_value** values) noexcept {
+    Batch& batch = *static_cast<Batch*>(sqlite3_user_data(context));
+    try {
+      for (sqlite3_value* const value : std::span(values, count)) {
+        batch.add(value);
       }
+    } catch (const std::bad_alloc&) {
+      sqlite3_result_error_nomem(context);
     }
   }
 
@@ -180,11 +191,15 @@ void Database::forEachRow(std::string_view table, const std::vector<std::string_
   while (connections_.size() < scans.size()) {
     addConnection();
   }
+  for (std::size_t i = 0; i < scans.size(); ++i) {
+    sqlite3_create_function(connections_[i].get(), "keep", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                            &scans[i].batch, Batch::keep, nullptr, nullptr);
+  }
   const auto start = [&](std::size_t part) {
     Scan& scan = scans[part % scans.size()];
-    scan.statement =
-        prepare(fmt::format("SELECT {} FROM {} WHERE {}", list, table, conditionOf(part, parts)),
-                part % scans.size());
+    scan.statement = prepare(
+        fmt::format("SELECT keep({}) FROM {} WHERE {}", list, table, conditionOf(part, parts)),
+        part % scans.size());
     scan.filling = meanwhile(parts > 1, [&scan] { scan.batch.fillFrom(scan.statement.get()); });
   };
   std::uint64_t count = 0;
