@@ -40,7 +40,7 @@ std::string verdictOf(const AnalysedTrace& run) {
                         : " at " + placeOf(run.trace, siteFrameOf(run.trace, top.sites[0].stack));
   return fmt::format("{}; a fix for “{}{}”{}{} could bring it to {}.", state,
                      lowerCase(title.substr(0, 1)), title.substr(1),
-                     top.rank ? fmt::format(" on rank {}", top.rank.value()) : "", place,
+                     top.rank ? " on " + describeRanks(top.straggling.ranks) : "", place,
                      formatDuration(loop->mean() - loop->perIteration(top.cost)));
 }
 

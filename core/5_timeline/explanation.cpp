@@ -91,11 +91,10 @@ void addShare(std::vector<Paragraph>& text, const Loop& loop, Nanos time, const 
 
 std::vector<Paragraph> explainRanks(const Analysis& analysis, const Loop& loop) {
   std::vector<Paragraph> text;
-  for (const std::size_t rank : {analysis.ofJob.latest, analysis.ofJob.typical}) {
-    const JobFigures::OfRank& own = analysis.ofJob.ranks[rank];
-    text.push_back(
-        {{{fmt::format("Rank {}", analysis.job->ranks[rank].rank.value()), {}, Emphasis::Strong},
-          {", in a mean iteration"}}});
+  for (const Rank rank : ranksToShow(*analysis.job, analysis.ofJob)) {
+    const JobFigures::OfRank& own = analysis.ofJob.ranks[analysis.job->find(rank).value_or(0)];
+    text.push_back({{{fmt::format("Rank {}", rank.value()), {}, Emphasis::Strong},
+                     {", in a mean iteration"}}});
     addShare(text, loop, own.compute, "computing", Category::Kernel);
     addShare(text, loop, own.exposed, "only moving data", Category::Communication);
     addShare(text, loop, own.blocked - own.exposed, "waiting for other ranks", Cause::OtherRank);

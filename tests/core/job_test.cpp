@@ -1,3 +1,5 @@
+#include <regex>
+
 #include <gmock/gmock.h>
 
 #include "core/3_trace/validate.h"
@@ -48,7 +50,9 @@ class Jobs : public testing::Test {
     EXPECT_EQ(straggler->rank, Rank(rank));
     EXPECT_THAT(run.gainOf(*straggler).value(), isAbout(microseconds));
     for (std::size_t i = 0; i < run.analysis.ofJob.ranks.size(); ++i) {
-      EXPECT_THAT(run.analysis.ofJob.ranks[i].late, i == rank ? isAbout(microseconds) : isAbout(0, microseconds / 15)) << i;
+      EXPECT_THAT(run.analysis.ofJob.ranks[i].late,
+                  i == rank ? isAbout(microseconds) : isAbout(0, microseconds / 15))
+          << i;
     }
   }
 
@@ -148,6 +152,25 @@ TEST_F(Jobs, NameAllRanksOfASlowHost) {
   EXPECT_THAT(messageOf(*stragglerIn(*run), run->trace), HasSubstr("Ranks 4 to 7 were late"));
 }
 
+TEST_F(Jobs, PromiseTheWholeSavingOnlyForAFixOnEveryLateRank) {
+  MadeUpJob job(8);
+  job.train([&](int /*step*/) {
+    job.work(1, 8000);
+    job.work(6, 4000);
+  });
+  const auto run = analysed(job);
+  EXPECT_EQ(stragglerIn(*run)->rank, Rank(1));
+  EXPECT_THAT(verdictOf(*run), HasSubstr("on ranks 1 and 6"));
+}
+
+TEST_F(Jobs, GiveAPauseItsWholeLength) {
+  MadeUpJob job(4);
+  job.train([&](int step) { job.work(2, step == 10 ? 100'000 : 0, "save"); });
+  const auto run = analysed(job);
+  ASSERT_NE(stragglerIn(*run), nullptr);
+  EXPECT_THAT(stragglerIn(*run)->worst.time.duration(), isAbout(100'000));
+}
+
 TEST_F(Jobs, DoNotBlameARankThatOnlyPassesADelayOn) {
   for (const bool hasMetadata : {true, false}) {
     MadeUpJob job(4);
@@ -193,6 +216,22 @@ TEST_F(Jobs, DoNotTakeAPipelinesBubbleForAStraggler) {
     EXPECT_EQ(stragglerIn(*even), nullptr);
     EXPECT_THAT(even->analysis.ofJob.ranks[1].communication, isAbout(1600));
     expectStraggler(*analysed(pipelineWith(2, hasMetadata)), 2, 4000);
+  }
+}
+
+TEST_F(Jobs, ThatOnlySendAndReceiveAreOnOneClockToo) {
+  for (const bool hasMetadata : {true, false}) {
+    for (const Nanos ahead : {300 * kMillisecond, -700 * kMicrosecond}) {
+      SCOPED_TRACE(testing::Message() << hasMetadata << " " << ahead);
+      MadeUpJob job = pipelineWith(2, hasMetadata);
+      for (const int rank : job.all()) {
+        job[rank].clockAhead = rank * ahead;
+        job[rank].hostName = std::to_string(rank);
+      }
+      const auto run = analysed(job);
+      expectStraggler(*run, 2, 4000);
+      EXPECT_THAT(run->analysis.job->ranks[3].correction + 3 * ahead, isAbout(0, 50));
+    }
   }
 }
 
@@ -245,6 +284,31 @@ TEST_F(Jobs, SayWhichRankNeverEnteredWhichCollective) {
   EXPECT_THAT(hangLines(*analysed(job)),
               ElementsAre(AllOf(HasSubstr("rank 2 never entered all-reduce 41 of"),
                                 HasSubstr("ranks 0, 1 and 3 had waited for 30 s"))));
+}
+
+TEST_F(Jobs, SuspectARankWithNoTraceOfAHang) {
+  MadeUpJob job(4);
+  job.train();
+  EXPECT_THAT(hangLines(*analysed(job)), ElementsAre());
+  std::filesystem::remove(path / "rank2.json");
+  EXPECT_THAT(hangLines(*reopened()), ElementsAre());
+  job.hang({0, 1, 3}, 30'000'000);
+  job.forget(2);
+  job.work(2, 10, "dying");
+  EXPECT_THAT(
+      hangLines(*analysed(job)),
+      ElementsAre(HasSubstr("rank 2, with no trace, may never have entered all-reduce 41")));
+}
+
+TEST_F(Jobs, KeepTheirClockWhenAToolHasRewrittenTheNumbers) {
+  const MadeUpJob job = withLateRank(4, 2);
+  std::ignore = analysed(job);
+  const std::regex number(R"re(("baseTimeNanoseconds"|"rank"): (\d+))re");
+  for (const char* spelling : {"$1: $2.0", R"($1: "$2")"}) {
+    std::ignore = folder.with((path.filename() / "rank2.json").native(),
+                              std::regex_replace(job.text(2), number, spelling));
+    expectStraggler(*reopened(), 2, 5000);
+  }
 }
 
 TEST_F(Jobs, AreNotMadeOfFilesThatDoNotBelongTogether) {

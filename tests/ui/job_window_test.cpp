@@ -52,6 +52,14 @@ class JobWindowTest : public QObject {
   Q_OBJECT
 
  private slots:
+  static void aHungJobOpensWithItsEndInView() {
+    WindowDriver ui(WindowDriver::Start::Welcome);
+    ui.open(dataFile("jobs/hang-2.sstrace"));
+    QVERIFY(ui.find<QLabel>("verdict").text().startsWith("The job hangs"));
+    QVERIFY(ui.timeline().scene().viewport.range().end >= extentOf(ui.trace()).end);
+    QVERIFY(ui.textOf("why").contains("Rank 2"));
+  }
+
   static void opensWithTheLateRankBesideATypicalOne() {
     JobWindow app(12, 10);
     QVERIFY(app.find<QLabel>("verdict").text().contains("on rank 10"));

@@ -17,6 +17,11 @@ constexpr int kLeastHeightForLegend = 300;
 constexpr double kAroundAnIteration = 0.03;
 constexpr double kScrollUnits = 1e6;  // Across the whole trace.
 
+/// Then it is the end of the trace that matters, and not a typical iteration.
+bool hangs(const TimelineModel& model) {
+  return model.analysis().job && !model.analysis().job->hangs.empty();
+}
+
 }  // namespace
 
 TimelineView::TimelineView() : plot_(scene_, viewport()), placeholder_(faintLabel({})) {
@@ -46,7 +51,7 @@ void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
     scene_.model = std::move(model);
     scene_.setOptions(scene_.options);
     scene_.choice.ranks = isUntouched ? firstRanksOf(*scene_.model) : scene_.choice.ranks;
-    return isUntouched ? showTypical() : refresh();
+    return isUntouched && !hangs(*scene_.model) ? showTypical() : refresh();
   }
   // With other ranks of a large job, the user is still looking at the same moment.
   const bool keepsZoom = sameRun || (model && scene_.model && model->analysis().job &&
@@ -62,7 +67,7 @@ void TimelineView::setModel(std::shared_ptr<const TimelineModel> model) {
     scene_.setOptions(scene_.options);
     scene_.choice.ranks = firstRanksOf(*scene_.model);
     scene_.viewport = keepsZoom ? scene_.viewport : scene_.overview();
-    if (!keepsZoom && goesByIterations()) {
+    if (!keepsZoom && goesByIterations() && !hangs(*scene_.model)) {
       scene_.viewport.show(anchor(), kAroundAnIteration);
     }
     scene_.arrange(viewport()->size(), 0);

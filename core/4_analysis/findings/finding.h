@@ -74,7 +74,8 @@ struct Site {
 
 /// What is known of a straggler. Times are for one iteration.
 struct Straggling {
-  /// Those that are about as late as the one at fault or, if none is, that were late at times.
+  /// The one at fault and any that are a fifth as late or, with none, those that were late at
+  /// times.
   std::vector<Rank> ranks;
   Nanos late = 0;
   std::size_t lateIterations = 0;

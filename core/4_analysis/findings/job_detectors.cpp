@@ -81,7 +81,7 @@ class StragglerFinder {
     }
     std::vector<bool> wasLate(facts.iterations);
     for (std::size_t rank = 0; rank < figures_.ranks.size(); ++rank) {
-      bool isListed = hasCulprit && 3 * figures_.ranks[rank].late > 2 * figures_.lost;
+      bool isListed = hasCulprit && 5 * figures_.ranks[rank].late > figures_.lost;
       for (std::size_t i = 0; i < facts.iterations; ++i) {
         if (isLate(rank, i) && (isListed || !hasCulprit)) {
           wasLate[i] = isListed = true;
@@ -112,7 +112,14 @@ class StragglerFinder {
   /// that is the larger part; otherwise all do.
   void addPauses(Straggling& facts) {
     std::array<Detection, 2> kinds;
-    for (const Idle idle : seen_.idle) {
+    for (auto next = seen_.idle.begin(); next != seen_.idle.end();) {
+      // A pause is listed in two parts if a sync exposed only the first.
+      Idle idle = *next++;
+      for (; next != seen_.idle.end() && (*next).call == idle.call && (*next).cause == idle.cause &&
+             (*next).time.start == idle.time.end;
+           ++next) {
+        idle.time.end = (*next).time.end;
+      }
       const Nanos middle = std::midpoint(idle.time.start, idle.time.end);
       if (isLateAt(trace_.threads[trace_.calls[idle.call].thread].process, middle)) {
         kinds.at(idle.cause == IdleCause::HostBound ? 0 : 1).add({{}, idle.call, idle.time});
@@ -208,10 +215,14 @@ std::string whoWasLate(const Finding& finding) {
   }
   const bool isAlways = 10 * facts.lateIterations >= 9 * facts.iterations;
   return fmt::format(
-      "{} {} late in {} of {}, and kept the other ranks waiting for {} an iteration{}.", who,
+      "{} {} late in {} of {}, and kept the other ranks waiting for {} an iteration{}.{}", who,
       facts.ranks.size() > 1 ? "were" : "was", facts.lateIterations,
       counted(facts.iterations, "iteration"), formatDuration(facts.late),
-      isAlways ? "" : " on average");
+      isAlways ? "" : " on average",
+      facts.ranks.size() > 1
+          ? fmt::format(" The saving needs a fix on all of them. Rank {} was the latest.",
+                        finding.rank.value())
+          : "");
 }
 
 std::string whyItWasLate(const Finding& finding, const Trace& trace) {
@@ -219,8 +230,8 @@ std::string whyItWasLate(const Finding& finding, const Trace& trace) {
   const std::string_view doing = trace.strings[facts.doing];
   if (facts.isOfHost) {
     return fmt::format(
-        " The late rank's GPU had nothing to run while its host was busy{}. The longest pause was "
-        "{}.{}",
+        " {} GPU had nothing to run while its host was busy{}. The longest pause was {}.{}",
+        finding.rank ? "Its" : "The late rank's",
         doing.empty() ? "" : fmt::format(" in '{}'", doing),
         formatDuration(finding.worst.time.duration()),
         finding.sites.empty() || finding.hasSampledSites

@@ -65,14 +65,16 @@ class ClockSetter {
             sharesHost(from, member.rank) ? ranks::Clocks::Agree : ranks::Clocks::MayDiffer;
         const ClockLink link{from, member.rank, ranks::bestFit(ranks, series, member, clocks),
                              !series.group.empty()};
-        if (link.fit.pairs > 0) {
-          if (link.fit.isExact) {
-            errors.push_back(link.fit.error);
-          }
-          links_[from].push_back(link);
-          links_[member.rank].push_back(link.reversed());
+        if (link.fit.isExact) {
+          errors.push_back(link.fit.error);
         }
+        add(link);
       }
+    }
+    for (std::size_t to = 1; to < ranks.size(); ++to) {
+      const ranks::Fit fit =
+          sharesHost(to - 1, to) ? ranks::Fit() : ranks::fitOfMessages(ranks[to - 1], ranks[to]);
+      add({to - 1, to, fit});
     }
     noise_ = errors.empty() ? 0 : percentile(std::move(errors), 75);
   }
@@ -94,6 +96,13 @@ class ClockSetter {
   }
 
  private:
+  void add(const ClockLink& link) {
+    if (link.fit.pairs > 0) {
+      links_[link.from].push_back(link);
+      links_[link.to].push_back(link.reversed());
+    }
+  }
+
   [[nodiscard]] bool sharesHost(std::size_t a, std::size_t b) const {
     return ranks_[a].clock == ranks_[b].clock || hosts_[a] == hosts_[b];
   }

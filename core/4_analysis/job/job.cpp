@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "core/1_base/file_limits.h"
+#include "core/1_base/text.h"
 #include "core/4_analysis/job/series.h"
 
 namespace streamscope {
@@ -15,7 +17,10 @@ using ranks::Series;
 class Matcher {
  public:
   explicit Matcher(Job& job)
-      : job_(job), arrivals_(job.ranks.size()), isInSeries_(job.ranks.size()) {
+      : job_(job),
+        missing_(job.missing()),
+        arrivals_(job.ranks.size()),
+        isInSeries_(job.ranks.size()) {
     for (std::size_t rank = 0; rank < job.ranks.size(); ++rank) {
       arrivals_[rank].resize(job.ranks[rank].entries.size());
       isInSeries_[rank].resize(job.ranks[rank].entries.size());
@@ -68,8 +73,9 @@ class Matcher {
             parts_, part.time.end, {}, [](const Part& each) { return each.time.start; });
         arrive(part, *std::prev(later), series.groupSize);
       }
-      hasHung =
-          hasHung || (parts_.size() < series.members.size() && noteHang(series, number, first));
+      const bool lacksRank = parts_.size() < series.members.size() ||
+                             (!missing_.empty() && parts_.size() != series.groupSize);
+      hasHung = hasHung || (lacksRank && noteHang(series, number, first));
     }
   }
 
@@ -112,6 +118,11 @@ class Matcher {
             rank.span().end - part.time.end < part.time.duration() / 10);
   }
 
+  [[nodiscard]] bool isLast(const Part& part) const {
+    return part.time.end + kMillisecond >=
+           job_.ranks[part.rank].busy.end + job_.ranks[part.rank].shift;
+  }
+
   bool noteHang(const Series& series, std::ptrdiff_t number, std::ptrdiff_t first) {
     Job::Hang hang{.group = series.group, .number = static_cast<std::size_t>(number - first + 1)};
     for (const Part& part : parts_) {
@@ -131,6 +142,11 @@ class Matcher {
       if (member.end() <= number) {
         hang.absent.push_back(job_.ranks[member.rank].rank);
       }
+    }
+    if (hang.absent.empty() && hang.waiting.size() == series.members.size() &&
+        std::ranges::all_of(parts_, [&](const Part& part) { return isLast(part); })) {
+      hang.absent = missing_;
+      hang.hasTracesOfAbsent = false;
     }
     if (hang.absent.empty()) {
       return false;
@@ -154,12 +170,27 @@ class Matcher {
   }
 
   Job& job_;
+  std::vector<Rank> missing_;
   std::vector<std::vector<Job::Arrival>> arrivals_;
   std::vector<std::vector<bool>> isInSeries_;
   std::vector<Part> parts_;
 };
 
 }  // namespace
+
+std::vector<Rank> Job::missing() const {
+  std::uint32_t all = 0;
+  for (const RankSummary& rank : ranks) {
+    all = std::max(all, rank.worldSize);
+  }
+  std::vector<Rank> list;
+  for (std::size_t rank = 0; rank < std::min<std::size_t>(all, limits::kTraceProcesses); ++rank) {
+    if (!find(Rank(rank))) {
+      list.emplace_back(rank);
+    }
+  }
+  return list;
+}
 
 std::optional<std::size_t> Job::find(Rank rank) const {
   const auto found = std::ranges::lower_bound(ranks, rank, {}, &RankSummary::rank);
@@ -184,10 +215,15 @@ std::shared_ptr<const Job> jobOf(const Trace& trace) {
 }
 
 std::string describeHang(const Job::Hang& hang) {
-  return fmt::format("{} never entered {} {}{}, in which {} had waited for {} when the trace ended",
-                     describeRanks(hang.absent),
+  constexpr std::size_t kLongestName = 32;
+  const std::string_view verb =
+      hang.hasTracesOfAbsent ? " never entered" : ", with no trace, may never have entered";
+  return fmt::format("{}{} {} {}{}, in which {} had waited for {} when the trace ended",
+                     describeRanks(hang.absent), verb,
                      isPointToPoint(hang.kind) ? "message" : titleOf(hang.kind), hang.number,
-                     hang.group.empty() ? "" : fmt::format(" of the communicator '{}'", hang.group),
+                     hang.group.empty() ? ""
+                                        : fmt::format(" of the communicator '{}'",
+                                                      elided(hang.group, kLongestName)),
                      describeRanks(hang.waiting), formatDuration(hang.time.duration()));
 }
 

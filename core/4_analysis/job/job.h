@@ -28,6 +28,7 @@ struct Job {
     TimeRange time;          ///< For which the first rank to enter it waited.
     std::vector<Rank> waiting;
     std::vector<Rank> absent;
+    bool hasTracesOfAbsent = true;  ///< If not, they are only the ranks that can be at fault.
   };
 
   std::vector<RankSummary> ranks;  ///< In order.
@@ -37,6 +38,9 @@ struct Job {
   std::vector<Hang> hangs;
   /// Of all ranks, if the trace that goes with the job has only some of them.
   std::optional<Summary> work;
+
+  /// The ranks of the job that have no trace, in order.
+  [[nodiscard]] std::vector<Rank> missing() const;
 
   /// The position in `ranks`.
   [[nodiscard]] std::optional<std::size_t> find(Rank rank) const;

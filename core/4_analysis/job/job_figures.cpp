@@ -220,7 +220,7 @@ std::optional<double> JobFigures::Traffic::busBandwidth() const {
 }
 
 std::vector<Rank> ranksToShow(const Job& job, const JobFigures& figures) {
-  if (!job.hangs.empty()) {
+  if (!job.hangs.empty() && job.hangs[0].hasTracesOfAbsent) {
     return {job.hangs[0].absent[0], job.hangs[0].waiting[0]};
   }
   return {job.ranks[figures.latest].rank, job.ranks[figures.typical].rank};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 #include "core/1_base/percentile.h"
@@ -210,6 +211,34 @@ class Fitter {
   const Series::Member& member_;
 };
 
+std::vector<Nanos> endsOfMessagesToAnyone(const RankSummary& rank) {
+  std::vector<Nanos> ends;
+  for (const Entry entry : rank.entries) {
+    if (isPointToPoint(entry.kind) && (entry.group == 0 || !entry.peer)) {
+      ends.push_back(rank.timeOf(entry).end);
+    }
+  }
+  std::ranges::sort(ends);
+  return ends;
+}
+
+/// Of a sample of `ours`, with `lag` added: how much later the nearest of `theirs` is, if it is
+/// near.
+std::vector<Nanos> missesAt(Nanos lag, std::span<const Nanos> theirs, std::span<const Nanos> ours) {
+  constexpr std::size_t kSamples = 1021;
+  constexpr Nanos kNear = 50 * kMicrosecond;
+  std::vector<Nanos> misses;
+  const std::size_t count = std::min(ours.size(), kSamples);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Nanos end = ours[i * ours.size() / count] + lag;
+    if (const auto near = std::ranges::lower_bound(theirs, end - kNear);
+        near != theirs.end() && *near <= end + kNear) {
+      misses.push_back(*near - end);
+    }
+  }
+  return misses;
+}
+
 /// Keeps the fits that are wanted, unless none is.
 void prefer(std::vector<Fit>& fits, const auto& isWanted) {
   if (std::ranges::any_of(fits, isWanted)) {
@@ -221,6 +250,32 @@ void prefer(std::vector<Fit>& fits, const auto& isWanted) {
 
 std::vector<Series> seriesOf(std::span<const RankSummary> ranks) {
   return ranks.empty() ? std::vector<Series>() : SeriesSorter(ranks).run();
+}
+
+Fit fitOfMessages(const RankSummary& first, const RankSummary& second) {
+  constexpr std::size_t kMostTried = 24;
+  const std::vector<Nanos> theirs = endsOfMessagesToAnyone(first);
+  const std::vector<Nanos> ours = endsOfMessagesToAnyone(second);
+  std::vector<Nanos> lags{0};
+  for (const Nanos their : std::views::take(theirs, kMostTried)) {
+    for (const Nanos our : std::views::take(ours, kMostTried / 3)) {
+      lags.push_back(their - our);
+    }
+  }
+  // With a lag that is wrong by whole iterations, those at the ends find no partner.
+  std::vector<std::pair<std::size_t, Nanos>> scores(lags.size());
+  std::ranges::transform(lags, scores.begin(), [&](Nanos each) {
+    return std::pair(missesAt(each, theirs, ours).size(), -std::abs(each));
+  });
+  const Nanos lag = lags[std::ranges::max_element(scores) - scores.begin()];
+  const std::vector<Nanos> misses = missesAt(lag, theirs, ours);
+  // A stage of a pipeline has half of its messages with each neighbour.
+  if (misses.size() < std::max<std::size_t>(missesAt(0, ours, ours).size() / 3, kMostTried / 3)) {
+    return {};
+  }
+  return {.pairs = misses.size(),
+          .lag = lag + median(misses),
+          .error = (percentile(misses, 90) - percentile(misses, 90, std::greater())) / 2};
 }
 
 Fit bestFit(std::span<const RankSummary> ranks, const Series& series, const Series::Member& member,

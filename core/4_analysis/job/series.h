@@ -56,4 +56,8 @@ enum class Clocks : std::uint8_t { Agree, MayDiffer };
 Fit bestFit(std::span<const RankSummary> ranks, const Series& series, const Series::Member& member,
             Clocks clocks);
 
+/// For two ranks whose sends and receives do not name their peers: the lag with which most of those
+/// end together. It has no pairs unless there is a clear one.
+Fit fitOfMessages(const RankSummary& first, const RankSummary& second);
+
 }  // namespace streamscope::ranks

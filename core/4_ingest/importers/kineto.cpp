@@ -272,9 +272,16 @@ const Json& memberOf(const Json& object, const char* name) {
   return object.contains(name) ? object[name] : kNull;
 }
 
+/// -1 if there is none. Tools that rewrite JSON can make a whole number a float or a text.
 std::int64_t numberOf(const Json& object, const char* name) {
-  const Json& member = memberOf(object, name);
-  return member.is_number_integer() ? member.get<std::int64_t>() : -1;
+  constexpr double kLargest = 9e18;
+  const Json& given = memberOf(object, name);
+  const Json parsed =
+      given.is_string() ? Json::parse(given.get<std::string>(), nullptr, false) : Json();
+  const Json& member = given.is_string() ? parsed : given;
+  return member.is_number() && std::abs(member.get<double>()) < kLargest
+             ? member.get<std::int64_t>()
+             : -1;
 }
 
 void addGpus(const Json& properties, activity::Records& records) {

@@ -122,13 +122,17 @@ void JobFiles::summariseFile(const Trace& trace, File& file) {
 std::string JobFiles::orderRanks() {
   std::vector<std::pair<RankSummary*, std::size_t>> all;
   for (std::size_t file = 0; file < files_.size(); ++file) {
-    if (files_[file].ranks.empty()) {
+    // A rank that died early is only missing.
+    if (files_[file].ranks.empty() && !files_[file].info.has(WarningKind::NoWork)) {
       return fmt::format("{} has no rank with work on a GPU",
                          files_[file].path.filename().native());
     }
     for (RankSummary& rank : files_[file].ranks) {
       all.emplace_back(&rank, file);
     }
+  }
+  if (all.size() < 2 && files_.size() > 1) {
+    return "only one has work on a GPU";
   }
   std::ranges::stable_sort(all, {}, [](const auto& each) { return each.first->rank; });
   const Nanos origin = std::ranges::min_element(files_, {}, &File::origin)->origin;
@@ -172,8 +176,9 @@ void JobFiles::placeRanks() {
     placements_[i].correction = ranks_[i].correction;
     placements_[i].clockError = ranks_[i].clockError;
   }
-  if (loop_) {
-    const Nanos shift = std::ranges::find(placements_, 0, &Placement::file)->shift;
+  if (const auto first = std::ranges::find(placements_, 0, &Placement::file);
+      loop_ && first != placements_.end()) {
+    const Nanos shift = first->shift;
     std::ranges::for_each(loop_->cuts, [shift](Loop::Cut& cut) { cut.time += shift; });
   }
   findSharedGpus();

@@ -22,10 +22,12 @@ std::string describeMissingRanks(const AnalysedTrace& run) {
           [](const Op& op) { return op.collective != CollectiveKind::None; })) {
     return {};
   }
+  const std::vector<Rank> missing = job ? job->missing() : std::vector<Rank>();
   return fmt::format(
-      "only {} of the job's {} ranks {} here, so waits for the others look like communication; "
+      "only {} of the job's {} ranks {} here, so waits for {} look like communication; "
       "give the traces of all ranks, or their folder",
-      present, all, present == 1 ? "is" : "are");
+      present, all, present == 1 ? "is" : "are",
+      missing.empty() ? "the others" : describeRanks(missing));
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ std::string savingSentence(const AnalysedTrace& run, const Finding& finding) {
 
 std::string nameWithRank(const Finding& finding) {
   return fmt::format("{}{}", nameOf(finding.kind),
-                     finding.rank ? fmt::format(" on rank {}", finding.rank.value()) : "");
+                     finding.rank ? " on " + describeRanks(finding.straggling.ranks) : "");
 }
 
 std::string briefly(const AnalysedTrace& run, const Finding& finding) {

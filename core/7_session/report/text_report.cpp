@@ -29,12 +29,19 @@ std::string opsTable(const Trace& trace, const Waits& waits) {
   const Nanos scale = extentOf(trace).end;
   const auto instant = [&](Nanos time) { return formatInstant(time, kMicrosecond, scale); };
 
-  std::string table = row("id", "label", "kind", "stream", "issued", "start", "duration", "cause");
+  const std::map<std::uint32_t, Rank> ranks = ranksByProcess(trace);
+  std::string table = (ranks.size() > 1 ? "rank " : "") +
+                      row("id", "label", "kind", "stream", "issued", "start", "duration", "cause");
   for (const OpId id : trace.ops.ids()) {
     const Op op = trace.ops[id];
     const Wait release = waits.releaseOf(id);
     const std::string blocker =
         release.blocker ? fmt::format(" ({})", release.blocker.value()) : "";
+    if (ranks.size() > 1) {
+      const auto rank = ranks.find(trace.streams[op.stream].process);
+      table +=
+          fmt::format("{:>4} ", rank == ranks.end() ? "" : std::to_string(rank->second.value()));
+    }
     table += row(id.value(), shortLabelOf(trace, id), nameOf(categoryOf(op)),
                  trace.streamName(op.stream), op.call ? instant(trace.calls[op.call].start) : "",
                  instant(op.start), formatDuration(op.end - op.start),

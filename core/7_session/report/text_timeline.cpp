@@ -110,6 +110,21 @@ Strip withOverlap(Strip strip, const Occupancy& device) {
   return strip;
 }
 
+/// Each host counts its GPUs from 0, so in a job the number is not enough.
+std::string gpuTitle(const Trace& trace, DeviceId id) {
+  const std::map<std::uint32_t, Rank> byProcess = ranksByProcess(trace);
+  std::set<Rank> ranks;
+  for (const Stream stream : trace.streams) {
+    if (const auto rank = byProcess.find(stream.process);
+        stream.device == id && rank != byProcess.end()) {
+      ranks.insert(rank->second);
+    }
+  }
+  return fmt::format(
+      "GPU {}{}\n", trace.devices[id].ordinal,
+      ranks.empty() ? "" : ", " + describeRanks(std::vector(ranks.begin(), ranks.end())));
+}
+
 std::string legend(const std::set<Category>& used, const TextStyle& style) {
   std::string text;
   std::size_t column = 0;
@@ -176,7 +191,7 @@ std::string textTimeline(const Trace& trace, const TextStyle& style, Nanos lengt
   const std::vector<Occupancy> occupancy = occupancyByDevice(trace);
   for (const DeviceId id : trace.devices.ids()) {
     if (trace.devices.size() > 1 || !isOne) {
-      text += fmt::format("GPU {}\n", trace.devices[id].ordinal);
+      text += gpuTitle(trace, id);
     }
     text += withOverlap(blank, occupancy[id.value()]).draw("overlap", style, used);
   }
