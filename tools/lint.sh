@@ -19,6 +19,6 @@ clang-format-16 --dry-run --Werror "${sources[@]}"
 shellcheck dev .ci/run tools/*.sh resources/completion/*.bash
 "$python_tools/bin/ruff" format --quiet --check bench tests tools
 "$python_tools/bin/ruff" check --quiet bench tests tools
-"$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/loops bench/peers tools
+"$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/jobs bench/loops bench/peers tools
 
 tools/tidy.py build/release

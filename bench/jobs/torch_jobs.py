@@ -101,7 +101,7 @@ def pipeline(late: int) -> Loop:
 
 
 def groups(late: int) -> Loop:
-    """Pairs exchange activations, and other pairs reduce, so a delay passes through a third rank."""
+    """Pairs exchange activations, and others reduce, so a delay passes through a third rank."""
     mesh = init_device_mesh("cuda", (RANKS // 2, 2))
     model, batch = network(), torch.randn(256, WIDTH, device="cuda")
     exchanged = torch.empty_like(batch)

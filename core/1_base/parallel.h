@@ -18,8 +18,7 @@ inline std::size_t usableCores() {
   return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-/// Starts `work` on another thread if that is worth it, and otherwise leaves it until it is waited
-/// for.
+/// Starts `work` on another thread if that is worth it. Otherwise it runs when it is waited for.
 auto meanwhile(bool isWorthAThread, auto work) {
   return std::async(isWorthAThread ? std::launch::async : std::launch::deferred, std::move(work));
 }

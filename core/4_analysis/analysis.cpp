@@ -32,7 +32,7 @@ Analysis analyse(const Trace& trace, const std::stop_token& stop, Loops loops,
   throwIfStopped(stop);
 
   WhatIf whatIf(trace, graph, analysis.waits, analysis.loop);
-  const auto prepared = meanwhile(isLarge, [&] { whatIf.prepare(); });
+  auto prepared = meanwhile(isLarge, [&] { whatIf.prepare(); });
   analysis.path = findCriticalPath(trace, graph, analysis.waits);
   analysis.ofJob = job ? figuresOf(*job, analysis.loop) : JobFigures();
   analysis.toolkit = toolkitOf(trace);
@@ -42,6 +42,9 @@ Analysis analyse(const Trace& trace, const std::stop_token& stop, Loops loops,
   analysis.findings = findFindings(
       {trace, graph, analysis.waits, analysis.path, host, analysis.idle, job.get(), analysis.ofJob},
       analysis.loop, whatIf, isLarge ? 2 : 1);
+  if (isLarge) {
+    prepared.get();  // For what it may have thrown.
+  }
   return analysis;
 }
 

@@ -99,7 +99,9 @@ class Slurm(Launched):
     @classmethod
     def start(cls, *command):
         quiet = subprocess.DEVNULL
-        daemon = subprocess.Popen(command, env=os.environ | cls.variables, stdout=quiet, stderr=quiet)
+        daemon = subprocess.Popen(
+            command, env=os.environ | cls.variables, stdout=quiet, stderr=quiet
+        )
         cls.addClassCleanup(daemon.wait)
         cls.addClassCleanup(daemon.terminate)
 

@@ -40,10 +40,10 @@ void addCommunicator(const NcclPayload& payload, Records& records) {
   enum Schema : std::uint8_t {
     Init = 0,
     Destroy = 2,
-    Abort,
+    Abort = 3,
     Configure = 11,
-    Scale,
-    Split,
+    Scale = 12,
+    Split = 13,
     Shrink = 15
   };
   constexpr std::array<std::uint64_t, 7> kSchemas{Init,  Destroy, Abort, Configure,

@@ -52,8 +52,7 @@ constexpr auto kAdvice = std::to_array<Advice>({
      "torch/utils/data/"},
     {FindingKind::HostBound, Toolkit::PyTorch,
      "Copy the state to shared, pinned memory and let another process call torch.save, or save "
-     "less "
-     "often. Another thread gains only a part, as torch.save holds Python's interpreter lock.",
+     "less often. Another thread gains only a part, as torch.save holds the interpreter's lock.",
      "torch/serialization.py"},
     {FindingKind::HostBound, Toolkit::PyTorch,
      "Do that work while the GPU runs: load data in a DataLoader with num_workers, and write logs "

@@ -74,8 +74,7 @@ struct Site {
 
 /// What is known of a straggler. Times are for one iteration.
 struct Straggling {
-  /// The one at fault and any that are a fifth as late or, with none, those that were late at
-  /// times.
+  /// The latest and any that are a fifth as late. If none is at fault, all that were ever late.
   std::vector<Rank> ranks;
   Nanos late = 0;
   std::size_t lateIterations = 0;

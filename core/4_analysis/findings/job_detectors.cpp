@@ -204,8 +204,7 @@ std::string whoWasLate(const Finding& finding) {
   if (!finding.rank) {
     return fmt::format(
         "The lateness moves about: no rank is always late. In {} of {}, the others waited for one "
-        "of {}, "
-        "for {} an iteration on average.",
+        "of {}, for {} an iteration on average.",
         facts.lateIterations, counted(facts.iterations, "iteration"), who,
         formatDuration(facts.late));
   }
@@ -277,8 +276,7 @@ Detection exposedCommunication(const Evidence& seen) {
 std::string describeExposedCommunication(const Finding& finding, const Trace& trace) {
   return fmt::format(
       "For {:.0f}% of the time, a typical rank was moving data and running no other kernel. That "
-      "leaves "
-      "out the waits for other ranks. The longest transfer was in one {}, and took {}.",
+      "leaves out the waits for other ranks. The longest transfer was in one {}, and took {}.",
       percentOf(finding.cost, finding.outOf), titleOf(trace.ops[finding.worst.op].collective),
       formatDuration(finding.worst.time.duration()));
 }
@@ -290,8 +288,7 @@ constexpr auto kJobDetectors = std::to_array<Detector>({
     {FindingKind::ExposedCommunication, "Exposed communication", exposedCommunication,
      describeExposedCommunication,
      "Start each collective on a stream of its own as soon as its data is ready, and wait for it "
-     "only "
-     "where the result is needed. Or send less data."},
+     "only where the result is needed. Or send less data."},
 });
 
 }  // namespace

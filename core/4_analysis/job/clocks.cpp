@@ -167,8 +167,7 @@ class ClockSetter {
   std::vector<bool> isSet_;
   std::vector<std::size_t> hosts_;
   std::priority_queue<ClockLink> open_;
-  /// Where the ends of some ranks vary by this much, those of others can be steadily off by as
-  /// much.
+  /// The ends of some ranks vary by this much, so those of others can be steadily off by as much.
   Nanos noise_ = 0;
   // The first rank of each that was set.
   std::map<std::size_t, std::size_t> byClock_;

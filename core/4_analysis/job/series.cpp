@@ -222,8 +222,7 @@ std::vector<Nanos> endsOfMessagesToAnyone(const RankSummary& rank) {
   return ends;
 }
 
-/// Of a sample of `ours`, with `lag` added: how much later the nearest of `theirs` is, if it is
-/// near.
+/// For a sample of `ours`, with `lag` added: how much later one of `theirs` is, if any is near.
 std::vector<Nanos> missesAt(Nanos lag, std::span<const Nanos> theirs, std::span<const Nanos> ours) {
   constexpr std::size_t kSamples = 1021;
   constexpr Nanos kNear = 50 * kMicrosecond;

@@ -52,6 +52,13 @@ struct Mix {
   bool hasOptimizer = false;
   bool hasMessage = false;  ///< To or from another rank.
   bool hasCollective = false;
+
+  void noteName(std::string_view name) {
+    const CollectiveKind collective = collectiveOfKernel(name);
+    hasMessage = hasMessage || isPointToPoint(collective);
+    hasCollective = hasCollective || collective != CollectiveKind::None;
+    hasOptimizer = hasOptimizer || isOfOptimizer(name);
+  }
 };
 
 /// What the passes of a loop are made of.
@@ -94,8 +101,7 @@ class Nest {
     if ((usual.hasMessage && occasional.hasKernel) ||
         (occasional.hasCollective && !usual.hasCollective &&
          inner.count() <= kMostUnsynchronised * outer.count())) {
-      return true;  // They are the micro-batches of a pipeline, or the ranks meet only after
-                    // several.
+      return true;  // They are micro-batches, or the ranks meet only after several.
     }
     if (2 * beatsAddedBy(outer, inner) < outerKinds) {
       return false;  // Other kernels take the place of the usual ones, as when shapes change.
@@ -192,10 +198,7 @@ class Nest {
         ++mix.kinds;
         mix.beats += kind.beats;
         mix.hasKernel = mix.hasKernel || isKernel(beats_[kind.latest - 1]);
-        const CollectiveKind collective = collectiveOfKernel(trace_.strings[StringId(name)]);
-        mix.hasMessage = mix.hasMessage || isPointToPoint(collective);
-        mix.hasCollective = mix.hasCollective || collective != CollectiveKind::None;
-        mix.hasOptimizer = mix.hasOptimizer || isOfOptimizer(trace_.strings[StringId(name)]);
+        mix.noteName(trace_.strings[StringId(name)]);
       }
     }
     return result;
