@@ -51,7 +51,8 @@ target_sources(streamscope_trace PRIVATE ${generated}/messages_generated.h)
 
 # The parts of exported programs that never vary, as string constants named after their files.
 set(snippets "#pragma once\nnamespace streamscope::snippets {\n")
-foreach(name Callback Check Clock Evict Flags Hold Pace Pageable Persist Prefetch Regions Rows Stopwatch Waves Worker)
+foreach(name Batch Callback Check Clock Dependent Driver Evict Flags Green Hold Launch Pace Pageable Persist Poll
+             Prefetch Regions Relay Rows Stopwatch Values Waves Worker)
   string(TOLOWER 4_scenario/codegen/snippets/${name}.cuh file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${file} text)

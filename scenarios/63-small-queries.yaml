@@ -11,7 +11,7 @@ about: |
   they do not compare it. Measuring adds a little time to every CUDA call, so it also adds to every
   figure here.
 question: What takes most of the time of a query?
-params: {queries: 200, table: 1536KiB, query: 8KiB, blocks: 32, design: reload, input: pinned, hold_in_l2: false}
+params: {queries: 200, table: 1536KiB, query: 8KiB, blocks: 32, design: reload, input: pinned, hold_in_l2: false, relay: false}
 streams:
   main: {}
 buffers:
@@ -46,7 +46,7 @@ steps:
             times: 1
             when: $(design == persistent)
             steps:
-              - kernel: {name: server, stream: main, blocks: $blocks, threads: 1024, loads: table, reads: [mailbox], writes: [answer], rounds: $queries, awaits: asked, signals: answered}
+              - kernel: {name: server, stream: main, blocks: $blocks, threads: 1024, loads: table, reads: [mailbox], writes: [answer], rounds: $queries, awaits: asked, signals: answered, relay: $relay}
               - repeat:
                   times: $queries
                   steps:
@@ -130,11 +130,22 @@ variants:
       [mapped memory](term:mapped-memory), and sets a [flag](term:flag).
 
       But every block reads that flag again and again over the link to the host, and the blocks slow
-      each other down. On an H200, a query took more than 100 µs with 32 blocks, and about 30 µs with 8
-      blocks. The simulator does not include this effect, so it predicts less than 10 µs.
+      each other down. On an H200, a query takes about 100 µs. That is slower than
+      [one launch for each query](variant:reload).
 
-      On a GPU, [plot the time against the number of blocks](sweep:blocks=1,2,4,8,16,32&table=48KiB).
-      That plot uses a table that is small enough for one block.
+      [Plot the time against the number of blocks](sweep:blocks=1,2,4,8,16,32&table=48KiB). That plot
+      uses a table that is small enough for one block.
+  relay:
+    about: One kernel of 32 blocks keeps running. Only its first block reads the host's flag.
+    set: {design: persistent, relay: true}
+    expect: [{no_finding: launch_bound}, {no_problem: race}, {no_problem: deadlock}, {faster_than: {variant: reload, by: 1.5}}, {faster_than: {variant: persistent, by: 3}}]
+    choices: [Reading the table on the GPU, CUDA calls and their waits, Sending flags and data]
+    answer: Sending flags and data
+    explanation: |
+      The first block of [the kernel](op:server) reads the host's [flag](term:flag), and tells the other
+      blocks through device memory. Those wait on the GPU, and do not use the link. So the whole table
+      stays in shared memory, and a query is several times faster than
+      [with one launch for each](variant:reload). This is the design to use for a persistent kernel.
   one-block:
     about: One kernel with a single block keeps running. It holds only 48 KiB of the table.
     set: {design: persistent, blocks: 1, table: 48KiB}
@@ -146,6 +157,5 @@ variants:
       That is about a third of the time with [one launch for each query](variant:reload). The remaining
       time is needed to send the flags and the 8 KiB over the link between the host and the GPU.
 
-      For the whole table, try a design in which one block reads the host's flag and tells the other
-      blocks through device memory. If the queries do not need separate answers immediately, it is
-      simpler to send many of them in one launch.
+      For the whole table, [let one block tell the others](variant:relay). If the queries do not need
+      separate answers immediately, it is simpler to send many of them in one launch.

@@ -57,7 +57,7 @@ Error withAdvice(const Error& failure) {
     return Error(failure.fault(), fmt::format("{}; {}", failure.what(), advice));
   };
   switch (failure.fault()) {
-    case Fault::TooFewGpus:
+    case Fault::UnsuitedGpu:
     case Fault::SimulatedOnly:
       return adding("--backend sim runs it in the simulator");
     case Fault::Deadlock:

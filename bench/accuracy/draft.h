@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,12 +27,20 @@ class Draft : public Dice {
                             nonBlocking, priority);
     return fmt::format("s{}", streamCount_++);
   }
+  /// Likewise in a green context of its own. `anyStream` never gives it.
+  std::string greenStream(std::int64_t sms) {
+    std::string name = unusedName("green");
+    streams_ += fmt::format("  {}: {{sms: {}}}\n", name, sms);
+    return name;
+  }
+  std::string unusedName(std::string_view stem) { return fmt::format("{}{}", stem, nameCount_++); }
   [[nodiscard]] std::int64_t streamCount() const { return streamCount_; }
   std::string anyStream() { return fmt::format("s{}", below(streamCount_)); }
 
-  std::string buffer(std::string_view memory, std::int64_t kibibytes) {
-    std::string name = fmt::format("{}{}", memory, bufferCount_++);
-    buffers_ += fmt::format("  {}: {{memory: {}, size: {}KiB}}\n", name, memory, kibibytes);
+  std::string buffer(std::string_view memory, std::int64_t kibibytes, bool cached = false) {
+    std::string name = unusedName(memory);
+    buffers_ += fmt::format("  {}: {{memory: {}, size: {}KiB{}}}\n", name, memory, kibibytes,
+                            cached ? ", cached: true" : "");
     return name;
   }
 
@@ -42,11 +51,13 @@ class Draft : public Dice {
                      fmt::format(fields, std::forward<Arguments>(arguments)...)));
   }
 
-  /// A step that holds others, which `body` adds. `field` is its one other field.
-  void block(std::string_view kind, std::string_view field, const auto& body) {
+  /// A step that holds others, which `body` adds. `fields` has a line for each of its own fields.
+  void block(std::string_view kind, std::string_view fields, const auto& body) {
     line(fmt::format("- {}:", kind));
     nest(4, [&] {
-      line(field);
+      for (const auto field : std::views::split(fields, '\n')) {
+        line({field.begin(), field.end()});
+      }
       line(kind == "threads" ? "each:" : "steps:");
       nest(2, body);
     });
@@ -81,7 +92,7 @@ class Draft : public Dice {
   std::string buffers_;
   std::string steps_;
   std::int64_t streamCount_ = 0;
-  std::int64_t bufferCount_ = 0;
+  std::int64_t nameCount_ = 0;
   int indent_ = 2;
 };
 
@@ -91,6 +102,11 @@ void drawPipeline(Draft& draft);
 void drawOrdering(Draft& draft);
 void drawQueues(Draft& draft);
 void drawMemory(Draft& draft);
+void drawPlacement(Draft& draft);
+void drawInference(Draft& draft);
+
+/// A few steps of one of the kinds that those two have, on streams that are declared already.
+void addLaunchFeature(Draft& draft);
 
 void drawMixture(Draft& draft);
 

@@ -245,8 +245,10 @@ void drawMixture(Draft& d) {
   Tangle tangle(d);
   for (std::int64_t parts = d.between(6, 14); parts > 0; --parts) {
     const std::string stream = d.anyStream();
-    const std::int64_t kind = d.below(10);
-    if (kind < 4) {
+    const std::int64_t kind = d.below(12);
+    if (kind >= 10) {
+      addLaunchFeature(d);
+    } else if (kind < 4) {
       largeKernel(d, stream, d.percent(10));
     } else if (kind < 5) {
       memoryWork(d, stream);

@@ -7,7 +7,8 @@
 namespace streamscope::accuracy {
 
 ScenarioSource randomScenario(std::uint64_t seed) {
-  constexpr std::array kDrawers{drawContention, drawPipeline, drawOrdering, drawQueues, drawMemory};
+  constexpr std::array kDrawers{drawContention, drawPipeline,  drawOrdering, drawQueues,
+                                drawMemory,     drawPlacement, drawInference};
   Draft draft(seed);
   kDrawers.at(static_cast<std::size_t>(familyOf(seed)))(draft);
   const std::string name = fmt::format("{}-{}", nameOf(familyOf(seed)), seed);

@@ -13,9 +13,12 @@ enum class Family : std::uint8_t {
   Ordering,    ///< Events, callbacks, default streams, threads and flags.
   Queues,      ///< More streams than hardware queues, and launch-bound work.
   Memory,      ///< Pageable, 2D and managed memory.
+  Placement,   ///< Green contexts, clusters, cooperative launches and priorities in graphs.
+  Inference,   ///< Dependent launches, values, batches, updates, polling and cached blocks.
 };
 constexpr auto enumNames(Family /*tag*/) {
-  return makeNames("contention", "pipeline", "ordering", "queues", "memory");
+  return makeNames("contention", "pipeline", "ordering", "queues", "memory", "placement",
+                   "inference");
 }
 
 /// Seeds take the families in turn.
@@ -27,7 +30,7 @@ constexpr Family familyOf(std::uint64_t seed) {
 ScenarioSource randomScenario(std::uint64_t seed);
 
 /// Named "mixture-SEED". What the families keep apart meets here: full GPUs, shared queues, events,
-/// callbacks, copies, graphs and cold kernels.
+/// callbacks, copies, graphs, cold kernels, and the steps of the last two families.
 ScenarioSource randomMixture(std::uint64_t seed);
 
 }  // namespace streamscope::accuracy

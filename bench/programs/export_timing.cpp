@@ -12,6 +12,7 @@
 #include "core/1_base/files.h"
 #include "core/1_base/process/child_process.h"
 #include "core/4_analysis/figures/summary.h"
+#include "core/4_scenario/check/check.h"
 #include "core/4_scenario/codegen/cuda_source.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/6_experiment/lessons/lessons.h"
@@ -59,19 +60,34 @@ void compare(const ScenarioSource& scenario, const fs::path& program) {
   const auto percentOf = [&](Nanos time) {
     return 100 * static_cast<double>(time) / static_cast<double>(ours.median);
   };
-  fmt::print("{:<20}{:>10}{:>10}{:>+11.1f}%{:>16.1f}%\n", scenario.name,
+  fmt::print("{:<34}{:>10}{:>10}{:>+11.1f}%{:>16.1f}%\n", scenario.name,
              formatDuration(ours.median), formatDuration(spreadOf(exported).median),
              percentOf(spreadOf(exported).median) - 100, percentOf(ours.most - ours.least));
   std::fflush(stdout);
 }
 
+std::vector<ScenarioSource> variantsThatEnd(const std::string& file) {
+  const std::string text = readScenarioText(findScenarioFile(file));
+  std::vector<ScenarioSource> all;
+  const Scenario scenario = parseScenario(text, file);
+  for (const Node& variant : scenario.fields["variants"].children) {
+    all.push_back({fs::path(file).stem().native() + ' ' + variant.key, text, {variant.key}});
+  }
+  if (all.empty()) {
+    all.push_back({fs::path(file).stem(), text});
+  }
+  std::erase_if(all, [](const ScenarioSource& each) {
+    return hasProblem(cudaSourceOf(each).problems, ProblemKind::Deadlock);
+  });
+  return all;
+}
+
 void compareAll(const std::vector<std::string>& files, const fs::path& folder) {
   std::vector<ScenarioSource> scenarios;
-  scenarios.reserve(files.size());
   for (const std::string& file : files) {
-    scenarios.push_back({fs::path(file).stem(), readScenarioText(findScenarioFile(file))});
+    std::ranges::move(variantsThatEnd(file), std::back_inserter(scenarios));
   }
-  for (std::uint64_t seed = 0; seed < kRandomScenarios; ++seed) {
+  for (std::uint64_t seed = 0; files.empty() && seed < kRandomScenarios; ++seed) {
     scenarios.push_back(randomScenario(seed));
   }
   std::vector<std::future<fs::path>> programs;
@@ -83,7 +99,7 @@ void compareAll(const std::vector<std::string>& files, const fs::path& folder) {
   for (const auto& program : programs) {
     program.wait();  // So that no compiler runs beside a measurement.
   }
-  fmt::print("{:<20}{:>10}{:>10}{:>12}{:>17}\n", "", "runner", "exported", "difference",
+  fmt::print("{:<34}{:>10}{:>10}{:>12}{:>17}\n", "", "runner", "exported", "difference",
              "runner's spread");
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     compare(scenarios[i], programs[i].get());
@@ -93,7 +109,7 @@ void compareAll(const std::vector<std::string>& files, const fs::path& folder) {
 }  // namespace
 }  // namespace streamscope::accuracy
 
-/// Its arguments are more scenarios to try: files, or lessons' names.
+/// Its arguments are files or lessons' names. With none, it tries random scenarios.
 int main(int argc, char** argv) {
   using namespace streamscope;
   try {

@@ -15,7 +15,7 @@ enum class Fault : std::uint8_t {
   NoGpu = 2,           ///< No driver, no device, or a build without CUDA.
   TimedOut = 3,        ///< A run reached its time-out.
   Cancelled = 4,       ///< The user stopped it.
-  TooFewGpus = 5,      ///< The scenario uses more than there are.
+  UnsuitedGpu = 5,     ///< The scenario uses more GPUs than there are, or what they lack.
   Deadlock = 6,        ///< The scenario would hang, so it was kept from the GPU.
   NotInstalled = 7,    ///< A remote machine lacks this version of Streamscope, with CUDA.
   MissingLibrary = 8,  ///< The GPU worker cannot load CUPTI or another library.

@@ -19,6 +19,7 @@ enum class Issues : std::uint8_t {
   Callback,
   Prefetch,
   ValueWait,
+  ValueWrite,
   EventRecord,
   EventWait,
   /// Anything else that takes its turn in a stream, such as a stream-ordered allocation.
@@ -111,6 +112,7 @@ inline constexpr auto kCudaFunctions = std::to_array<CudaFunction>({
     {"Memset*Async", Issues::Memset},
     {"Mem*Prefetch*", Issues::Prefetch},
     {"StreamWaitValue*", Issues::ValueWait},
+    {"StreamWriteValue*", Issues::ValueWrite},
     {"*Async*", Issues::OtherWork},
     {"*Memcpy*", Issues::Copy, WaitsFor::OwnWork},
     {"Memset*", Issues::Memset, WaitsFor::OwnWork},

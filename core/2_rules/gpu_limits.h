@@ -17,6 +17,12 @@ inline constexpr std::uint32_t kDefaultSharedMemory = 48 << 10;
 
 inline constexpr std::uint32_t kWarp = 32;
 
+/// Every GPU that has green contexts can make them of groups of so many SMs.
+inline constexpr std::uint32_t kSmsInGroup = 8;
+
+/// The most blocks in a cluster that every GPU with clusters allows.
+inline constexpr std::uint32_t kLargestCluster = 8;
+
 /// A stand-in for the shape of the kernel with which CUDA copies or fills device memory.
 inline constexpr std::uint32_t kBuiltInThreads = 512;
 constexpr std::uint32_t builtInBlocks(Bytes bytes) {

@@ -253,6 +253,8 @@ struct Op {
   std::uint16_t threads = 0;
   std::uint16_t registers = 0;
   std::uint32_t sharedMemory = 0;
+  /// How many blocks must find room at once, if more than one: a cluster, or a cooperative grid.
+  std::uint32_t placedTogether = 0;
   CollectiveKind collective = CollectiveKind::None;
 
   static constexpr auto columns() {
@@ -277,7 +279,8 @@ struct Op {
                       Column{"ending", &Op::ending},
                       Column{"migration", &Op::migration},
                       Column{"graph_exec", &Op::graphExec},
-                      Column{"collective", &Op::collective}};
+                      Column{"collective", &Op::collective},
+                      Column{"placed_together", &Op::placedTogether}};
   }
 };
 using OpId = Index<Op>;

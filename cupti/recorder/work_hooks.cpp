@@ -50,7 +50,7 @@ void prefetch(const DriverCall& call) {
   call.add({.stream = liveKeyOf(call, call.arguments<Arguments>().hStream)});
 }
 
-void waitForValue(const DriverCall& call) {
+void useValue(const DriverCall& call) {
   call.add({.stream = liveKeyOf(call, call.arguments<CUstream>())});
 }
 
@@ -77,10 +77,14 @@ constexpr std::array kWorkHooks{
     Hook{"cuMemsetD2D8Async", memset2D},
     Hook{"cuMemPrefetchAsync", prefetch<cuMemPrefetchAsync_params>},
     Hook{"cuMemPrefetchAsync_v2", prefetch<SecondPrefetch>},
-    Hook{"cuStreamWaitValue32", waitForValue},
-    Hook{"cuStreamWaitValue32_v2", waitForValue},
-    Hook{"cuStreamWaitValue64", waitForValue},
-    Hook{"cuStreamWaitValue64_v2", waitForValue},
+    Hook{"cuStreamWaitValue32", useValue},
+    Hook{"cuStreamWaitValue32_v2", useValue},
+    Hook{"cuStreamWaitValue64", useValue},
+    Hook{"cuStreamWaitValue64_v2", useValue},
+    Hook{"cuStreamWriteValue32", useValue},
+    Hook{"cuStreamWriteValue32_v2", useValue},
+    Hook{"cuStreamWriteValue64", useValue},
+    Hook{"cuStreamWriteValue64_v2", useValue},
     Hook{"cuLaunchHostFunc", kLaunchHostFunction},
     Hook{"cuLaunchHostFunc_v2", kLaunchHostFunction},
     Hook{"cuStreamAddCallback",

@@ -1,6 +1,10 @@
 #include "cupti/runner/annotate.h"
 
+#include <unordered_map>
+#include <unordered_set>
+
 #include "core/1_base/overloaded.h"
+#include "core/4_scenario/program/api_calls.h"
 
 namespace streamscope {
 namespace {
@@ -9,7 +13,7 @@ using Note = Annotations::Note;
 using NamedStreamId = Index<Annotations::NamedStream>;
 
 Note describe(const program::Call& call, const Program& program) {
-  Note note{.step = call.step, .label = call.label};
+  Note note{.step = call.step, .label = call.label, .function = apiNameOf(call, program)};
   const auto memoryOf = [&](const program::Region& region) {
     note.rows = region.is2D() ? static_cast<std::uint32_t>(region.rows) : 0;
     return region.memory;
@@ -56,6 +60,38 @@ Annotations annotate(Annotations annotations, const Program& program) {
     return known ? describe(program[launch->graph].nodes[node - 1].call, program) : Note();
   };
   return annotations;
+}
+
+void foldCallsOfSteps(activity::Records& records, const Program& program) {
+  std::unordered_map<std::uint32_t, const program::Call*> steps;  // By correlation.
+  for (const auto& [correlation, tag] : records.tags) {
+    const program::Call& call = program.calls.at(tag);
+    if (call.is<program::BuildGraph>() ||
+        (call.is<program::Sync>() && call.as<program::Sync>()->polls)) {
+      steps[correlation] = &call;
+    }
+  }
+  if (steps.empty()) {
+    return;
+  }
+  // The last call stays, since that of a poll has the record of what it waited for.
+  std::ranges::sort(records.calls, {},
+                    [](const activity::ApiCall& call) { return call.time.start; });
+  std::unordered_map<const program::Call*, const activity::ApiCall*> latest;
+  std::unordered_set<std::uint32_t> folded;
+  for (activity::ApiCall& call : records.calls) {
+    if (const auto step = steps.find(call.correlation); step != steps.end()) {
+      if (const activity::ApiCall* earlier = std::exchange(latest[step->second], &call)) {
+        call.time.start = earlier->time.start;
+        folded.insert(earlier->correlation);
+      }
+      call.name = records.names.intern(apiNameOf(*step->second, program));
+      call.isPoll = step->second->is<program::Sync>();
+    }
+  }
+  const auto isFolded = [&](const auto& record) { return folded.contains(record.correlation); };
+  std::erase_if(records.calls, isFolded);
+  std::erase_if(records.eventUses, isFolded);
 }
 
 }  // namespace streamscope

@@ -9,4 +9,7 @@ namespace streamscope {
 /// call's position in the program. The result refers to `program`.
 Annotations annotate(Annotations annotations, const Program& program);
 
+/// A step that polls, or that builds a graph, makes many calls. This leaves one for each such step.
+void foldCallsOfSteps(activity::Records& records, const Program& program);
+
 }  // namespace streamscope

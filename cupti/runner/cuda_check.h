@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include <cuda_runtime_api.h>
@@ -14,6 +15,13 @@ inline void check(cudaError_t status, std::string_view action) {
     throw Error(Fault::Machine, "cannot {}: {} ({})", action, cudaGetErrorString(status),
                 cudaGetErrorName(status));
   }
+}
+
+inline int attributeOf(std::uint32_t device, cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(device)),
+        "read the GPU's properties");
+  return value;
 }
 
 }  // namespace streamscope

@@ -1,13 +1,14 @@
 #include "cupti/runner/executor.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <optional>
 
 #include <unistd.h>
 
 #include "core/1_base/overloaded.h"
 #include "cupti/runner/cuda_check.h"
-#include "cupti/runner/graphs.h"
 #include "cupti/runner/memory_calls.h"
 
 namespace streamscope {
@@ -83,7 +84,23 @@ class Executor::Issuer {
   }
 
   cudaError_t perform(const LaunchGraph& launch, cudaStream_t stream) {
-    return cudaGraphLaunch(executor_.graphs_[launch.graph.value()].get(), stream);
+    return cudaGraphLaunch(executor_.graphs_[launch.graph], stream);
+  }
+
+  cudaError_t perform(const BuildGraph& build, cudaStream_t /*stream*/) {
+    executor_.graphs_.build(build);
+    return cudaSuccess;
+  }
+
+  /// The tracer records only the runtime API.
+  cudaError_t perform(const OneOf<WaitValue, WriteValue> auto& use, cudaStream_t stream) {
+    cudaError_t status = cudaSuccess;
+    timed(CallKind::Issue, [&] { status = executor_.launcher_.issue(use, stream); });
+    return status;
+  }
+
+  cudaError_t perform(const CacheCall& /*call*/, cudaStream_t /*stream*/) {
+    return timed(CallKind::HostWork, [] {});
   }
 
   cudaError_t perform(const Record& record, cudaStream_t stream) {
@@ -94,7 +111,23 @@ class Executor::Issuer {
     return cudaStreamWaitEvent(stream, resources_.event(wait.event), 0);
   }
 
+  cudaError_t ask(Index<Event> event, cudaStream_t stream) {
+    return event ? cudaEventQuery(resources_.event(event)) : cudaStreamQuery(stream);
+  }
+
+  cudaError_t poll(Index<Event> event, cudaStream_t stream) {
+    const HostClock::Clock::time_point since = HostClock::Clock::now();
+    cudaError_t status = ask(event, stream);
+    for (; status == cudaErrorNotReady && !clock_.pastDeadline(); status = ask(event, stream)) {
+      clock_.pauseInPoll(since);
+    }
+    return status == cudaErrorNotReady ? cudaSuccess : status;
+  }
+
   cudaError_t perform(const Sync& sync, cudaStream_t stream) {
+    if (sync.polls) {
+      return poll(sync.event, stream);
+    }
     if (sync.event) {
       return cudaEventSynchronize(resources_.event(sync.event));
     }
@@ -112,8 +145,7 @@ class Executor::Issuer {
   }
 
   cudaError_t perform(const Query& query, cudaStream_t stream) {
-    const cudaError_t status =
-        query.event ? cudaEventQuery(resources_.event(query.event)) : cudaStreamQuery(stream);
+    const cudaError_t status = ask(query.event, stream);
     return status == cudaErrorNotReady ? cudaSuccess : status;
   }
 
@@ -214,22 +246,36 @@ Executor::Executor(const Program& program, Resources& resources)
       resources_(resources),
       launcher_(program, resources),
       callbacks_(program, clock_),
-      threads_(program.threads.size()) {
-  captureGraphs();
+      threads_(program.threads.size()),
+      graphs_(program, [this](const program::Call& call, cudaStream_t stream) {
+        if (const cudaError_t status = issueOperation(call, stream); status != cudaSuccess) {
+          check(status, fmt::format("capture the step '{}'", call.label));
+        }
+      }) {
+  graphs_.prepare();
 }
 
-void Executor::captureGraphs() {
-  graphs_.clear();
-  for (const Graph& graph : program_.graphs) {
-    graphs_.push_back(instantiate(graph, [&](const program::Call& call, cudaStream_t stream) {
-      check(issueOperation(call, stream), fmt::format("capture the step '{}'", call.label));
-    }));
+std::jthread Executor::releaseStreamsAfter(Nanos timeout) const {
+  if (!hasStreamCall<WaitValue>(program_)) {
+    return {};
   }
+  return std::jthread([this, timeout](const std::stop_token& finished) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    for (Nanos pause = timeout; !finished.stop_requested(); pause = 100 * kMicrosecond) {
+      std::condition_variable_any().wait_for(lock, finished, std::chrono::nanoseconds(pause),
+                                             [] { return false; });
+      if (!finished.stop_requested()) {
+        launcher_.releaseStreams();
+      }
+    }
+  });
 }
 
 cudaError_t Executor::issueOperation(const program::Call& call, cudaStream_t stream) {
   if (const auto* copy = call.as<Copy>()) {
-    return issueCopy(*copy, resources_, stream);
+    return copy->batch ? issueBatch(program_[copy->batch], resources_, stream)
+                       : issueCopy(*copy, resources_, stream);
   }
   if (const auto* fill = call.as<Memset>()) {
     return issueMemset(*fill, resources_, stream);
@@ -239,7 +285,7 @@ cudaError_t Executor::issueOperation(const program::Call& call, cudaStream_t str
 
 void Executor::reset() {
   if (resources_.reset()) {
-    captureGraphs();
+    graphs_.prepare();
   }
 }
 
@@ -257,6 +303,7 @@ Execution Executor::run(const ExecutionOptions& options) {
   threads_.setAlert(true);
   launcher_.startRun(options.timeout, options.longestSpin, options.warmUp);
   clock_ = HostClock(options.timeout, options.longestSpin, options.traced);
+  const std::jthread releaser = releaseStreamsAfter(options.timeout);
 
   result.annotations.since = clock_.stamp();
   const HostClock::Clock::time_point start = HostClock::Clock::now();

@@ -5,6 +5,7 @@
 
 #include "core/4_ingest/assembly/assemble.h"
 #include "cupti/runner/callbacks.h"
+#include "cupti/runner/graphs.h"
 #include "cupti/runner/host_threads.h"
 #include "cupti/runner/launcher.h"
 #include "cupti/runner/resources.h"
@@ -31,7 +32,7 @@ struct Execution {
 /// Makes a program's CUDA calls. The calling thread is its main thread.
 class Executor {
  public:
-  /// Throws `Error` if a kernel does not fit this GPU.
+  /// The program must suit its GPUs. Throws `Error`.
   Executor(const Program& program, Resources& resources);
 
   /// Undoes what the last run did. The next does so itself if nothing has.
@@ -44,7 +45,8 @@ class Executor {
  private:
   class Issuer;
 
-  void captureGraphs();
+  /// No stream can give up a wait by itself, so this thread ends them all at the time-out.
+  [[nodiscard]] std::jthread releaseStreamsAfter(Nanos timeout) const;
   /// `call` is an operation, of the program or of a graph.
   cudaError_t issueOperation(const program::Call& call, cudaStream_t stream);
 
@@ -54,7 +56,7 @@ class Executor {
   Launcher launcher_;
   Callbacks callbacks_;
   HostThreads threads_;
-  std::vector<Owned<cudaGraphExec_t>> graphs_;
+  Graphs graphs_;
 };
 
 }  // namespace streamscope

@@ -4,7 +4,9 @@
 
 #include "core/1_base/environment.h"
 #include "core/1_base/installation.h"
+#include "core/4_scenario/program/requirements.h"
 #include "cupti/runner/cuda_check.h"
+#include "cupti/runner/launcher.h"
 #include "cupti/tracer/tracer.h"
 
 namespace streamscope {
@@ -48,7 +50,7 @@ Trace describeGpu(std::uint32_t devices) {
     throw Error(Fault::NoGpu, whyNoGpu(status));
   }
   if (devices > static_cast<std::uint32_t>(count)) {
-    throw Error(Fault::TooFewGpus, "the scenario needs {} GPUs, but this machine has {}", devices,
+    throw Error(Fault::UnsuitedGpu, "the scenario needs {} GPUs, but this machine has {}", devices,
                 count);
   }
 
@@ -76,6 +78,26 @@ Trace describeGpu(std::uint32_t devices) {
                        .l2Cache = count32(gpu.l2CacheSize)});
   }
   return trace;
+}
+
+void requireGpusSuit(const Program& program) {
+  if (CUDART_VERSION < 13000 && !program.batches.empty()) {
+    throw Error(Fault::UnsuitedGpu, "a batch needs a Streamscope that was built with CUDA 13");
+  }
+  for (std::uint32_t device = 0; device < program.devices; ++device) {
+    const auto attribute = [device](cudaDeviceAttr which) { return attributeOf(device, which); };
+    const bool isDivided =
+        std::ranges::count(program.greenContexts, device, &program::GreenContext::device) > 0;
+    requireAbilities(
+        program, device,
+        {10 * attribute(cudaDevAttrComputeCapabilityMajor) +
+             attribute(cudaDevAttrComputeCapabilityMinor),
+         static_cast<Bytes>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
+         attribute(cudaDevAttrMultiProcessorCount),
+         isDivided ? GreenContexts::smsAvailable(device) : 0,
+         [device](const program::Kernel& kernel) { return Launcher::blocksPerSm(kernel, device); },
+         Fault::UnsuitedGpu});
+  }
 }
 
 }  // namespace streamscope

@@ -10,7 +10,10 @@ namespace streamscope {
 void applySettings(const program::Settings& settings);
 
 /// A trace with nothing in it but the first `devices` GPUs and the versions of CUDA. Makes no
-/// context. Throws an `Error` of `Fault::NoGpu` or `Fault::TooFewGpus` that says what is missing.
+/// context. Throws an `Error` of `Fault::NoGpu` or `Fault::UnsuitedGpu` that says what is missing.
 Trace describeGpu(std::uint32_t devices = 1);
+
+/// Throws an `Error` that says why, unless the GPUs, the driver and this build can run `program`.
+void requireGpusSuit(const Program& program);
 
 }  // namespace streamscope

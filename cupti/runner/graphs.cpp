@@ -1,65 +1,69 @@
 #include "cupti/runner/graphs.h"
 
-#include <map>
-
 #include "cupti/runner/cuda_check.h"
 
 namespace streamscope {
-namespace {
 
-constexpr std::string_view kCapture = "capture a graph";
-
-}  // namespace
-
-/// Streams and events of its own do the capturing: the legacy stream cannot, and an event that was
-/// captured cannot be waited for afterwards.
-Owned<cudaGraphExec_t> instantiate(
-    const program::Graph& graph,
-    const std::function<void(const program::Call&, cudaStream_t)>& issue) {
-  const auto newStream = [&] {
-    return createStream({.kind = StreamKind::NonBlocking, .device = graph.device});
-  };
-  const auto mark = [&](const Owned<cudaStream_t>& stream) {
-    Owned<cudaEvent_t> event = createEvent({.timing = false, .device = graph.device});
-    check(cudaEventRecord(event.get(), stream.get()), kCapture);
-    return event;
-  };
-  const auto follow = [](const Owned<cudaStream_t>& stream, const Owned<cudaEvent_t>& event) {
-    check(cudaStreamWaitEvent(stream.get(), event.get(), 0), kCapture);
-  };
-
-  const Owned<cudaStream_t> origin = newStream();
-  check(cudaStreamBeginCapture(origin.get(), cudaStreamCaptureModeRelaxed), kCapture);
-  const Owned<cudaEvent_t> start = mark(origin);
-  std::map<Index<program::Stream>, Owned<cudaStream_t>> lanes;
-  std::vector<Owned<cudaEvent_t>> ends;
-  for (const program::Graph::Node& node : graph.nodes) {
-    auto lane = lanes.find(node.call.stream);
-    if (lane == lanes.end()) {
-      lane = lanes.emplace(node.call.stream, newStream()).first;
-      follow(lane->second, start);
-    }
-    for (const std::uint32_t earlier : node.after) {
-      if (graph.nodes[earlier].call.stream != node.call.stream) {
-        follow(lane->second, ends[earlier]);
-      }
-    }
-    issue(node.call, lane->second.get());
-    ends.push_back(mark(lane->second));
+Graphs::Graphs(const Program& program, Issue issue)
+    : program_(program), issue_(std::move(issue)), plan_(program) {
+  for (const Index<program::Stream> like : plan_.lanes) {
+    lanes_.push_back(createStream({.kind = StreamKind::NonBlocking,
+                                   .priority = program[like].priority,
+                                   .device = program[like].device}));
   }
-  for (const auto& lane : lanes) {
-    follow(origin, mark(lane.second));
+  for (const std::uint32_t device : plan_.marks) {
+    marks_.push_back(createEvent({.timing = false, .device = device}));
   }
+  while (executables_.size() < program.graphs.size()) {
+    executables_.emplace_back(nullptr, cudaGraphExecDestroy);
+  }
+}
 
-  cudaGraph_t handle = nullptr;
-  check(cudaStreamEndCapture(origin.get(), &handle), kCapture);
-  const Owned<cudaGraph_t> captured(handle, cudaGraphDestroy);
-  cudaGraphExec_t executable = nullptr;
-  check(cudaGraphInstantiate(&executable, handle, 0), "instantiate a graph");
-  Owned<cudaGraphExec_t> result(executable, cudaGraphExecDestroy);
-  check(cudaGraphUpload(executable, origin.get()), "upload a graph");
-  check(cudaStreamSynchronize(origin.get()), "upload a graph");
-  return result;
+void Graphs::prepare() {
+  for (const auto id : Indices<program::Graph>(program_.graphs.size())) {
+    if (!program_[id].updated) {
+      build({id});
+      cudaStream_t origin = lanes_[plan_.captures[id.value()].origin].get();
+      check(cudaGraphUpload((*this)[id], origin), "upload a graph");
+      check(cudaStreamSynchronize(origin), "upload a graph");
+    }
+  }
+}
+
+Owned<cudaGraph_t> Graphs::capture(Index<program::Graph> id) {
+  constexpr std::string_view kAction = "capture a graph";
+  const auto& [origin, moves] = plan_.captures[id.value()];
+  useDevice(program_[id].device);
+  check(cudaStreamBeginCapture(lanes_[origin].get(), cudaStreamCaptureModeRelaxed), kAction);
+  for (const auto& [kind, lane, item] : moves) {
+    if (kind == CapturePlan::Move::Kind::Node) {
+      issue_(program_[id].nodes[item].call, lanes_[lane].get());
+    } else if (kind == CapturePlan::Move::Kind::Record) {
+      check(cudaEventRecord(marks_[item].get(), lanes_[lane].get()), kAction);
+    } else {
+      check(cudaStreamWaitEvent(lanes_[lane].get(), marks_[item].get(), 0), kAction);
+    }
+  }
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamEndCapture(lanes_[origin].get(), &graph), kAction);
+  return {graph, cudaGraphDestroy};
+}
+
+void Graphs::build(const program::BuildGraph& build) {
+  const Owned<cudaGraph_t> graph = capture(build.graph);
+  if (build.updates) {
+    cudaGraphExecUpdateResultInfo result{};
+    check(cudaGraphExecUpdate((*this)[build.graph], graph.get(), &result), "update a graph");
+    return;
+  }
+  Owned<cudaGraphExec_t>& executable = executables_[build.graph.value()];
+  executable.reset();
+  cudaGraphExec_t handle = nullptr;
+  check(cudaGraphInstantiate(
+            &handle, graph.get(),
+            program_[build.graph].hasNodePriorities ? cudaGraphInstantiateFlagUseNodePriority : 0),
+        "instantiate a graph");
+  executable.reset(handle);
 }
 
 }  // namespace streamscope

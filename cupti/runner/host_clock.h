@@ -24,6 +24,13 @@ class HostClock {
   /// On the tracer's clock, or 0 if there is no tracer.
   [[nodiscard]] Nanos stamp() const { return traced_ ? Tracer::now() : 0; }
 
+  /// Each query leaves a record, so a long poll slows down until it is a thousandth of its time
+  /// late.
+  void pauseInPoll(Clock::time_point since) const {
+    constexpr Nanos kPrecision = 1000;
+    spin(std::chrono::nanoseconds(Clock::now() - since).count() / kPrecision);
+  }
+
   /// Until `duration` after `from`, which time it returns.
   // NOLINTNEXTLINE(modernize-use-nodiscard): most callers only wait.
   Clock::time_point spin(Nanos duration, Clock::time_point from = Clock::now()) const {

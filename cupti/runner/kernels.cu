@@ -7,6 +7,7 @@ namespace {
 
 // Exported programs are made of the same device code.
 #include "core/4_scenario/codegen/snippets/clock.cuh"
+#include "core/4_scenario/codegen/snippets/dependent.cuh"
 #include "core/4_scenario/codegen/snippets/regions.cuh"
 
 __device__ RunLimits run;
@@ -28,16 +29,10 @@ __device__ void spinFor(std::uint64_t duration) {
   }
 }
 
-__global__ void spinKernel(std::uint64_t duration) {
-  if (threadIdx.x == 0 && duration > 0) {
-    spinFor(duration);
-  }
-  __syncthreads();  // Warps that left early would give up their places.
-}
-
 /// False at the time-out.
-__device__ bool await(const volatile Flag* flag, std::uint32_t count) {
-  while (flag != nullptr && !run.ignoreFlags && flag->byHost + flag->byDevice < count) {
+template <class Condition>
+__device__ bool spinUntil(Condition isMet) {
+  while (!isMet()) {
     if (globalTimer() >= deadline) {
       run.mailbox->gaveUp = 1;
       return false;
@@ -46,17 +41,57 @@ __device__ bool await(const volatile Flag* flag, std::uint32_t count) {
   return true;
 }
 
+__device__ bool await(const WorkArguments& work, std::uint32_t count) {
+  const volatile Flag* const flag = work.awaits;
+  if (flag == nullptr || run.ignoreFlags) {
+    return true;
+  }
+  const auto hasCome = [&] { return flag->byHost + flag->byDevice >= count; };
+  if (work.relay == nullptr) {
+    return spinUntil(hasCome);
+  }
+  volatile std::uint32_t& passedOn = work.relay[0];
+  if (blockIdx.x == 0 && spinUntil(hasCome)) {
+    passedOn = count;
+  }
+  const bool inTime = spinUntil([&] { return passedOn >= count; });
+  if (count == work.rounds && atomicInc(&work.relay[1], gridDim.x - 1) == gridDim.x - 1) {
+    passedOn = 0;
+  }
+  return inTime;
+}
+
+__device__ void holdBlockFor(std::uint64_t duration) {
+  if (threadIdx.x == 0 && duration > 0) {
+    spinFor(duration);
+  }
+  __syncthreads();  // Warps that left early would give up their places.
+}
+
+__global__ void spinKernel(std::uint64_t duration) {
+  holdBlockFor(duration);
+}
+
 __device__ Region regionOf(const Range& range) {
   return {reinterpret_cast<char*>(range.address), range.width, range.rows, range.pitch};
 }
 
 __device__ __forceinline__ void doWork(const WorkArguments& work) {
   const bool leader = threadIdx.x == 0;
+  if (work.prologue > 0) {
+    holdBlockFor(work.prologue);
+  }
+  if (work.waitsForPrimary) {
+    waitForPrimary();
+  }
+  if (work.trigger == 0) {
+    triggerDependents();
+  }
   if (work.loads.address != nullptr) {
     loadShare(regionOf(work.loads));
   }
   for (std::uint32_t round = 0; round < work.rounds; ++round) {
-    if (__syncthreads_or(leader && !await(work.awaits, round + 1)) != 0) {
+    if (__syncthreads_or(leader && !await(work, round + 1)) != 0) {
       return;
     }
     for (int i = 0; i < work.reads; ++i) {
@@ -65,10 +100,11 @@ __device__ __forceinline__ void doWork(const WorkArguments& work) {
     for (int i = 0; i < work.writes; ++i) {
       writeRegion(regionOf(work.regions[work.reads + i]));
     }
-    if (leader && work.duration > 0) {
-      spinFor(work.duration);
+    if (work.trigger > 0) {
+      holdBlockFor(work.trigger);
+      triggerDependents();
     }
-    __syncthreads();
+    holdBlockFor(work.duration - max(work.trigger, std::int64_t{0}));
     // The counter wraps to zero as the last block passes.
     if (leader && work.signals != nullptr) {
       __threadfence();

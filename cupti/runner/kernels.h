@@ -38,12 +38,18 @@ struct Range {
 
 struct WorkArguments {
   std::uint64_t duration;
+  std::uint64_t prologue;
+  std::int64_t trigger;  ///< Negative for none.
+  bool waitsForPrimary;
   std::uint32_t rounds;
   std::uint16_t reads;  ///< The first regions; those written follow.
   std::uint16_t writes;
   Flag* awaits;
   Flag* signals;
   std::uint32_t* blocksDone;  ///< A counter for each round, if it signals; zero between launches.
+  /// If it relays: the latest round, and how many blocks have seen the last. Zeros between
+  /// launches.
+  std::uint32_t* relay;
   Range loads;
   Range regions[limits::kStreamedRegions];  // NOLINT(modernize-avoid-c-arrays): for device code.
 };

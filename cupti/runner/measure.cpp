@@ -58,17 +58,15 @@ Trace emptyTrace(const Scenario& scenario, const RunRequest& request, std::uint3
 
 /// What tells apart the calls for whose first use the driver has work to do.
 auto kindsOfCall(const Program& program) {
-  std::set<std::tuple<Index<program::Stream>, std::size_t, Memory, Memory, bool>> kinds;
+  std::set<std::tuple<Index<program::Stream>, std::string_view, Memory, Memory>> kinds;
   for (const program::Call& call : program.calls) {
     const auto* copy = call.as<program::Copy>();
-    const auto* fill = call.as<program::Memset>();
     const program::Region from = copy != nullptr ? copy->from : program::Region();
     const program::Region to = copy != nullptr ? copy->to : program::Region();
     if (apiNameOf(call, program).empty()) {
       continue;
     }
-    kinds.emplace(call.stream, call.action.index(), from.memory, to.memory,
-                  to.is2D() || (fill != nullptr && fill->to.is2D()));
+    kinds.emplace(call.stream, apiNameOf(call, program), from.memory, to.memory);
   }
   return kinds;
 }
@@ -83,6 +81,7 @@ bool Measurer::adopt(Program program, bool traced) {
   bool warm = false;
   if (resources_) {
     executor_.reset();
+    requireGpusSuit(*next);
     Tracer::expect(traced ? next->calls.size() : 0);
     warm = resources_->refit(*next) && next->graphs.empty() && next->threads.size() == 1 &&
            std::ranges::includes(kindsOfCall(*program_), kindsOfCall(*next));
@@ -91,6 +90,7 @@ bool Measurer::adopt(Program program, bool traced) {
       tracer_.emplace(next->calls.size());
       lacksPageFaults_ = hasManagedMemory(*next) && !tracer_->tracePageFaults();
     }
+    requireGpusSuit(*next);
     resources_.emplace(*next);
   }
   program_ = std::move(next);
@@ -147,7 +147,9 @@ RunOutcome Measurer::measure(const RunRequest& request) {
     Execution execution = runWatched(*executor_, {request.timeout, request.traced}, onStuck_);
     Trace& trace = runs.emplace_back(blank);
     if (tracer_) {
-      assembleTrace(tracer_->collect(), annotate(std::move(execution.annotations), program), trace);
+      activity::Records records = tracer_->collect();
+      foldCallsOfSteps(records, program);
+      assembleTrace(records, annotate(std::move(execution.annotations), program), trace);
       addGraphEdges(trace, program);
     }
     if (execution.timedOut) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>  // For rows.cuh.
 
+#include "core/4_scenario/codegen/snippets/batch.cuh"
 #include "core/4_scenario/codegen/snippets/persist.cuh"
 #include "core/4_scenario/codegen/snippets/prefetch.cuh"
 #include "core/4_scenario/codegen/snippets/rows.cuh"
@@ -43,6 +44,15 @@ cudaError_t issueCopy(const program::Copy& copy, const Resources& resources, cud
         to, copy.to.pitch, from, shape.pitch, shape.width, shape.rows, cudaMemcpyDefault);
   }
   return (perThread ? cudaMemcpy_ptds : cudaMemcpy)(to, from, shape.width, cudaMemcpyDefault);
+}
+
+cudaError_t issueBatch(const program::Batch& batch, const Resources& resources,
+                       cudaStream_t stream) {
+  CopyBatch copies;
+  for (const program::Copy& copy : batch.copies) {
+    copies.add(resources.address(copy.to), resources.address(copy.from), copy.from.width);
+  }
+  return copies.issue(stream);
 }
 
 cudaError_t issueMemset(const program::Memset& fill, const Resources& resources,

@@ -6,6 +6,8 @@
 namespace streamscope {
 
 cudaError_t issueCopy(const program::Copy& copy, const Resources& resources, cudaStream_t stream);
+cudaError_t issueBatch(const program::Batch& batch, const Resources& resources,
+                       cudaStream_t stream);
 cudaError_t issueMemset(const program::Memset& fill, const Resources& resources,
                         cudaStream_t stream);
 

@@ -133,9 +133,20 @@ Resources::Resources(const Program& program)
   for (std::uint32_t device = 0; device < program.devices; ++device) {
     prepareDevice(device);
   }
-  std::ranges::transform(program.streams, std::back_inserter(streams_), createStream);
+  createStreams(program);
   std::ranges::transform(program.events, std::back_inserter(events_), createEvent);
   reset();
+}
+
+void Resources::createStreams(const Program& program) {
+  streams_.clear();
+  greenContexts_ = GreenContexts(program);
+  for (const program::Stream& stream : program.streams) {
+    streams_.push_back(
+        stream.greenContext
+            ? Owned<cudaStream_t>(greenContexts_.createStream(stream), cudaStreamDestroy)
+            : createStream(stream));
+  }
 }
 
 Resources::~Resources() {
@@ -144,7 +155,8 @@ Resources::~Resources() {
 
 bool Resources::refit(const Program& program) {
   const bool sameBuffers = program.buffers == program_->buffers;
-  const bool sameStreams = program.streams == program_->streams;
+  const bool sameStreams =
+      program.streams == program_->streams && program.greenContexts == program_->greenContexts;
   if (!sameBuffers) {
     releaseAll();
     checkBuffersFit(program);
@@ -152,8 +164,7 @@ bool Resources::refit(const Program& program) {
     used_ = true;
   }
   if (!sameStreams) {
-    streams_.clear();
-    std::ranges::transform(program.streams, std::back_inserter(streams_), createStream);
+    createStreams(program);
   }
   const bool sameEvents = program.events == program_->events;
   if (!sameEvents) {
@@ -189,9 +200,7 @@ void Resources::prepareDevice(std::uint32_t device) const {
           "set up the memory pool");
   }
   if (hasStreamCall<program::Persist>(*program_)) {
-    int most = 0;
-    check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxPersistingL2CacheSize, self),
-          "read the GPU's properties");
+    const int most = attributeOf(device, cudaDevAttrMaxPersistingL2CacheSize);
     check(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, most), "set aside a part of L2");
   }
 }

@@ -9,6 +9,7 @@
 #include <cuda_runtime_api.h>
 
 #include "core/4_scenario/program/program.h"
+#include "cupti/runner/green_contexts.h"
 
 namespace streamscope {
 
@@ -23,6 +24,7 @@ void useDevice(std::uint32_t device);
 /// Allocates a buffer, and fills it with zeros. Throws an `Error` that names it.
 Allocation allocate(const program::Buffer& buffer);
 
+/// For one that is in no green context.
 Owned<cudaStream_t> createStream(const program::Stream& stream);
 Owned<cudaEvent_t> createEvent(const program::Event& event);
 
@@ -68,6 +70,7 @@ class Resources {
   };
 
   void prepareDevice(std::uint32_t device) const;
+  void createStreams(const Program& program);
   void release(Index<program::Buffer> id);
   void releaseAll();
   [[nodiscard]] const program::Buffer& declared(Index<program::Buffer> id) const {
@@ -76,6 +79,7 @@ class Resources {
 
   const Program* program_;
   bool used_ = true;
+  GreenContexts greenContexts_;
   std::vector<Owned<cudaStream_t>> streams_;
   std::vector<Owned<cudaEvent_t>> events_;
   std::vector<BufferState> buffers_;

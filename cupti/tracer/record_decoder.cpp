@@ -117,14 +117,20 @@ void addWork(const auto& record, Op op, Records& records) {
 }
 
 void addKernel(const record_layout::Kernel& kernel, Records& records) {
+  const std::uint32_t blocks = activity::blocksIn(kernel.gridX, kernel.gridY, kernel.gridZ);
+  const std::uint32_t together =
+      kernel.launchType == CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_SINGLE_DEVICE
+          ? blocks
+          : activity::blocksIn(kernel.clusterX, kernel.clusterY, kernel.clusterZ);
   addWork(kernel,
           {.kind = OpKind::Kernel,
            .label = records.names.intern(kernel.name == nullptr ? "" : kernel.name),
-           .blocks = activity::blocksIn(kernel.gridX, kernel.gridY, kernel.gridZ),
+           .blocks = blocks,
            .threads = static_cast<std::uint16_t>(kernel.blockX * kernel.blockY * kernel.blockZ),
            .registers = kernel.registersPerThread,
            .sharedMemory =
-               static_cast<std::uint32_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory)},
+               static_cast<std::uint32_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory),
+           .placedTogether = together > 1 ? together : 0},
           records);
 }
 

@@ -3,6 +3,8 @@ name: NVIDIA A100-SXM4-40GB
 measured: false
 about: From published figures, which are 1555 GB/s for the memory and PCIe 4.0 x16 for the link. Each speed is the share of its peak that an H200 reached. All other times are the H200's.
 base: h200
+compute_capability: 80
+sms_in_groups: 1
 multiprocessors: 108
 threads_per_sm: 2048
 blocks_per_sm: 32

@@ -3,7 +3,9 @@ name: NVIDIA H200
 measured: true
 about: Measured on 2026-12-25 with a driver for CUDA 13.0, under the tracer. Sizes and counts that CUDA does not report are those seen on an H200.
 devices: 1  # GPUs, all alike
+compute_capability: 90  # 90 for 9.0
 multiprocessors: 132  # SMs
+sms_in_groups: 0.909  # the share of them that green contexts and large clusters can have
 threads_per_sm: 2048  # resident at once
 blocks_per_sm: 32  # resident at once
 shared_memory_per_sm: 228KiB  # at its largest carve-out

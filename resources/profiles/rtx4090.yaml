@@ -3,6 +3,8 @@ name: NVIDIA GeForce RTX 4090
 measured: false
 about: From published figures, which are 1008 GB/s for the memory and PCIe 4.0 x16 for the link. Each speed is the share of its peak that an H200 reached. All other times are the H200's.
 base: h200
+compute_capability: 89
+sms_in_groups: 1
 multiprocessors: 128
 threads_per_sm: 1536
 blocks_per_sm: 24

@@ -87,7 +87,7 @@ TEST_F(CommandLine, ADeadlockGoesToTheGpuOnlyByForce) {
   EXPECT_EQ(streamscope({"run", file, "--variant", "knowingly"}).code, 0);
 }
 
-TEST_F(CommandLine, TooFewGpusOffersTheSimulator) {
+TEST_F(CommandLine, UnsuitedGpuOffersTheSimulator) {
   const FakeWorker worker("have-one-gpu");
   expectOneError(streamscope({"run", scenario}), 3, "--backend sim");
 }

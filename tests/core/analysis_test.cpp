@@ -40,7 +40,7 @@ TEST(Summary, AgreesWithCountingEveryNanosecond) {
     for (int i = 0; i < 8; ++i) {
       const auto start = static_cast<Nanos>(random() % 100);
       const Nanos end = start + static_cast<Nanos>(random() % 30);
-      b.op(stream, "k", {start, end});
+      b.op(stream, "fill", {start, end}, OpKind::Memset);  // Kernels would be dependent launches.
       std::for_each(running.begin() + start, running.begin() + end, [](int& count) { ++count; });
     }
     const Summary summary = summarise(b.trace);

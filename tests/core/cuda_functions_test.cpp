@@ -45,6 +45,7 @@ constexpr auto kKnownFunctions = std::to_array<KnownFunction>({
     {"cuMemsetD32Async", Issues::Memset},
     {"cudaMemPrefetchAsync", Issues::Prefetch},
     {"cuStreamWaitValue64_v2", Issues::ValueWait},
+    {"cuStreamWriteValue32_v2", Issues::ValueWrite},
     {"cudaFreeAsync", Issues::OtherWork},
     {"cudaMemcpyToSymbol", Issues::Copy, WaitsFor::OwnWork},
     {"hipMemcpyWithStream", Issues::Copy, WaitsFor::OwnWork},

@@ -98,6 +98,7 @@ void expectCompiles(const ScenarioSource& scenario) {
 
 TEST(CudaSourceCompiles, TheWholeLanguage) {
   expectCompiles({"whole", contentsOf(dataFile("whole-language.yaml"))});
+  expectCompiles({"newer", contentsOf(dataFile("newer-features.yaml"))});
   expectCompiles({"odd names and two GPUs", kOddNames});
   expectCompiles({"nothing", "steps: []"});
 }

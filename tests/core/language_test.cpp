@@ -22,10 +22,12 @@ buffers: {h: {memory: pinned, size: 1MiB}, p: {memory: pageable, size: 1MiB}, d:
 steps: [)" + steps + "]"});
 }
 
-TEST(Language, TheSampleHasEveryStepThatRunsOnAGpu) {
-  const Scenario sample = parseScenario(contentsOf(dataFile("whole-language.yaml")), "");
+TEST(Language, TheSamplesHaveEveryStepThatRunsOnAGpu) {
   std::set kinds{StepKind::Collective};
-  forEachStep(sample.steps, [&](const Step& step) { kinds.insert(step.kind); });
+  for (const char* file : {"whole-language.yaml", "newer-features.yaml"}) {
+    const Scenario sample = parseScenario(contentsOf(dataFile(file)), "");
+    forEachStep(sample.steps, [&](const Step& step) { kinds.insert(step.kind); });
+  }
   EXPECT_EQ(kinds.size(), kEnumNames<StepKind>.size());
 }
 
@@ -107,8 +109,7 @@ TEST(Language, MistakesSayWhatIsWrong) {
            {"record: {event: e}, record: {event: e, stream: far}", "an event belongs to one GPU"},
            {"graph: {steps: [sync]}", "a graph cannot hold 'sync'"},
            {"graph: {steps: [signal: {flag: f}]}", "only in a stream's order"},
-           {"graph: {steps: [copy: {from: h, to: d, sync: true}]}",
-            "cannot capture the plain call"},
+           {"graph: {steps: [copy: {from: h, to: d, sync: true}]}", "cannot hold the plain call"},
            {"record: {event: e}, graph: {steps: [wait: {event: e}]}",
             "put the wait before the graph"},
            {"graph: {steps: [memset: {to: d}]}, alloc: {buffer: d}", "has no address yet"},

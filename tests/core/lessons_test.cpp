@@ -147,6 +147,12 @@ TEST(Lessons, TheTopFindingIsOneThatTheVariantTeaches) {
 TEST(Lessons, EveryQuestionHasAnAnswerOnTheGpusThatStudentsHave) {
   forEachVariant([](const Lesson& lesson, const ScenarioSource& source) {
     for (const char* profile : {"t4", "a100", "l4", "rtx4090", "one-copy-engine"}) {
+      if (lesson.name == "dependent-launch" || lesson.name == "green-contexts" ||
+          lesson.name == "placed-together") {
+        EXPECT_THAT(parseScenario(source.text, "").fields["about"].text,
+                    HasSubstr("needs an H100"));
+        continue;
+      }
       EXPECT_NE(answerOn(profile, source), "")
           << lesson.name << ' ' << source.choices.variant << ' ' << profile;
     }

@@ -38,7 +38,7 @@ TEST_P(OccupancyOfManyOperations, IsWhatCountingEachNanosecondGives) {
     const StreamId stream(random() % 2);
     const Nanos start = issued + static_cast<Nanos>(random() % GetParam());
     const Nanos end = start + static_cast<Nanos>(random() % 30);
-    trace.ops.add({.start = start, .end = end, .stream = stream});
+    trace.ops.add({.start = start, .end = end, .kind = OpKind::Memset, .stream = stream});
     for (Nanos time = start; time < end; ++time) {
       ++running[stream.value()][time];
     }

@@ -171,7 +171,8 @@ void expectAllTimeAccountedFor(const Trace& trace) {
     const Op op = trace.ops[id];
     Nanos now = std::min(trace.calls[op.call].start, op.start);
     for (const Wait wait : analysis.waits.of(id)) {
-      if (wait.cause != Cause::PageFault || wait.time.start < op.start) {
+      if (wait.time.start < op.start ||
+          wait.time.end == op.start) {  // Others come after its start.
         ASSERT_EQ(std::exchange(now, wait.time.end), wait.time.start);
       }
     }

@@ -1,4 +1,4 @@
-title: Every step and setting that one GPU can run
+title: Every step and setting that any one GPU can run
 streams:
   A: {non_blocking: true}
   B: {non_blocking: true, priority: -1}

@@ -46,6 +46,7 @@ void writeSeeds(const fs::path& folder) {
   };
 
   add("scenario", contentsOf(dataFile("whole-language.yaml")));
+  add("scenario", contentsOf(dataFile("newer-features.yaml")));
   for (const Lesson& lesson : listLessons()) {
     add("scenario", contentsOf(lesson.file));
     if (const fs::path file = lesson.recording(lesson.variants.front()); isPresent(file)) {

@@ -108,7 +108,7 @@ TEST_F(Gpu, ACopyOnTheHostStartsAtItsTurn) {
 TEST_F(Gpu, MoreGpusThanThereAreIsSaid) {
   const RunOutcome outcome = runOnGpu({{"test", "streams: {A: {device: 15}}\nsteps: []"}});
   ASSERT_TRUE(outcome.failure);
-  EXPECT_EQ(outcome.failure->fault(), Fault::TooFewGpus);
+  EXPECT_EQ(outcome.failure->fault(), Fault::UnsuitedGpu);
   EXPECT_THAT(outcome.failure->what(), HasSubstr("needs 16 GPUs"));
 }
 

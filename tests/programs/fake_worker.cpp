@@ -44,7 +44,7 @@ bool answer(const RunRequest& request, std::string_view behaviour) {
   } else if (behaviour == "run-out-of-memory") {
     reply.outcome({.failure = Error(Fault::Machine, "out of memory: 'd' is too large")});
   } else if (behaviour == "have-one-gpu") {
-    reply.outcome({.failure = Error(Fault::TooFewGpus, "the scenario needs 2 GPUs")});
+    reply.outcome({.failure = Error(Fault::UnsuitedGpu, "the scenario needs 2 GPUs")});
   } else {
     Trace trace = openTrace(behaviour);
     trace.info.scenario = request.scenario;

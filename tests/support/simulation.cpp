@@ -40,8 +40,12 @@ class OrderAudit : public check::Observer {
     if (time == ops_.end()) {
       return;
     }
-    require(moment, time->second.start);
     const auto* kernel = moment.call.as<program::Kernel>();
+    // No trace shows when a dependent launch had waited, but its work comes after that.
+    const bool waitsWithin = kernel != nullptr && kernel->dependence == program::Dependence::Waits;
+    require(moment, waitsWithin
+                        ? time->second.end - (kernel->durationIsTotal ? 0 : kernel->duration)
+                        : time->second.start);
     const check::Epoch start = moment.clock.moment();
     note({start.chain, start.tick + (kernel != nullptr ? kernel->rounds : 1)}, time->second.end);
   }

@@ -25,6 +25,15 @@ Node bufferOf(Scenario& scenario, std::string_view memory, std::string_view size
   return declareBuffer(scenario, memory == "device" ? "gpu" : "host", memory, size);
 }
 
+/// The last one that is declared, or else any device buffer.
+std::string cachedBufferOf(Scenario& scenario) {
+  std::string name;
+  for (const Node& buffer : scenario.fields["buffers"].children) {
+    name = buffer["cached"].empty() ? name : buffer.key + (buffer["count"].empty() ? "" : "0");
+  }
+  return name.empty() ? bufferOf(scenario, "device", {}).key : name;
+}
+
 /// Empty unless the region names a buffer just as it is declared.
 std::string_view memoryOf(const Node& region, const Scenario& scenario) {
   const std::string& name = region.isScalar() ? region.text : region["buffer"].text;
@@ -159,6 +168,9 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
     case StepKind::Free:
       fields.set("buffer", bufferOf(scenario, "device", {}).key);
       return step;
+    case StepKind::RecordStream:
+      fields.set("buffer", cachedBufferOf(scenario));
+      break;
     case StepKind::Register:
     case StepKind::Unregister:
       fields.set("buffer", bufferOf(scenario, "pageable", {}).key);
@@ -186,6 +198,7 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
     case StepKind::Query:
     case StepKind::Timer:
     case StepKind::Graph:
+    case StepKind::Batch:
     case StepKind::Thread:
       break;
   }

@@ -28,6 +28,7 @@ QIcon makeIcon(StepKind kind) {
       return bar(Category::HostWork);
     case Alloc:
     case Free:
+    case RecordStream:
     case Register:
     case Unregister:
     case Prefetch:
@@ -36,6 +37,8 @@ QIcon makeIcon(StepKind kind) {
     case Signal:
     case Await:
       return icon("flag");
+    case Batch:
+      return icon("duplicate");
     case Copy:
     case Record:
     case Wait:

@@ -117,7 +117,7 @@ void Runner::conclude(const RunResult& result, const ShownRun& run) {
   };
   if (failure && failure->fault() == Fault::NotInstalled) {
     emit bundleMissing(run.target.remote, [this, target = run.target] { runOn(target); });
-  } else if (failure && (failure->fault() == Fault::TooFewGpus ||
+  } else if (failure && (failure->fault() == Fault::UnsuitedGpu ||
                          failure->fault() == Fault::SimulatedOnly || lacksGpu(failure->fault()))) {
     offer(tr("Simulate It"), Backend::Sim, false);
   } else if (failure && failure->fault() == Fault::Deadlock) {

@@ -34,6 +34,7 @@ struct ApiCall {
   std::uint32_t thread = 0;
   std::uint32_t correlation = 0;
   Ending ending = Ending::Ended;
+  bool isPoll = false;  ///< It stands for all the queries that it took to get the answer yes.
 };
 
 /// What only a call's arguments tell.

@@ -6,9 +6,6 @@
 namespace streamscope {
 
 EarlyStarts::EarlyStarts(const Trace& trace) : trace_(trace) {
-  if (!trace.isOfProgram()) {
-    return;
-  }
   // Other tracers give each branch of a graph a stream. The recorder's are all in the launch's.
   const bool branchesAreStreams = trace.info.source == SourceKind::Imported;
   std::vector<OpId> last(trace.streams.size());

@@ -138,6 +138,19 @@ std::optional<Wait> Contention::atKernelLimit(OpId id, TimeRange idle) {
   return inferredWait(Cause::KernelLimit, idle, blocker);
 }
 
+std::optional<Wait> Contention::forRoomTogether(OpId id, TimeRange idle) {
+  const Op op = trace_.ops[id];
+  const OpId blocker = op.placedTogether == 0
+                           ? OpId()
+                           : lastEnded(trace_.streams[op.stream].device, Engine::Sms,
+                                       idle.end + kClockSkew, kHandOver);
+  if (!blocker || trace_.ops[blocker].end <= idle.start + kRuleLead ||
+      trace_.ops[blocker].start >= op.start) {
+    return std::nullopt;
+  }
+  return inferredWait(Cause::SmResources, idle, blocker);
+}
+
 std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
   const Stream stream = trace_.streams[trace_.ops[id].stream];
   const std::optional<SmWait> wait =

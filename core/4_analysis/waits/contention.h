@@ -28,6 +28,9 @@ class Contention {
     SmLoad::Room room;
   };
   std::optional<SmWait> forSms(OpId id, TimeRange idle);
+  /// Of a kernel with clusters, or a cooperative one. It can lack room on a GPU that is far from
+  /// full, so the evidence is only that another kernel ended just then.
+  std::optional<Wait> forRoomTogether(OpId id, TimeRange idle);
 
   /// The operation of `engine` that ended last by `time`, if that was no longer than `within` ago.
   OpId lastEnded(DeviceId device, Engine engine, Nanos time, Nanos within);

@@ -60,6 +60,14 @@ std::string patternOfCopyEngine(const Trace& trace, const Op& op, const Wait& wa
                      isItsOwn ? whichEngine(engineOf(op)) : "a");
 }
 
+std::string patternOfSms(const Trace& trace, const Op& op) {
+  const std::uint32_t own = trace.streams[op.stream].multiprocessors;
+  return fmt::format(
+      "for room {}on the {}, which @ had taken.",
+      op.placedTogether == 0 ? "" : fmt::format("for {} blocks at once ", op.placedTogether),
+      own == 0 ? "SMs" : fmt::format("{} SMs of its green context", own));
+}
+
 std::string patternOfCallbackThread(const Wait& wait) {
   if (wait.isWakeUp()) {
     return "for the callback thread to wake up.";
@@ -102,7 +110,7 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
     case Cause::CopyEngine:
       return patternOfCopyEngine(trace, op, wait);
     case Cause::SmResources:
-      return "for room on the SMs, which @ had taken.";
+      return patternOfSms(trace, op);
     case Cause::KernelLimit:
       return "until @ ended, as the GPU was running as many kernels at once as it can.";
     case Cause::HardwareQueue:

@@ -195,7 +195,10 @@ class Accountant {
     if (auto wait = contention_.atKernelLimit(id_, idle())) {
       return wait;
     }
-    const auto sms = contention_.forSms(id_, idle());
+    auto sms = contention_.forSms(id_, idle());
+    if (const auto together = sms ? std::nullopt : contention_.forRoomTogether(id_, idle())) {
+      sms = {*together, SmLoad::Room::Doubtful};
+    }
     if (!sms || (sms->room == SmLoad::Room::None && op_.channelKind != ChannelKind::Unknown)) {
       return sms ? std::optional(sms->wait) : std::nullopt;
     }

@@ -105,6 +105,7 @@ class Assembler {
       }
       addCall({.start = call->time.start,
                .end = call->time.end,
+               .kind = call->isPoll ? CallKind::Sync : CallKind::Other,
                .thread = thread(call->process, call->thread),
                .name = nameFor(call->name),
                .correlation = call->correlation,
@@ -116,12 +117,13 @@ class Assembler {
   }
 
   void addHostWork(const Annotations::Span& span) {
+    const Note note = annotations_.noteFor(span.tag);
     addCall({.start = span.time.start,
              .end = span.time.end,
              .kind = span.kind,
              .thread =
                  thread(annotations_.process, span.thread != 0 ? span.thread : annotations_.thread),
-             .name = trace_.strings.intern(annotations_.noteFor(span.tag).label)},
+             .name = trace_.strings.intern(note.function.empty() ? note.label : note.function)},
             span.tag);
   }
 
@@ -132,7 +134,7 @@ class Assembler {
       call.step = note.step;
       call.position = note.position;
       if (note.stream) {
-        call.kind = isQuery(call) ? CallKind::Other : CallKind::Issue;
+        call.kind = functions_[call.name].tells == Tells::Query ? call.kind : CallKind::Issue;
         call.stream = StreamId(note.stream.value());
       }
       byTag_[*tag] = CallId(trace_.calls.size());
@@ -368,14 +370,14 @@ class Assembler {
                                            : note;
   }
 
-  [[nodiscard]] bool isQuery(const Call& call) const {
-    return functions_[call.name].tells == Tells::Query;
+  [[nodiscard]] bool isSingleQuery(const Call& call) const {
+    return functions_[call.name].tells == Tells::Query && call.kind != CallKind::Sync;
   }
 
-  /// None for a query, which CUPTI records as a wait if it found the work done.
+  /// None for a single query, which CUPTI records as a wait if it found the work done.
   [[nodiscard]] CallId callOfWait(std::uint32_t correlation) const {
     const CallId call = byCorrelation_[correlation];
-    return call && isQuery(trace_.calls[call]) ? CallId() : call;
+    return call && isSingleQuery(trace_.calls[call]) ? CallId() : call;
   }
 
   void describeCall(CallId id, CallKind kind, StreamId stream) {

@@ -27,6 +27,7 @@ struct Annotations {
   struct Note {
     StepId step;
     std::string_view label;
+    std::string_view function;  ///< Empty if the host does the step by itself.
     std::string_view event;
     Index<NamedStream> stream;
     std::uint32_t rows = 0;  ///< A 2D copy's record has only its bytes.

@@ -15,6 +15,7 @@
 #include "core/4_ingest/assembly/collective_rows.h"
 #include "core/4_ingest/assembly/graph_work.h"
 #include "core/4_ingest/assembly/infer_links.h"
+#include "core/4_ingest/assembly/polls.h"
 #include "core/4_ingest/assembly/tidy_records.h"
 #include "core/4_ingest/assembly/unfinished.h"
 #include "core/4_ingest/stacks/stack_tables.h"
@@ -73,6 +74,7 @@ void tidy(ProcessRecords& process) {
   pairRangeEdges(records, lastTimeOf(process));
   makeNamesPlain(records);
   flattenCalls(records);
+  foldPolls(records);
   attachOverheads(records);
   dropCaptured(records);
   recogniseOperators(records);

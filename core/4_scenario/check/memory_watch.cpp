@@ -78,16 +78,22 @@ void MemoryWatch::checkAddressesAreKnown(const Moment& moment) {
   }
 }
 
+/// A load is only known to be over once the first round is, and a copy of a batch once all are.
 void MemoryWatch::started(const Moment& moment) {
+  const Epoch end{moment.clock.moment().chain, moment.clock.moment().tick + 1};
   if (const auto* kernel = moment.call.as<Kernel>(); kernel != nullptr && kernel->loads) {
-    // The load is only known to be over once the first round is.
-    const Epoch start = moment.clock.moment();
-    touch(program_[kernel->loads], Access::Read, moment, {start.chain, start.tick + 1});
+    touch(program_[kernel->loads], Access::Read, moment, end);
+  } else if (isBatch(moment.call)) {
+    forEachAccess(moment.call, program_,
+                  [&](const Region& region, Access access) { touch(region, access, moment, end); });
   }
 }
 
 void MemoryWatch::worked(const Moment& moment) {
   const program::Call& call = moment.call;
+  if (isBatch(call)) {
+    return;
+  }
   const Epoch now = moment.clock.moment();
   const bool loads = call.is<Kernel>() && call.as<Kernel>()->loads;
   const Region* const done =

@@ -33,6 +33,11 @@ struct Problem {
   std::vector<Party> parties;  ///< Two, unless the fault is that the second is missing.
   std::string message;
   std::string fix;
+  /// In a race for a cached block: the free that came without a `record_stream` for the first
+  /// party's stream.
+  CallPosition earlyFree;
+  /// In a race: the second party starts early and skips its wait for the first.
+  bool skipsGridWait = false;
 };
 
 }  // namespace streamscope

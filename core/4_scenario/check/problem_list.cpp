@@ -12,40 +12,6 @@ namespace {
 
 using namespace program;
 
-std::string_view verb(Access access) {
-  return access == Access::Read ? "reads" : "writes";
-}
-
-std::string sharedBytes(const Region& a, const Region& b, const Buffer& buffer) {
-  const Bytes first = std::max(a.offset, b.offset);
-  const Bytes end = std::min(a.end(), b.end());
-  if (a.rows > 1 || b.rows > 1) {
-    return fmt::format("some rows of '{}'", buffer.name);
-  }
-  return end - first == buffer.size
-             ? fmt::format("'{}'", buffer.name)
-             : fmt::format("bytes {} to {} of '{}'", first, end - 1, buffer.name);
-}
-
-/// What makes a race with this call a surprise.
-std::string_view catchOf(const program::Call& call) {
-  const Copy* const copy = call.as<Copy>();
-  if (copy != nullptr && copy->from.memory == Memory::Pageable) {
-    return copy->plain
-               ? " A synchronous copy from pageable memory can return before its data has arrived."
-               : " An async copy can read a pageable source at any time from the call until it "
-                 "runs.";
-  }
-  if (copy != nullptr && copy->to.memory == Memory::Pageable && !copy->plain) {
-    return " An async copy to pageable memory often blocks the host, but CUDA does not promise it.";
-  }
-  const bool plain = copy != nullptr ? copy->plain && !isHostMemory(copy->to.memory) &&
-                                           !isHostMemory(copy->from.memory)
-                                     : call.is<Memset>() && call.as<Memset>()->plain &&
-                                           !isHostMemory(call.as<Memset>()->to.memory);
-  return plain ? " On the device, even the plain call returns before it has finished." : "";
-}
-
 /// The step with which the thread of `waiter` can wait for the work of `issuer`.
 std::string syncFor(const program::Call& issuer, const program::Call& waiter,
                     const Program& program) {
@@ -127,26 +93,6 @@ Problem* ProblemList::add(ProblemKind kind, Actor first, Actor second) {
     }
   }
   return &problem;
-}
-
-void ProblemList::race(const Touch& one, const Touch& other) {
-  const bool inOrder = std::pair(one.actor.position, one.actor.call) <
-                       std::pair(other.actor.position, other.actor.call);
-  const Touch& first = inOrder ? one : other;
-  const Touch& second = inOrder ? other : one;
-  if (Problem* problem = add(ProblemKind::Race, first.actor, second.actor)) {
-    const std::string_view firstCatch = catchOf(*first.actor.call);
-    problem->message =
-        fmt::format("{} {} {} {}, and {} {} {} the same memory, with no order between them.{}",
-                    name(first.actor), where(first.actor), verb(first.access),
-                    sharedBytes(first.region, second.region, program_[first.region.buffer]),
-                    name(second.actor), where(second.actor), verb(second.access),
-                    firstCatch.empty() && second.region.memory == Memory::Pageable &&
-                            second.access == Access::Read
-                        ? catchOf(*second.actor.call)
-                        : firstCatch);
-    problem->fix = ordering(first.actor, second.actor);
-  }
 }
 
 void ProblemList::ambiguousWait(CallPosition wait, CallPosition record) {

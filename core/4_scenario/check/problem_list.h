@@ -50,6 +50,12 @@ class ProblemList {
   [[nodiscard]] std::string where(Actor actor) const;
   /// How to make `later` follow `earlier`.
   [[nodiscard]] std::string ordering(Actor earlier, Actor later) const;
+  /// Each completes a race if its mechanism is the cause, and says whether it is.
+  bool explainBatch(const Touch& first, const Touch& second, Problem& race) const;
+  bool explainSkippedWait(const Touch& first, const Touch& second, Problem& race) const;
+  bool explainReuse(const Touch& first, const Touch& second, Problem& race) const;
+  /// The buffer that a step knows the region by, which for a cached block is its borrower.
+  [[nodiscard]] const program::Buffer& bufferOf(const Touch& touch) const;
   [[nodiscard]] std::pair<std::string, std::string> obstacleAndFix(const Stall& stall,
                                                                    std::string_view gpu) const;
   /// The start of a sentence about the obstacle, if a sync stands between it and the signaller.

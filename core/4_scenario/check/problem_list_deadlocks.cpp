@@ -82,6 +82,13 @@ std::pair<std::string, std::string> ProblemList::obstacleAndFix(const Stall& sta
                       "the one that spins.",
                       program_[stall.obstacle].label)};
     default:
+      if (program_[stall.waiter].is<WaitValue>()) {
+        return {fmt::format("cannot get to its signal on the simulated {}: a wait for a value "
+                            "holds up its whole hardware queue, which other streams share",
+                            gpu),
+                fmt::format("Issue '{}' before the wait, use an event, or raise 'connections'.",
+                            signaller)};
+      }
       return {fmt::format("cannot {} on the simulated {}: the SMs, a hardware queue "
                           "or the launch queue are held by work that waits for the spin{}",
                           program_[stall.flag].communicator ? "start" : "get to its signal", gpu,
@@ -106,8 +113,9 @@ void ProblemList::deadlock(const Stall& stall, std::string_view gpu) {
   }
   Problem& problem = *add(ProblemKind::Deadlock, actorAt(stall.waiter), actorAt(stall.signaller));
   const std::string& flag = program_[stall.flag].name;
-  const std::string start = fmt::format("{} spins until the flag '{}' reaches {}, but",
-                                        name(actorAt(stall.waiter)), flag, stall.value + 1);
+  const std::string start = fmt::format(
+      "{} {} until the flag '{}' reaches {}, but", name(actorAt(stall.waiter)),
+      program_[stall.waiter].is<WaitValue>() ? "holds its stream" : "spins", flag, stall.value + 1);
   if (stall.reason == Reason::TooFewSignals) {
     problem.message =
         stall.signaller ? fmt::format("{} it is signalled only {}, last by {}.", start,

@@ -63,7 +63,8 @@ std::optional<Stall> findStall(const Program& program) {
 
 std::uint64_t signalsOf(const program::Call& call, Index<Flag> flag, const Program& program) {
   const Index<Flag> once = call.is<Signal>() ? call.as<Signal>()->flag : entryFlagOf(call, program);
-  std::uint64_t count = once == flag ? 1 : 0;
+  const auto* const write = call.as<WriteValue>();
+  std::uint64_t count = once == flag || (write != nullptr && write->flag == flag) ? 1 : 0;
   if (const auto* kernel = call.as<Kernel>(); kernel != nullptr && kernel->signalled == flag) {
     count = kernel->rounds;
   } else if (const auto* launch = call.as<LaunchGraph>()) {

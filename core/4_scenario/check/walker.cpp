@@ -16,6 +16,10 @@ std::uint32_t ticksOf(const program::Call& call) {
   return 1 + (call.is<Kernel>() ? call.as<Kernel>()->rounds : 1);
 }
 
+bool skipsWait(const program::Call& call) {
+  return call.is<Kernel>() && call.as<Kernel>()->dependence == Dependence::SkipsWait;
+}
+
 void tick(Clock& clock) {
   clock.advanceTo({clock.moment().chain, clock.moment().tick + 1});
 }
@@ -33,6 +37,11 @@ Walker::Walker(const Program& program, Certainty certainty, Schedule schedule, O
       lanes_(program),
       events_(program.events.size(), observer),
       hostTicks_(program.threads.size()),
+      hasSkippedWaits_(certainty == Certainty::Guaranteed &&
+                       hasKernel(program,
+                                 [](const Kernel& kernel) {
+                                   return kernel.dependence == Dependence::SkipsWait;
+                                 })),
       loading_(program.devices),
       finished_(program.calls.size()),
       inCall_(program.threads.size()) {}
@@ -163,7 +172,7 @@ WorkPtr Walker::issue(CallPosition position, const Clock& caller, bool empty) {
   if (!empty) {
     observer_.called({position, call, issued_, caller}, {lane.chain, lane.ticks});
   }
-  if (!empty && !program_.flags.empty() && call.is<Kernel, LaunchGraph>()) {
+  if (!empty && !program_.flags.empty() && call.is<Kernel, LaunchGraph, WriteValue>()) {
     signallers_[position] = work;
   }
   agenda_.spawn(runWork(work, std::move(dependencies), caller, first, issued_++, empty));
@@ -192,6 +201,7 @@ void Walker::followColdKernels(const program::Call& call, const Clock& host, con
 Task Walker::runWork(WorkPtr work, Dependencies dependencies, Clock issuer, Epoch first,
                      std::uint32_t issueNumber, bool empty) {
   Clock& clock = work->clock;
+  const program::Call& call = program_[work->position];
   for (const Work::Dependency& dependency : dependencies) {
     work->waitingFor = &dependency;
     co_await dependency.on->done.opened();
@@ -200,20 +210,36 @@ Task Walker::runWork(WorkPtr work, Dependencies dependencies, Clock issuer, Epoc
     } else {
       clock.join(dependency.on->clock);
     }
+    if (hasSkippedWaits_) {
+      work->beforeTrigger.join(dependency.reason == Reason::StreamOrder &&
+                                       program_[dependency.on->position].stream == call.stream
+                                   ? dependency.on->beforeTrigger
+                                   : dependency.on->clock);
+    }
   }
   work->waitingFor = nullptr;
   dependencies.clear();
   clock.advanceTo(first);
   clock.join(issuer);
+  if (hasSkippedWaits_ && call.is<Kernel>() && !skipsWait(call)) {
+    work->beforeTrigger = clock;
+  } else if (hasSkippedWaits_) {
+    work->beforeTrigger.join(issuer);
+  }
   if (!empty) {
-    const Moment moment{work->position, program_[work->position], issueNumber, clock};
-    if (moment.call.is<LaunchGraph>()) {
+    const Moment moment{work->position, call, issueNumber, clock};
+    if (call.is<LaunchGraph>()) {
       co_await runGraph(moment, clock);
+    } else if (hasSkippedWaits_ && skipsWait(call)) {
+      co_await runAhead(moment, work->beforeTrigger, clock);
     } else {
       co_await runAction(moment, clock);
     }
     finished_[work->position.value()] = true;
     signallers_.erase(work->position);
+  }
+  if (hasSkippedWaits_ && !call.is<Kernel, Record, Wait>()) {
+    work->beforeTrigger = clock;
   }
   work->done.open(agenda_);
 }
@@ -225,9 +251,32 @@ Task Walker::runAction(Moment moment, Clock& clock) {
   return runRounds(moment, clock);
 }
 
+/// Its stream's chain would order it after its primary, so it takes another. Those are reused in
+/// turn, which hides a race only between two such kernels that are that far apart.
+Task Walker::runAhead(Moment moment, Clock start, Clock& clock) {
+  constexpr std::size_t kMostChains = 64;
+  std::deque<Epoch>& chains = chainsAhead_[clock.moment().chain];
+  if (chains.size() < kMostChains) {
+    chains.push_front({lanes_.newChain(), 0});
+  }
+  const Epoch last = chains.front();
+  chains.pop_front();
+  chains.push_back({last.chain, last.tick + ticksOf(moment.call)});
+  start.advanceTo({last.chain, last.tick + 1});
+  const Moment ahead{moment.position, moment.call, moment.issueNumber, start};
+  co_await runRounds(ahead, start);
+  clock.advanceTo({clock.moment().chain, clock.moment().tick + ticksOf(moment.call) - 1});
+  clock.join(start);
+}
+
 Task Walker::runRounds(Moment moment, Clock& clock) {
   const auto* const kernel = moment.call.as<Kernel>();
   observer_.started(moment);
+  if (const auto* wait = moment.call.as<WaitValue>()) {
+    co_await await(wait->flag, wait->count, moment.position, clock);
+  } else if (const auto* write = moment.call.as<WriteValue>()) {
+    signal(write->flag, clock);
+  }
   for (std::uint32_t round = 1; round < ticksOf(moment.call); ++round) {
     if (kernel != nullptr && kernel->awaited) {
       co_await await(kernel->awaited, round, moment.position, clock);
@@ -259,12 +308,14 @@ struct Walker::GraphRun {
   const Graph& graph;
   Moment launch;
   std::vector<Clock> clocks;
+  std::vector<Clock> beforeTriggers;  ///< As in `Work`.
   std::vector<sim::Gate> ended;
 };
 
 Task Walker::runGraph(Moment launch, Clock& clock) {
   const Graph& graph = program_[launch.call.as<LaunchGraph>()->graph];
   GraphRun run{graph, launch, std::vector(graph.nodes.size(), clock),
+               std::vector<Clock>(hasSkippedWaits_ ? graph.nodes.size() : 0),
                std::vector<sim::Gate>(graph.nodes.size())};
   for (std::size_t node = 0; node < graph.nodes.size(); ++node) {
     agenda_.spawn(runNode(run, node));
@@ -293,7 +344,14 @@ Task Walker::runNode(GraphRun& run, std::size_t node) {
   clock.advanceTo({last.chain, last.tick + 1});
   last.tick += ticksOf(call);
   const Moment moment{run.launch.position, call, run.launch.issueNumber, clock};
-  co_await runAction(moment, clock);
+  const bool runsAhead = hasSkippedWaits_ && skipsWait(call);
+  if (hasSkippedWaits_) {
+    run.beforeTriggers[node] =
+        runsAhead ? run.beforeTriggers[run.graph.nodes[node].after.front()] : clock;
+  }
+  Task action =
+      runsAhead ? runAhead(moment, run.beforeTriggers[node], clock) : runAction(moment, clock);
+  co_await action;
   run.ended[node].open(agenda_);
 }
 

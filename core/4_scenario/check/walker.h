@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <vector>
 
@@ -47,6 +48,8 @@ class Walker {
                     std::uint32_t issueNumber, bool empty);
   /// For anything but the launch of a graph.
   sim::Task runAction(Moment moment, Clock& clock);
+  /// For a kernel that skips its grid wait, and so follows only `start`.
+  sim::Task runAhead(Moment moment, Clock start, Clock& clock);
   sim::Task runRounds(Moment moment, Clock& clock);
   sim::Task runCollective(Moment moment, Clock& clock);
   sim::Task runGraph(Moment launch, Clock& clock);
@@ -70,6 +73,9 @@ class Walker {
   EventBook events_;
   std::vector<std::uint32_t> hostTicks_;
   std::map<std::pair<std::uint32_t, Index<program::Stream>>, Epoch> graphLanes_;
+  bool hasSkippedWaits_;
+  /// By the chain of a stream: those on which its kernels run ahead, the next to be used first.
+  std::map<std::uint32_t, std::deque<Epoch>> chainsAhead_;
   std::vector<WorkPtr> loading_;  ///< By GPU: what loads the latest cold kernel.
   std::uint32_t issued_ = 0;
 

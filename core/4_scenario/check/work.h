@@ -20,6 +20,9 @@ struct Work {
   CallPosition position;
   std::uint32_t chain = 0;
   Clock clock;  ///< Final once it is done.
+  /// All that a later kernel of its stream is sure to follow even if that skips its grid wait. It
+  /// is kept only in a program that has such a kernel.
+  Clock beforeTrigger;
   sim::Gate done;
   const Dependency* waitingFor = nullptr;
 };

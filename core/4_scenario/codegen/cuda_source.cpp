@@ -61,6 +61,14 @@ std::string support(std::string_view code) {
   add(snippets::kWaves, {"wavesOf("});
   add(snippets::kRegions, {"Region "});
   add(snippets::kFlags, {"Flag*"});
+  add(snippets::kRelay, {"awaitByRelay("});
+  add(snippets::kDependent, {"triggerDependents(", "waitForPrimary("});
+  add(snippets::kLaunch, {"launchWith("});
+  add(snippets::kDriver, {"waitForValue(", "writeValue(", "SmGroups "});
+  add(snippets::kValues, {"waitForValue(", "writeValue("});
+  add(snippets::kGreen, {"SmGroups "});
+  add(snippets::kBatch, {"CopyBatch "});
+  add(snippets::kPoll, {"pollUntilDone("});
   add(snippets::kCallback, {"busyFor(", "busyHostFunc", "busyCallback"});
   add(snippets::kPace, {"workOn("});
   add(snippets::kPageable, {"allocatePageable("});
@@ -81,6 +89,7 @@ std::string support(std::string_view code) {
                                      {"cstring", "std::mem"},
                                      {"functional", "std::function"},
                                      {"thread", "std::thread"},
+                                     {"type_traits", "std::common_type"},
                                      {"vector", "std::vector"}}) {
     if (contains(code, word) || contains(helpers, word)) {
       headers += fmt::format("#include <{}>\n", header);
@@ -96,11 +105,19 @@ std::string globals(const Program& program, const Identifiers& names, const Stat
     text += fmt::format("Worker workers[{}];\n", program.threads.size() - 1);
   }
   if (!program.graphs.empty()) {
-    text += fmt::format("cudaGraphExec_t graphs[{}];\n", program.graphs.size());
+    const CapturePlan& plan = statements.capturePlan();
+    text += fmt::format(
+        "cudaGraphExec_t graphs[{}];\ncudaStream_t lanes[{}];  // Graphs are captured on these.\n",
+        program.graphs.size(), plan.lanes.size());
+    text += plan.marks.empty() ? "" : fmt::format("cudaEvent_t marks[{}];\n", plan.marks.size());
+  }
+  if (!program.greenContexts.empty()) {
+    text += fmt::format("CUgreenCtx greenContexts[{}];\n", program.greenContexts.size());
   }
   if (kernels.countsBlocks()) {
     text += fmt::format(
-        "unsigned* blocksDone[{}];  // On each GPU, a counter for each round that signals.\n",
+        "unsigned* blocksDone[{}];  // On each GPU, the counters of kernels that signal or "
+        "relay.\n",
         program.devices);
   }
   if (coldLaunches(program) > 0) {

@@ -75,9 +75,10 @@ Identifiers::Identifiers(const Program& program) {
   events_ =
       declare("cudaEvent_t",
               namesOfAll(program.events, [](const auto& event) { return "event_" + event.name; }));
-  buffers_ = declare("char*", namesOfAll(program.buffers, [](const auto& buffer) {
-                       return std::string(prefixOf(buffer.memory)) + buffer.name;
-                     }));
+  buffers_ =
+      declare("char*", namesOfAll(program.buffers, [](const auto& buffer) {
+                return buffer.isCached ? "" : std::string(prefixOf(buffer.memory)) + buffer.name;
+              }));
   flags_ = declare("Flag*",
                    namesOfAll(program.flags, [](const auto& flag) { return "flag_" + flag.name; }));
   for (const program::Call& call : program.calls) {

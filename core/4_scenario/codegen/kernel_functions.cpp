@@ -1,6 +1,7 @@
 #include "core/4_scenario/codegen/kernel_functions.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -32,7 +33,15 @@ std::string parametersAndBody(const Kernel& kernel) {
       add(round, "Region " + name, fmt::format("{}({});\n", function, name));
     }
   };
-  if (kernel.awaited) {
+  if (kernel.prologue > 0) {
+    add(start, "size_t prologue", "holdFor(prologue);\n");
+  }
+  start += kernel.dependence == program::Dependence::Waits ? "waitForPrimary();\n" : "";
+  start += kernel.trigger == 0 ? "triggerDependents();\n" : "";
+  if (kernel.relays) {
+    round += fmt::format("awaitByRelay(awaited, {}, relay);\n",
+                         hasRounds(kernel) ? "round + 1, rounds" : "1, 1");
+  } else if (kernel.awaited) {
     round += fmt::format("awaitInBlock(awaited, {});\n", hasRounds(kernel) ? "round + 1" : "1");
   }
   if (kernel.loads) {
@@ -40,11 +49,15 @@ std::string parametersAndBody(const Kernel& kernel) {
   }
   addRegions(kernel.accesses.reads, "input", "readRegion");
   addRegions(kernel.accesses.writes, "output", "writeRegion");
-  if (!kernel.streamsMemory) {
+  if (kernel.trigger > 0) {
+    add(round, "size_t trigger, size_t duration",
+        "holdFor(trigger);\ntriggerDependents();\nholdFor(duration - trigger);\n");
+  } else if (!kernel.streamsMemory) {
     add(round, "size_t duration", "holdFor(duration);\n");
   }
   if (kernel.awaited) {
-    parameters.emplace_back("const Flag* awaited");
+    parameters.emplace_back(kernel.relays ? "const Flag* awaited, unsigned* relay"
+                                          : "const Flag* awaited");
   }
   if (kernel.signalled) {
     add(round, "Flag* signalled, unsigned* counters",
@@ -56,6 +69,28 @@ std::string parametersAndBody(const Kernel& kernel) {
     round = "for (size_t round = 0; round < rounds; ++round) {\n" + round + "}\n";
   }
   return fmt::format("({}) {{\n{}{}}}\n", fmt::join(parameters, ", "), start, round);
+}
+
+Code listOf(const std::vector<Code>& items) {
+  Code list;
+  for (const Code& item : items) {
+    list += code(list.empty() ? "$" : ", $", item);
+  }
+  return list;
+}
+
+Code attributesOf(const Kernel& kernel) {
+  std::vector<Code> attributes;
+  if (kernel.dependence != program::Dependence::Ordinary) {
+    attributes.emplace_back("dependentLaunch()");
+  }
+  if (kernel.cluster > 1) {
+    attributes.push_back(code("inClustersOf($)", plain(kernel.cluster)));
+  }
+  if (kernel.cooperative) {
+    attributes.emplace_back("cooperativeLaunch()");
+  }
+  return listOf(attributes);
 }
 
 Code allowSharedMemory(const Code& function, std::uint32_t bytes) {
@@ -97,7 +132,30 @@ Code KernelFunctions::launch(const program::Call& call, std::string_view name, c
   const std::string callee =
       kernel.cold ? fmt::format("(warmingUp ? {} : {}<true>)", warm, function) : function;
 
+  const Code grid = code("$, $, $, $", plain(kernel.blocks), plain(kernel.threads),
+                         size(kernel.sharedMemory), stream);
+  const Code arguments = listOf(argumentsOf(call, warm, regions));
+  return (kernel.cold ? allowSharedMemory(callee, kernel.sharedMemory) : Code()) +=
+         kernel.hasAttributes()
+             ? checked("launchWith({$}, $, $, $)", attributesOf(kernel), callee, grid, arguments)
+             : code("$<<<$>>>($);\nCHECK(cudaGetLastError());\n", callee, grid, arguments);
+}
+
+Code KernelFunctions::takeCounters(const program::Call& call, std::size_t count) {
+  return code("&blocksDone[$][$]", plain(program_[call.stream].device),
+              plain(std::exchange(counters_, counters_ + count)));
+}
+
+std::vector<Code> KernelFunctions::argumentsOf(const program::Call& call, const std::string& warm,
+                                               const std::vector<Code>& regions) {
+  const Kernel& kernel = *call.as<Kernel>();
   std::vector<Code> arguments = regions;
+  if (kernel.prologue > 0) {
+    arguments.emplace(arguments.begin(), duration(kernel.prologue));
+  }
+  if (const Nanos trigger = kernel.trigger.value_or(0); trigger > 0) {
+    arguments.emplace_back(duration(trigger));
+  }
   if (kernel.durationIsTotal) {
     arguments.push_back(code("($) / wavesOf($, $, $, $)", duration(kernel.duration / kernel.rounds),
                              warm, plain(kernel.blocks), plain(kernel.threads),
@@ -108,23 +166,18 @@ Code KernelFunctions::launch(const program::Call& call, std::string_view name, c
   if (kernel.awaited) {
     arguments.push_back(names_[kernel.awaited]);
   }
+  if (kernel.relays) {
+    arguments.push_back(takeCounters(call, 2));
+  }
   if (kernel.signalled && kernel.blocks == 1) {
     arguments.push_back(code("$, nullptr", names_[kernel.signalled]));
   } else if (kernel.signalled) {
-    arguments.push_back(code("$, &blocksDone[$][$]", names_[kernel.signalled],
-                             plain(program_[call.stream].device), plain(counters_)));
-    counters_ += kernel.rounds;
+    arguments.push_back(code("$, $", names_[kernel.signalled], takeCounters(call, kernel.rounds)));
   }
   if (hasRounds(kernel)) {
     arguments.emplace_back(plain(kernel.rounds));
   }
-  Code list;
-  for (const Code& argument : arguments) {
-    list += code(list.empty() ? "$" : ", $", argument);
-  }
-  return code("$$<<<$, $, $, $>>>($);\nCHECK(cudaGetLastError());\n",
-              kernel.cold ? allowSharedMemory(callee, kernel.sharedMemory) : Code(), callee,
-              plain(kernel.blocks), plain(kernel.threads), size(kernel.sharedMemory), stream, list);
+  return arguments;
 }
 
 Code KernelFunctions::setUp() const {

@@ -33,6 +33,10 @@ class KernelFunctions {
   };
 
   Function& functionFor(const program::Call& call, std::string_view name);
+  /// `warm` is the function that the warm-up launches.
+  std::vector<Code> argumentsOf(const program::Call& call, const std::string& warm,
+                                const std::vector<Code>& regions);
+  Code takeCounters(const program::Call& call, std::size_t count);
 
   const Program& program_;
   Identifiers& names_;

@@ -48,7 +48,28 @@ Code prepareDevices(const Program& program, const KernelFunctions& kernels) {
   return each.empty() ? each : code("[[maybe_unused]] const int device = 0;\n$", each);
 }
 
+Code createGreenContexts(const Program& program) {
+  Code all;
+  for (std::uint32_t device = 0; device < program.devices; ++device) {
+    Code own;
+    for (const auto id : Indices<GreenContext>(program.greenContexts.size())) {
+      own += program[id].device == device
+                 ? checked("groups.createGreenContext(&greenContexts[$], $)", plain(id.value()),
+                           plain(program[id].sms))
+                 : Code();
+    }
+    all += own.empty()
+               ? own
+               : code("{\nSmGroups groups;\nCHECK(groups.split($));\n$}\n", plain(device), own);
+  }
+  return all;
+}
+
 Code create(const program::Stream& stream, const Code& name) {
+  if (stream.greenContext) {
+    return checked("createGreenStream(&$, greenContexts[$], $)", name,
+                   plain(stream.greenContext.value()), plain(stream.priority));
+  }
   const bool blocking = stream.kind == StreamKind::Blocking;
   const char* const flags = blocking ? "cudaStreamDefault" : "cudaStreamNonBlocking";
   if (stream.priority != 0) {
@@ -85,7 +106,9 @@ std::vector<BufferAfterRun> buffersAfterARun(const Program& program) {
 Code captureGraphs(const Program& program, Statements& statements) {
   std::vector<Code> graphs;
   for (const auto id : Indices<Graph>(program.graphs.size())) {
-    graphs.push_back(statements.capture(id));
+    if (!program[id].updated) {
+      graphs.push_back(statements.build({id}));
+    }
   }
   return rolledUp(std::move(graphs));
 }
@@ -104,6 +127,17 @@ Code setUp(const Program& program, const Identifiers& names, const Statements& s
                                          : "cudaEventCreateWithFlags(&$, cudaEventDisableTiming)",
                       names[id]));
   }
+  const CapturePlan& plan = statements.capturePlan();
+  for (std::size_t lane = 0; lane < plan.lanes.size(); ++lane) {
+    const program::Stream& like = program[plan.lanes[lane]];
+    all.push_back(statements.useDevice(like.device) +=
+                  create({.kind = StreamKind::NonBlocking, .priority = like.priority},
+                         code("lanes[$]", plain(lane))));
+  }
+  for (std::size_t mark = 0; mark < plan.marks.size(); ++mark) {
+    all.push_back(statements.useDevice(plan.marks[mark]) += checked(
+                      "cudaEventCreateWithFlags(&marks[$], cudaEventDisableTiming)", plain(mark)));
+  }
   for (const auto id : Indices<Flag>(program.flags.size())) {
     all.push_back(code("CHECK(cudaHostAlloc(&$, sizeof(Flag), cudaHostAllocMapped));\n*$ = {};\n",
                        names[id], names[id]));
@@ -114,8 +148,9 @@ Code setUp(const Program& program, const Identifiers& names, const Statements& s
     }
   }
 
-  return code("$$$$", prepareDevices(program, kernels), rolledUp(std::move(all)),
-              program.graphs.empty() ? "" : "captureGraphs();\n", statements.waitForAll());
+  return code("$$$$$", prepareDevices(program, kernels), createGreenContexts(program),
+              rolledUp(std::move(all)), program.graphs.empty() ? "" : "captureGraphs();\n",
+              statements.waitForAll());
 }
 
 Code reset(const Program& program, const Identifiers& names, const Statements& statements) {

@@ -86,7 +86,10 @@ Code Statements::action(const program::Call& call, const Code& stream) {
       Overloaded{
           [&](const Kernel&) { return kernel(call, stream); },
           [&](const Copy& copy) {
-            const auto& [from, to, plainCall] = copy;
+            const auto& [from, to, plainCall, copies] = copy;
+            if (copies) {
+              return batch(program_[copies], stream);
+            }
             return transfer(call,
                             from.is2D() ? code("$, $, $, $, $, $, cudaMemcpyDefault", address(to),
                                                size(to.pitch), address(from), size(from.pitch),
@@ -149,8 +152,17 @@ Code Statements::action(const program::Call& call, const Code& stream) {
             return code("spinUntil($, $);\n", names_[await.flag], plain(await.count));
           },
           [&](const LaunchGraph& launch) {
-            return checked("$(graphs[$], $)", api, plain(launch.graph.value()), stream);
+            return checked("$(graphs[$], $)", api,
+                           plain(executableOf(launch.graph, program_).value()), stream);
           },
+          [&](const BuildGraph& graph) { return build(graph); },
+          [&](const WaitValue& wait) {
+            return checked("waitForValue($, $, $)", stream, wordOf(wait.flag), plain(wait.count));
+          },
+          [&](const WriteValue& write) {
+            return checked("writeValue($, $, $)", stream, wordOf(write.flag), plain(write.count));
+          },
+          [&](const CacheCall& cache) { return remark(cache); },
           [](const OneOf<Fork, Join, StartTimer, StopTimer> auto& /*handledByBlock*/) {
             return Code();
           }},
@@ -183,7 +195,36 @@ Code Statements::transfer(const program::Call& call, const Code& arguments, bool
   return checked("$($)", api, arguments);
 }
 
+Code Statements::batch(const Batch& batch, const Code& stream) const {
+  std::vector<Code> copies;
+  copies.reserve(batch.copies.size());
+  for (const Copy& copy : batch.copies) {
+    copies.push_back(
+        code("batch.add($, $, $);\n", address(copy.to), address(copy.from), size(copy.from.width)));
+  }
+  return code("{\nCopyBatch batch;\n$CHECK(batch.issue($));\n}\n", rolledUp(std::move(copies)),
+              stream);
+}
+
+Code Statements::wordOf(Index<Flag> flag) const {
+  return code(program_[flag].isSignalledByHost ? "&$->byHost" : "&$->byDevice", names_[flag]);
+}
+
+/// Its blocks are known beforehand, so the program needs no allocator.
+Code Statements::remark(const CacheCall& call) const {
+  constexpr auto kPatterns =
+      makeNames("// The caching allocator lends '$' the block $.\n",
+                "// '$' gives $ back to the caching allocator.\n",
+                "// Another stream uses '$', so $ will not be lent again before a sync.\n");
+  return code(kPatterns.at(static_cast<std::size_t>(call.kind)),
+              commentText(stemOf(program_[call.buffer].name)), names_[call.block]);
+}
+
 Code Statements::sync(const Sync& sync, const Code& stream) const {
+  if (sync.polls) {
+    return sync.event ? checked("pollUntilDone(cudaEventQuery, $)", names_[sync.event])
+                      : checked("pollUntilDone(cudaStreamQuery, $)", stream);
+  }
   if (sync.event) {
     return checked("cudaEventSynchronize($)", names_[sync.event]);
   }
@@ -236,64 +277,34 @@ Code Statements::free(Index<Buffer> id) const {
              : checked("$($)", apiNameOf({.action = Free{id}}, program_), names_[id]);
 }
 
-/// Each stream of the graph gets a lane, forked from the first at the start and joined at the end.
-Code Statements::capture(Index<Graph> id) {
-  const std::vector<Graph::Node>& nodes = program_[id].nodes;
-  std::map<Index<program::Stream>, std::size_t> lanes;
-  // By node: the event that is recorded after it, if another lane follows it.
-  std::vector<std::optional<std::size_t>> marks(nodes.size());
-  std::size_t markCount = 1;
-  for (const Graph::Node& node : nodes) {
-    lanes.try_emplace(node.call.stream, lanes.size());
-    for (const std::uint32_t earlier : node.after) {
-      if (nodes[earlier].call.stream != node.call.stream && !marks[earlier]) {
-        marks[earlier] = markCount++;
-      }
-    }
-  }
-  const auto record = [](std::size_t mark, std::size_t lane) {
-    return checked("cudaEventRecord(marks[$], lanes[$])", plain(mark), plain(lane));
-  };
-  const auto wait = [](std::size_t lane, std::size_t mark) {
-    return checked("cudaStreamWaitEvent(lanes[$], marks[$])", plain(lane), plain(mark));
-  };
-
+Code Statements::build(const BuildGraph& build) {
+  const Graph& graph = program_[build.graph];
+  const auto& [origin, moves] = plan_.captures[build.graph.value()];
   std::vector<Code> statements;
-  for (std::size_t lane = 1; lane < lanes.size(); ++lane) {
-    statements.push_back((lane == 1 ? record(0, 0) : Code()) += wait(lane, 0));
-  }
-  for (std::size_t node = 0; node < nodes.size(); ++node) {
-    const std::size_t lane = lanes.at(nodes[node].call.stream);
-    for (const std::uint32_t earlier : nodes[node].after) {
-      if (nodes[earlier].call.stream != nodes[node].call.stream) {
-        statements.push_back(wait(lane, *marks[earlier]));
-      }
-    }
-    statements.push_back(statement(nodes[node].call, code("lanes[$]", plain(lane))));
-    if (marks[node]) {
-      statements.push_back(record(*marks[node], lane));
+  for (const auto& [kind, lane, item] : moves) {
+    const Code stream = code("lanes[$]", plain(lane));
+    if (kind == CapturePlan::Move::Kind::Node) {
+      statements.push_back(statement(graph.nodes[item].call, stream));
+    } else if (kind == CapturePlan::Move::Kind::Record) {
+      statements.push_back(checked("cudaEventRecord(marks[$], $)", plain(item), stream));
+    } else {
+      statements.push_back(checked("cudaStreamWaitEvent($, marks[$])", stream, plain(item)));
     }
   }
-  for (std::size_t lane = 1; lane < lanes.size(); ++lane) {
-    statements.push_back(record(0, lane) += wait(0, 0));
-  }
+  const Code executable = code("graphs[$]", plain(executableOf(build.graph, program_).value()));
   return code(
-      "{\n$cudaStream_t lanes[$];\n"
-      "for (cudaStream_t& lane : lanes) CHECK(cudaStreamCreateWithFlags(&lane, "
-      "cudaStreamNonBlocking));\n"
-      "$CHECK(cudaStreamBeginCapture(lanes[0], cudaStreamCaptureModeRelaxed));\n"
-      "$cudaGraph_t graph;\n"
-      "CHECK(cudaStreamEndCapture(lanes[0], &graph));\n"
-      "CHECK(cudaGraphInstantiate(&graphs[$], graph, 0));\n"
-      "CHECK(cudaGraphDestroy(graph));\n"
-      "for (cudaStream_t lane : lanes) CHECK(cudaStreamDestroy(lane));\n}\n",
-      useDevice(program_[id].device), plain(lanes.size()),
-      lanes.size() == 1
-          ? Code()
-          : code("std::vector<cudaEvent_t> marks($);\nfor (cudaEvent_t& mark : marks) "
-                 "CHECK(cudaEventCreateWithFlags(&mark, cudaEventDisableTiming));\n",
-                 plain(markCount)),
-      rolledUp(std::move(statements)), plain(id.value()));
+      "{\n$CHECK(cudaStreamBeginCapture(lanes[$], cudaStreamCaptureModeRelaxed));\n"
+      "$cudaGraph_t graph;\nCHECK(cudaStreamEndCapture(lanes[$], &graph));\n"
+      "$CHECK(cudaGraphDestroy(graph));\n}\n",
+      useDevice(graph.device), plain(origin), rolledUp(std::move(statements)), plain(origin),
+      build.updates
+          ? code("cudaGraphExecUpdateResultInfo result;\nCHECK(cudaGraphExecUpdate($, graph, "
+                 "&result));\n",
+                 executable)
+          : code("if ($) CHECK(cudaGraphExecDestroy($));\nCHECK(cudaGraphInstantiate(&$, graph, "
+                 "$));\n",
+                 executable, executable, executable,
+                 graph.hasNodePriorities ? "cudaGraphInstantiateFlagUseNodePriority" : "0"));
 }
 
 }  // namespace streamscope::codegen

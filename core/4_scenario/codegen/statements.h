@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/4_scenario/codegen/kernel_functions.h"
+#include "core/4_scenario/program/capture_plan.h"
 
 namespace streamscope::codegen {
 
@@ -14,8 +15,9 @@ class Statements {
 
   /// The main thread's calls, which start the other threads.
   Code run() { return block(0, program_.calls.size()); }
-  /// Captures a graph and instantiates it in `graphs`.
-  Code capture(Index<program::Graph> id);
+  /// Captures a graph, and instantiates it in `graphs` or updates what is there.
+  Code build(const program::BuildGraph& build);
+  [[nodiscard]] const CapturePlan& capturePlan() const { return plan_; }
 
   /// The plain calls, which need no stream.
   [[nodiscard]] Code allocate(Index<program::Buffer> id) const;
@@ -35,6 +37,9 @@ class Statements {
   Code kernel(const program::Call& call, const Code& stream);
   Code transfer(const program::Call& call, const Code& arguments, bool plainCall,
                 const Code& stream);
+  [[nodiscard]] Code batch(const program::Batch& batch, const Code& stream) const;
+  [[nodiscard]] Code wordOf(Index<program::Flag> flag) const;
+  [[nodiscard]] Code remark(const program::CacheCall& call) const;
   [[nodiscard]] Code sync(const program::Sync& sync, const Code& stream) const;
   [[nodiscard]] Code hostWork(const program::HostWork& work) const;
   [[nodiscard]] Code address(const program::Region& region) const;
@@ -44,6 +49,7 @@ class Statements {
   const Program& program_;
   const Identifiers& names_;
   KernelFunctions& kernels_;
+  CapturePlan plan_{program_};
   std::map<StepId, std::optional<std::string_view>> labels_;  ///< Absent if a step has several.
   std::set<std::string> perThreadCalls_;
   bool hasPacedWork_ = false;

@@ -121,6 +121,12 @@ const FormSpec& streamForm() {
         .fallback = "0",
         .least = -100,
         .most = 100},
+       {.name = "sms",
+        .type = Whole,
+        .help = "Puts it in a green context with this many SMs, a multiple of 8. 0 is for none.",
+        .fallback = "0",
+        .most = limits::kGreenContextSms},
+       {"green_context", Text, "Any name. Streams that give the same name share their SMs."},
        deviceField()}};
   return kForm;
 }
@@ -136,6 +142,8 @@ const FormSpec& bufferForm() {
         .choices = {"pageable", "pinned", "mapped", "managed", "device"}},
        {.name = "size", .type = Size, .help = "Its size.", .required = true, .least = 1},
        countField(limits::kBuffers),
+       {"cached", Truth, "Its 'alloc' and 'free' use a caching allocator, like PyTorch's.",
+        "false"},
        deviceField()}};
   return kForm;
 }

@@ -26,6 +26,7 @@ enum class StepKind : std::uint8_t {
   Host,
   Alloc,
   Free,
+  RecordStream,
   Register,
   Unregister,
   Prefetch,
@@ -37,14 +38,15 @@ enum class StepKind : std::uint8_t {
   Repeat,
   Timer,
   Graph,
+  Batch,
   Threads,
   Thread,  ///< One list of a `threads` step's `each`, which holds these and nothing else.
 };
 constexpr auto enumNames(StepKind /*tag*/) {
   return makeNames("kernel", "copy", "memset", "callback", "record", "wait", "sync", "query",
-                   "host", "alloc", "free", "register", "unregister", "prefetch", "persist",
-                   "signal", "await", "collective", "repeat", "timer", "graph", "threads",
-                   "thread");
+                   "host", "alloc", "free", "record_stream", "register", "unregister", "prefetch",
+                   "persist", "signal", "await", "collective", "repeat", "timer", "graph", "batch",
+                   "threads", "thread");
 }
 
 /// Whether it makes a bar on the timeline.

@@ -1,5 +1,6 @@
 // The part of the schema that describes the steps.
 
+#include "core/2_rules/gpu_limits.h"
 #include "core/4_scenario/document/schema.h"
 #include "core/4_scenario/program/limits.h"
 
@@ -71,7 +72,19 @@ std::vector<FormSpec> describeSteps() {
              .least = 1,
              .most = limits::kExpandedSteps},
             {"awaits", Text, "A flag: round n spins until it reaches n."},
-            {"signals", Text, "A flag: it gains one when all blocks have done a round."}});
+            {"signals", Text, "A flag: it gains one when all blocks have done a round."},
+            {"relay", Truth, "One block reads the awaited flag, and tells the others.", "false"},
+            {"dependent", Truth, "It may start at the trigger of the kernel before it.", "false"},
+            {"prologue", Time, "Work that each block does first, with no memory.", "0"},
+            {"grid_wait", Truth, "False leaves out cudaGridDependencySynchronize.", "true"},
+            {"trigger", Time, "How far into its duration a block lets a dependent kernel start."},
+            {.name = "cluster",
+             .type = Whole,
+             .help = "Blocks in a thread block cluster, which are placed together.",
+             .fallback = "1",
+             .least = 1,
+             .most = kLargestCluster},
+            {"cooperative", Truth, "All its blocks are placed together.", "false"}});
   describe(
       StepKind::Copy, "Copies memory: cudaMemcpyAsync, or cudaMemcpy2DAsync with rows.",
       {{.name = "from", .type = Region, .help = "The source; all of it moves.", .required = true},
@@ -103,9 +116,11 @@ std::vector<FormSpec> describeSteps() {
            {{"stream", Stream, "cudaStreamSynchronize."},
             {"event", Event, "cudaEventSynchronize."},
             {"device", Text, "cudaDeviceSynchronize: a GPU's number, or all."}});
-  describe(StepKind::Query,
-           "Asks whether work has ended, and orders nothing: cudaStreamQuery or cudaEventQuery.",
-           {{"stream", Stream, "cudaStreamQuery."}, {"event", Event, "cudaEventQuery."}});
+  describe(
+      StepKind::Query, "Asks whether work has ended: cudaStreamQuery or cudaEventQuery.",
+      {{"stream", Stream, "cudaStreamQuery."},
+       {"event", Event, "cudaEventQuery."},
+       {"until_done", Truth, "Asks until it has. Only then does it order anything.", "false"}});
   describe(StepKind::Host, "CPU work on the thread that issues the steps.",
            {{"duration", Time, "How long it works. With none, it really copies reads to writes."},
             {"paced", Truth, "The duration includes the calls since the last host step.", "false"},
@@ -115,6 +130,9 @@ std::vector<FormSpec> describeSteps() {
            {buffer, inStreamOrder});
   describe(StepKind::Free, "Frees a buffer: cudaFree and related calls, or cudaFreeAsync.",
            {buffer, inStreamOrder});
+  describe(StepKind::RecordStream,
+           "Tells the caching allocator that a stream uses a cached buffer: record_stream.",
+           {buffer, {"stream", Stream, "The stream that uses it.", "default"}});
   describe(StepKind::Register, "Pins a pageable buffer: cudaHostRegister.", {buffer});
   describe(StepKind::Unregister, "Unpins it again: cudaHostUnregister.", {buffer});
   describe(StepKind::Prefetch, "Moves managed memory ahead of its use: cudaMemPrefetchAsync.",
@@ -129,10 +147,17 @@ std::vector<FormSpec> describeSteps() {
       StepKind::Persist, "Keeps memory in L2 for a stream's kernels: cudaStreamSetAttribute.",
       {{.name = "region", .type = Region, .help = "The access-policy window.", .required = true},
        stream});
-  describe(StepKind::Signal, "Adds one to a flag: from the host, or by a tiny kernel in a stream.",
-           {flag, inStreamOrder});
-  describe(StepKind::Await, "The host's nth await of a flag spins until the flag reaches n.",
-           {flag});
+  describe(StepKind::Signal, "Adds one to a flag, from the host or in a stream.",
+           {flag,
+            inStreamOrder,
+            {.name = "api",
+             .type = Choice,
+             .help = "In a stream: a tiny kernel, or cuStreamWriteValue32.",
+             .fallback = "kernel",
+             .choices = {"kernel", "write_value"}}});
+  describe(
+      StepKind::Await, "The nth await of a flag waits until the flag reaches n.",
+      {flag, {"stream", Stream, "If given, it waits instead of the host: cuStreamWaitValue32."}});
   describe(StepKind::Collective,
            "One GPU's part in a collective, such as ncclAllReduce. Only the simulator runs it.",
            {{.name = "kind",
@@ -168,11 +193,20 @@ std::vector<FormSpec> describeSteps() {
             {"items", Whole, "The items done, to give the time for each.", "0"},
             {"steps", Steps, "What is timed."}});
   describe(
-      StepKind::Graph,
-      "Captures the steps inside it beforehand, and launches them: cudaGraphLaunch.",
+      StepKind::Graph, "Captures the steps inside it, and launches them: cudaGraphLaunch.",
       {{"stream", Stream, "Where it is launched, and the default stream of its steps.", "default"},
        {"launches", Whole, "How often it is launched.", "1"},
-       {"steps", Steps, "Operations, records, waits, signals in a stream and loops."}});
+       {.name = "build",
+        .type = Choice,
+        .help = "Before the run, or here by cudaGraphInstantiate or cudaGraphExecUpdate.",
+        .fallback = "beforehand",
+        .choices = {"beforehand", "instantiate", "update"}},
+       {"node_priorities", Truth, "Each kernel keeps the priority of its own stream.", "false"},
+       {"steps", Steps, "Operations, records, waits, signals by a kernel and loops."}});
+  describe(
+      StepKind::Batch, "Makes the copies inside it with one call: cudaMemcpyBatchAsync.",
+      {{"stream", Stream, "Where it is issued, and the default stream of its steps.", "default"},
+       {"steps", Steps, "Copies, and loops of them."}});
   describe(StepKind::Threads, "Host threads, started together and joined.",
            {{"each", Threads, "A list of steps for each thread."}});
   forms.back() = {nameOf(StepKind::Thread), "The steps of one host thread."};

@@ -1,6 +1,7 @@
 #include "core/4_scenario/expand/expand.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 #include "core/1_base/text.h"
 #include "core/4_scenario/document/parse.h"
 #include "core/4_scenario/document/variants.h"
+#include "core/4_scenario/expand/copy_batch.h"
 #include "core/4_scenario/expand/graph_capture.h"
 #include "core/4_scenario/expand/resolve_step.h"
 #include "core/4_scenario/program/limits.h"
@@ -65,6 +67,10 @@ class Expander {
                           "a graph cannot hold '{}'; put it before or after the graph",
                           nameOf(step.kind));
     }
+    if (batch_ != nullptr && step.kind != StepKind::Copy && step.kind != StepKind::Repeat) {
+      throw ScenarioError(step.fields.keyAt, "a batch holds only copies and loops, not '{}'",
+                          nameOf(step.kind));
+    }
     switch (step.kind) {
       case StepKind::Repeat:
         return expandLoop(step, fields);
@@ -72,6 +78,8 @@ class Expander {
         return expandTimer(step, fields);
       case StepKind::Graph:
         return expandGraph(step, fields);
+      case StepKind::Batch:
+        return expandBatch(step, fields);
       case StepKind::Threads:
         return expandThreads(step, fields);
       default:
@@ -93,6 +101,8 @@ class Expander {
     }
     if (capture_ != nullptr) {
       capture_->add(std::move(call), fields);
+    } else if (batch_ != nullptr) {
+      addToBatch(*batch_, symbols_.place.enclosingStream, call, fields, program_);
     } else {
       program_.calls.push_back(std::move(call));
     }
@@ -152,28 +162,68 @@ class Expander {
   void expandGraph(const Step& step, const FieldReader& fields) {
     const Index<program::Stream> stream = symbols_.stream(fields);
     const std::int64_t launches = fields.number("launches");
-    GraphCapture capture(program_, program_[stream].device);
+    GraphCapture capture(program_, stream, fields);
     const std::size_t spentBefore = spent_;
     capture_ = &capture;
-    symbols_.place.graphStream = stream;
-    expandSteps(step.body);
-    symbols_.place.graphStream = {};
+    expandBody(step, stream);
     capture_ = nullptr;
 
     program::Graph graph = capture.finish();
     if (graph.nodes.empty()) {
       return;
     }
-    if (program_.graphs.empty() || program_.graphs.back() != graph) {
+    const std::string_view build = fields.choice("build");
+    const Index<program::Graph> id = addGraph(step, std::move(graph), build == "update", fields);
+    const std::size_t costOfLaunch = spent_ - spentBefore;
+    const std::string label = labelOf(step, fields);
+    if (build != "beforehand") {
+      add(step, label, program::BuildGraph{id, build == "update"});
+    }
+    for (std::int64_t launch = 0; launch < launches && spend(step, costOfLaunch); ++launch) {
+      add(step, label, program::LaunchGraph{id}, stream);
+    }
+  }
+
+  /// The graphs of a step that updates share the executable of its first.
+  Index<program::Graph> addGraph(const Step& step, program::Graph graph, bool updates,
+                                 const FieldReader& fields) {
+    if (updates && !stoppedEarly()) {
+      const auto [first, isNew] = executables_.try_emplace(step.id, program_.graphs.size());
+      graph.updated = isNew ? Index<program::Graph>() : first->second;
+      if (!isNew && !haveOneShape(program_[first->second], graph)) {
+        fields.fail("build",
+                    "an update cannot change which nodes the graph has, their order, a memset or "
+                    "a 2D copy; use 'instantiate'");
+      }
+    }
+    if (updates || program_.graphs.empty() || program_.graphs.back() != graph) {
       graphSteps_.emplace_back(&step, program_.graphs.size());
       program_.graphs.push_back(std::move(graph));
     }
-    const std::size_t costOfLaunch = spent_ - spentBefore;
-    const std::string label = labelOf(step, fields);
+    return graphSteps_.back().second;
+  }
 
-    for (std::int64_t launch = 0; launch < launches && spend(step, costOfLaunch); ++launch) {
-      add(step, label, program::LaunchGraph{graphSteps_.back().second}, stream);
+  void expandBatch(const Step& step, const FieldReader& fields) {
+    const Index<program::Stream> stream = symbols_.stream(fields);
+    if (program_[stream].kind == StreamKind::Legacy) {
+      fields.fail("stream", "CUDA takes no batch on the legacy default stream; name another");
     }
+    program::Batch batch;
+    batch_ = &batch;
+    expandBody(step, stream);
+    batch_ = nullptr;
+    if (!batch.copies.empty()) {
+      program::Copy whole = batch.copies.front();
+      whole.batch = Index<program::Batch>(program_.batches.size());
+      program_.batches.push_back(std::move(batch));
+      add(step, labelOf(step, fields), whole, stream);
+    }
+  }
+
+  void expandBody(const Step& holder, Index<program::Stream> stream) {
+    symbols_.place.enclosingStream = stream;
+    expandSteps(holder.body);
+    symbols_.place.enclosingStream = {};
   }
 
   /// Last of all, since an `alloc` step counts wherever it stands.
@@ -286,6 +336,8 @@ class Expander {
   Symbols symbols_;
   StepResolver resolver_;
   GraphCapture* capture_ = nullptr;  ///< Set inside a graph.
+  program::Batch* batch_ = nullptr;  ///< Set inside a batch.
+  std::map<StepId, Index<program::Graph>> executables_;
   std::vector<std::pair<const Step*, Index<program::Graph>>> graphSteps_;
   std::size_t stopAfter_;
   std::size_t spent_ = 0;

@@ -12,8 +12,8 @@ using namespace program;
 /// Whether this is the call without Async, which takes no stream.
 bool isPlain(const FieldReader& fields, Symbols& symbols) {
   const bool plain = fields.truth("sync");
-  if (plain && symbols.place.graphStream) {
-    fields.fail("sync", "a graph cannot capture the plain call");
+  if (plain && symbols.place.enclosingStream) {
+    fields.fail("sync", "a graph or a batch cannot hold the plain call");
   }
   if (plain && symbols.stream(fields) != symbols.defaultStream()) {
     fields.fail("stream", "with 'sync: true' the call always uses the default stream");

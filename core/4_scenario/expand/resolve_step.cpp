@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/text.h"
+#include "core/4_scenario/expand/resolve_launch.h"
 #include "core/4_scenario/expand/resolve_memory.h"
 #include "core/4_scenario/program/limits.h"
 
@@ -50,11 +51,17 @@ program::Call StepResolver::resolve(const Step& step, const FieldReader& fields)
     call.stream = symbols_.defaultStream();
   }
   call.label = labelOf(step, fields);
-  call.action = action(step, fields);
+  call.action = action(step, fields, call);
+  if (call.is<CacheCall>()) {
+    call.stream = {};  // It gives the stream no work.
+  } else if (call.is<Record, Sync>()) {
+    symbols_.cache.observe(call);
+  }
   return call;
 }
 
-Action StepResolver::action(const Step& step, const FieldReader& fields) {
+Action StepResolver::action(const Step& step, const FieldReader& fields,
+                            const program::Call& call) {
   switch (step.kind) {
     case StepKind::Kernel:
       return kernel(step, fields);
@@ -76,11 +83,12 @@ Action StepResolver::action(const Step& step, const FieldReader& fields) {
     case StepKind::Host:
       return resolveHostWork(fields, symbols_);
     case StepKind::Alloc:
-      return Alloc{changeAllocation(fields, true)};
-    case StepKind::Free: {
-      const Index<Buffer> buffer = changeAllocation(fields, false);
-      return Free{buffer, fromPool_.contains(buffer)};
-    }
+      return alloc(fields, call);
+    case StepKind::Free:
+      return free(fields, call);
+    case StepKind::RecordStream:
+      return symbols_.cache.recordStream(symbols_.buffer(fields.node("buffer")), call.stream,
+                                         fields);
     case StepKind::Register:
       return Register{changeRegistration(fields, true)};
     case StepKind::Unregister:
@@ -90,14 +98,15 @@ Action StepResolver::action(const Step& step, const FieldReader& fields) {
     case StepKind::Persist:
       return resolvePersist(fields, symbols_);
     case StepKind::Signal:
-      return signal(fields);
+      return signal(fields, call);
     case StepKind::Await:
-      return await(fields);
+      return await(fields, call);
     case StepKind::Collective:
       return collective(fields);
     case StepKind::Repeat:
     case StepKind::Timer:
     case StepKind::Graph:
+    case StepKind::Batch:
     case StepKind::Threads:
     case StepKind::Thread:
       break;
@@ -128,6 +137,10 @@ Kernel StepResolver::kernel(const Step& step, const FieldReader& fields) {
   if (fields.has("loads")) {
     addLoad(fields, result);
   }
+  if (result.signalled) {
+    flags_.signalFromKernel(result.signalled, fields);
+  }
+  resolveLaunch(fields, result);
   return result;
 }
 
@@ -161,7 +174,7 @@ void StepResolver::addLoad(const FieldReader& fields, Kernel& kernel) {
 
 /// In a loop, only the first round to launch a kernel of that name finds it unloaded.
 bool StepResolver::isFirstUse(const Step& step, const FieldReader& fields) {
-  if (symbols_.place.graphStream) {
+  if (symbols_.place.enclosingStream) {
     fields.fail("cold", "a graph's kernels are loaded when it is instantiated");
   }
   const bool first = loadedKernels_.emplace(step.id, fields.text("name")).second;
@@ -181,20 +194,62 @@ Sync StepResolver::sync(const FieldReader& fields) {
   return result;
 }
 
-Query StepResolver::query(const FieldReader& fields) {
+Action StepResolver::query(const FieldReader& fields) {
   requireAtMostOne(fields, {"stream", "event"}, "a query asks about either 'stream' or 'event'");
-  return {fields.has("event") ? symbols_.event(fields) : Index<Event>()};
+  const Index<Event> event = fields.has("event") ? symbols_.event(fields) : Index<Event>();
+  return fields.truth("until_done") ? Action(Sync{.event = event, .polls = true}) : Query{event};
 }
 
-Action StepResolver::signal(const FieldReader& fields) {
+Action StepResolver::signal(const FieldReader& fields, const program::Call& call) {
   const Index<Flag> flag = symbols_.flag(fields, "flag");
-  return fields.has("stream") ? Action(Kernel{.signalled = flag}) : Signal{flag};
+  const bool writes = fields.choice("api") == "write_value";
+  if (!call.stream) {
+    if (writes) {
+      fields.fail("api", "write_value needs a 'stream'");
+    }
+    flags_.signalFromHost(flag, fields);
+    return Signal{flag};
+  }
+  if (writes) {
+    return flags_.write(flag, call, fields);
+  }
+  flags_.signalFromKernel(flag, fields);
+  return Kernel{.signalled = flag};
 }
 
-Await StepResolver::await(const FieldReader& fields) {
+Action StepResolver::await(const FieldReader& fields, const program::Call& call) {
   const Index<Flag> flag = symbols_.flag(fields, "flag");
+  if (call.stream) {
+    return flags_.wait(flag, call, fields);
+  }
   awaits.resize(program_.flags.size());
-  return {flag, ++awaits[flag.value()]};
+  return Await{flag, ++awaits[flag.value()]};
+}
+
+Action StepResolver::alloc(const FieldReader& fields, const program::Call& call) {
+  const Index<Buffer> buffer = changeAllocation(fields, true);
+  if (!program_[buffer].isCached) {
+    return Alloc{buffer};
+  }
+  if (!call.stream && program_[buffer].device != 0) {
+    fields.fail("stream", fmt::format("name a stream of GPU {}, where '{}' belongs",
+                                      program_[buffer].device, program_[buffer].name));
+  }
+  return symbols_.cache.allocate(buffer, call.stream ? call.stream : symbols_.defaultStream(),
+                                 call.thread, fields);
+}
+
+Action StepResolver::free(const FieldReader& fields, const program::Call& call) {
+  const Index<Buffer> buffer = changeAllocation(fields, false);
+  if (!program_[buffer].isCached) {
+    return Free{buffer, fromPool_.contains(buffer)};
+  }
+  if (call.stream) {
+    fields.fail("stream",
+                "a cached block goes back to the stream of its 'alloc'; to keep it "
+                "for another stream, use 'record_stream'");
+  }
+  return symbols_.cache.free(buffer, call.thread, fields);
 }
 
 Index<Buffer> StepResolver::changeAllocation(const FieldReader& fields, bool allocate) {

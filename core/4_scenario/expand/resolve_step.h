@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/4_scenario/expand/flag_uses.h"
 #include "core/4_scenario/expand/symbols.h"
 
 namespace streamscope {
@@ -25,20 +26,24 @@ class StepResolver {
   std::vector<std::uint32_t> awaits;
 
  private:
-  program::Action action(const Step& step, const FieldReader& fields);
+  /// `call` has all but its action.
+  program::Action action(const Step& step, const FieldReader& fields, const program::Call& call);
   program::Kernel kernel(const Step& step, const FieldReader& fields);
   program::Kernel collective(const FieldReader& fields);
   void addLoad(const FieldReader& fields, program::Kernel& kernel);
   bool isFirstUse(const Step& step, const FieldReader& fields);
   program::Sync sync(const FieldReader& fields);
-  program::Query query(const FieldReader& fields);
-  program::Action signal(const FieldReader& fields);
-  program::Await await(const FieldReader& fields);
+  program::Action query(const FieldReader& fields);
+  program::Action signal(const FieldReader& fields, const program::Call& call);
+  program::Action await(const FieldReader& fields, const program::Call& call);
+  program::Action alloc(const FieldReader& fields, const program::Call& call);
+  program::Action free(const FieldReader& fields, const program::Call& call);
   Index<program::Buffer> changeAllocation(const FieldReader& fields, bool allocate);
   Index<program::Buffer> changeRegistration(const FieldReader& fields, bool registered);
 
   Symbols& symbols_;
   Program& program_;
+  FlagUses flags_{program_};
   std::vector<bool> hasOpenAlloc_;  ///< By buffer: whether an `alloc` has had no `free` yet.
   std::set<Index<program::Buffer>> fromPool_;  ///< Buffers whose latest `alloc` was in a stream.
   std::set<std::pair<StepId, std::string>> loadedKernels_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/text.h"
+#include "core/2_rules/gpu_limits.h"
 #include "core/4_scenario/program/limits.h"
 #include "core/4_scenario/syntax/scenario_error.h"
 
@@ -59,7 +60,7 @@ bool fits(const Region& region, Bytes room) {
 }  // namespace
 
 Symbols::Symbols(const Scenario& scenario, Scope& scope, Program& program)
-    : communicators(program), scope_(scope), program_(program) {
+    : communicators(program), cache(program), scope_(scope), program_(program) {
   const FieldReader settings(scenario.fields["settings"], settingsForm(), scope);
   const bool perThread = settings.choice("default_stream") == "per_thread";
   program.settings = {.perThreadDefault = perThread,
@@ -115,14 +116,50 @@ void Symbols::declareStreams(const Node& declaration) {
   const program::Stream stream{
       .kind = fields.truth("non_blocking") ? StreamKind::NonBlocking : StreamKind::Blocking,
       .priority = static_cast<int>(fields.number("priority"))};
+  const std::size_t first = program_.streams.size();
   declare(declaration, fields, stream, limits::kStreams + kBuiltInStreams, program_.streams,
           streams_);
+  for (program::Stream& declared : std::span(program_.streams).subspan(first)) {
+    joinGreenContext(declared, fields);
+  }
+}
+
+void Symbols::joinGreenContext(program::Stream& stream, const FieldReader& fields) {
+  const auto sms = static_cast<std::uint32_t>(fields.number("sms"));
+  if (fields.has("green_context") && !fields.has("sms")) {
+    fields.fail("green_context", "needs 'sms', to say how many SMs it has");
+  }
+  if (sms == 0) {
+    return;
+  }
+  if (sms % kSmsInGroup != 0) {
+    fields.fail("sms", fmt::format("must be a multiple of {}, not {}", kSmsInGroup, sms));
+  }
+  if (fields.has("non_blocking") && stream.kind == StreamKind::Blocking) {
+    fields.fail("non_blocking", "a stream of a green context is always non-blocking");
+  }
+  const std::string name = fields.has("green_context") ? fields.text("green_context") : stream.name;
+  const auto [known, isNew] =
+      greenContexts_.try_emplace({name, stream.device}, program_.greenContexts.size());
+  if (isNew) {
+    program_.greenContexts.push_back({name, sms, stream.device});
+  }
+  if (const std::uint32_t earlier = program_[known->second].sms; earlier != sms) {
+    fields.fail("sms", fmt::format("must be {}, as for the other streams of '{}'", earlier, name));
+  }
+  stream.kind = StreamKind::NonBlocking;
+  stream.greenContext = known->second;
 }
 
 void Symbols::declareBuffers(const Node& declaration) {
   const FieldReader fields(declaration, bufferForm(), scope_);
   const Buffer item{.memory = enumFromName<Memory>(fields.choice("memory")).value_or(Memory{}),
-                    .size = static_cast<Bytes>(fields.number("size"))};
+                    .size = static_cast<Bytes>(fields.number("size")),
+                    .allocatedByStep = fields.truth("cached"),
+                    .isCached = fields.truth("cached")};
+  if (item.isCached && item.memory != Memory::Device) {
+    fields.fail("cached", "the caching allocator has only device memory");
+  }
   declare(declaration, fields, item, limits::kBuffers, program_.buffers, buffers_);
 }
 
@@ -160,8 +197,8 @@ Index<program::Stream> Symbols::perThreadStream() {
 }
 
 Index<program::Stream> Symbols::defaultStream() {
-  if (place.graphStream) {
-    return place.graphStream;
+  if (place.enclosingStream) {
+    return place.enclosingStream;
   }
   return program_.settings.perThreadDefault ? perThreadStream() : kLegacyStream;
 }
@@ -243,9 +280,11 @@ Index<Buffer> Symbols::buffer(const Node& name) const {
   if (const auto found = buffers_.find(text); found != buffers_.end()) {
     return found->second;
   }
-  const std::string advice = program_.buffers.empty()
-                                 ? "; declare it among the buffers"
-                                 : suggestion(text, namesOf(program_.buffers, &Buffer::name));
+  const std::string advice =
+      program_.buffers.empty()
+          ? "; declare it among the buffers"
+          : suggestion(text,
+                       namesOf(std::span(program_.buffers).first(buffers_.size()), &Buffer::name));
   throw ScenarioError(name.at, "no buffer is called '{}'{}", text, advice);
 }
 
@@ -262,6 +301,13 @@ Region Symbols::region(const Node& node) const {
                         "the region at offset {} runs past the end of '{}', which has "
                         "{} bytes",
                         region.offset, whole.name, whole.size);
+  }
+  if (whole.isCached) {
+    region.buffer = cache.blockOf(region.buffer);
+  }
+  if (!region.buffer) {
+    throw ScenarioError(
+        node.at, "'{}' is cached, so it has memory only from an 'alloc' to a 'free'", whole.name);
   }
   return region;
 }

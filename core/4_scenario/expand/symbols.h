@@ -7,6 +7,7 @@
 
 #include "core/1_base/name_table.h"
 #include "core/4_scenario/document/scenario.h"
+#include "core/4_scenario/expand/block_cache.h"
 #include "core/4_scenario/expand/communicators.h"
 #include "core/4_scenario/expand/field_reader.h"
 #include "core/4_scenario/program/program.h"
@@ -20,13 +21,15 @@ class Symbols {
   /// Where the steps being resolved stand.
   struct Place {
     Index<program::Thread> thread = program::kMainThread;
-    Index<program::Stream> graphStream;  ///< Set inside a graph, where it is the default stream.
+    /// Set inside a graph or a batch, where it is the default stream.
+    Index<program::Stream> enclosingStream;
   };
 
   Symbols(const Scenario& scenario, Scope& scope, Program& program);
 
   Place place;
   Communicators communicators;
+  BlockCache cache;
 
   /// The one reader of these fields, made at the first call.
   const FieldReader& readerOf(const Node& fields, const FormSpec& form) const {
@@ -50,6 +53,7 @@ class Symbols {
   std::uint32_t device(const FieldReader& fields);
 
   [[nodiscard]] Index<program::Buffer> buffer(const Node& name) const;
+  /// That of a cached buffer is in the block that the buffer has now.
   [[nodiscard]] program::Region region(const Node& node) const;
   [[nodiscard]] const program::Buffer& bufferOf(const program::Region& region) const {
     return program_[region.buffer];
@@ -63,12 +67,14 @@ class Symbols {
   void declare(const Node& declaration, const FieldReader& fields, Item item, std::size_t limit,
                std::vector<Item>& items, NameTable<Index<Item>>& names);
   void declareStreams(const Node& declaration);
+  void joinGreenContext(program::Stream& stream, const FieldReader& fields);
   void declareBuffers(const Node& declaration);
   Index<program::Stream> perThreadStream();
 
   Scope& scope_;
   Program& program_;
   NameTable<Index<program::Stream>> streams_;
+  std::map<std::pair<std::string, std::uint32_t>, Index<program::GreenContext>> greenContexts_;
   NameTable<Index<program::Buffer>> buffers_;
   NameTable<Index<program::Event>> events_;
   NameTable<Index<program::Flag>> flags_;

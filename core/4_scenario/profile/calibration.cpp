@@ -90,6 +90,9 @@ void describeGpu(const Trace& trace, Profile& p) {
       "not report are those seen on an H200.",
       trace.info.recordedAt.substr(0, trace.info.recordedAt.find('T')),
       formatCudaVersion(trace.info.driverVersion));
+  p.computeCapability = 10 * gpu.computeMajor + gpu.computeMinor;
+  constexpr double kGroupedOnH200 = 120.0 / 132;
+  p.smsInGroups = gpu.computeMajor >= 9 ? kGroupedOnH200 : 1;
   p.multiprocessors = gpu.multiprocessors;
   p.threadsPerSm = gpu.threadsPerMultiprocessor;
   p.blocksPerSm = gpu.blocksPerMultiprocessor;
@@ -112,6 +115,17 @@ void fitCalls(const Probes& probes, Profile& p) {
   p.callbackCall = probes.call("woken");
   p.graphCallPerNode = (probes.call("long graph") - probes.call("short graph")) / (32 - 4);
   p.graphCall = probes.call("short graph") - 4 * p.graphCallPerNode;
+  const auto buildPerNode = [&](std::string_view label) {
+    constexpr Nanos kNodes = 64;
+    const std::vector<Use>& calls = probes.all(label);  // Each build, and then its launch.
+    std::vector<Nanos> times;
+    for (std::size_t i = 1; i < calls.size(); i += 2) {
+      times.push_back(calls[i].call.end - calls[i - 1].call.start);
+    }
+    return (median(times) - 2 * p.graphCall) / kNodes - p.graphCallPerNode;
+  };
+  p.instantiatePerNode = buildPerNode("instantiated");
+  p.updatePerNode = buildPerNode("updated");
   p.allocCall = probes.call("alloc");
   p.freeCall = probes.call("free");
   p.moduleLoad = median<Nanos>({probes.call("cold0"), probes.call("cold1"), probes.call("cold2")}) -

@@ -49,6 +49,13 @@ steps:
   - sync
   - graph: {stream: s0, launches: 20, label: long graph, steps: [repeat: {times: 32, as: i, steps: [kernel: {stream: s$(i % 3), duration: 5us}]}]}
   - sync
+  - repeat:
+      times: 6
+      steps:
+        - graph: {stream: s0, build: instantiate, label: instantiated, steps: [repeat: {times: 64, steps: [kernel: {duration: 1us}]}]}
+        - sync
+        - graph: {stream: s0, build: update, label: updated, steps: [repeat: {times: 64, steps: [kernel: {duration: 1us}]}]}
+        - sync
   - kernel: {name: echo, stream: s0, rounds: 100, awaits: ping, signals: pong}
   - repeat: {times: 100, steps: [signal: {flag: ping}, await: {flag: pong, label: round trip}]}
   - sync

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 
 #include "core/1_base/units.h"
+#include "core/2_rules/gpu_limits.h"
 
 namespace streamscope {
 
@@ -17,7 +19,9 @@ struct Profile {
   std::string about;
   std::int64_t devices = 1;
 
+  std::int64_t computeCapability = 90;
   std::int64_t multiprocessors = 100;
+  double smsInGroups = 1;
   std::int64_t threadsPerSm = 2048;
   std::int64_t blocksPerSm = 32;
   std::int64_t sharedMemoryPerSm = 164 << 10;
@@ -41,6 +45,9 @@ struct Profile {
   Nanos callbackCall = 5000;
   Nanos graphCall = 10'000;
   Nanos graphCallPerNode = 500;
+  Nanos instantiatePerNode = 4000;
+  Nanos updatePerNode = 1500;
+  Nanos batchCallPerCopy = 450;
   Nanos allocCall = 100'000;
   Nanos freeCall = 60'000;
   Nanos moduleLoad = 20'000;
@@ -56,6 +63,7 @@ struct Profile {
   Nanos graphGap = 100;
   Nanos blockOverhead = 600;
   Nanos copyOverhead = 2000;
+  Nanos batchedCopy = 95;
   Nanos memoryLatency = 400;
   Nanos l2Latency = 250;
   Nanos linkLatency = 1300;
@@ -87,6 +95,11 @@ struct Profile {
   /// What its simulations are said to be on.
   [[nodiscard]] std::string displayName() const {
     return measured ? name : name + " (not measured)";
+  }
+  /// The SMs that green contexts and large clusters can have.
+  [[nodiscard]] std::int64_t groupedSms() const {
+    return std::llround(static_cast<double>(multiprocessors) * smsInGroups) / kSmsInGroup *
+           kSmsInGroup;
   }
   [[nodiscard]] int clampPriority(int priority) const {
     return std::clamp(priority, static_cast<int>(1 - priorities), 0);

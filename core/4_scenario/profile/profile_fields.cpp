@@ -60,7 +60,10 @@ std::span<const ProfileField> profileFields() {
   using P = Profile;
   static const std::vector<ProfileField> kFields{
       {"devices", &P::devices, Count, "GPUs, all alike", 1, limits::kDevices},
+      {"compute_capability", &P::computeCapability, Count, "90 for 9.0", 10, 999},
       {"multiprocessors", &P::multiprocessors, Count, "SMs"},
+      {"sms_in_groups", &P::smsInGroups, Share,
+       "the share of them that green contexts and large clusters can have"},
       {"threads_per_sm", &P::threadsPerSm, Count, "resident at once", 1024},
       {"blocks_per_sm", &P::blocksPerSm, Count, "resident at once", 1, 1024},
       {"shared_memory_per_sm", &P::sharedMemoryPerSm, Size, "at its largest carve-out"},
@@ -89,6 +92,9 @@ std::span<const ProfileField> profileFields() {
       {"callback_call", &P::callbackCall, Time, "cudaLaunchHostFunc"},
       {"graph_call", &P::graphCall, Time, "cudaGraphLaunch"},
       {"graph_call_per_node", &P::graphCallPerNode, Time, "more for each node"},
+      {"instantiate_per_node", &P::instantiatePerNode, Time, "to capture and instantiate a graph"},
+      {"update_per_node", &P::updatePerNode, Time, "to capture a graph and update another"},
+      {"batch_call_per_copy", &P::batchCallPerCopy, Time, "what a batch adds to copy_call"},
       {"alloc_call", &P::allocCall, Time, "cudaMalloc and related calls"},
       {"free_call", &P::freeCall, Time, "cudaFree and related calls, once the GPU is idle"},
       {"module_load", &P::moduleLoad, Time, "more for a cold kernel's launch"},
@@ -104,6 +110,7 @@ std::span<const ProfileField> profileFields() {
       {"graph_gap", &P::graphGap, Time, "between dependent kernels of a graph"},
       {"block_overhead", &P::blockOverhead, Time, "what a block takes beyond its work"},
       {"copy_overhead", &P::copyOverhead, Time, "what a copy takes beyond its bytes"},
+      {"batched_copy", &P::batchedCopy, Time, "the least that a copy of a batch takes"},
       {"memory_latency", &P::memoryLatency, Time,
        "for each word that a thread reads from device memory"},
       {"l2_latency", &P::l2Latency, Time, "likewise from L2"},

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "core/1_base/overloaded.h"
-#include "core/4_scenario/program/program.h"
+#include "core/4_scenario/program/copies.h"
 
 namespace streamscope::program {
 
@@ -27,8 +27,10 @@ void forEachAccess(const Call& call, const Program& program, const Visit& visit)
                           visitAll(kernel.accesses);
                         },
                         [&](const Copy& copy) {
-                          visit(copy.from, Access::Read);
-                          visit(copy.to, Access::Write);
+                          for (const Copy& part : partsOf(copy, program)) {
+                            visit(part.from, Access::Read);
+                            visit(part.to, Access::Write);
+                          }
                         },
                         [&](const Memset& fill) { visit(fill.to, Access::Write); },
                         [&](const Callback& callback) { visitAll(callback.accesses); },

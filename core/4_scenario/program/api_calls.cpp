@@ -46,6 +46,9 @@ Named deallocatorOf(Memory memory) {
 }
 
 Named syncOf(const Sync& sync, bool hasStream) {
+  if (sync.polls) {
+    return sync.event ? Named("cudaEventQuery") : Named("cudaStreamQuery");
+  }
   if (sync.event) {
     return "cudaEventSynchronize";
   }
@@ -56,10 +59,15 @@ Named calledBy(const program::Call& call, const Program& program) {
   const bool hasStream = static_cast<bool>(call.stream);
   return std::visit(
       Overloaded{
-          [](const Kernel&) -> Named { return "cudaLaunchKernel"; },
+          [](const Kernel& kernel) {
+            return kernel.hasAttributes() ? Named("cudaLaunchKernelExC")
+                                          : Named("cudaLaunchKernel");
+          },
           [](const Copy& copy) {
-            return byForm({"cudaMemcpyAsync", "cudaMemcpy", "cudaMemcpy2DAsync", "cudaMemcpy2D"},
-                          copy.from, copy.plain);
+            return copy.batch ? Named("cudaMemcpyBatchAsync")
+                              : byForm({"cudaMemcpyAsync", "cudaMemcpy", "cudaMemcpy2DAsync",
+                                        "cudaMemcpy2D"},
+                                       copy.from, copy.plain);
           },
           [](const Memset& fill) {
             return byForm({"cudaMemsetAsync", "cudaMemset", "cudaMemset2DAsync", "cudaMemset2D"},
@@ -86,9 +94,13 @@ Named calledBy(const program::Call& call, const Program& program) {
           [](const Prefetch&) -> Named { return "cudaMemPrefetchAsync"; },
           [](const Persist&) -> Named { return "cudaStreamSetAttribute"; },
           [](const LaunchGraph&) -> Named { return "cudaGraphLaunch"; },
-          [](const OneOf<HostWork, Signal, Await, Fork, Join, StartTimer, StopTimer> auto&) {
-            return Named("");
-          }},
+          [](const BuildGraph& build) {
+            return build.updates ? Named("cudaGraphExecUpdate") : Named("cudaGraphInstantiate");
+          },
+          [](const WaitValue&) -> Named { return "cuStreamWaitValue32"; },
+          [](const WriteValue&) -> Named { return "cuStreamWriteValue32"; },
+          [](const OneOf<HostWork, CacheCall, Signal, Await, Fork, Join, StartTimer,
+                         StopTimer> auto&) { return Named(""); }},
       call.action);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/4_scenario/program/program.h"
 
 namespace streamscope {
@@ -14,6 +16,19 @@ inline CopyDirection directionOf(const program::Copy& copy, const Program& progr
   }
   const bool apart = program[copy.from.buffer].device != program[copy.to.buffer].device;
   return apart ? CopyDirection::Peer : CopyDirection::DeviceToDevice;
+}
+
+inline bool isBatch(const program::Call& call) {
+  return call.is<program::Copy>() && call.as<program::Copy>()->batch;
+}
+
+inline Bytes bytesOf(const program::Copy& copy, const Program& program) {
+  return copy.batch ? program[copy.batch].bytes : copy.from.bytes();
+}
+
+/// The copies of its batch, or else the copy itself.
+inline std::span<const program::Copy> partsOf(const program::Copy& copy, const Program& program) {
+  return copy.batch ? std::span(program[copy.batch].copies) : std::span(&copy, 1);
 }
 
 inline bool touchesPageable(const program::Copy& copy) {

@@ -12,7 +12,4 @@ namespace streamscope {
 /// among the waves in which the grid fills the GPU.
 Nanos spinOfBlock(const program::Kernel& kernel, std::int64_t blocksPerWave);
 
-/// Throws `Error` if `call`, a kernel, wants more shared memory for a block than `most`.
-void requireSharedMemoryFits(const program::Call& call, Bytes most);
-
 }  // namespace streamscope

@@ -15,6 +15,7 @@ inline constexpr std::size_t kStreams = 4096;
 inline constexpr std::size_t kBuffers = 65'536;
 inline constexpr std::size_t kDevices = 16;
 inline constexpr std::size_t kThreads = 64;
+inline constexpr std::size_t kGreenContextSms = 1024;
 inline constexpr std::size_t kCommunicators = 1024;
 inline constexpr std::size_t kCollectiveBlocks = 64;  ///< As many as NCCL has channels.
 inline constexpr std::size_t kColdKernels = 32;       ///< The runner keeps this many unloaded.

@@ -32,11 +32,20 @@ struct Thread {
 };
 inline constexpr Index<Thread> kMainThread(0);
 
+/// Some SMs of one GPU. No other green context has them, but ordinary streams can use them too.
+struct GreenContext {
+  std::string name;
+  std::uint32_t sms = 0;  ///< A multiple of `kSmsInGroup`.
+  std::uint32_t device = 0;
+  bool operator==(const GreenContext&) const = default;
+};
+
 struct Stream {
   std::string name;
   StreamKind kind = StreamKind::Blocking;
   int priority = 0;
   std::uint32_t device = 0;
+  Index<GreenContext> greenContext;
   bool operator==(const Stream&) const = default;
 };
 
@@ -46,6 +55,8 @@ struct Buffer {
   Bytes size = 0;
   std::uint32_t device = 0;
   bool allocatedByStep = false;  ///< If not, it is allocated before the first call.
+  /// It has no memory of its own, and is in no region. A `CacheCall` lends it another buffer.
+  bool isCached = false;
   bool operator==(const Buffer&) const = default;
 };
 
@@ -65,6 +76,7 @@ struct Flag {
   /// them.
   Index<Communicator> communicator;
   std::uint32_t device = 0;
+  bool isSignalledByHost = false;
   bool operator==(const Flag&) const = default;
 };
 
@@ -106,14 +118,28 @@ struct Accesses {
   bool operator==(const Accesses&) const = default;
 };
 
+/// How a kernel follows the kernel before it in its stream, which is called its primary.
+enum class Dependence : std::uint8_t {
+  Ordinary,   ///< It starts when the primary has ended.
+  Waits,      ///< It can start at the primary's trigger, and waits for its end after the prologue.
+  SkipsWait,  ///< It can start at the primary's trigger, and never waits.
+};
+
 /// In round n, counted from 1, it spins until `awaited` reaches n, does its work, and adds one to
-/// `signalled`. A `signal` step on a stream is a kernel too, and so is a `collective` step.
+/// `signalled`. A `signal` step on a stream can be a kernel too, and a `collective` step is one.
 struct Kernel {
   std::uint32_t blocks = 1;
   std::uint32_t threads = 1;
   std::uint32_t sharedMemory = 0;
   std::uint32_t rounds = 1;
-  Nanos duration = 0;            ///< Of each round.
+  Nanos duration = 0;  ///< Of each round.
+  Nanos prologue = 0;  ///< Work of each block that comes first, and touches no memory.
+  /// How far into its work each block lets a dependent kernel start. Otherwise its end does that.
+  std::optional<Nanos> trigger;
+  Dependence dependence = Dependence::Ordinary;
+  std::uint8_t cluster = 1;      ///< So many blocks are placed together, on neighbouring SMs.
+  bool cooperative = false;      ///< All its blocks are placed together.
+  bool relays = false;           ///< One block reads `awaited`, and tells the others.
   bool durationIsTotal = false;  ///< Of the whole grid, not of each block.
   bool streamsMemory = false;    ///< Its work is to read and write its regions, not to spin.
   bool cold = false;             ///< This launch is its first use.
@@ -126,17 +152,38 @@ struct Kernel {
 
   /// Whether all that it does is to hold its place for its duration.
   [[nodiscard]] bool onlySpins() const {
-    return rounds == 1 && !streamsMemory && !loads && !awaited && !signalled && !collective;
+    return rounds == 1 && !streamsMemory && !loads && !awaited && !signalled && !collective &&
+           !hasHandOver();
   }
+  /// Whether it has any part of a programmatic dependent launch.
+  [[nodiscard]] bool hasHandOver() const {
+    return prologue > 0 || trigger || dependence != Dependence::Ordinary;
+  }
+  /// Whether its launch needs attributes.
+  [[nodiscard]] bool hasAttributes() const {
+    return dependence != Dependence::Ordinary || cluster > 1 || cooperative;
+  }
+  [[nodiscard]] std::uint32_t placedTogether() const { return cooperative ? blocks : cluster; }
   bool operator==(const Kernel&) const = default;
 };
+
+struct Batch;
 
 /// Both regions have the same width and rows, and are 2D or not together.
 struct Copy {
   Region from;
   Region to;
   bool plain = false;  ///< The call without Async.
+  /// If set, the call makes all of these copies, and its own regions are those of the first.
+  Index<Batch> batch;
   bool operator==(const Copy&) const = default;
+};
+
+/// Plain ranges that all go one way between pinned and device memory, in no order.
+struct Batch {
+  std::vector<Copy> copies;  ///< Never empty.
+  Bytes bytes = 0;
+  bool operator==(const Batch&) const = default;
 };
 
 struct Memset {
@@ -168,6 +215,7 @@ struct Wait {
 struct Sync {
   Index<Event> event;
   std::optional<std::uint32_t> device;
+  bool polls = false;  ///< It queries the event or the stream until the answer is yes.
   bool operator==(const Sync&) const = default;
 };
 
@@ -198,6 +246,16 @@ struct Free {
   /// The buffer came from `cudaMallocAsync`, so that even `cudaFree` waits for nothing.
   bool isOfPool = false;
   bool operator==(const Free&) const = default;
+};
+
+/// What the caching allocator does. None of it involves CUDA.
+struct CacheCall {
+  enum class Kind : std::uint8_t { Alloc, Free, RecordStream };
+  Kind kind = Kind::Alloc;
+  Index<Buffer> buffer;
+  Index<Buffer> block;  ///< The memory that `buffer` has then.
+  Index<Stream> pool;   ///< The stream that the block belongs to.
+  bool operator==(const CacheCall&) const = default;
 };
 
 struct Register {
@@ -232,6 +290,20 @@ struct Await {
   Index<Flag> flag;
   std::uint32_t count = 0;
   bool operator==(const Await&) const = default;
+};
+
+/// The call's stream waits until a flag reaches `count`.
+struct WaitValue {
+  Index<Flag> flag;
+  std::uint32_t count = 0;
+  bool operator==(const WaitValue&) const = default;
+};
+
+/// The call's stream adds one to a flag, by writing `count`. Nothing else signals that flag.
+struct WriteValue {
+  Index<Flag> flag;
+  std::uint32_t count = 0;
+  bool operator==(const WriteValue&) const = default;
 };
 
 /// Starts threads. Their calls follow it, thread after thread, and then comes their `Join`.
@@ -272,9 +344,17 @@ struct LaunchGraph {
   bool operator==(const LaunchGraph&) const = default;
 };
 
-using Action = std::variant<Kernel, Copy, Memset, Callback, Record, Wait, Sync, Query, HostWork,
-                            Alloc, Free, Register, Unregister, Prefetch, Persist, Signal, Await,
-                            Fork, Join, StartTimer, StopTimer, LaunchGraph>;
+/// Captures a graph during the run, and instantiates it or updates its executable.
+struct BuildGraph {
+  Index<Graph> graph;
+  bool updates = false;
+  bool operator==(const BuildGraph&) const = default;
+};
+
+using Action =
+    std::variant<Kernel, Copy, Memset, Callback, Record, Wait, Sync, Query, HostWork, Alloc, Free,
+                 Register, Unregister, Prefetch, Persist, Signal, Await, Fork, Join, StartTimer,
+                 StopTimer, LaunchGraph, BuildGraph, WaitValue, WriteValue, CacheCall>;
 
 struct Call {
   StepId step;  ///< None for the wait that ends every program.
@@ -306,6 +386,10 @@ struct Graph {
   };
   std::vector<Node> nodes;  ///< Never empty.
   std::uint32_t device = 0;
+  /// Each kernel has the priority of the stream that it was captured on, not that of the launch's.
+  bool hasNodePriorities = false;
+  /// An earlier graph of the same shape, if this one is launched by updating that one's executable.
+  Index<Graph> updated;
   bool operator==(const Graph&) const = default;
 };
 
@@ -318,18 +402,22 @@ struct Program {
   std::vector<Thread> threads;
   /// The legacy stream, the main thread's per-thread one, those declared, and other threads' own.
   std::vector<Stream> streams;
-  std::vector<Buffer> buffers;
+  std::vector<GreenContext> greenContexts;
+  std::vector<Buffer> buffers;  ///< Those declared, and then the caching allocator's blocks.
   std::vector<Event> events;
   std::vector<Flag> flags;
   std::vector<Communicator> communicators;
   std::vector<Collective> collectives;
   std::vector<Region> loadedRegions;
+  std::vector<Batch> batches;
   std::vector<Graph> graphs;
 
   std::vector<Call> calls;  ///< In the order written, which on each thread is that of the run.
 
   const Thread& operator[](Index<Thread> id) const { return threads[id.value()]; }
   const Stream& operator[](Index<Stream> id) const { return streams[id.value()]; }
+  const GreenContext& operator[](Index<GreenContext> id) const { return greenContexts[id.value()]; }
+  const Batch& operator[](Index<Batch> id) const { return batches[id.value()]; }
   const Buffer& operator[](Index<Buffer> id) const { return buffers[id.value()]; }
   const Event& operator[](Index<Event> id) const { return events[id.value()]; }
   const Flag& operator[](Index<Flag> id) const { return flags[id.value()]; }
@@ -384,6 +472,20 @@ template <class Kind>
 bool hasStreamCall(const Program& program) {
   return std::ranges::any_of(program.calls,
                              [](const Call& call) { return call.is<Kind>() && call.stream; });
+}
+
+/// Whether `isWanted` is true of any kernel, in a graph or not.
+bool hasKernel(const Program& program, const auto& isWanted) {
+  bool found = false;
+  program.forEachCallAndNode([&](const Call& call) {
+    found = found || (call.is<Kernel>() && isWanted(*call.as<Kernel>()));
+  });
+  return found;
+}
+
+/// The graph whose executable launches this one.
+inline Index<Graph> executableOf(Index<Graph> graph, const Program& program) {
+  return program[graph].updated ? program[graph].updated : graph;
 }
 
 inline bool hasManagedMemory(const Program& program) {

@@ -17,6 +17,10 @@ Kernel builtInKernel(const program::Call& call) {
   return {.blocks = builtInBlocks(to.bytes()), .threads = kBuiltInThreads, .streamsMemory = true};
 }
 
+Nanos inWaves(Nanos time, std::int64_t waves) {
+  return std::min(time, Agenda::kEndOfTime / waves) * waves;
+}
+
 }  // namespace
 
 BlockScheduler::BlockScheduler(World& world, MemorySystem& memory)
@@ -31,10 +35,11 @@ Task BlockScheduler::run(const program::Call& call, Launch launch) {
   Grid grid{.call = call,
             .kernel = kernel,
             .launch = launch,
-            .priority = world_.profile.clampPriority(world_.program[launch.stream].priority),
-            .need = sms_.needOf(kernel.threads, kernel.sharedMemory),
+            .priority = world_.profile.clampPriority(launch.priority),
+            .need = needOf(kernel, launch.stream),
             .unplaced = kernel.blocks,
-            .unfinished = kernel.blocks};
+            .unfinished = kernel.blocks,
+            .untriggered = kernel.blocks};
   grid.spin = spinOfBlock(kernel, grid.need.blocksPerSm * world_.profile.multiprocessors);
   if (!kernel.onlySpins()) {
     planTraffic(grid);
@@ -53,14 +58,40 @@ Task BlockScheduler::run(const program::Call& call, Launch launch) {
   co_await grid.finished.opened();
   residentKernels_.release(world_.agenda);
   world_.recorder.endOp(launch.op);
+  if (launch.own) {
+    trigger(grid, grid.untriggered);
+    if (launch.primary) {  // Even if it skipped its wait, what follows it follows both.
+      co_await launch.primary->ended.opened();
+    }
+    launch.own->ended.open(world_.agenda);
+  }
 }
 
-void BlockScheduler::enqueue(Grid& grid) {
-  const auto notLessUrgent = [&](const Grid* other) { return other->priority <= grid.priority; };
-  waiting_.insert(std::find_if(waiting_.rbegin(), waiting_.rend(), notLessUrgent).base(), &grid);
-  if (waiting_.front() == &grid) {
-    dispatch();
+/// Green contexts take the last SMs, in the order of their declaration.
+Multiprocessors::Need BlockScheduler::needOf(const Kernel& kernel,
+                                             Index<program::Stream> stream) const {
+  const Program& program = world_.program;
+  Multiprocessors::Need need = sms_.needOf(kernel.threads, kernel.sharedMemory);
+  need.cluster = kernel.cluster;
+  need.isCooperative = kernel.cooperative;
+  if (const Index<program::GreenContext> own = program[stream].greenContext) {
+    for (const program::GreenContext& earlier :
+         std::span(program.greenContexts).first(own.value())) {
+      need.allowed.end -= earlier.device == program[own].device ? earlier.sms : 0;
+    }
+    need.allowed.first = need.allowed.end - program[own].sms;
   }
+  return need;
+}
+
+/// Not even an urgent kernel gets past a cooperative one that is waiting for room.
+void BlockScheduler::enqueue(Grid& grid) {
+  const auto staysAhead = [&](const Grid* other) {
+    return other->priority <= grid.priority ||
+           (other->need.isCooperative && other == waiting_.front());
+  };
+  waiting_.insert(std::find_if(waiting_.rbegin(), waiting_.rend(), staysAhead).base(), &grid);
+  dispatch();
 }
 
 /// One end releases the next kernel of its own stream a little sooner than those of others.
@@ -106,24 +137,41 @@ void BlockScheduler::planTraffic(Grid& grid) {
   }
 }
 
+/// A kernel that lacks room holds up the later ones of its context, unless it has clusters.
 void BlockScheduler::dispatch() {
-  for (; !waiting_.empty(); waiting_.pop_front()) {
-    Grid& grid = *waiting_.front();
-    if (Multiprocessors::Placement placement = sms_.place(grid.need, grid.unplaced);
-        placement.blocks > 0) {
-      grid.unplaced -= placement.blocks;
-      world_.holds.held(grid.launch.op, Cause::SmResources, grid.admitted);
-      world_.startOp(grid.launch.op);
-      if (grid.starting.blocks == 0) {
-        grid.starting = std::move(placement);
-        world_.agenda.spawn(runBlocks(grid));
-      } else {
-        grid.starting.merge(placement);
+  std::vector<Multiprocessors::Span> heldUp;
+  for (auto next = waiting_.begin(); next != waiting_.end();) {
+    Grid& grid = **next;
+    const bool isItsTurn = std::ranges::count(heldUp, grid.need.allowed) == 0;
+    if (isItsTurn) {
+      placeBlocks(grid);
+    }
+    next = grid.unplaced == 0 ? waiting_.erase(next) : next + 1;
+    if (isItsTurn && grid.unplaced > 0 && grid.need.cluster == 1) {
+      if (world_.program.greenContexts.empty()) {
+        return;
       }
+      heldUp.push_back(grid.need.allowed);
     }
-    if (grid.unplaced > 0) {
-      return;
-    }
+  }
+}
+
+void BlockScheduler::placeBlocks(Grid& grid) {
+  Multiprocessors::Placement placement = sms_.place(grid.need, grid.unplaced);
+  if (placement.blocks == 0) {
+    return;
+  }
+  grid.unplaced -= placement.blocks;
+  world_.holds.held(grid.launch.op, Cause::SmResources, grid.admitted);
+  if (grid.launch.primary && !grid.launch.primary->ended.isOpen()) {
+    world_.holds.startedEarly(grid.launch.op);
+  }
+  world_.startOp(grid.launch.op);
+  if (grid.starting.blocks == 0) {
+    grid.starting = std::move(placement);
+    world_.agenda.spawn(runBlocks(grid));
+  } else {
+    grid.starting.merge(placement);
   }
 }
 
@@ -194,14 +242,27 @@ void BlockScheduler::vacate(const Grid& grid, const Multiprocessors::Placement& 
 Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placement,
                           std::int64_t waves) {
   const Kernel& kernel = grid.kernel;
+  co_await world_.agenda.after(inWaves(kernel.prologue, waves));
+  if (grid.launch.primary && kernel.dependence == program::Dependence::Waits) {
+    co_await grid.launch.primary->ended.opened();
+  }
+  if (kernel.trigger == 0) {
+    trigger(grid, placement.blocks * waves);
+  }
   co_await move(grid.once, grid, placement, waves);
   for (std::uint32_t round = 0; round < kernel.rounds; ++round) {
     if (kernel.awaited) {
       co_await world_.flags.await(kernel.awaited, round + 1, grid.launch.position);
+      co_await world_.agenda.after(pollingDelay(kernel, placement.blocks));
     }
     co_await move(grid.eachRound, grid, placement, waves);
-    co_await world_.agenda.after(
-        std::min(grid.spin + world_.profile.blockOverhead, Agenda::kEndOfTime / waves) * waves);
+    const Nanos end =
+        world_.agenda.now() + inWaves(grid.spin + world_.profile.blockOverhead, waves);
+    if (const Nanos into = kernel.trigger.value_or(0); into > 0) {
+      co_await world_.agenda.until(end - (grid.spin - into) - world_.profile.blockOverhead);
+      trigger(grid, placement.blocks * waves);
+    }
+    co_await world_.agenda.until(end);
     if (kernel.signalled) {
       grid.doneByRound[round] += placement.blocks * waves;
       if (grid.doneByRound[round] == kernel.blocks) {
@@ -209,6 +270,24 @@ Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placemen
       }
     }
   }
+}
+
+void BlockScheduler::trigger(Grid& grid, std::int64_t blocks) {
+  grid.untriggered -= blocks;
+  if (blocks > 0 && grid.untriggered == 0 && grid.launch.own) {
+    grid.launch.own->triggered.open(world_.agenda);
+  }
+}
+
+/// The host serves the reads of one address in turn, so each block that polls adds a trip over the
+/// link. In a crowd it adds two, as the signal that answers waits among those reads too.
+Nanos BlockScheduler::pollingDelay(const Kernel& kernel, std::int64_t blocks) const {
+  constexpr std::int64_t kCrowd = 15;
+  const std::int64_t others = blocks - 1;
+  if (kernel.relays) {
+    return others == 0 ? 0 : 2 * world_.profile.memoryLatency;
+  }
+  return others * world_.profile.linkLatency * (kCrowd + std::min(others, kCrowd)) / kCrowd;
 }
 
 /// Blocks keep their seats while they wait for the other GPUs.

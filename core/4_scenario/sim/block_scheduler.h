@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "core/4_scenario/sim/multiprocessors.h"
@@ -8,14 +9,23 @@
 
 namespace streamscope::sim {
 
-/// Runs kernels on one GPU's SMs. A kernel's blocks are all placed before any of a later one,
-/// unless that has a higher priority; nothing is preempted.
+/// What a dependent launch can see of the kernel before it.
+struct Milestones {
+  Gate triggered;
+  Gate ended;
+};
+
+/// Runs kernels on one GPU's SMs. A kernel's blocks are all placed before any of a later one of its
+/// context, unless that has a higher priority; nothing is preempted.
 class BlockScheduler {
  public:
   struct Launch {
     CallPosition position;
     OpId op;
-    Index<program::Stream> stream;  ///< The stream whose priority and L2 window it has.
+    Index<program::Stream> stream;  ///< The stream whose SMs and L2 window it has.
+    int priority = 0;
+    std::shared_ptr<Milestones> own;      ///< Null if nothing can depend on it.
+    std::shared_ptr<Milestones> primary;  ///< Set if it starts at that kernel's trigger.
   };
 
   BlockScheduler(World& world, MemorySystem& memory);
@@ -34,6 +44,7 @@ class BlockScheduler {
     Nanos admitted = 0;  ///< When it became resident.
     std::int64_t unplaced = 0;
     std::int64_t unfinished = 0;
+    std::int64_t untriggered = 0;
     Multiprocessors::Placement starting;  ///< What has been placed at this instant.
     std::vector<Traffic> once;
     std::vector<Traffic> eachRound;
@@ -43,14 +54,19 @@ class BlockScheduler {
     Gate finished;
   };
 
+  [[nodiscard]] Multiprocessors::Need needOf(const program::Kernel& kernel,
+                                             Index<program::Stream> stream) const;
   void planTraffic(Grid& grid);
   void enqueue(Grid& grid);
   Task enqueueTogether();
   void dispatch();
+  void placeBlocks(Grid& grid);
   Task runBlocks(Grid& grid);
   [[nodiscard]] bool areTakenAlike(const Grid& grid, std::int64_t seats) const;
   void vacate(const Grid& grid, const Multiprocessors::Placement& placement);
   Task work(Grid& grid, const Multiprocessors::Placement& placement, std::int64_t waves);
+  void trigger(Grid& grid, std::int64_t blocks);
+  [[nodiscard]] Nanos pollingDelay(const program::Kernel& kernel, std::int64_t blocks) const;
   Task communicate(Grid& grid, std::int64_t blocks);
   Task move(const std::vector<Traffic>& traffic, const Grid& grid,
             const Multiprocessors::Placement& placement, std::int64_t waves);

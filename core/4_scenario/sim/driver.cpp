@@ -19,16 +19,23 @@ Nanos Driver::costOf(const program::Call& call) const {
   if (call.is<Callback>()) {
     return profile_.callbackCall;
   }
+  if (const auto* copy = call.as<Copy>(); copy != nullptr && copy->batch) {
+    return profile_.copyCall +
+           profile_.batchCallPerCopy * std::ssize(world_.program[copy->batch].copies);
+  }
   const bool usesEngine = call.is<Copy>() && directionOf(*call.as<Copy>(), world_.program) !=
                                                  CopyDirection::DeviceToDevice;
   return usesEngine ? profile_.copyCall : profile_.launchCall;
 }
 
 /// The GPU sees the work a little after the call returns.
+Nanos Driver::arrivalAfter(Nanos callTime) const {
+  return agenda_.now() + callTime + profile_.launchLatency;
+}
+
 Driver::ItemId Driver::submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime,
                               Task body, OpId op) {
-  return streams.submit({stream, queue, agenda_.now() + callTime + profile_.launchLatency, {}, op},
-                        std::move(body));
+  return streams.submit({stream, queue, arrivalAfter(callTime), {}, op}, std::move(body));
 }
 
 /// Nearly always there is room, and then no task is made.
@@ -71,6 +78,13 @@ bool Driver::isStaged(const program::Call& call) {
          streams.gpuOf(call.stream).unitFor(call) != Unit::Sms;
 }
 
+BlockScheduler::Launch Driver::launchOf(const program::Call& call, CallPosition position, OpId op,
+                                        Index<program::Stream> stream) {
+  const bool canBePrimary = world_.hasDependentLaunches && call.is<Kernel>();
+  return {position, op, world_.program[position].stream, world_.program[stream].priority,
+          canBePrimary ? std::make_shared<Milestones>() : nullptr};
+}
+
 Task Driver::issueWhole(Site site, OpId op) {
   const program::Call& call = world_.program[site.position];
   const HostWait wait = hostWaitOf(call, world_.program, Certainty::Usual);
@@ -92,16 +106,26 @@ Task Driver::issueWhole(Site site, OpId op) {
   }
   co_await roomIn(queue, site.row);
   const Nanos cost = costOf(call);
+  BlockScheduler::Launch launch = launchOf(call, site.position, op, call.stream);
+  if (launch.own && call.as<Kernel>()->dependence != Dependence::Ordinary &&
+      streams.staysIn(call.stream, queue)) {
+    launch.primary = streams.primaryOf(call.stream);
+  }
   const ItemId item =
-      submit(call.stream, &queue, cost,
-             runOperation(call, {site.position, op, call.stream}, queue.number), op);
+      streams.submit({.stream = call.stream,
+                      .queue = &queue,
+                      .notBefore = arrivalAfter(cost),
+                      .op = op,
+                      .trigger = launch.primary ? &launch.primary->triggered : nullptr},
+                     runOperation(call, launch, queue.number));
+  streams.setPrimary(call.stream, std::move(launch.own));
   co_await agenda_.after(cost);
   if (wait == HostWait::Completion) {
     co_await awaitReturn(item);
   }
 }
 
-Task Driver::runOperation(const program::Call& call, BlockScheduler::Launch launch,
+Task Driver::runOperation(const program::Call& call, const BlockScheduler::Launch& launch,
                           std::uint32_t queue) {
   if (const auto* callback = call.as<Callback>()) {
     return runCallback(callback->duration, launch.op);
@@ -152,8 +176,10 @@ Task Driver::record(Site site) {
   const bool timing = world_.program[event].timing;
   const Nanos cost = timing ? profile_.timedEventCall : profile_.eventCall;
   world_.recorder.addMark(site.row, MarkKind::Record, event);
+  std::shared_ptr<Milestones> primary = timing ? nullptr : streams.primaryOf(call.stream);
   events_[event.value()] = timing ? submit(call.stream, &streams.chooseQueue(call.stream), cost)
                                   : streams.submit({call.stream});
+  streams.setPrimary(call.stream, std::move(primary));
   co_await agenda_.after(cost);
 }
 
@@ -164,6 +190,27 @@ Task Driver::wait(Site site) {
   world_.recorder.addMark(site.row, MarkKind::Wait, event);
   streams.submit({.stream = call.stream, .alsoAfter = events_[event.value()]});
   co_await agenda_.after(profile_.eventCall);
+}
+
+/// Each is an entry of a queue, and a wait holds up that whole queue until its value comes.
+Task Driver::useValue(Site site) {
+  const program::Call& call = world_.program[site.position];
+  const WaitValue* const wait = call.as<WaitValue>();
+  HardwareQueue& queue = streams.chooseQueue(call.stream);
+  co_await roomIn(queue, site.row);
+  Task body = wait != nullptr ? world_.flags.await(wait->flag, wait->count, site.position)
+                              : writeValue(call.as<WriteValue>()->flag);
+  streams.submit({.stream = call.stream,
+                  .queue = &queue,
+                  .notBefore = arrivalAfter(profile_.timedEventCall),
+                  .waitsForValue = wait != nullptr},
+                 std::move(body));
+  co_await agenda_.after(profile_.timedEventCall);
+}
+
+Task Driver::writeValue(Index<Flag> flag) {
+  world_.flags.signal(flag);
+  co_return;
 }
 
 Task Driver::issueEmpty(Site site) {

@@ -25,6 +25,8 @@ class Driver {
   Task prefetch(Site site);
   Task record(Site site);
   Task wait(Site site);
+  /// A wait for a value, or a write of one.
+  Task useValue(Site site);
   /// What does nothing that takes time on the GPU, but has its turn in a stream.
   Task issueEmpty(Site site);
   Task syncEvent(Site site);
@@ -37,6 +39,7 @@ class Driver {
   struct GraphRun;
 
   [[nodiscard]] Nanos costOf(const program::Call& call) const;
+  [[nodiscard]] Nanos arrivalAfter(Nanos callTime) const;
   ItemId submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime, Task body = {},
                 OpId op = {});
   Task roomIn(HardwareQueue& queue, CallId call);
@@ -46,6 +49,9 @@ class Driver {
   /// Whether the host moves its bytes through the staging buffers.
   [[nodiscard]] bool isStaged(const program::Call& call);
   [[nodiscard]] bool isWithinHost(const program::Call& call) const;
+  /// `stream` is the one whose priority it has.
+  BlockScheduler::Launch launchOf(const program::Call& call, CallPosition position, OpId op,
+                                  Index<program::Stream> stream);
   Task issueWhole(Site site, OpId op);
   Task issueStaged(Site site, OpId op);
   void sendPiece(const program::Call& call, HardwareQueue& queue, OpId op, Bytes bytes);
@@ -53,7 +59,9 @@ class Driver {
   Task runHostCopy(const program::Copy& copy, OpId op);
   [[nodiscard]] Nanos stagingTime(const program::Region& host, Bytes bytes, bool upload) const;
 
-  Task runOperation(const program::Call& call, BlockScheduler::Launch launch, std::uint32_t queue);
+  Task runOperation(const program::Call& call, const BlockScheduler::Launch& launch,
+                    std::uint32_t queue);
+  Task writeValue(Index<program::Flag> flag);
   Task runCallback(Nanos duration, OpId op);
   /// `hostCopies` counts the copies that the host makes, as they end.
   Task runGraph(Site site, OpId firstOp, std::uint32_t queue, Counter& hostCopies);

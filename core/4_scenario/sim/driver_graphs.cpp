@@ -15,6 +15,7 @@ struct Driver::GraphRun {
   OpId firstOp;
   std::uint32_t queue;
   std::vector<Gate> ended;
+  std::vector<std::shared_ptr<Milestones>> milestones;
   Counter& hostCopies;  ///< Lives only until the last of those has ended.
 };
 
@@ -45,7 +46,8 @@ Task Driver::launchGraph(Site site) {
 
 Task Driver::runGraph(Site site, OpId firstOp, std::uint32_t queue, Counter& hostCopies) {
   const Graph& graph = world_.program[world_.program[site.position].as<LaunchGraph>()->graph];
-  GraphRun run{graph, site, firstOp, queue, std::vector<Gate>(graph.nodes.size()), hostCopies};
+  GraphRun run{graph, site, firstOp, queue, std::vector<Gate>(graph.nodes.size()), {}, hostCopies};
+  run.milestones.resize(world_.hasDependentLaunches ? graph.nodes.size() : 0);
   // Branches run in queues of their own, which must be forked and joined.
   const bool branches = std::ranges::any_of(graph.nodes, [&](const Graph::Node& node) {
     return node.call.stream != graph.nodes.front().call.stream;
@@ -65,10 +67,19 @@ Task Driver::runNode(GraphRun& run, std::size_t node) {
   const Index<program::Stream> stream = world_.program[run.site.position].stream;
   const OpId op(run.firstOp.value() + node);
   const Nanos launched = agenda_.now();
+  BlockScheduler::Launch launch =
+      launchOf(call, run.site.position, op, run.graph.hasNodePriorities ? call.stream : stream);
+  if (launch.own) {
+    run.milestones[node] = launch.own;
+    if (call.as<Kernel>()->dependence != Dependence::Ordinary) {
+      launch.primary = run.milestones[run.graph.nodes[node].after.front()];
+    }
+  }
   bool amongKernels = call.is<Kernel>();
   for (const std::uint32_t earlier : run.graph.nodes[node].after) {
     amongKernels = amongKernels && run.graph.nodes[earlier].call.is<Kernel>();
-    co_await run.ended[earlier].opened();
+    Gate& release = launch.primary ? launch.primary->triggered : run.ended[earlier];
+    co_await release.opened();
   }
   world_.holds.held(op, Cause::GraphEdge, launched);
   co_await agenda_.after(amongKernels ? profile_.graphGap : profile_.crossGap);
@@ -83,7 +94,7 @@ Task Driver::runNode(GraphRun& run, std::size_t node) {
                       profile_.stageCall + stagingTime(host, host.bytes(), upload));
     run.hostCopies.increment(agenda_);
   } else {
-    co_await runOperation(call, {run.site.position, op, stream}, run.queue);
+    co_await runOperation(call, launch, run.queue);
   }
   run.ended[node].open(agenda_);
 }

@@ -30,7 +30,8 @@ std::size_t Gpu::engineOf(Unit unit) const {
 /// A small upload travels inside the commands of a compute queue.
 bool Gpu::isInline(const program::Call& call) const {
   const Copy* const copy = call.as<Copy>();
-  if (copy == nullptr || copy->to.memory != Memory::Device || !isHostMemory(copy->from.memory)) {
+  if (copy == nullptr || copy->batch || copy->to.memory != Memory::Device ||
+      !isHostMemory(copy->from.memory)) {
     return false;
   }
   const Profile& profile = world_.profile;
@@ -57,10 +58,13 @@ Unit Gpu::unitFor(const program::Call& call) const {
   }
 }
 
-Task Gpu::run(const program::Call& call, BlockScheduler::Launch launch, std::uint32_t queue) {
+Task Gpu::run(const program::Call& call, const BlockScheduler::Launch& launch,
+              std::uint32_t queue) {
   if (const Unit unit = unitFor(call); unit != Unit::Sms) {
-    const program::Region& from = call.as<Copy>()->from;
-    return copy(unit, from.bytes(), from.rows, launch.op, queue);
+    const Copy& whole = *call.as<Copy>();
+    return copy(
+        unit, bytesOf(whole, world_.program), whole.from.rows, launch.op, queue,
+        whole.batch ? world_.profile.batchedCopy * std::ssize(partsOf(whole, world_.program)) : 1);
   }
   return isInline(call) ? copyInline(call.as<Copy>()->from.bytes(), launch.op)
                         : blocks_.run(call, launch);

@@ -21,7 +21,7 @@ class Gpu {
   QueuePool& queuesOf(Unit unit) { return pools_[engineOf(unit)]; }
 
   /// Runs a kernel, a memset or a copy, on whichever unit does that.
-  Task run(const program::Call& call, BlockScheduler::Launch launch, std::uint32_t queue);
+  Task run(const program::Call& call, const BlockScheduler::Launch& launch, std::uint32_t queue);
   /// Moves `rows` of `bytes` in all with a copy engine.
   Task copy(Unit unit, Bytes bytes, std::uint64_t rows, OpId op, std::uint32_t queue,
             Nanos leastTime = 1);

@@ -18,6 +18,7 @@ struct HardwareQueue {
   Counter started;
   Index<program::Stream> lastUser;
   std::uint64_t lastUse = 0;
+  std::uint32_t valueWaits = 0;  ///< Among the entries that it still has.
 };
 
 /// The queues that feed one engine, or the SMs, and the driver's choice among them.
@@ -32,11 +33,13 @@ class QueuePool {
   }
 
   /// A stream keeps its queue until another stream has used it, even with work pending there.
-  /// It then takes the one that was used longest ago.
+  /// It then takes the one that was used longest ago, and avoids those that wait for a value.
   HardwareQueue& choose(Index<program::Stream> stream) {
     HardwareQueue*& queue = lastUsed_[stream.value()];
     if (queue == nullptr || queue->lastUser != stream) {
-      queue = &*std::ranges::min_element(queues_, {}, &HardwareQueue::lastUse);
+      queue = &*std::ranges::min_element(queues_, {}, [](const HardwareQueue& each) {
+        return std::pair(each.valueWaits > 0, each.lastUse);
+      });
     }
     queue->lastUser = stream;
     queue->lastUse = ++uses_;

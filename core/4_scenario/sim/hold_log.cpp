@@ -49,13 +49,24 @@ void HoldLog::dispatched(std::size_t item, Nanos since, OpId op) {
   if (!on_) {
     return;
   }
-  Holds& holds = itemAt(item).holds;
-  if (agenda_.now() > since) {
-    holds.add({agenda_.now(), Cause::HardwareQueue});
-  }
+  holdItem(item, Cause::HardwareQueue, since);
   if (op && !operationAt(op).started) {
-    operationAt(op).holds = holds;
+    operationAt(op).holds = itemAt(item).holds;
   }
+}
+
+void HoldLog::holdItem(std::size_t item, Cause cause, Nanos since) {
+  if (on_ && agenda_.now() > since) {
+    itemAt(item).holds.add({agenda_.now(), cause});
+  }
+}
+
+void HoldLog::sawValue(std::size_t item, Nanos since) {
+  holdItem(item, Cause::ValueWait, since);
+}
+
+void HoldLog::sawTrigger(std::size_t item, Nanos since) {
+  holdItem(item, Cause::StreamOrder, since);
 }
 
 void HoldLog::ended(std::size_t item, bool didWork) {
@@ -81,6 +92,14 @@ void HoldLog::held(OpId op, Cause cause, Nanos since) {
 void HoldLog::started(OpId op) {
   if (on_) {
     operationAt(op).started = true;
+  }
+}
+
+void HoldLog::startedEarly(OpId op) {
+  if (on_ && !operationAt(op).started) {
+    Holds& holds = operationAt(op).holds;
+    holds = {{agenda_.now(),
+              holds.rule.cause == Cause::GraphEdge ? Cause::GraphEdge : Cause::StreamOrder}};
   }
 }
 

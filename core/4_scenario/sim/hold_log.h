@@ -24,6 +24,10 @@ class HoldLog {
   void released(std::size_t item, Nanos issued);
   /// The item leaves its queue, where it has been ready since `since`, to do `op`, if any.
   void dispatched(std::size_t item, Nanos since, OpId op);
+  /// The item, a wait for a value, has waited since `since`.
+  void sawValue(std::size_t item, Nanos since);
+  /// The item, a dependent launch, has waited for a trigger since `since`.
+  void sawTrigger(std::size_t item, Nanos since);
   void ended(std::size_t item, bool didWork);
 
   /// A node of the graph whose first node is `first` is launched with it.
@@ -32,6 +36,8 @@ class HoldLog {
   void held(OpId op, Cause cause, Nanos since);
   /// What holds its later pieces or blocks no longer counts.
   void started(OpId op);
+  /// It starts while the kernel before it is running, and so still waits for that.
+  void startedEarly(OpId op);
   void faulted(OpId op);
 
   /// For each of so many operations, the last thing that released it.
@@ -59,6 +65,7 @@ class HoldLog {
     bool faulted = false;
   };
 
+  void holdItem(std::size_t item, Cause cause, Nanos since);
   Item& itemAt(std::size_t item);
   Operation& operationAt(OpId op);
 

@@ -13,7 +13,7 @@ CallKind kindOf(const program::Call& call) {
   if (call.is<Sync, Await, Join>()) {
     return CallKind::Sync;
   }
-  if (call.is<HostWork, Signal>()) {
+  if (call.is<HostWork, Signal, CacheCall>()) {
     return CallKind::HostWork;
   }
   return call.stream && !call.is<Query>() ? CallKind::Issue : CallKind::Other;
@@ -54,6 +54,13 @@ Task Host::perform(Driver::Site site) {
   return std::visit(
       Overloaded{
           [&](const LaunchGraph& /*launch*/) { return driver_.launchGraph(site); },
+          [&](const BuildGraph& build) {
+            return pause(profile_.graphCall + std::ssize(program[build.graph].nodes) *
+                                                  (build.updates ? profile_.updatePerNode
+                                                                 : profile_.instantiatePerNode));
+          },
+          [&](const OneOf<WaitValue, WriteValue> auto& /*use*/) { return driver_.useValue(site); },
+          [](const CacheCall& /*takesNoTime*/) { return Task(); },
           [&](const Record& /*record*/) { return driver_.record(site); },
           [&](const Wait& /*wait*/) { return driver_.wait(site); },
           [&](const Prefetch& /*prefetch*/) { return driver_.prefetch(site); },

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
 
 #include "core/4_scenario/program/kernel_shape.h"
@@ -12,6 +13,24 @@ namespace {
 constexpr std::int64_t kSharedMemoryUnit = 128;
 /// The sizes that CUDA gives an SM's shared memory, short of all of it.
 constexpr std::array<std::int64_t, 8> kCarveOutsKib{8, 16, 32, 64, 100, 132, 164, 196};
+
+/// An SM holds no more blocks than this if they are in clusters.
+constexpr std::int64_t kClusteredBlocksPerSm = 8;
+
+/// The SMs of each GPC, within which a cluster must lie. Blocks go first to the SMs that are in
+/// none, and then to the GPCs in turn, so that is how the SMs are numbered.
+std::vector<std::vector<std::int64_t>> gpcsOf(const Profile& profile) {
+  constexpr std::int64_t kSmsInGpc = 16;
+  const std::int64_t grouped = profile.groupedSms();
+  std::vector<std::vector<std::int64_t>> gpcs((grouped + kSmsInGpc - 1) / kSmsInGpc);
+  std::int64_t next = profile.multiprocessors - grouped;
+  for (std::int64_t place = 0; place < kSmsInGpc; ++place) {
+    for (std::int64_t gpc = 0; gpc * kSmsInGpc + place < grouped; ++gpc) {
+      gpcs[gpc].push_back(next++);
+    }
+  }
+  return gpcs;
+}
 
 std::int64_t roundedUp(std::int64_t value, std::int64_t unit) {
   return (value + unit - 1) / unit * unit;
@@ -58,7 +77,8 @@ Multiprocessors::Need Multiprocessors::needOf(std::uint32_t threads,
   Need need{.threads = roundedUp(threads, kWarp),
             .sharedMemory = std::min(roundedUp(sharedMemory, kSharedMemoryUnit) + reserved,
                                      profile_.sharedMemoryPerSm),
-            .carveOut = profile_.sharedMemoryPerSm};
+            .carveOut = profile_.sharedMemoryPerSm,
+            .allowed = {0, profile_.multiprocessors}};
   need.blocksPerSm = roomIn({}, need);
   const auto carveOutFor = [&](std::int64_t bytes) {
     const auto* const enough =
@@ -82,19 +102,79 @@ std::int64_t Multiprocessors::roomIn(const Load& load, const Need& need) const {
   if (carveOut < need.leastCarveOut) {
     return 0;
   }
-  const std::int64_t room = std::min(profile_.blocksPerSm - load.blocks,
+  const std::int64_t mostBlocks = need.cluster > 1 ? kClusteredBlocksPerSm : profile_.blocksPerSm;
+  const std::int64_t room = std::min(std::max<std::int64_t>(mostBlocks - load.blocks, 0),
                                      (profile_.threadsPerSm - load.threads) / need.threads);
   return need.sharedMemory == 0
              ? room
              : std::min(room, (carveOut - load.sharedMemory) / need.sharedMemory);
 }
 
-Multiprocessors::Placement Multiprocessors::place(const Need& need, std::int64_t blocks) {
-  std::int64_t level = 0;
-  for (Group& group : groups_) {
-    group.room = roomIn(group.load, need);
-    level = std::max(level, group.room);
+std::int64_t Multiprocessors::findRoom(const Need& need) {
+  for (const std::int64_t edge : {need.allowed.first, need.allowed.end}) {
+    if (const auto group = std::ranges::upper_bound(groups_, edge, {}, &Group::end);
+        group != groups_.end() && group->first < edge) {
+      const Group before{std::exchange(group->first, edge), edge, group->load};
+      groups_.insert(group, before);
+    }
   }
+  std::int64_t room = 0;
+  for (Group& group : groups_) {
+    const bool isAllowed = group.first >= need.allowed.first && group.end <= need.allowed.end;
+    group.room = isAllowed ? roomIn(group.load, need) : 0;
+    room += group.room * (group.end - group.first);
+  }
+  return room;
+}
+
+Multiprocessors::Placement Multiprocessors::place(const Need& need, std::int64_t blocks) {
+  const std::int64_t room = findRoom(need);
+  if (room < (need.isCooperative ? blocks : need.cluster)) {
+    return {};
+  }
+  // Any SM has a neighbour for a pair, and a green context is made of whole groups.
+  const bool needsGpcs = need.cluster > 2 && need.allowed == Span{0, profile_.multiprocessors} &&
+                         profile_.groupedSms() > 0;
+  Placement placement = needsGpcs ? spreadClusters(blocks, need.cluster)
+                                  : spread(std::min(blocks, room / need.cluster * need.cluster));
+  if (placement.blocks > 0) {
+    change(need, placement, 1);
+  }
+  return placement;
+}
+
+Multiprocessors::Placement Multiprocessors::spreadClusters(std::int64_t blocks,
+                                                           std::int64_t cluster) const {
+  std::vector<std::int64_t> room;
+  for (const Group& group : groups_) {
+    room.resize(group.end, group.room);
+  }
+  const auto roomOf = [&](std::int64_t sm) { return room[sm]; };
+  const std::vector<std::vector<std::int64_t>> gpcs = gpcsOf(profile_);
+  std::vector<std::int64_t> taken(room.size());
+  for (std::int64_t before = -1; blocks != before;) {
+    before = blocks;
+    for (const std::vector<std::int64_t>& gpc : gpcs) {
+      if (blocks == 0 || std::transform_reduce(gpc.begin(), gpc.end(), std::int64_t{0}, std::plus(),
+                                               roomOf) < cluster) {
+        continue;
+      }
+      for (std::int64_t block = 0; block < cluster; ++block, --blocks) {
+        const std::int64_t sm = std::ranges::max(gpc, {}, roomOf);
+        --room[sm];
+        ++taken[sm];
+      }
+    }
+  }
+  Placement placement;
+  for (std::int64_t sm = 0; sm < std::ssize(taken); ++sm) {
+    placement.add({sm, sm + 1, taken[sm]});
+  }
+  return placement;
+}
+
+Multiprocessors::Placement Multiprocessors::spread(std::int64_t blocks) const {
+  std::int64_t level = std::ranges::max(groups_, {}, &Group::room).room;
   // Like water: every SM is filled until it has room for `level`, and some with that much get one
   // more.
   std::int64_t left = blocks;
@@ -116,9 +196,6 @@ Multiprocessors::Placement Multiprocessors::place(const Need& need, std::int64_t
     left -= lucky;
     placement.add({group.first, group.first + lucky, group.room - level + 1});
     placement.add({group.first + lucky, group.end, group.room - level});
-  }
-  if (placement.blocks > 0) {
-    change(need, placement, 1);
   }
   return placement;
 }

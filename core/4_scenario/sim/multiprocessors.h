@@ -11,6 +11,13 @@ namespace streamscope::sim {
 /// the cost follows the number of resident kernels, not that of SMs or blocks.
 class Multiprocessors {
  public:
+  /// The SMs from `first` up to `end`.
+  struct Span {
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+    bool operator==(const Span&) const = default;
+  };
+
   /// What each block of a kernel needs.
   struct Need {
     std::int64_t threads = 0;
@@ -20,6 +27,9 @@ class Multiprocessors {
     std::int64_t carveOut = 0;
     std::int64_t leastCarveOut = 0;
     std::int64_t blocksPerSm = 0;
+    Span allowed;
+    std::int64_t cluster = 1;
+    bool isCooperative = false;
     bool operator==(const Need&) const = default;
   };
 
@@ -44,7 +54,8 @@ class Multiprocessors {
 
   [[nodiscard]] Need needOf(std::uint32_t threads, std::uint32_t sharedMemory) const;
 
-  /// Places as many of `blocks` as fit, each on the SM with most room.
+  /// Places as many of `blocks` as fit, each on the SM with most room. A cluster is placed whole,
+  /// and so is a cooperative grid.
   Placement place(const Need& need, std::int64_t blocks);
   void release(const Need& need, const Placement& placement);
 
@@ -68,6 +79,10 @@ class Multiprocessors {
   };
 
   [[nodiscard]] std::int64_t roomIn(const Load& load, const Need& need) const;
+  /// Cuts the groups where the allowed SMs start and end, and returns the room in them all.
+  std::int64_t findRoom(const Need& need);
+  [[nodiscard]] Placement spread(std::int64_t blocks) const;
+  [[nodiscard]] Placement spreadClusters(std::int64_t blocks, std::int64_t cluster) const;
   /// Adds SMs to `scratch_`, with `added.blocks` more each than `load` has.
   void append(const Seats& added, Load load, const Need& need);
   void change(const Need& need, const Placement& placement, std::int64_t sign);

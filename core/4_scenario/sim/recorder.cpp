@@ -13,7 +13,9 @@ constexpr Nanos kNotYet = -1;
 
 Device describe(const Profile& profile) {
   const auto count = [](std::int64_t number) { return static_cast<std::uint32_t>(number); };
-  return {.multiprocessors = count(profile.multiprocessors),
+  return {.computeMajor = count(profile.computeCapability / 10),
+          .computeMinor = count(profile.computeCapability % 10),
+          .multiprocessors = count(profile.multiprocessors),
           .threadsPerMultiprocessor = count(profile.threadsPerSm),
           .blocksPerMultiprocessor = count(profile.blocksPerSm),
           .sharedMemoryPerMultiprocessor = count(profile.sharedMemoryPerSm),
@@ -32,16 +34,19 @@ Op describe(const program::Call& call, const Program& program) {
   };
   return std::visit(
       Overloaded{[&](const program::Kernel& kernel) {
-                   return Op{.blocks = kernel.blocks,
-                             .threads = static_cast<std::uint16_t>(kernel.threads),
-                             .sharedMemory = kernel.sharedMemory,
-                             .collective = kernel.collective ? program[kernel.collective].kind
-                                                             : CollectiveKind::None};
+                   return Op{
+                       .blocks = kernel.blocks,
+                       .threads = static_cast<std::uint16_t>(kernel.threads),
+                       .sharedMemory = kernel.sharedMemory,
+                       .placedTogether = kernel.placedTogether() > 1 ? kernel.placedTogether() : 0,
+                       .collective = kernel.collective ? program[kernel.collective].kind
+                                                       : CollectiveKind::None};
                  },
                  [&](const program::Copy& copy) {
                    Op op = transfer(OpKind::Copy, copy.to);
                    op.direction = directionOf(copy, program);
                    op.from = copy.from.memory;
+                   op.bytes = bytesOf(copy, program);
                    return op;
                  },
                  [&](const program::Memset& fill) { return transfer(OpKind::Memset, fill.to); },
@@ -67,10 +72,13 @@ Recorder::Recorder(const Agenda& agenda, const Profile& profile, const Program& 
   }
   for (const Index<program::Stream> id : usedStreams(program)) {
     const program::Stream& stream = program[id];
+    const Index<program::GreenContext> green = stream.greenContext;
     streams_[id.value()] = trace_.streams.add({.name = trace_.strings.intern(stream.name),
                                                .device = DeviceId(stream.device),
                                                .kind = stream.kind,
-                                               .priority = profile.clampPriority(stream.priority)});
+                                               .priority = profile.clampPriority(stream.priority),
+                                               .context = green ? green.value() + 1 : 0,
+                                               .multiprocessors = green ? program[green].sms : 0});
   }
   trace_.calls.reserve(program.calls.size());
   trace_.ops.reserve(program.calls.size());

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/1_base/error.h"
-#include "core/4_scenario/program/kernel_shape.h"
+#include "core/4_scenario/program/requirements.h"
 #include "core/4_scenario/sim/host.h"
 
 namespace streamscope {
@@ -16,19 +16,28 @@ Nanos cutOffAfter(Nanos halt) {
   return halt + std::max(halt / 4, 100 * kMicrosecond);
 }
 
-std::string describeSpin(const program::Flag& flag) {
-  return flag.communicator ? fmt::format("waits for GPU {}", flag.device)
-                           : fmt::format("spins on the flag '{}'", flag.name);
+std::string describeSpin(const program::Call& waiter, const program::Flag& flag) {
+  return flag.communicator
+             ? fmt::format("waits for GPU {}", flag.device)
+             : fmt::format("{} the flag '{}'",
+                           waiter.is<program::WaitValue>() ? "waits for" : "spins on", flag.name);
+}
+
+void requireProfileSuits(const Program& program, const Profile& profile) {
+  const sim::Multiprocessors sms(profile);
+  const Abilities gpu{profile.computeCapability, static_cast<Bytes>(profile.sharedMemoryPerBlock),
+                      profile.multiprocessors, profile.groupedSms(),
+                      [&](const program::Kernel& kernel) {
+                        return sms.needOf(kernel.threads, kernel.sharedMemory).blocksPerSm;
+                      }};
+  for (std::uint32_t device = 0; device < program.devices; ++device) {
+    requireAbilities(program, device, gpu);
+  }
 }
 
 Simulation run(const Program& program, const Profile& profile, const std::stop_token& stop,
                bool withCauses, sim::PlacementOrder* order = nullptr) {
-  program.forEachCallAndNode([&](const program::Call& call) {
-    if (call.is<program::Kernel>()) {
-      requireSharedMemoryFits(call, profile.sharedMemoryPerBlock);
-    }
-  });
-
+  requireProfileSuits(program, profile);
   sim::World world(program, profile);
   world.placementOrder = order;
   if (withCauses) {
@@ -57,7 +66,7 @@ Simulation run(const Program& program, const Profile& profile, const std::stop_t
             "the simulation ends in a deadlock at {}: '{}' {} for ever, and work that never "
             "starts is left out",
             formatDuration(halt), program[result.hang->waiter].label,
-            describeSpin(program[result.hang->flag])));
+            describeSpin(program[result.hang->waiter], program[result.hang->flag])));
   }
   if (program.devices > profile.devices) {
     result.trace.info.warn(

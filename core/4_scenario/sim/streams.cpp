@@ -35,9 +35,9 @@ Streams::ItemId Streams::submit(const Submission& submission, Task body) {
   StreamState& stream = streams_[submission.stream.value()];
   DeviceState& device = devices_[world_.program[submission.stream].device];
 
-  Predecessors predecessors{stream.last};
+  Predecessors predecessors{submission.trigger == nullptr ? stream.last : ItemId()};
   const auto follow = [&](ItemId other, Cause cause) {
-    if (gate(other).isOpen()) {
+    if (gate(other).isOpen() || (submission.trigger != nullptr && other == stream.last)) {
       return;
     }
     world_.holds.follows(item.value(), other.value(), cause);
@@ -58,11 +58,13 @@ Streams::ItemId Streams::submit(const Submission& submission, Task body) {
     const bool sameQueue = stream.lastQueue == submission.queue && predecessors.others.empty();
     gap = sameQueue ? world_.profile.streamGap : world_.profile.crossGap;
     ahead = submission.queue->entries++;
+    submission.queue->valueWaits += submission.waitsForValue ? 1 : 0;
   }
   if (submission.queue != nullptr || !predecessors.others.empty()) {
     stream.lastQueue = submission.queue;
   }
   stream.last = item;
+  stream.primary = nullptr;
   if (!std::exchange(stream.listed, true)) {
     device.active.push_back(submission.stream);
   }
@@ -81,13 +83,26 @@ Task Streams::carryOut(ItemId item, Submission submission, std::uint64_t ahead,
     co_await done(other);
   }
   world_.holds.released(item.value(), issued);
+  if (submission.trigger != nullptr) {
+    co_await submission.trigger->opened();
+    world_.holds.sawTrigger(item.value(), issued);
+    gap /= 2;
+  }
   co_await agenda.after(agenda.now() > issued ? gap : 0);
   const Nanos ready = agenda.now();
   if (submission.queue != nullptr) {
     co_await submission.queue->started.reached(ahead);
-    submission.queue->started.increment(agenda);
   }
   world_.holds.dispatched(item.value(), ready, submission.op);
+  if (submission.waitsForValue) {
+    const Nanos atHead = agenda.now();
+    co_await std::exchange(body, {});
+    world_.holds.sawValue(item.value(), atHead + world_.profile.flagLatency);
+    --submission.queue->valueWaits;
+  }
+  if (submission.queue != nullptr) {
+    submission.queue->started.increment(agenda);
+  }
   const Nanos began = agenda.now();
   co_await body;
   world_.holds.ended(item.value(), agenda.now() > began);

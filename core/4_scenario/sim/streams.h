@@ -21,6 +21,9 @@ class Streams {
     Nanos notBefore = 0;
     ItemId alsoAfter;
     OpId op;  ///< The operation that its body carries out, or the first of several.
+    /// If set, it waits for this and not for the stream's last item. The body must keep it alive.
+    Gate* trigger = nullptr;
+    bool waitsForValue = false;  ///< Its body does, at the head of its queue.
   };
 
   explicit Streams(World& world);
@@ -33,6 +36,18 @@ class Streams {
   }
 
   ItemId submit(const Submission& submission, Task body = {});
+
+  /// Notes that the stream's last item is a kernel, or that its last kernel can still be a primary.
+  void setPrimary(Index<program::Stream> stream, std::shared_ptr<Milestones> kernel) {
+    streams_[stream.value()].primary = std::move(kernel);
+  }
+  /// The kernel at whose trigger the stream's next one could start, or null.
+  [[nodiscard]] std::shared_ptr<Milestones> primaryOf(Index<program::Stream> stream) const {
+    return streams_[stream.value()].primary;
+  }
+  [[nodiscard]] bool staysIn(Index<program::Stream> stream, const HardwareQueue& queue) const {
+    return streams_[stream.value()].lastQueue == &queue;
+  }
 
   /// All later work on the GPU waits for all earlier work, and then for `pause`.
   void addBarrier(std::uint32_t device, Nanos pause);
@@ -52,6 +67,7 @@ class Streams {
   struct StreamState {
     ItemId last;
     const HardwareQueue* lastQueue = nullptr;
+    std::shared_ptr<Milestones> primary;
     Unit unit = Unit::Sms;
     bool listed = false;  ///< In its GPU's `active`.
   };

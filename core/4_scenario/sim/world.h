@@ -17,7 +17,10 @@ struct World {
         holds(agenda),
         flags(agenda, programToRun.flags.size(), machine.flagLatency),
         collectives(agenda, machine, programToRun, flags),
-        pages(programToRun) {}
+        pages(programToRun),
+        hasDependentLaunches(hasKernel(programToRun, [](const program::Kernel& kernel) {
+          return kernel.dependence != program::Dependence::Ordinary;
+        })) {}
 
   void startOp(OpId op) {
     recorder.startOp(op);
@@ -32,6 +35,7 @@ struct World {
   Flags flags;
   Collectives collectives;
   ManagedPages pages;
+  bool hasDependentLaunches;
   PlacementOrder* placementOrder = nullptr;  ///< With none, kernels are placed as they come.
 };
 

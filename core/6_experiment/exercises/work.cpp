@@ -44,7 +44,13 @@ class Speller {
       return work(StepKind::Kernel, fieldsOf(*kernel, program_[call.stream].device));
     }
     if (const auto* copy = call.as<Copy>()) {
-      return work(StepKind::Copy, {{"from", spelt(copy->from)}, {"to", spelt(copy->to)}});
+      Fields fields;
+      for (const Copy& part : partsOf(*copy, program_)) {
+        const std::string_view separator = fields.empty() ? "" : " and ";
+        (fields["from"] += separator) += spelt(part.from);
+        (fields["to"] += separator) += spelt(part.to);
+      }
+      return work(copy->batch ? StepKind::Batch : StepKind::Copy, std::move(fields));
     }
     if (const auto* fill = call.as<Memset>()) {
       return work(StepKind::Memset,
@@ -104,6 +110,13 @@ class Speller {
                    {"shared_memory", exactly(Value::Type::Size, kernel.sharedMemory)},
                    {"rounds", std::to_string(kernel.rounds)},
                    {"device", std::to_string(device)}});
+    if (kernel.prologue > 0) {
+      fields["prologue"] = exactly(Value::Type::Time, kernel.prologue);
+    }
+    if (kernel.placedTogether() > 1) {
+      fields[kernel.cooperative ? "cooperative" : "cluster"] =
+          kernel.cooperative ? "true" : std::to_string(kernel.cluster);
+    }
     if (kernel.loads) {
       fields["loads"] = spelt(program_[kernel.loads]);
     }

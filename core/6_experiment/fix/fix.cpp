@@ -135,13 +135,13 @@ class Trials {
   std::set<ProblemKey> tolerated_;
 };
 
-void offerForRaces(const Choices& choices, const Profile& profile, const Trials& trials,
-                   Fixes& fixes) {
+void offerForRaces(const fix::Subject& subject, const Choices& choices, const Profile& profile,
+                   const Trials& trials, Fixes& fixes) {
   constexpr std::size_t kMostProblemsTried = 8;
   for (std::size_t i = 0; i < std::min(fixes.problems.size(), kMostProblemsTried); ++i) {
     if (const Problem& race = fixes.problems[i]; race.kind == ProblemKind::Race) {
       if (std::optional<Fix> fix =
-              trials.tryOut(fix::missingEvents(fixes.problems, i, choices, profile), &race)) {
+              trials.tryOut(fix::orderingOf(subject, fixes.problems, i, choices, profile), &race)) {
         fix->problem = i;
         fixes.offered.push_back(std::move(*fix));
       }
@@ -177,7 +177,7 @@ Fixes proposeFixes(const Scenario& scenario, const Choices& choices, const Analy
               extentOf(simulate(program, profile, stop).trace).duration(), profile.displayName()};
   const fix::Subject subject{scenario, program, run};
   const Trials trials(subject, choices, profile, fixes.problems, stop);
-  offerForRaces(choices, profile, trials, fixes);
+  offerForRaces(subject, choices, profile, trials, fixes);
   for (const Finding& finding : run.analysis.findings) {
     offerFor(finding, subject, trials, fixes);
   }

@@ -7,6 +7,7 @@
 #include "core/1_base/text.h"
 #include "core/4_analysis/figures/link_speed.h"
 #include "core/4_scenario/document/edit.h"
+#include "core/4_scenario/program/copies.h"
 #include "core/6_experiment/fix/step_uses.h"
 
 namespace streamscope::fix {
@@ -28,10 +29,11 @@ void setFields(std::vector<Step>& steps, const StepSet& ids, std::string_view fi
   });
 }
 
-/// Null unless the call copies between the host and a GPU.
+/// Null unless the call is a single copy between the host and a GPU.
 const program::Copy* transferOf(const program::Call& call) {
   const auto* copy = call.as<program::Copy>();
-  return copy != nullptr && isHostMemory(copy->from.memory) != isHostMemory(copy->to.memory)
+  return copy != nullptr && !copy->batch &&
+                 isHostMemory(copy->from.memory) != isHostMemory(copy->to.memory)
              ? copy
              : nullptr;
 }
@@ -70,7 +72,7 @@ class Grapher {
   Grapher(const Subject& subject, const StepUses& uses)
       : dispatch_(uses.dispatch()), launches_(uses.stepsWhere([](const program::Call& call) {
           return call.is<program::Kernel, program::Memset>() ||
-                 (call.is<program::Copy>() && transferOf(call) == nullptr);
+                 (call.is<program::Copy>() && !isBatch(call) && transferOf(call) == nullptr);
         })) {
     for (const program::Call& call : subject.program.calls) {
       if (launches_.contains(call.step)) {

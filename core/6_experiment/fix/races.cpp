@@ -58,12 +58,23 @@ bool addEventFor(const Problem& race, Waiter waiter, const Program& program, con
   return true;
 }
 
-}  // namespace
-
-ProblemKey keyOf(const Problem& problem) {
-  const auto [first, second] =
-      std::minmax(problem.parties.front().step, problem.parties.back().step);
-  return {problem.kind, first, second};
+Remedy recordingStream(const Subject& subject, const Problem& race) {
+  const program::Call& free = subject.program[race.earlyFree];
+  const program::Call& user = subject.program[race.parties.front().position];
+  const auto naming = [&](const std::string& stream) -> Edit {
+    return [stream, id = free.step](Scenario& scenario) {
+      const Step& step = *findStep(scenario, id);
+      insertSteps(scenario,
+                  {companionOf(step, StepKind::RecordStream,
+                               {{"buffer", step.fields["buffer"].text}, {"stream", stream}})},
+                  placeBeside(scenario, id, Direction::Earlier));
+      return true;
+    };
+  };
+  return {"Call record_stream before freeing {}",
+          {{subject.program[free.as<program::CacheCall>()->buffer].name,
+            {naming(streamAsWritten(subject.scenario, user)),
+             naming(subject.program[user.stream].name)}}}};
 }
 
 Remedy missingEvents(const std::vector<Problem>& problems, std::size_t race, const Choices& choices,
@@ -95,6 +106,27 @@ Remedy missingEvents(const std::vector<Problem>& problems, std::size_t race, con
                       tellApart(second.label, second.line, first.label)),
           {{tellApart(first.label, first.line, second.label),
             {ordering(Waiter::Stream), ordering(Waiter::Host)}}}};
+}
+
+}  // namespace
+
+ProblemKey keyOf(const Problem& problem) {
+  const auto [first, second] =
+      std::minmax(problem.parties.front().step, problem.parties.back().step);
+  return {problem.kind, first, second};
+}
+
+Remedy orderingOf(const Subject& subject, const std::vector<Problem>& problems, std::size_t race,
+                  const Choices& choices, const Profile& profile) {
+  const Problem::Party& later = problems[race].parties.back();
+  if (problems[race].skipsGridWait) {
+    return {"Make {} wait for the kernel before it",
+            {{later.label, {[step = later.step](Scenario& scenario) {
+                return setStepField(scenario, step, "grid_wait", "");
+              }}}}};
+  }
+  return problems[race].earlyFree ? recordingStream(subject, problems[race])
+                                  : missingEvents(problems, race, choices, profile);
 }
 
 }  // namespace streamscope::fix

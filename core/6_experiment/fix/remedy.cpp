@@ -52,15 +52,6 @@ Remedy setting(std::string title, std::string_view name, const std::string& valu
                               }}}}};
 }
 
-/// An empty value removes the field.
-bool setStepField(Scenario& scenario, StepId id, std::string_view field, std::string_view value) {
-  Step* const step = findStep(scenario, id);
-  if (step != nullptr) {
-    setField(step->fields, stepForm(step->kind), field, Node::scalar(value));
-  }
-  return step != nullptr;
-}
-
 /// A part for each step that made one of the finding's calls, and for which `ways` gives any.
 Remedy forBlamedSteps(const Subject& subject, const Finding& finding, std::string title,
                       const std::function<std::vector<Edit>(const Call&)>& ways) {
@@ -115,13 +106,6 @@ Remedy urgentCollectives(const Subject& subject) {
   }
   return declare(subject, "Raise the priority of {}", "streams", streamForm(), streams, "priority",
                  "-1");
-}
-
-/// The stream of a call as its step spells it, which holds for all rounds of a loop.
-std::string streamAsWritten(const Scenario& scenario, const Call& call) {
-  const Step* const step = findStep(scenario, call.step);
-  return step == nullptr || step->fields["stream"].empty() ? "default"
-                                                           : step->fields["stream"].text;
 }
 
 /// Frees a buffer in the stream that used it last, and allocates it in the one that used it first.
@@ -215,6 +199,20 @@ std::string declareNew(Scenario& scenario, std::string_view sectionName, std::st
   return name;
 }
 
+bool setStepField(Scenario& scenario, StepId id, std::string_view field, std::string_view value) {
+  Step* const step = findStep(scenario, id);
+  if (step != nullptr) {
+    setField(step->fields, stepForm(step->kind), field, Node::scalar(value));
+  }
+  return step != nullptr;
+}
+
+std::string streamAsWritten(const Scenario& scenario, const Call& call) {
+  const Step* const step = findStep(scenario, call.step);
+  return step == nullptr || step->fields["stream"].empty() ? "default"
+                                                           : step->fields["stream"].text;
+}
+
 Remedy pinningOf(const Subject& subject, const std::set<std::string>& buffers) {
   return declare(subject, "Pin {}", "buffers", bufferForm(), buffers, "memory", "pinned");
 }
@@ -244,16 +242,17 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
                        std::to_string(kMostConnections))},
               reorderings(subject, finding)};
     case FindingKind::CopyEngine:
-    case FindingKind::GpuFull:
       return {reorderings(subject, finding)};
+    case FindingKind::GpuFull:
+      return {{nodePriorities(subject)}, reorderings(subject, finding)};
     case FindingKind::HostBound:
-      return {{offloading(subject, finding)}};
+      return {{offloading(subject, finding)}, {updatingGraphs(subject)}};
     case FindingKind::SyncStall:
       return {{unstalling(subject, finding)}};
     case FindingKind::LaunchBound:
-      return {{graphing(subject)}};
+      return {{graphing(subject)}, {updatingGraphs(subject)}};
     case FindingKind::SmallCopies:
-      return {{gathering(subject, finding)}};
+      return {{gathering(subject, finding)}, {batching(subject, finding)}};
     case FindingKind::SingleStream:
       return {{sideStreams(subject), prefetching(subject)}};
     case FindingKind::ExposedCommunication:

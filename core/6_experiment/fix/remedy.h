@@ -54,6 +54,11 @@ std::string tellApart(const std::string& label, int line, const std::string& oth
 std::string declareNew(Scenario& scenario, std::string_view sectionName, std::string_view stem,
                        std::initializer_list<std::pair<std::string_view, std::string>> fields);
 
+/// An empty value removes the field. False if there is no such step.
+bool setStepField(Scenario& scenario, StepId id, std::string_view field, std::string_view value);
+/// The stream of a call as its step spells it, which holds for all rounds of a loop.
+std::string streamAsWritten(const Scenario& scenario, const program::Call& call);
+
 /// Each list is one kind of edit, of which the best is offered.
 std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Finding& finding);
 Remedy pinningOf(const Subject& subject, const std::set<std::string>& buffers);
@@ -63,8 +68,16 @@ Remedy pinningOf(const Subject& subject, const std::set<std::string>& buffers);
 using ProblemKey = std::tuple<ProblemKind, StepId, StepId>;
 ProblemKey keyOf(const Problem& problem);
 /// For `problems[race]`, where `problems` are all that the scenario has.
-Remedy missingEvents(const std::vector<Problem>& problems, std::size_t race, const Choices& choices,
-                     const Profile& profile);
+Remedy orderingOf(const Subject& subject, const std::vector<Problem>& problems, std::size_t race,
+                  const Choices& choices, const Profile& profile);
+
+// graphs_and_batches.cpp
+/// For `gpu_full`.
+Remedy nodePriorities(const Subject& subject);
+/// For `launch_bound` and `host_bound`.
+Remedy updatingGraphs(const Subject& subject);
+/// For `small_copies`.
+Remedy batching(const Subject& subject, const Finding& finding);
 
 // pace.cpp
 /// For `host_bound`.

@@ -33,7 +33,8 @@ std::vector<Place> pathTo(std::vector<Step>& steps, StepId id) {
 
 bool onlyIssues(const Step& step) {
   return step.kind == StepKind::Repeat ? std::ranges::all_of(step.body, onlyIssues)
-                                       : onlyEnqueues(step.kind) || step.kind == StepKind::Graph;
+                                       : onlyEnqueues(step.kind) || step.kind == StepKind::Graph ||
+                                             step.kind == StepKind::Batch;
 }
 
 /// As written, and for a loop that of its first step.

@@ -249,6 +249,9 @@ class Replicator {
         steps.push_back(makeStep(StepKind::Record, {{"event", nameRecord(MarkId(nextMark_))},
                                                     {"stream", work_.stream(mark.stream)},
                                                     {"timing", "false"}}));
+      } else if (mark.record && !mark.stream && functions_[id].tells == Tells::Query) {
+        steps.push_back(
+            makeStep(StepKind::Query, {{"event", events_[mark.record]}, {"until_done", "true"}}));
       } else if (mark.record) {
         steps.push_back(makeStep(mark.stream ? StepKind::Wait : StepKind::Sync,
                                  {{"event", events_[mark.record]},

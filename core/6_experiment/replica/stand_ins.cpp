@@ -69,6 +69,9 @@ StandIn standInFor(Op op, const Device& gpu, const Profile& machine, Nanos time,
 std::optional<UnseenWork::Kind> unseenKindOf(const Trace& trace, const Op& op, const Wait& wait) {
   using Kind = UnseenWork::Kind;
   const CudaFunction function = functionOf(trace, wait.through);
+  if (wait.cause == Cause::ValueWait) {
+    return Kind::ValueWait;
+  }
   const bool isInferred = wait.evidence == Evidence::Inferred && isRule(wait.cause);
   if (isInferred && function.issues == Issues::Callback) {
     return Kind::Callback;

@@ -139,6 +139,10 @@ Step WorkSteps::unseen(const UnseenWork& work, const std::string& stream) const 
                                          {"note", "The trace shows only the gap that it left"}});
   }
   const Nanos duration = work.duration - machine_.streamGap;
+  if (work.kind == UnseenWork::Kind::ValueWait) {
+    return hold("wait for a value", duration, stream,
+                "The trace does not show what wrote the value");
+  }
   return work.kind == UnseenWork::Kind::Prefetch
              ? hold("prefetch", duration, stream,
                     "Stands for the time that a prefetch blocked the stream")
