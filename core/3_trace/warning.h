@@ -28,6 +28,8 @@ enum class WarningKind : std::uint8_t {
   /// Some of the job's ranks are not in the trace.
   SomeRanks,
   CorrectedClocks,
+  /// A simulation shows one of the ways that a GPU may go.
+  OtherOutcome,
   // The rest are losses: each says that the trace lacks some of what happened.
   OtherLoss,
   DamagedFile,
@@ -41,8 +43,9 @@ enum class WarningKind : std::uint8_t {
 constexpr auto enumNames(WarningKind /*tag*/) {
   return makeNames("other", "format_gaps", "no_work", "still_running", "excerpt", "within_loop",
                    "whole_graphs", "no_page_faults", "added_gpus", "side_by_side", "some_ranks",
-                   "corrected_clocks", "other_loss", "damaged_file", "dropped_records",
-                   "invalid_records", "ended_abruptly", "not_traced", "timed_out", "deadlock");
+                   "corrected_clocks", "other_outcome", "other_loss", "damaged_file",
+                   "dropped_records", "invalid_records", "ended_abruptly", "not_traced",
+                   "timed_out", "deadlock");
 }
 
 /// Something that the reader of a trace should know about it.
@@ -56,7 +59,8 @@ struct Warning {
   }
   /// Whether its text can hold the name of an operation, a stream or a flag.
   [[nodiscard]] bool mayNameWork() const {
-    return kind == WarningKind::StillRunning || kind == WarningKind::Deadlock || !hasKnownKind();
+    return kind == WarningKind::StillRunning || kind == WarningKind::Deadlock ||
+           kind == WarningKind::OtherOutcome || !hasKnownKind();
   }
   bool operator==(const Warning&) const = default;
 };

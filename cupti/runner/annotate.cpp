@@ -22,6 +22,10 @@ Note describe(const program::Call& call, const Program& program) {
                           note.from = memoryOf(copy.from);
                           note.to = memoryOf(copy.to);
                         },
+                        [&](const program::Kernel& kernel) {
+                          note.cooperativeBlocks =
+                              kernel.cooperative && kernel.blocks > 1 ? kernel.blocks : 0;
+                        },
                         [&](const program::Memset& fill) { note.to = memoryOf(fill.to); },
                         [&](const program::StopTimer& timer) {
                           note.bytes = timer.bytes;
@@ -45,7 +49,9 @@ Annotations annotate(Annotations annotations, const Program& program) {
   std::vector<NamedStreamId> named(program.streams.size());
   for (const Index<program::Stream> id : usedStreams(program)) {
     named[id.value()] = NamedStreamId(annotations.streams.size());
-    annotations.streams.push_back({program[id].name, program[id].kind, program[id].device});
+    const auto& [name, kind, priority, device, green] = program[id];
+    annotations.streams.push_back(
+        {name, kind, device, green ? green.value() + 1 : 0, green ? program[green].sms : 0});
   }
   annotations.noteFor = [&program, named = std::move(named)](std::uint64_t tag) {
     const program::Call& call = program.calls.at(tag);

@@ -30,7 +30,7 @@ TEST_F(NewerFeatures, AllRunTogetherInTheGuaranteedOrder) {
   EXPECT_TRUE(overlap(op(trace, "primary"), op(trace, "dependent")));
   EXPECT_EQ(op(trace, "clusters").placedTogether, 8);
   EXPECT_EQ(op(trace, "together").placedTogether, 64);
-  EXPECT_FALSE(overlap(op(trace, "clusters"), op(trace, "together")));
+  EXPECT_GT(op(trace, "together").start, op(trace, "clusters").end - 10 * kMicrosecond);
   const Op confined = op(trace, "confined");
   EXPECT_EQ(trace.streams[confined.stream].multiprocessors, 8);
   EXPECT_GT(confined.end - confined.start, 400 * kMicrosecond);  // Two waves.

@@ -134,7 +134,8 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
                          wait.blocker ? ownerOf(trace, wait.blocker) : "another rank",
                          titleOf(op.collective));
     case Cause::ValueWait:
-      return "for a value in memory, as @ had told its stream to.";
+      return wait.blocker ? "for a value in memory, which was written after @."
+                          : "for a value in memory, as @ had told its stream to.";
     default:
       return op.call ? "for something that the trace does not show."
                      : "or more: the trace does not show when it was issued.";

@@ -12,6 +12,7 @@
 #include "core/4_analysis/waits/queue_heads.h"
 #include "core/4_analysis/waits/rule_waits.h"
 #include "core/4_analysis/waits/unlinked_waits.h"
+#include "core/4_analysis/waits/value_writes.h"
 
 namespace streamscope {
 namespace {
@@ -30,6 +31,7 @@ class Accountant {
         contention_(std::move(contention)),
         faults_(trace),
         unlinked_(trace),
+        writes_(trace, graph),
         early_(trace),
         kept_(trace) {
     if (trace.isOfProgram()) {
@@ -48,6 +50,7 @@ class Accountant {
     for (const Dependencies::NodeId node : graph_.ids()) {
       if (graph_[node].kind != Kind::Op) {
         rules_.pass(node);
+        writes_.pass(node);
         continue;
       }
       account(OpId(graph_[node].row));
@@ -98,6 +101,9 @@ class Accountant {
       add(*contended);
     }
     queues_.dispatched(id, dispatched);
+    if (op_.placedTogether != 0 && op_.placedTogether == op_.blocks && contended) {
+      heldCooperative_ = id;
+    }
   }
 
   void addWaitAfterStart() {
@@ -195,6 +201,9 @@ class Accountant {
     if (auto wait = contention_.atKernelLimit(id_, idle())) {
       return wait;
     }
+    if (auto wait = behindCooperative()) {
+      return wait;
+    }
     auto sms = contention_.forSms(id_, idle());
     if (const auto together = sms ? std::nullopt : contention_.forRoomTogether(id_, idle())) {
       sms = {*together, SmLoad::Room::Doubtful};
@@ -210,6 +219,20 @@ class Accountant {
     const bool inDoubt =
         queues_.areShared(trace_.streams[op_.stream].device) && queues_.behindUnseen(id_, idle());
     return inDoubt ? Wait{.time = idle()} : sms->wait;
+  }
+
+  /// No kernel is placed while an earlier cooperative one waits for room.
+  [[nodiscard]] std::optional<Wait> behindCooperative() const {
+    if (!heldCooperative_) {
+      return std::nullopt;
+    }
+    const Op held = trace_.ops[heldCooperative_];
+    const bool startedTogether =
+        held.start > now_ + kRuleLead && std::abs(op_.start - held.start) <= kHandOver &&
+        trace_.streams[held.stream].device == trace_.streams[op_.stream].device;
+    return startedTogether
+               ? std::optional(inferredWait(Cause::SmResources, idle(), heldCooperative_))
+               : std::nullopt;
   }
 
   /// Accounts for the time until `end`, in which neither a rule nor an engine held it.
@@ -242,7 +265,7 @@ class Accountant {
     }
     if (auto wait = gap.duration() > kHandOver ? untimedBefore() : std::nullopt) {
       wait->time = gap;
-      return wait;
+      return wait->cause == Cause::ValueWait ? traceValue(*wait) : wait;
     }
     if (op_.kind == OpKind::Callback) {
       return gap.duration() > kLongestWakeUp || gap.end != op_.start
@@ -266,6 +289,13 @@ class Accountant {
     return engineOf(op_) == Engine::Sms && gap.duration() > kHandOver
                ? faults_.during(trace_.streams[op_.stream].device, gap)
                : std::nullopt;
+  }
+
+  /// With no write just then, the value may have come long before, and the queue held it since.
+  Wait traceValue(Wait wait) {
+    wait.blocker = writes_.justBefore(wait.time.end);
+    const bool canBeQueue = !wait.blocker && queues_.areShared(trace_.streams[op_.stream].device);
+    return canBeQueue ? queues_.behindUnseen(id_, wait.time).value_or(wait) : wait;
   }
 
   /// A callback leaves its hardware queue first, and only then does the thread wake for it.
@@ -346,11 +376,14 @@ class Accountant {
   Contention contention_;
   PageFaults faults_;
   UnlinkedWaits unlinked_;
+  ValueWrites writes_;
   EarlyStarts early_;
   KeptWaits kept_;
   std::optional<ProgramDelays> delays_;
   Waits result_;
   bool loadsCode_ = false;  ///< Whether any call waited for that.
+
+  OpId heldCooperative_;  ///< The latest that had to wait for room.
 
   // The current operation, which is accounted for up to `now_`.
   OpId id_;

@@ -23,6 +23,9 @@ namespace {
 
 using Note = Annotations::Note;
 
+/// A scenario's green contexts are numbered from here, clear of CUPTI's own numbers.
+constexpr std::uint32_t kGreenContexts = 1U << 30U;
+
 template <class Map>
 typename Map::mapped_type valueOr(const Map& map, const typename Map::key_type& key) {
   const auto found = map.find(key);
@@ -186,6 +189,7 @@ class Assembler {
     op.call = call;
     const Note note = noteOf(call, op.graphNode);
     op.rows = note.rows;
+    op.placedTogether = std::max(op.placedTogether, note.cooperativeBlocks);
     op.from = note.from == Memory::Unknown ? op.from : note.from;
     op.to = note.to == Memory::Unknown ? op.to : note.to;
     const activity::CallDetail* const detail = valueOr(details_, call.value());
@@ -415,6 +419,11 @@ class Assembler {
     stream.device = device(hasContext ? context->device : 0);
     stream.context = owner;
     stream.multiprocessors = hasContext ? context->multiprocessors : 0;
+    if (id.value() < annotations_.streams.size() &&
+        annotations_.streams[id.value()].greenContext != 0) {
+      stream.context = kGreenContexts + annotations_.streams[id.value()].greenContext;
+      stream.multiprocessors = annotations_.streams[id.value()].multiprocessors;
+    }
     stream.cudaId = key.stream;
     stream.priority = wasCreated ? created->priority : 0;
     if (!stream.name) {

@@ -17,6 +17,8 @@ struct Annotations {
     std::string name;
     StreamKind kind = StreamKind::Unknown;
     std::uint32_t device = 0;
+    std::uint32_t greenContext = 0;     ///< Counted from 1. Records name only its parent.
+    std::uint32_t multiprocessors = 0;  ///< Of that context.
   };
 
   struct NamedThread {
@@ -33,6 +35,7 @@ struct Annotations {
     std::uint32_t rows = 0;  ///< A 2D copy's record has only its bytes.
     Memory from{};           ///< Records call mapped memory pinned.
     Memory to{};
+    std::uint32_t cooperativeBlocks = 0;  ///< Records do not show that attribute of a launch.
     CallPosition position;
     Bytes bytes = 0;          ///< What a timer covers.
     std::uint64_t items = 0;  ///< What a timer covers.

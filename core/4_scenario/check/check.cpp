@@ -4,7 +4,7 @@
 
 #include "core/1_base/error.h"
 #include "core/4_scenario/check/memory_watch.h"
-#include "core/4_scenario/sim/hang_search.h"
+#include "core/4_scenario/sim/other_orders.h"
 
 namespace streamscope {
 namespace {

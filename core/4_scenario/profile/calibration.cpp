@@ -109,7 +109,10 @@ void fitCalls(const Probes& probes, Profile& p) {
       probes.of("flood", [](const Use& use) { return use.call.start - use.previousCallEnd; });
   p.launchCall =
       (flood.back().call.start - flood.front().call.start) / (std::ssize(flood) - 1) - p.callGap;
-  p.copyCall = probes.call("small");
+  const Nanos usualLaunch = probes.call("flood");
+  p.firstCall = flood.front().call.duration() - usualLaunch;
+  p.switchCall = std::max<Nanos>(probes.call("alone") - usualLaunch, 0);
+  p.copyCall = probes.call("in a row");
   p.eventCall = probes.call("untimed");
   p.timedEventCall = probes.call("timed");
   p.callbackCall = probes.call("woken");

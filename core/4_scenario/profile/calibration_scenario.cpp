@@ -25,6 +25,8 @@ steps:
       steps:
         - kernel: {name: alone, stream: s0, duration: 10us}
         - sync: {stream: s0, label: synced}
+  - repeat: {times: 100, steps: [copy: {from: {buffer: h0, size: 64KiB}, to: d0, stream: s0, label: in a row}]}
+  - sync
   - kernel: {name: hold, stream: s0, duration: 2ms}
   - repeat: {times: 20, steps: [kernel: {name: chained, stream: s0, duration: 10us}]}
   - repeat:

@@ -38,6 +38,8 @@ struct Profile {
 
   Nanos callGap = 1000;
   Nanos launchCall = 6000;
+  Nanos firstCall = 1;
+  Nanos switchCall = 1;
   Nanos copyCall = 4000;
   Nanos stageCall = 15'000;
   Nanos eventCall = 2000;
@@ -47,7 +49,7 @@ struct Profile {
   Nanos graphCallPerNode = 500;
   Nanos instantiatePerNode = 4000;
   Nanos updatePerNode = 1500;
-  Nanos batchCallPerCopy = 450;
+  Nanos batchCallPerCopy = 1000;
   Nanos allocCall = 100'000;
   Nanos freeCall = 60'000;
   Nanos moduleLoad = 20'000;

@@ -85,6 +85,8 @@ std::span<const ProfileField> profileFields() {
 
       {"call_gap", &P::callGap, Time, "from one traced call to the next"},
       {"launch_call", &P::launchCall, Time, "cudaLaunchKernel"},
+      {"first_call", &P::firstCall, Time, "more for the first launch or copy of a run"},
+      {"switch_call", &P::switchCall, Time, "more for one that follows another kind of call"},
       {"copy_call", &P::copyCall, Time, "cudaMemcpyAsync"},
       {"stage_call", &P::stageCall, Time, "more for a copy of pageable memory, beyond its bytes"},
       {"event_call", &P::eventCall, Time, "a wait, a query, or a record without timing"},

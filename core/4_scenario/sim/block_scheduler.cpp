@@ -1,6 +1,7 @@
 #include "core/4_scenario/sim/block_scheduler.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/4_scenario/program/kernel_shape.h"
 
@@ -15,6 +16,14 @@ Kernel builtInKernel(const program::Call& call) {
   const Region& to =
       call.is<program::Copy>() ? call.as<program::Copy>()->to : call.as<program::Memset>()->to;
   return {.blocks = builtInBlocks(to.bytes()), .threads = kBuiltInThreads, .streamsMemory = true};
+}
+
+/// The driver serves faults in batches, and more threads fill those better. A profile's speeds are
+/// for 192 blocks of 256 threads.
+double faultEfficiencyOf(const Kernel& kernel) {
+  constexpr double kProfiledThreads = 192 * 256;
+  const double threads = static_cast<double>(kernel.blocks) * kernel.threads;
+  return std::cbrt(std::clamp(threads / kProfiledThreads, 2.0 / 3, 3.0));
 }
 
 Nanos inWaves(Nanos time, std::int64_t waves) {
@@ -107,7 +116,8 @@ Task BlockScheduler::enqueueTogether() {
         kernel.collective ? entryFlagOf(grid->call, world_.program) : kernel.signalled;
     kernels.push_back({{kernel.blocks, kernel.threads, kernel.sharedMemory, grid->priority,
                         kernel.awaited, raised},
-                       grid->launch.position});
+                       grid->launch.position,
+                       &grid->call});
   }
   while (!grids.empty()) {
     const auto next = static_cast<std::ptrdiff_t>(world_.placementOrder->next(kernels));
@@ -253,7 +263,7 @@ Task BlockScheduler::work(Grid& grid, const Multiprocessors::Placement& placemen
   for (std::uint32_t round = 0; round < kernel.rounds; ++round) {
     if (kernel.awaited) {
       co_await world_.flags.await(kernel.awaited, round + 1, grid.launch.position);
-      co_await world_.agenda.after(pollingDelay(kernel, placement.blocks));
+      co_await world_.agenda.after(pollingDelay(grid, placement.blocks));
     }
     co_await move(grid.eachRound, grid, placement, waves);
     const Nanos end =
@@ -279,15 +289,18 @@ void BlockScheduler::trigger(Grid& grid, std::int64_t blocks) {
   }
 }
 
-/// The host serves the reads of one address in turn, so each block that polls adds a trip over the
-/// link. In a crowd it adds two, as the signal that answers waits among those reads too.
-Nanos BlockScheduler::pollingDelay(const Kernel& kernel, std::int64_t blocks) const {
+/// The host serves reads in turn, so each block that polls adds a trip over the link. In a crowd,
+/// the round's own reads from the host and its answer wait among those reads too.
+Nanos BlockScheduler::pollingDelay(const Grid& grid, std::int64_t blocks) const {
   constexpr std::int64_t kCrowd = 15;
   const std::int64_t others = blocks - 1;
-  if (kernel.relays) {
+  if (grid.kernel.relays) {
     return others == 0 ? 0 : 2 * world_.profile.memoryLatency;
   }
-  return others * world_.profile.linkLatency * (kCrowd + std::min(others, kCrowd)) / kCrowd;
+  const std::int64_t ownTrips =
+      1 + std::ranges::count(grid.eachRound, &memory_.upload, &Traffic::through);
+  return others * world_.profile.linkLatency * (kCrowd + ownTrips * std::min(others, kCrowd)) /
+         kCrowd;
 }
 
 /// Blocks keep their seats while they wait for the other GPUs.
@@ -313,7 +326,7 @@ Task BlockScheduler::move(const std::vector<Traffic>& traffic, const Grid& grid,
     if (each.isFaults) {
       world_.holds.faulted(grid.launch.op);
       memory_.beginFaulting();
-      co_await each.through->transfer(bytes);
+      co_await each.through->transfer(bytes / faultEfficiencyOf(grid.kernel));
       memory_.endFaulting();
       continue;
     }

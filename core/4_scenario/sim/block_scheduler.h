@@ -66,7 +66,7 @@ class BlockScheduler {
   void vacate(const Grid& grid, const Multiprocessors::Placement& placement);
   Task work(Grid& grid, const Multiprocessors::Placement& placement, std::int64_t waves);
   void trigger(Grid& grid, std::int64_t blocks);
-  [[nodiscard]] Nanos pollingDelay(const program::Kernel& kernel, std::int64_t blocks) const;
+  [[nodiscard]] Nanos pollingDelay(const Grid& grid, std::int64_t blocks) const;
   Task communicate(Grid& grid, std::int64_t blocks);
   Task move(const std::vector<Traffic>& traffic, const Grid& grid,
             const Multiprocessors::Placement& placement, std::int64_t waves);

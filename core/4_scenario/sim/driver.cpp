@@ -28,6 +28,17 @@ Nanos Driver::costOf(const program::Call& call) const {
   return usesEngine ? profile_.copyCall : profile_.launchCall;
 }
 
+/// The driver's code for a call is in the CPU's caches only if the thread has just made a like one.
+Nanos Driver::coldnessOf(CallPosition position) {
+  if (!std::exchange(hasIssued_, true)) {
+    return profile_.firstCall;
+  }
+  const Program& program = world_.program;
+  const bool repeats =
+      program.calls[position.value() - 1].action.index() == program[position].action.index();
+  return repeats ? 0 : profile_.switchCall;
+}
+
 /// The GPU sees the work a little after the call returns.
 Nanos Driver::arrivalAfter(Nanos callTime) const {
   return agenda_.now() + callTime + profile_.launchLatency;
@@ -105,7 +116,7 @@ Task Driver::issueWhole(Site site, OpId op) {
     world_.recorder.setQueue(op, queue.kind, queue.number);
   }
   co_await roomIn(queue, site.row);
-  const Nanos cost = costOf(call);
+  const Nanos cost = costOf(call) + coldnessOf(site.position);
   BlockScheduler::Launch launch = launchOf(call, site.position, op, call.stream);
   if (launch.own && call.as<Kernel>()->dependence != Dependence::Ordinary &&
       streams.staysIn(call.stream, queue)) {

@@ -39,6 +39,7 @@ class Driver {
   struct GraphRun;
 
   [[nodiscard]] Nanos costOf(const program::Call& call) const;
+  Nanos coldnessOf(CallPosition position);
   [[nodiscard]] Nanos arrivalAfter(Nanos callTime) const;
   ItemId submit(Index<program::Stream> stream, HardwareQueue* queue, Nanos callTime, Task body = {},
                 OpId op = {});
@@ -65,6 +66,8 @@ class Driver {
   Task runCallback(Nanos duration, OpId op);
   /// `hostCopies` counts the copies that the host makes, as they end.
   Task runGraph(Site site, OpId firstOp, std::uint32_t queue, Counter& hostCopies);
+  /// From when the nodes that it follows have ended.
+  Nanos gapBefore(const program::Graph& graph, std::size_t node);
   Task runNode(GraphRun& run, std::size_t node);
   Task runPrefetch(const program::Call& call, Nanos delay);
 
@@ -73,6 +76,7 @@ class Driver {
   Agenda& agenda_;
   std::vector<ItemId> events_;                  ///< The latest record of each.
   std::vector<std::array<ItemId, 2>> staging_;  ///< By stream: the last users of its two buffers.
+  bool hasIssued_ = false;
   Semaphore callbackThread_{1};
   Nanos callbackThreadAwakeUntil_ = -1;
 };

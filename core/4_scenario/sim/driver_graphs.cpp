@@ -62,6 +62,21 @@ Task Driver::runGraph(Site site, OpId firstOp, std::uint32_t queue, Counter& hos
   }
 }
 
+Nanos Driver::gapBefore(const Graph& graph, std::size_t node) {
+  const auto gapAt = [&](const program::Call& call) {
+    if (call.is<Callback>() || streams.gpuOf(call.stream).unitFor(call) != Unit::Sms) {
+      return profile_.crossGap;
+    }
+    return call.is<Kernel>() || graph.nodes[node].after.empty() ? profile_.graphGap
+                                                                : 2 * profile_.streamGap;
+  };
+  Nanos gap = gapAt(graph.nodes[node].call);
+  for (const std::uint32_t earlier : graph.nodes[node].after) {
+    gap = std::max(gap, gapAt(graph.nodes[earlier].call));
+  }
+  return gap;
+}
+
 Task Driver::runNode(GraphRun& run, std::size_t node) {
   const program::Call& call = run.graph.nodes[node].call;
   const Index<program::Stream> stream = world_.program[run.site.position].stream;
@@ -75,14 +90,12 @@ Task Driver::runNode(GraphRun& run, std::size_t node) {
       launch.primary = run.milestones[run.graph.nodes[node].after.front()];
     }
   }
-  bool amongKernels = call.is<Kernel>();
   for (const std::uint32_t earlier : run.graph.nodes[node].after) {
-    amongKernels = amongKernels && run.graph.nodes[earlier].call.is<Kernel>();
     Gate& release = launch.primary ? launch.primary->triggered : run.ended[earlier];
     co_await release.opened();
   }
   world_.holds.held(op, Cause::GraphEdge, launched);
-  co_await agenda_.after(amongKernels ? profile_.graphGap : profile_.crossGap);
+  co_await agenda_.after(gapBefore(run.graph, node));
   if (isWithinHost(call)) {
     co_await runHostCopy(*call.as<Copy>(), op);
     run.hostCopies.increment(agenda_);

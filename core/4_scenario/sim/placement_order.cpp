@@ -16,7 +16,7 @@ std::size_t PlacementOrder::next(const std::vector<Kernel>& kernels) {
     openChoices.emplace_back(*choice);
   }
   const auto chosen = std::ranges::find(kernels, choice->second, &Kernel::shape);
-  placedFirst = chosen == kernels.begin() ? placedFirst : chosen->position;
+  placedFirst = chosen == kernels.begin() ? placedFirst : *chosen;
   return chosen - kernels.begin();
 }
 

@@ -24,6 +24,7 @@ class PlacementOrder {
   struct Kernel {
     Shape shape;
     CallPosition position;
+    const program::Call* call = nullptr;  ///< The one at `position`, or a node of its graph.
   };
 
   explicit PlacementOrder(Choices choices) : choices_(std::move(choices)) {}
@@ -34,7 +35,7 @@ class PlacementOrder {
   /// Each with the shape that went first, in the order in which they came up.
   std::vector<std::pair<Rivals, Shape>> openChoices;
   /// The last kernel that went before its turn.
-  CallPosition placedFirst;
+  Kernel placedFirst;
 
  private:
   Choices choices_;

@@ -161,7 +161,8 @@ void offerFor(const Finding& finding, const fix::Subject& subject, const Trials&
         best = std::move(fix);
       }
     }
-    if (best) {
+    // Several findings can have one remedy.
+    if (best && std::ranges::count(fixes.offered, best->title, &Fix::title) == 0) {
       best->finding = finding.kind;
       fixes.offered.push_back(std::move(*best));
     }

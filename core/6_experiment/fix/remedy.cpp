@@ -248,7 +248,7 @@ std::vector<std::vector<Remedy>> remediesFor(const Subject& subject, const Findi
     case FindingKind::HostBound:
       return {{offloading(subject, finding)}, {updatingGraphs(subject)}};
     case FindingKind::SyncStall:
-      return {{unstalling(subject, finding)}};
+      return {{unstalling(subject, finding)}, {updatingGraphs(subject)}};
     case FindingKind::LaunchBound:
       return {{graphing(subject)}, {updatingGraphs(subject)}};
     case FindingKind::SmallCopies:

@@ -74,7 +74,7 @@ Remedy orderingOf(const Subject& subject, const std::vector<Problem>& problems, 
 // graphs_and_batches.cpp
 /// For `gpu_full`.
 Remedy nodePriorities(const Subject& subject);
-/// For `launch_bound` and `host_bound`.
+/// For `launch_bound`, `host_bound` and `sync_stall`.
 Remedy updatingGraphs(const Subject& subject);
 /// For `small_copies`.
 Remedy batching(const Subject& subject, const Finding& finding);

@@ -204,6 +204,8 @@ Machine machineOf(const AnalysedTrace& run) {
     }
   }
   samples.add("call_gap", 100);
+  samples.add("first_call", 1);
+  samples.add("switch_call", 1);
   samples.add("graph_call_per_node", 10);
 
   Machine machine{Node::map(), usual, connectionsOf(run)};

@@ -7,7 +7,7 @@
 #include "core/4_scenario/expand/expand.h"
 #include "core/4_scenario/profile/profile_file.h"
 #include "core/4_scenario/program/limits.h"
-#include "core/4_scenario/sim/hang_search.h"
+#include "core/4_scenario/sim/other_orders.h"
 #include "core/4_scenario/sim/simulate.h"
 #include "core/4_scenario/traces/scenario_info.h"
 #include "core/6_experiment/lessons/lessons.h"
@@ -48,9 +48,14 @@ Trace predict(const ScenarioSource& source, const Scenario& scenario, const Prog
   if (controls.onProgress) {
     controls.onProgress({.activity = "simulating"});
   }
-  Trace trace = hasProblem(problems, ProblemKind::Deadlock)
-                    ? sim::simulateUntilHang(program, profile, controls.stop).trace
-                    : simulate(program, profile, controls.stop).trace;
+  const bool hangs = hasProblem(problems, ProblemKind::Deadlock);
+  Trace trace = hangs ? sim::simulateUntilHang(program, profile, controls.stop).trace
+                      : simulate(program, profile, controls.stop).trace;
+  if (auto other = hangs ? std::nullopt
+                         : sim::otherOutcomeOf(program, profile, extentOf(trace).duration(),
+                                               controls.stop)) {
+    trace.info.warn(WarningKind::OtherOutcome, std::move(*other));
+  }
   setScenario(trace, scenario, source);
   trace.info.producer = installation::producer();
   trace.info.runWallTimes = {extentOf(trace).duration()};

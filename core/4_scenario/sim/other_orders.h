@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <stop_token>
+#include <string>
 
 #include "core/4_scenario/profile/profile.h"
 #include "core/4_scenario/sim/simulate.h"
@@ -12,5 +14,10 @@ namespace streamscope::sim {
 /// gives the usual one. Throws as `simulate` does.
 Simulation simulateUntilHang(const Program& program, const Profile& profile,
                              const std::stop_token& stop = {});
+
+/// If the wall time depends on which of the kernels that are released together is placed first: a
+/// sentence that gives both outcomes. It tries a few orders, and only for a short program.
+std::optional<std::string> otherOutcomeOf(const Program& program, const Profile& profile,
+                                          Nanos usualWall, const std::stop_token& stop = {});
 
 }  // namespace streamscope::sim

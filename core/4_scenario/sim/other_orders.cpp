@@ -1,8 +1,10 @@
-#include "core/4_scenario/sim/hang_search.h"
+#include "core/4_scenario/sim/other_orders.h"
 
 #include <algorithm>
 #include <deque>
 #include <numeric>
+
+#include <fmt/core.h>
 
 namespace streamscope::sim {
 namespace {
@@ -57,12 +59,48 @@ Simulation simulateUntilHang(const Program& program, const Profile& profile,
        left > 0 && !orders.empty(); --left, orders.pop_front()) {
     PlacementOrder order(orders.front());
     if (Simulation other = simulateInOrder(program, profile, order, stop); other.hang) {
-      other.hang->placedFirst = order.placedFirst;
+      other.hang->placedFirst = order.placedFirst.position;
       return other;
     }
     addDepartures(orders.front(), order, left, orders);
   }
   return usual;
+}
+
+std::optional<std::string> otherOutcomeOf(const Program& program, const Profile& profile,
+                                          Nanos usualWall, const std::stop_token& stop) {
+  constexpr std::size_t kMostSteps = 2000;
+  constexpr std::size_t kMostTried = 8;
+  std::size_t steps = 0;
+  program.forEachAsIssued([&](CallPosition /*position*/, const program::Call& call) {
+    steps += call.is<program::Kernel>() ? call.as<program::Kernel>()->rounds : 1;
+  });
+  if (steps > kMostSteps) {
+    return std::nullopt;
+  }
+  const auto wallIn = [&](PlacementOrder& order) {
+    return extentOf(simulateInOrder(program, profile, order, stop).trace).duration();
+  };
+  // Gathering the kernels takes time, so the orders are compared with each other.
+  PlacementOrder usual({});
+  const Nanos baseline = wallIn(usual);
+  std::deque<Choices> orders;
+  addDepartures({}, usual, kMostTried, orders);
+  std::optional<std::string> sentence;
+  Nanos largest = usualWall / 20;
+  for (const Choices& choices : orders) {
+    PlacementOrder order(choices);
+    if (const Nanos change = wallIn(order) - baseline;
+        std::abs(change) > largest && order.placedFirst.call != nullptr) {
+      largest = std::abs(change);
+      sentence = fmt::format(
+          "some kernels are released together, and a GPU may place any of them first; this "
+          "timeline takes {}, but with '{}' first it takes {}",
+          formatDuration(usualWall), order.placedFirst.call->label,
+          formatDuration(usualWall + change));
+    }
+  }
+  return sentence;
 }
 
 }  // namespace streamscope::sim
