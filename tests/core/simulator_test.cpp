@@ -188,13 +188,14 @@ TEST(Simulator, AColdKernelWaitsForEverythingAndHoldsUpWhatFollows) {
 }
 
 TEST(Simulator, ManagedPagesMoveOnceAndFasterWhenPrefetched) {
-  const std::string read = "kernel: {name: read, blocks: 400, threads: 512, reads: [m]}";
+  const std::string read = "kernel: {name: read, blocks: 192, threads: 256, reads: [m]}";
   const std::vector<Op> reads = opsLabelled(
       run(read + ", " + read + ", sync, host: {reads: [m], writes: [h]}, " + read), "read");
   EXPECT_NEAR(tookMs(reads[0]), 25.0 / 6, 0.1);
   EXPECT_LT(tookMs(reads[1]), 0.1);
   EXPECT_NEAR(tookMs(reads[2]), 25.0 / 6, 0.1);
   EXPECT_NEAR(wallMs(run("prefetch: {region: m}, " + read)), 25.0 / 20, 0.1);
+  EXPECT_LT(wallMs(run("kernel: {blocks: 400, threads: 512, reads: [m]}")), 0.8 * tookMs(reads[0]));
 }
 
 TEST(Simulator, FaultsStallOtherKernelsThatTouchMemory) {

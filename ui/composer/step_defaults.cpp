@@ -193,12 +193,18 @@ Step newStep(StepKind kind, const Step* neighbour, const Vocabulary& vocabulary,
     case StepKind::Threads:
       step.body.assign(2, {.kind = StepKind::Thread});
       break;
+    case StepKind::Batch: {  // CUDA takes none on the legacy stream.
+      const std::string stream = streamAfter(neighbour, vocabulary);
+      fields.set("stream", stream.empty() || stream == "default" || stream == "legacy"
+                               ? "per_thread"
+                               : stream);
+      return step;
+    }
     case StepKind::Sync:
       return step;
     case StepKind::Query:
     case StepKind::Timer:
     case StepKind::Graph:
-    case StepKind::Batch:
     case StepKind::Thread:
       break;
   }

@@ -140,15 +140,18 @@ std::optional<Wait> Contention::atKernelLimit(OpId id, TimeRange idle) {
 
 std::optional<Wait> Contention::forRoomTogether(OpId id, TimeRange idle) {
   const Op op = trace_.ops[id];
-  const OpId blocker = op.placedTogether == 0
-                           ? OpId()
-                           : lastEnded(trace_.streams[op.stream].device, Engine::Sms,
-                                       idle.end + kClockSkew, kHandOver);
-  if (!blocker || trace_.ops[blocker].end <= idle.start + kRuleLead ||
-      trace_.ops[blocker].start >= op.start) {
+  if (op.placedTogether == 0) {
     return std::nullopt;
   }
-  return inferredWait(Cause::SmResources, idle, blocker);
+  const auto ended =
+      logOf(trace_.streams[op.stream].device, Engine::Sms).endedBy(idle.end + kClockSkew);
+  for (const EngineLog::Entry& last : std::views::reverse(ended)) {
+    if (last.end > std::max(idle.start + kRuleLead, idle.end - kHandOver) &&
+        trace_.ops[last.op].start < op.start - kClockSkew) {
+      return inferredWait(Cause::SmResources, idle, last.op);
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Contention::SmWait> Contention::forSms(OpId id, TimeRange idle) {
