@@ -53,7 +53,8 @@ void valueHandOver(Draft& d) {
 
 void batchOfCopies(Draft& d) {
   const std::int64_t count = d.scale(8, 512);
-  const std::int64_t size = d.scale(4, static_cast<double>(32'768 / count));
+  const std::int64_t largest = 32'768 / count;
+  const std::int64_t size = d.scale(4, static_cast<double>(largest));
   std::string from = d.buffer("pinned", 2 * count * size);
   std::string to = d.buffer("device", 2 * count * size);
   if (d.percent(50)) {

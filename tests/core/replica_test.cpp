@@ -223,7 +223,12 @@ TEST(Replica, EveryLessonsRecordingReplaysWithinFivePercent) {
       const Replica replica = replicate(original);
       const Nanos total = extentOf(original).duration();
       EXPECT_PRED3(isNear, extentOf(replayed(replica.text)).duration(), total, total / 20);
-      EXPECT_THAT(replica.warnings, IsEmpty());
+      if (entry.path().native().ends_with("wait-for-a-value/one-queue.sstrace")) {
+        // No record shows that a wait of another stream held up the queue.
+        EXPECT_THAT(replica.warnings, testing::Contains(HasSubstr("no known cause")));
+      } else {
+        EXPECT_THAT(replica.warnings, IsEmpty());
+      }
       ++recordings;
     }
   }

@@ -105,6 +105,9 @@ void QueueHeads::listHeld() {
       Nanos& time = cause == Cause::Launch ? issued : released;
       time = std::max(time, graph_[from].done);
     }
+    if (graph_[id].kind == Kind::Op) {  // A dependent launch leaves before the last kernel ends.
+      released = std::min(released, trace_.ops[OpId(graph_[id].row)].start);
+    }
     if (issued > 0 && released > issued + kRuleLead) {
       heads.push_back({released, id});
     }

@@ -76,10 +76,13 @@ void RuleWaits::listFor(OpId id, std::vector<Wait>& waits) {
   waits = holds;
   const bool lacksEdges = graphStream_ && op.call && trace_.calls[op.call].graph == 0;
   follow(node, {}, lacksEdges ? Cause::GraphEdge : Cause::Unknown, waits);
-  // Threads that issue at once leave their order in doubt. Within a stream, though, a kernel can be
-  // let in before the last one has ended.
+  // Threads that issue at once leave their order in doubt. Within a stream or along a graph's edge,
+  // though, a kernel can be let in before the last one has ended.
+  const auto canStartEarly = [&](Cause cause) {
+    return cause == Cause::StreamOrder || (cause == Cause::GraphEdge && !lacksEdges);
+  };
   while (!waits.empty() && waits.back().time.end > op.start + kClockSkew &&
-         (waits.back().cause != Cause::StreamOrder || !waits.back().blocker ||
+         (!canStartEarly(waits.back().cause) || !waits.back().blocker ||
           trace_.ops[waits.back().blocker].start > op.start)) {
     waits.pop_back();
   }

@@ -80,6 +80,13 @@ std::string ownerOf(const Trace& trace, OpId id) {
   return fmt::format("rank {}", StreamRanks(trace)[trace.ops[id].stream].value());
 }
 
+std::string patternOfModuleLoad(const Op& op, const Wait& wait) {
+  return wait.blocker ? "for a kernel to be loaded at its first use. That waits for all earlier "
+                        "work, and the last was @."
+                      : fmt::format("while CUDA loaded {} at its first use.",
+                                    op.kind == OpKind::Kernel ? "it" : "a kernel");
+}
+
 std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
   if (op.migration != Migration::None) {
     return patternOfMigration(op.migration);
@@ -120,10 +127,7 @@ std::string patternOf(const Trace& trace, const Op& op, const Wait& wait) {
     case Cause::CallbackThread:
       return patternOfCallbackThread(wait);
     case Cause::ModuleLoad:
-      return wait.blocker ? "for a kernel to be loaded at its first use. That waits for all "
-                            "earlier work, and the last was @."
-                          : fmt::format("while CUDA loaded {} at its first use.",
-                                        op.kind == OpKind::Kernel ? "it" : "a kernel");
+      return patternOfModuleLoad(op, wait);
     case Cause::PageFault:
       return wait.time.start >= op.start ? "after it had started, for pages of managed memory."
                                          : "while the driver served another kernel's page faults.";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/dependencies.h"
@@ -29,6 +30,14 @@ class ValueWrites {
     return next != writes_.begin() && std::prev(next)->first >= time - kHandOver
                ? std::prev(next)->second
                : OpId();
+  }
+
+  /// When the last value within `time` was written. O(log n).
+  [[nodiscard]] std::optional<Nanos> lastIn(TimeRange time) const {
+    const auto next = writes_.upper_bound(time.end);
+    return next != writes_.begin() && std::prev(next)->first >= time.start
+               ? std::optional(std::prev(next)->first)
+               : std::nullopt;
   }
 
  private:

@@ -185,7 +185,16 @@ class Accountant {
   std::optional<Wait> findContention() {
     std::optional<Wait> wait = behindOthers();
     const std::optional<Wait> untimed = wait ? untimedBefore() : std::nullopt;
-    return untimed && untimed->cause == Cause::ValueWait ? Wait{.time = idle()} : wait;
+    if (!wait || !untimed || untimed->cause != Cause::ValueWait) {
+      return wait;
+    }
+    // Only a write that the trace shows can divide the time between the value and the engine.
+    const std::optional<Nanos> written = writes_.lastIn(idle());
+    if (!written || op_.start - *written <= kHandOver) {
+      return Wait{.time = idle()};
+    }
+    wait->time.start = std::max(wait->time.start, *written);
+    return wait;
   }
 
   std::optional<Wait> behindOthers() {

@@ -52,7 +52,7 @@ class ProblemList {
   [[nodiscard]] std::string ordering(Actor earlier, Actor later) const;
   /// Each completes a race if its mechanism is the cause, and says whether it is.
   bool explainBatch(const Touch& first, const Touch& second, Problem& race) const;
-  bool explainSkippedWait(const Touch& first, const Touch& second, Problem& race) const;
+  static bool explainSkippedWait(const Touch& first, const Touch& second, Problem& race);
   bool explainReuse(const Touch& first, const Touch& second, Problem& race) const;
   /// The buffer that a step knows the region by, which for a cached block is its borrower.
   [[nodiscard]] const program::Buffer& bufferOf(const Touch& touch) const;

@@ -75,7 +75,7 @@ bool ProblemList::explainBatch(const Touch& first, const Touch& second, Problem&
 }
 
 /// Nothing else lets work of one stream and one thread overlap.
-bool ProblemList::explainSkippedWait(const Touch& first, const Touch& second, Problem& race) const {
+bool ProblemList::explainSkippedWait(const Touch& first, const Touch& second, Problem& race) {
   const program::Call& later = *second.actor.call;
   if (!later.is<Kernel>() || later.as<Kernel>()->dependence != Dependence::SkipsWait ||
       first.actor.call->thread != later.thread) {

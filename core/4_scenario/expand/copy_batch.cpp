@@ -16,8 +16,9 @@ void addToBatch(program::Batch& batch, Index<program::Stream> stream, const prog
   if (copy.from.is2D()) {
     fields.fail("from", "a batch copies plain ranges, without rows");
   }
-  if (!(isPinned(copy.from) && copy.to.memory == Memory::Device) &&
-      !(isPinned(copy.to) && copy.from.memory == Memory::Device)) {
+  const bool isUpload = isPinned(copy.from) && copy.to.memory == Memory::Device;
+  const bool isDownload = isPinned(copy.to) && copy.from.memory == Memory::Device;
+  if (!isUpload && !isDownload) {
     fields.fail("from",
                 "a batch copies between pinned and device memory; CUDA makes other copies one by "
                 "one, so put this one outside it");

@@ -206,7 +206,7 @@ Task Driver::wait(Site site) {
 /// Each is an entry of a queue, and a wait holds up that whole queue until its value comes.
 Task Driver::useValue(Site site) {
   const program::Call& call = world_.program[site.position];
-  const WaitValue* const wait = call.as<WaitValue>();
+  const auto* const wait = call.as<WaitValue>();
   HardwareQueue& queue = streams.chooseQueue(call.stream);
   co_await roomIn(queue, site.row);
   Task body = wait != nullptr ? world_.flags.await(wait->flag, wait->count, site.position)

@@ -122,8 +122,11 @@ void sampleStart(const Trace& trace, const Op& op, const Wait& release, Samples&
     const Op before = trace.ops[release.blocker];
     const bool inOneQueue = before.stream == op.stream && engineOf(before) == engineOf(op);
     const std::string_view ofStreams = inOneQueue ? "stream_gap" : "cross_gap";
-    samples.addTime(release.cause == Cause::GraphEdge ? "graph_gap" : ofStreams,
-                    op.start - before.end, 4 * kHandOver);
+    const bool isEdge = release.cause == Cause::GraphEdge;
+    // The model has one gap before a graph has its turn, and another before its first node.
+    const int gaps = inOneQueue && op.graphNode != 0 && !isEdge ? 2 : 1;
+    samples.addTime(isEdge ? "graph_gap" : ofStreams, (op.start - before.end) / gaps,
+                    4 * kHandOver);
   }
 }
 

@@ -198,8 +198,12 @@ class Replicator {
     }
     Nanos lead = isRepeatable(op) && crossesLink(op) ? profile.copyCall : profile.launchCall;
     if (op.graphNode != 0) {
-      lead = profile.graphCall + profile.streamGap +
-             (op.kind == OpKind::Kernel ? profile.graphGap : profile.crossGap);
+      const bool isInline = op.direction == CopyDirection::HostToDevice &&
+                            op.bytes <= static_cast<Bytes>(profile.inlinePinned);
+      const bool leavesSms =
+          op.kind == OpKind::Callback || (isRepeatable(op) && crossesLink(op) && !isInline);
+      lead =
+          profile.graphCall + profile.streamGap + (leavesSms ? profile.crossGap : profile.graphGap);
     }
     const Nanos start = opensTrace(trace_, id) ? op.start : std::min(op.start, call.end + kResume);
     return start - profile.launchLatency - lead;

@@ -19,12 +19,23 @@ Device gpuOf(const Profile& machine, Device traced) {
   return traced;
 }
 
+/// Whether it is a wait for the SMs that stand-ins cannot repeat. Theirs is a single wave, whose
+/// blocks are placed one by one, so they wait only for a kernel's end.
+bool isForRoomWithin(const Trace& trace, const Op& op, const Wait& wait) {
+  if (wait.cause != Cause::SmResources || !wait.blocker) {
+    return false;
+  }
+  const Nanos freed = trace.ops[wait.blocker].end;
+  return op.placedTogether != 0 || freed > std::max(op.start + kHandOver, op.end - kHandOver);
+}
+
 /// From when the operation that held it had ended, if it started before that.
 TimeRange ownTimeOf(const AnalysedTrace& run, OpId id) {
   const Op op = run.trace.ops[id];
   const Wait release = run.analysis.waits.releaseOf(id);
-  const bool follows =
-      release.blocker && (isRule(release.cause) || release.cause == Cause::SmResources);
+  const bool follows = release.blocker &&
+                       (isRule(release.cause) || release.cause == Cause::SmResources) &&
+                       !isForRoomWithin(run.trace, op, release);
   const Nanos freed = follows ? run.trace.ops[release.blocker].end : op.start;
   return {freed < op.end ? std::max(freed, op.start) : op.start, op.end};
 }
@@ -71,6 +82,9 @@ std::optional<UnseenWork::Kind> unseenKindOf(const Trace& trace, const Op& op, c
   const CudaFunction function = functionOf(trace, wait.through);
   if (wait.cause == Cause::ValueWait) {
     return Kind::ValueWait;
+  }
+  if (isForRoomWithin(trace, op, wait)) {
+    return Kind::Room;
   }
   const bool isInferred = wait.evidence == Evidence::Inferred && isRule(wait.cause);
   if (isInferred && function.issues == Issues::Callback) {

@@ -36,7 +36,7 @@ constexpr bool isRepeatable(const Op& op) {
 
 /// What held a stream, though the stream has no operation to show for it.
 struct UnseenWork {
-  enum class Kind : std::uint8_t { Callback, Prefetch, ValueWait, Unknown };
+  enum class Kind : std::uint8_t { Callback, Prefetch, ValueWait, Room, Unknown };
 
   Kind kind = Kind::Unknown;
   Nanos duration = 0;

@@ -126,6 +126,9 @@ bool WorkSteps::isPlainCopy(OpId id) const {
 void WorkSteps::add(OpId id, const std::string& stream, std::vector<Step>& steps) {
   if (const std::optional<UnseenWork> work = unseenWorkBefore(run_, id)) {
     steps.push_back(unseen(*work, stream));
+    if (work->kind == UnseenWork::Kind::Room) {  // Smaller blocks would wait for an empty SM.
+      steps.back().fields.set("threads", std::to_string(standIns_[id.value()].threads));
+    }
   }
   steps.push_back(operation(id, stream));
 }
@@ -142,6 +145,10 @@ Step WorkSteps::unseen(const UnseenWork& work, const std::string& stream) const 
   if (work.kind == UnseenWork::Kind::ValueWait) {
     return hold("wait for a value", duration, stream,
                 "The trace does not show what wrote the value");
+  }
+  if (work.kind == UnseenWork::Kind::Room) {
+    return hold("wait for room", duration, stream,
+                "Stands for a wait for SMs that kernels of one wave would not have");
   }
   return work.kind == UnseenWork::Kind::Prefetch
              ? hold("prefetch", duration, stream,
