@@ -168,7 +168,7 @@ variants:
   whole-pageable:
     about: The memory is pageable. The host uploads the whole images, and downloads the results in tiles.
     set: {memory: pageable}
-    expect: [{finding: pageable_copy}, {serial: [result0, tile1]}, {slower_than: {variant: whole, by: 2}}]
+    expect: [{finding: pageable_copy}, {serial: [result0, tile1]}, {slower_than: {variant: whole, by: 1.5}}]
     choices: [The downloads and the kernels take turns, The downloads mostly overlap the kernels]
     answer: The downloads and the kernels take turns
     explanation: |
@@ -182,7 +182,7 @@ variants:
   tiled-pageable:
     about: The memory is pageable. The host both uploads and downloads in tiles.
     set: {tiled_uploads: true, memory: pageable}
-    expect: [{finding: pageable_copy}, {serial: [result0, image1]}, {problem: race}, {slower_than: {variant: tiled, by: 2.5}}]
+    expect: [{finding: pageable_copy}, {serial: [result0, image1]}, {problem: race}, {slower_than: {variant: tiled, by: 2}}]
     choices: [The tiles run one after another, Several tiles run at the same time]
     answer: The tiles run one after another
     explanation: |

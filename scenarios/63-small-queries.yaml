@@ -64,7 +64,7 @@ variants:
     explanation: |
       Shared memory loses its contents when a kernel ends. So [every kernel](op:search#100) loads the
       table again, and each block loads 48 KiB. But on an H200, the kernel takes only about 3 µs of the
-      30 µs for a query.
+      25 µs for a query.
 
       The rest of the time goes to [the copy](op:query#100), the [launch](term:launch) and the
       [sync](term:synchronisation). The report has a finding for each of them. Loading the table again
@@ -130,7 +130,7 @@ variants:
       [mapped memory](term:mapped-memory), and sets a [flag](term:flag).
 
       But every block reads that flag again and again over the link to the host, and the blocks slow
-      each other down. On an H200, a query takes about 100 µs. That is slower than
+      each other down. On an H200, a query takes about 120 µs. That is slower than
       [one launch for each query](variant:reload).
 
       [Plot the time against the number of blocks](sweep:blocks=1,2,4,8,16,32&table=48KiB). That plot
@@ -153,7 +153,7 @@ variants:
     choices: [Reading the table on the GPU, CUDA calls and their waits, Sending flags and data]
     answer: Sending flags and data
     explanation: |
-      Now only [one block](op:server) reads the [flag](term:flag). On an H200, a query takes about 9 µs.
+      Now only [one block](op:server) reads the [flag](term:flag). On an H200, a query takes about 7 µs.
       That is about a third of the time with [one launch for each query](variant:reload). The remaining
       time is needed to send the flags and the 8 KiB over the link between the host and the GPU.
 

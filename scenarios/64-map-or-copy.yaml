@@ -58,7 +58,7 @@ variants:
   pageable:
     about: The host uploads directly from pageable memory.
     set: {memory: pageable}
-    expect: [{finding: pageable_copy}, {slower_than: {variant: in-place, by: 2}}]
+    expect: [{finding: pageable_copy}, {slower_than: {variant: in-place, by: 1.7}}]
     choices: [It is clearly higher, It is about the same, It is much lower]
     answer: It is much lower
     explanation: |

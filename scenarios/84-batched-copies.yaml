@@ -51,7 +51,7 @@ variants:
     answer: The speed of the link
     explanation: |
       The copy engine runs [the batch](op:pages) as one operation, at the full speed of the link. The
-      call itself still takes about half a microsecond for each copy.
+      call itself still takes up to a microsecond for each copy.
 
       A batch helps only between pinned memory and the GPU. CUDA makes copies within the GPU one by one,
       and a batch of [pageable memory](term:pageable-memory) blocks the host.

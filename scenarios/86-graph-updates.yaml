@@ -30,8 +30,8 @@ variants:
   instantiate:
     about: Each token's graph is instantiated.
     expect: [{slower_than: {variant: update, by: 1.1}}]
-    choices: [More than a third, Between a tenth and a third, Less than a tenth]
-    answer: More than a third
+    choices: [About half, About 30%, Less than 20%]
+    answer: About half
     explanation: |
       The GPU has nothing to do while the host captures and instantiates the graph. That costs several
       microseconds for each [kernel](op:layer#100), which is about what launching it would cost.
@@ -39,8 +39,8 @@ variants:
     about: Each token's graph updates the same executable graph.
     set: {build: update}
     expect: [{slower_than: {variant: reuse, by: 1.05}}]
-    choices: [More than a third, Between a tenth and a third, Less than a tenth]
-    answer: Between a tenth and a third
+    choices: [About half, About 30%, Less than 20%]
+    answer: About 30%
     explanation: |
       An update is much cheaper than [instantiating](variant:instantiate). Most of the remaining time
       goes to the capture, which still makes one call for each [kernel](op:layer#100).
@@ -48,8 +48,8 @@ variants:
     about: All graphs are built before the run.
     set: {build: beforehand}
     expect: [{faster_than: {variant: instantiate, by: 1.2}}]
-    choices: [More than a third, Between a tenth and a third, Less than a tenth]
-    answer: Less than a tenth
+    choices: [About half, About 30%, Less than 20%]
+    answer: Less than 20%
     explanation: |
       Now a token costs the host only one launch. To get this in a real program, keep the values that
       change in device memory, and let [the kernels](op:layer#100) read them from there. Then one graph

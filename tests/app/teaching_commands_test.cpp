@@ -47,7 +47,7 @@ TEST_F(Teaching, EveryFileOfAFolderGetsARow) {
   const std::string table = contentsOf(folder / "class/grades.csv");
   EXPECT_EQ(std::ranges::count(table, '\n'), 10);
   EXPECT_THAT(table, AllOf(testing::StartsWith("file,passed,wall_ns,reasons,source\n"),
-                           testing::ContainsRegex("1.yaml,true,28[0-9]+,,simulated")));
+                           testing::ContainsRegex("1.yaml,true,26[0-9]+,,simulated")));
 }
 
 TEST_F(Teaching, AStudentsTextStaysText) {

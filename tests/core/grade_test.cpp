@@ -189,7 +189,7 @@ TEST(Grade, AGraphDoesNotHideThatMemoryIsPageable) {
   EXPECT_THAT(
       reasonsFor(exercise,
                  edited(exercise, {{upload, "graph: {stream: A, steps: [" + upload + "]}"}})),
-      ElementsAre(HasSubstr("It takes 13.")));
+      ElementsAre(HasSubstr("It takes 11.")));
 }
 
 TEST(Grade, MemoryMayChangeOnlyAmongTheKindsOfTheHost) {

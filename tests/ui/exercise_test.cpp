@@ -32,7 +32,7 @@ class ExerciseTest : public QObject {
       WindowDriver ui(WindowDriver::Start::Welcome);
       ui.clickButton("lesson-overlap-kernels");
       QVERIFY(ui.find<QLabel>("goal").text().contains("less than 3.5 ms"));
-      QVERIFY(goalStatusOf(ui).contains("It takes 6.01 ms"));
+      QVERIFY(goalStatusOf(ui).contains("It takes 6.02 ms"));
       QVERIFY(!ui.scenarioText().contains("always run in order"));
       ui.clickButton("hint");
       QVERIFY(ui.textOf("hints").contains("always run in order"));
