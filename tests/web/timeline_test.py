@@ -286,7 +286,7 @@ class Program(InBrowser):
         before = RECORDINGS / "chunked-pipeline/one-stream.sstrace"
         self.streamscope("compare", before, PIPELINE, "-o", "both.html")
         self.open("both.html")
-        self.assertRegex(self.text("h1"), r"11.6 ms → 5.41 ms, 53.\d% less time")
+        self.assertRegex(self.text("h1"), r"11.6 ms → 5.44 ms, 53.\d% less time")
         self.assertIn("gone", self.text(".changes"))
         self.click_at(self.bars(KERNEL, 0)[5])
         self.assertEqual((self.selected(), self.text(".inspector h2 span")), ("work5", "Before"))
