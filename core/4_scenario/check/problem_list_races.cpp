@@ -48,6 +48,9 @@ std::string_view catchOf(const program::Call& call) {
 /// The latest call before `position` that allocates or frees a cached block; none if there is none.
 CallPosition lastChangeOf(Index<Buffer> block, CacheCall::Kind kind, CallPosition position,
                           const Program& program) {
+  if (!program[block].isCacheBlock) {
+    return {};
+  }
   for (std::uint32_t at = position.value(); at-- > 0;) {
     if (const auto* call = program.calls[at].as<CacheCall>();
         call != nullptr && call->block == block && call->kind == kind) {

@@ -26,8 +26,11 @@ Index<Buffer> BlockCache::newBlock(Index<Buffer> buffer, const FieldReader& fiel
                                       "buffers; sync the recorded streams now and then",
                                       limits::kBuffers));
   }
-  program_.buffers.push_back({fmt::format("cached block {}", blocks_++), Memory::Device,
-                              program_[buffer].size, program_[buffer].device});
+  program_.buffers.push_back({.name = fmt::format("cached block {}", blocks_++),
+                              .memory = Memory::Device,
+                              .size = program_[buffer].size,
+                              .device = program_[buffer].device,
+                              .isCacheBlock = true});
   return Index<Buffer>(program_.buffers.size() - 1);
 }
 

@@ -57,6 +57,7 @@ struct Buffer {
   bool allocatedByStep = false;  ///< If not, it is allocated before the first call.
   /// It has no memory of its own, and is in no region. A `CacheCall` lends it another buffer.
   bool isCached = false;
+  bool isCacheBlock = false;  ///< One of those that are lent.
   bool operator==(const Buffer&) const = default;
 };
 
