@@ -5,7 +5,6 @@
 
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/dependencies.h"
-#include "core/3_trace/order/tolerances.h"
 
 namespace streamscope {
 
@@ -13,6 +12,11 @@ namespace streamscope {
 /// a wait.
 class ValueWrites {
  public:
+  struct Write {
+    Nanos time = 0;
+    OpId after;  ///< The operation that it followed in its stream.
+  };
+
   ValueWrites(const Trace& trace, const Dependencies& graph) : graph_(graph), functions_(trace) {}
 
   /// For every node that is no operation, in order.
@@ -24,20 +28,13 @@ class ValueWrites {
     }
   }
 
-  /// The operation after which a value was written just before `time`, if any. O(log n).
-  [[nodiscard]] OpId justBefore(Nanos time) const {
-    const auto next = writes_.upper_bound(time + kClockSkew);
-    return next != writes_.begin() && std::prev(next)->first >= time - kHandOver
-               ? std::prev(next)->second
-               : OpId();
-  }
-
-  /// When the last value within `time` was written. O(log n).
-  [[nodiscard]] std::optional<Nanos> lastIn(TimeRange time) const {
-    const auto next = writes_.upper_bound(time.end);
-    return next != writes_.begin() && std::prev(next)->first >= time.start
-               ? std::optional(std::prev(next)->first)
-               : std::nullopt;
+  /// The last from `from` to `to`, both included. O(log n).
+  [[nodiscard]] std::optional<Write> lastBetween(Nanos from, Nanos to) const {
+    const auto next = writes_.upper_bound(to);
+    if (next == writes_.begin() || std::prev(next)->first < from) {
+      return std::nullopt;
+    }
+    return Write{std::prev(next)->first, std::prev(next)->second};
   }
 
  private:

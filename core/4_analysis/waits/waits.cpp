@@ -189,11 +189,11 @@ class Accountant {
       return wait;
     }
     // Only a write that the trace shows can divide the time between the value and the engine.
-    const std::optional<Nanos> written = writes_.lastIn(idle());
-    if (!written || op_.start - *written <= kHandOver) {
+    const auto write = writes_.lastBetween(now_, op_.start);
+    if (!write || op_.start - write->time <= kHandOver) {
       return Wait{.time = idle()};
     }
-    wait->time.start = std::max(wait->time.start, *written);
+    wait->time.start = std::max(wait->time.start, write->time);
     return wait;
   }
 
@@ -302,7 +302,8 @@ class Accountant {
 
   /// With no write just then, the value may have come long before, and the queue held it since.
   Wait traceValue(Wait wait) {
-    wait.blocker = writes_.justBefore(wait.time.end);
+    const auto write = writes_.lastBetween(wait.time.end - kHandOver, wait.time.end + kClockSkew);
+    wait.blocker = write ? write->after : OpId();
     const bool canBeQueue = !wait.blocker && queues_.areShared(trace_.streams[op_.stream].device);
     return canBeQueue ? queues_.behindUnseen(id_, wait.time).value_or(wait) : wait;
   }
