@@ -1,0 +1,367 @@
+// Programs for `check` to check. Run it with CASE and `racy` or `fixed`, or with nothing to list
+// the cases. A comment with the case's name marks the two lines that race. See verdicts.py.
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <thread>
+
+namespace work {
+
+__device__ unsigned long long now() {
+  unsigned long long time;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
+__device__ int element() {
+  return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+__global__ void fill(float* to) {
+  to[element()] = 1;
+}
+
+__global__ void fillLate(float* to, unsigned long long nanoseconds) {
+  for (const unsigned long long start = now(); now() - start < nanoseconds;) {
+  }
+  to[element()] = 1;
+}
+
+__global__ void fillPart(float* to, int count, int stride) {
+  if (element() < count) {
+    to[element() * stride] = 1;
+  }
+}
+
+__global__ void add(float* to, const float* from) {
+  to[element()] += from[element()];
+}
+
+__global__ void tally(int* counter) {
+  atomicAdd(counter, 1);
+}
+
+__global__ void produce(float* to, volatile int* flag) {
+  to[element()] = 1;
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    *flag = 1;
+  }
+}
+
+/// Fails, and does not hang, if the producer is kept from running beside it.
+__global__ void consume(float* to, const float* from, const volatile int* flag) {
+  if (threadIdx.x == 0) {
+    for (const unsigned long long start = now(); *flag == 0;) {
+      if (now() - start > 10'000'000'000) {
+        __trap();
+      }
+      __nanosleep(10'000);
+    }
+    __threadfence();
+  }
+  __syncthreads();
+  to[element()] = from[element()];
+}
+
+}  // namespace work
+
+namespace {
+
+using namespace work;
+
+// The grid is small enough to run in one wave.
+constexpr int kBlocks = 64;
+constexpr int kThreads = 256;
+constexpr int kCount = kBlocks * kThreads;
+constexpr size_t kBytes = kCount * sizeof(float);
+constexpr unsigned long long kMs = 1'000'000;
+
+void require(bool condition, const char* complaint) {
+  if (!condition) {
+    std::fprintf(stderr, "%s\n", complaint);
+    std::exit(2);
+  }
+}
+
+/// Waits for the stream, and fails if any call of this thread has failed.
+void finish(cudaStream_t stream) {
+  cudaStreamSynchronize(stream);
+  const cudaError_t error = cudaGetLastError();
+  require(error == cudaSuccess || error == cudaErrorNotReady, cudaGetErrorString(error));
+}
+
+/// Loading a kernel at its first launch may wait for the kernels that are running.
+template <typename... Kernels>
+void load(Kernels... kernels) {
+  cudaFuncAttributes attributes;
+  (cudaFuncGetAttributes(&attributes, kernels), ...);
+}
+
+struct Kit {
+  Kit() {
+    load(fill, fillLate, fillPart, add, tally, produce, consume);
+    cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking);
+    cudaStreamCreateWithFlags(&b, cudaStreamNonBlocking);
+    cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+    for (float** array : {&x, &y, &z}) {
+      cudaMalloc(array, kBytes);
+      cudaMemset(*array, 0, kBytes);
+    }
+    cudaMalloc(&word, sizeof(int));
+    cudaMemset(word, 0, sizeof(int));
+    cudaMallocHost(&pinned, kBytes);
+    cudaDeviceSynchronize();
+  }
+
+  ~Kit() {
+    finish(a);
+    finish(b);
+  }
+
+  void join(cudaStream_t from, cudaStream_t to) const {
+    cudaEventRecord(event, from);
+    cudaStreamWaitEvent(to, event);
+  }
+
+  cudaStream_t a = nullptr;
+  cudaStream_t b = nullptr;
+  cudaEvent_t event = nullptr;
+  float* x = nullptr;
+  float* y = nullptr;
+  float* z = nullptr;
+  int* word = nullptr;
+  float* pinned = nullptr;
+};
+
+void missingWait(bool fixed) {
+  const Kit kit;
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: missing_wait
+  cudaEventRecord(kit.event, kit.a);
+  if (fixed) {
+    cudaStreamWaitEvent(kit.b, kit.event);
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: missing_wait
+}
+
+void earlyEvent(bool fixed) {
+  const Kit kit;
+  if (!fixed) {
+    cudaEventRecord(kit.event, kit.a);
+  }
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: early_event
+  if (fixed) {
+    cudaEventRecord(kit.event, kit.a);
+  }
+  cudaStreamWaitEvent(kit.b, kit.event);
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: early_event
+}
+
+// After https://github.com/openxla/xla/pull/13597
+void earlyDownload(bool fixed) {
+  const Kit kit;
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: early_download
+  if (fixed) {
+    kit.join(kit.a, kit.b);
+  }
+  cudaMemcpyAsync(kit.pinned, kit.x, kBytes, cudaMemcpyDefault, kit.b);  // races: early_download
+}
+
+/// The kernel waits for its upload, but the next upload does not wait for the kernel.
+void refill(bool fixed) {
+  const Kit kit;
+  for (int i = 0; i < 20; ++i) {
+    cudaMemcpyAsync(kit.x, kit.pinned, kBytes, cudaMemcpyHostToDevice, kit.a);  // races: refill
+    kit.join(kit.a, kit.b);
+    add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: refill
+    if (fixed) {
+      kit.join(kit.b, kit.a);
+    }
+  }
+}
+
+// After https://github.com/alpaka-group/alpaka/issues/851
+void legacyMemset(bool fixed) {
+  const Kit kit;
+  if (fixed) {
+    cudaMemsetAsync(kit.y, 0, kBytes, kit.a);
+  } else {
+    cudaMemset(kit.y, 0, kBytes);  // races: legacy_memset
+  }
+  add<<<kBlocks, kThreads, 0, kit.a>>>(kit.y, kit.x);  // races: legacy_memset
+}
+
+// After https://github.com/NVlabs/cuda-oxide/issues/619
+void poolReuse(bool fixed) {
+  const Kit kit;
+  float* first = nullptr;
+  float* second = nullptr;
+  cudaMallocAsync(&first, kBytes, kit.a);
+  cudaMemsetAsync(first, 0, kBytes, kit.a);
+  kit.join(kit.a, kit.b);
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, first);  // races: pool_reuse
+  if (fixed) {
+    kit.join(kit.b, kit.a);
+  }
+  cudaFreeAsync(first, kit.a);
+  cudaMallocAsync(&second, kBytes, kit.a);
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(second);  // races: pool_reuse
+  finish(kit.b);
+  cudaFreeAsync(second, kit.a);
+  require(fixed || second == first, "the pool did not reuse the block");
+}
+
+void graphBranches(bool fixed) {
+  const Kit kit;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  cudaStreamBeginCapture(kit.a, cudaStreamCaptureModeGlobal);
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.y);
+  kit.join(kit.a, kit.b);
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: graph_branches
+  if (fixed) {
+    kit.join(kit.a, kit.b);
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: graph_branches
+  kit.join(kit.b, kit.a);
+  cudaStreamEndCapture(kit.a, &graph);
+  cudaGraphInstantiate(&runnable, graph);
+  for (int i = 0; i < 3; ++i) {
+    cudaGraphLaunch(runnable, kit.a);
+  }
+}
+
+/// The same handle names another stream in each thread.
+void threadsEvent(bool fixed) {
+  const Kit kit;
+  fill<<<kBlocks, kThreads, 0, cudaStreamPerThread>>>(kit.x);  // races: threads_event
+  cudaEventRecord(kit.event, cudaStreamPerThread);
+  std::thread([&] {
+    if (fixed) {
+      cudaStreamWaitEvent(cudaStreamPerThread, kit.event);
+    }
+    add<<<kBlocks, kThreads, 0, cudaStreamPerThread>>>(kit.y, kit.x);  // races: threads_event
+    finish(cudaStreamPerThread);
+  }).join();
+  finish(cudaStreamPerThread);
+}
+
+// After https://github.com/NVIDIA/cuda-python/issues/133
+void threadsSync(bool fixed) {
+  const Kit kit;
+  fill<<<kBlocks, kThreads, 0, cudaStreamPerThread>>>(kit.x);  // races: threads_sync
+  if (fixed) {
+    cudaStreamSynchronize(cudaStreamPerThread);
+  }
+  std::thread([&] {
+    add<<<kBlocks, kThreads, 0, cudaStreamPerThread>>>(kit.y, kit.x);  // races: threads_sync
+    finish(cudaStreamPerThread);
+  }).join();
+  finish(cudaStreamPerThread);
+}
+
+void ignoredQuery(bool fixed) {
+  const Kit kit;
+  fillLate<<<kBlocks, kThreads, 0, kit.a>>>(kit.x, 50 * kMs);  // races: ignored_query
+  cudaEventRecord(kit.event, kit.a);
+  cudaError_t state = cudaEventQuery(kit.event);
+  while (fixed && state == cudaErrorNotReady) {
+    std::this_thread::yield();
+    state = cudaEventQuery(kit.event);
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: ignored_query
+  require(fixed || state == cudaErrorNotReady, "the kernel ended before the query");
+}
+
+void pinnedRelay(bool fixed) {
+  const Kit kit;
+  cudaMemcpyAsync(kit.pinned, kit.x, kBytes, cudaMemcpyDeviceToHost, kit.a);  // races: pinned_relay
+  if (fixed) {
+    kit.join(kit.a, kit.b);
+  }
+  cudaMemcpyAsync(kit.y, kit.pinned, kBytes, cudaMemcpyHostToDevice, kit.b);  // races: pinned_relay
+}
+
+// The rest have no race in either mode.
+
+/// The halves meet inside a sector of 32 bytes.
+void halves(bool /*fixed*/) {
+  const Kit kit;
+  constexpr int kSplit = kCount / 2 + 3;
+  fillPart<<<kBlocks, kThreads, 0, kit.a>>>(kit.x, kSplit, 1);
+  fillPart<<<kBlocks, kThreads, 0, kit.b>>>(kit.x + kSplit, kCount - kSplit, 1);
+}
+
+void evenAndOdd(bool /*fixed*/) {
+  const Kit kit;
+  fillPart<<<kBlocks, kThreads, 0, kit.a>>>(kit.x, kCount / 2, 2);
+  fillPart<<<kBlocks, kThreads, 0, kit.b>>>(kit.x + 1, kCount / 2, 2);
+}
+
+void atomics(bool /*fixed*/) {
+  const Kit kit;
+  tally<<<kBlocks, kThreads, 0, kit.a>>>(kit.word);
+  tally<<<kBlocks, kThreads, 0, kit.b>>>(kit.word);
+}
+
+void readers(bool /*fixed*/) {
+  const Kit kit;
+  add<<<kBlocks, kThreads, 0, kit.a>>>(kit.y, kit.x);
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.z, kit.x);
+}
+
+/// The consumer is launched first, so the two must run together.
+void flag(bool /*fixed*/) {
+  const Kit kit;
+  consume<<<1, kThreads, 0, kit.b>>>(kit.y, kit.x, kit.word);
+  produce<<<1, kThreads, 0, kit.a>>>(kit.x, kit.word);
+}
+
+void columns(bool /*fixed*/) {
+  const Kit kit;
+  constexpr int kColumns = 4;
+  constexpr int kFloats = 4;
+  constexpr size_t kWidth = kFloats * sizeof(float);
+  constexpr size_t kPitch = kColumns * kWidth;
+  for (int i = 0; i < kColumns; ++i) {
+    cudaMemcpy2DAsync(kit.x + i * kFloats, kPitch, kit.pinned, kWidth, kWidth, kBytes / kPitch,
+                      cudaMemcpyHostToDevice, i % 2 == 0 ? kit.a : kit.b);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::map<std::string, void (*)(bool)> cases{
+      {"missing_wait", missingWait},
+      {"early_event", earlyEvent},
+      {"early_download", earlyDownload},
+      {"refill", refill},
+      {"legacy_memset", legacyMemset},
+      {"pool_reuse", poolReuse},
+      {"graph_branches", graphBranches},
+      {"threads_event", threadsEvent},
+      {"threads_sync", threadsSync},
+      {"ignored_query", ignoredQuery},
+      {"pinned_relay", pinnedRelay},
+      {"halves", halves},
+      {"even_and_odd", evenAndOdd},
+      {"atomics", atomics},
+      {"readers", readers},
+      {"flag", flag},
+      {"columns", columns},
+  };
+  if (argc == 1) {
+    for (const auto& entry : cases) {
+      std::puts(entry.first.c_str());
+    }
+    return 0;
+  }
+  const std::string mode = argc == 3 ? argv[2] : "";
+  require(cases.count(argv[1]) == 1 && (mode == "racy" || mode == "fixed"),
+          "arguments: [CASE racy|fixed]");
+  cases.at(argv[1])(mode == "fixed");
+}
