@@ -235,6 +235,60 @@ TEST(Replica, EveryLessonsRecordingReplaysWithinFivePercent) {
   EXPECT_GT(recordings, 0);
 }
 
+TEST(Replica, KeepsGreenContextsSoThatTheirKernelsStillQueue) {
+  const Trace original = simulated(R"(
+streams: {A: {sms: 16, green_context: g}, B: {sms: 16, green_context: g}, C: {sms: 32}}
+steps:
+  - kernel: {name: a, stream: A, blocks: 32, threads: 1024, duration: 1ms}
+  - kernel: {name: b, stream: B, blocks: 32, threads: 1024, duration: 1ms}
+  - kernel: {name: c, stream: C, blocks: 64, threads: 1024, duration: 1ms})");
+  const Trace replay = replayed(replicate(original).text);
+  expectSameTimes(replay, original);
+  const auto streamOf = [&](std::string_view label) {
+    return replay.streams[op(replay, label).stream];
+  };
+  EXPECT_EQ(streamOf("a").multiprocessors, 16);
+  EXPECT_EQ(streamOf("a").context, streamOf("b").context);
+  EXPECT_EQ(streamOf("c").multiprocessors, 32);
+}
+
+TEST(Replica, GreenContextsThatTheGpuCannotHoldBecomeOrdinary) {
+  Trace original = simulated(kTwoKernels);
+  for (const StreamId id : original.streams.ids()) {  // As if their SMs overlapped.
+    original.streams.set<&Stream::context>(id, id.value() + 1);
+    original.streams.set<&Stream::multiprocessors>(id, 60);
+  }
+  const Trace replay = replayed(replicate(original).text);
+  expectSameTimes(replay, original);
+  EXPECT_EQ(replay.streams[replay.ops[OpId(0)].stream].multiprocessors, 56);
+  EXPECT_EQ(replay.streams[replay.ops[OpId(1)].stream].multiprocessors, 0);
+}
+
+TEST(Replica, BlocksThatArePlacedTogetherWaitForRoomByThemselves) {
+  const Trace original = simulated(R"(
+streams: {s: {count: 2}}
+steps:
+  - kernel: {name: clusters, stream: s0, blocks: 64, threads: 1024, cluster: 4, duration: 1ms}
+  - kernel: {name: whole, stream: s1, blocks: 160, threads: 1024, cooperative: true, duration: 1ms})");
+  const Trace replay = replayed(replicate(original).text);
+  expectSameTimes(replay, original);
+  EXPECT_EQ(op(replay, "clusters").placedTogether, 4);
+  EXPECT_EQ(op(replay, "whole").placedTogether, op(replay, "whole").blocks);
+}
+
+TEST(Replica, DependentLaunchesOverlapAsTheyDid) {
+  const std::string chain = R"([
+  kernel: {name: a, duration: 1ms, trigger: 400us},
+  kernel: {name: b, dependent: true, prologue: 300us, duration: 1ms, trigger: 700us},
+  kernel: {name: c, dependent: true, prologue: 100us, duration: 1ms}])";
+  for (const std::string& steps : {chain, "[graph: {steps: " + chain + "}]"}) {
+    const Trace original = simulated("steps: " + steps);
+    const Trace replay = replayed(replicate(original).text);
+    expectSameTimes(replay, original);
+    EXPECT_LT(op(replay, "b").start, op(replay, "a").end - kMilli / 2);
+  }
+}
+
 TEST(Replica, TheHostFollowsWhatAnEditGainsBeforeASync) {
   const std::string replica = replicate(simulated(kPipeline)).text;
   const Trace before = replayed(replica);

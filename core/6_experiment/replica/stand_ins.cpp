@@ -4,14 +4,15 @@
 
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
+#include "core/4_analysis/figures/early_starts.h"
 #include "core/4_analysis/waits/sm_load.h"
 
 namespace streamscope::replica {
 namespace {
 
-/// The GPU that the scenario will be simulated on.
-Device gpuOf(const Profile& machine, Device traced) {
-  traced.multiprocessors = static_cast<std::uint32_t>(machine.multiprocessors);
+/// The part of the GPU that a kernel of the scenario will be simulated on.
+Device gpuOf(const Profile& machine, Partition partition, Device traced) {
+  traced.multiprocessors = partition.sms;
   traced.threadsPerMultiprocessor = static_cast<std::uint32_t>(machine.threadsPerSm);
   traced.blocksPerMultiprocessor = static_cast<std::uint32_t>(machine.blocksPerSm);
   traced.sharedMemoryPerMultiprocessor = static_cast<std::uint32_t>(machine.sharedMemoryPerSm);
@@ -19,14 +20,20 @@ Device gpuOf(const Profile& machine, Device traced) {
   return traced;
 }
 
-/// Whether it is a wait for the SMs that stand-ins cannot repeat. Theirs is a single wave, whose
-/// blocks are placed one by one, so they wait only for a kernel's end.
+/// A small one cannot be told from a cluster, and is placed as one.
+bool isCooperative(const Op& op) {
+  return op.placedTogether > kLargestCluster && op.placedTogether == op.blocks;
+}
+
+/// Whether it is a wait for the SMs that stand-ins cannot repeat. Theirs is a single wave, so
+/// they wait only for a kernel's end.
 bool isForRoomWithin(const Trace& trace, const Op& op, const Wait& wait) {
   if (wait.cause != Cause::SmResources || !wait.blocker) {
     return false;
   }
-  const Nanos freed = trace.ops[wait.blocker].end;
-  return op.placedTogether != 0 || freed > std::max(op.start + kHandOver, op.end - kHandOver);
+  const Op blocker = trace.ops[wait.blocker];  // A cooperative one holds others up as it waits.
+  return !isCooperative(blocker) &&
+         blocker.end > std::max(op.start + kHandOver, op.end - kHandOver);
 }
 
 /// From when the operation that held it had ended, if it started before that.
@@ -40,8 +47,14 @@ TimeRange ownTimeOf(const AnalysedTrace& run, OpId id) {
   return {freed < op.end ? std::max(freed, op.start) : op.start, op.end};
 }
 
-/// For each, the most that ran at once while it did.
-std::vector<std::uint32_t> crowdsOf(const Trace& trace, const std::vector<TimeRange>& times) {
+/// For each, the most that ran at once on its SMs while it did.
+std::vector<std::uint32_t> crowdsOf(const Trace& trace, const std::vector<TimeRange>& times,
+                                    const std::vector<Partition>& partitions) {
+  const auto shareSms = [&](OpId a, OpId b) {
+    const std::uint32_t first = partitions[trace.ops[a].stream.value()].number;
+    const std::uint32_t second = partitions[trace.ops[b].stream.value()].number;
+    return first == second || first == 0 || second == 0;
+  };
   std::vector<OpId> byStart;
   for (const OpId id : trace.ops.ids()) {
     if (engineOf(trace.ops[id]) == Engine::Sms) {
@@ -58,7 +71,9 @@ std::vector<std::uint32_t> crowdsOf(const Trace& trace, const std::vector<TimeRa
     });
     own.push_back(id);
     for (const OpId each : own) {
-      crowds[each.value()] = std::max(crowds[each.value()], static_cast<std::uint32_t>(own.size()));
+      const auto crowd =
+          std::ranges::count_if(own, [&](OpId other) { return shareSms(each, other); });
+      crowds[each.value()] = std::max(crowds[each.value()], static_cast<std::uint32_t>(crowd));
     }
   }
   return crowds;
@@ -69,12 +84,38 @@ StandIn standInFor(Op op, const Device& gpu, const Profile& machine, Nanos time,
   op.threads = std::clamp<std::uint16_t>(op.threads == 0 ? 128 : op.threads, 1, 1024);
   const bool fillsGpu = smDemandOf(op, gpu).share >= 1;
   op.registers = 0;  // Its stand-in has few.
-  op.sharedMemory = crowd > 1 ? 0 : std::min(op.sharedMemory, gpu.sharedMemoryPerBlock);
+  op.sharedMemory =
+      crowd > 1 && op.placedTogether == 0 ? 0 : std::min(op.sharedMemory, gpu.sharedMemoryPerBlock);
   const auto room = static_cast<std::uint32_t>(smDemandOf(op, gpu).blocksPerSm) *
                     std::max(gpu.multiprocessors / crowd, 1U);
-  const std::uint32_t blocks = std::clamp(fillsGpu ? room : op.blocks, 1U, std::max(room, 1U));
+  const std::uint32_t cluster =
+      isCooperative(op) ? 1 : std::clamp(op.placedTogether, 1U, kLargestCluster);
+  const std::uint32_t blocks =
+      std::max(std::min(fillsGpu ? room : op.blocks, room) / cluster, 1U) * cluster;
   const Nanos overhead = machine.blockOverhead + static_cast<Nanos>(blocks / machine.blockRate);
-  return {std::max<Nanos>(time - overhead, 0), blocks, op.threads, op.sharedMemory};
+  return {std::max<Nanos>(time - overhead, 0),
+          blocks,
+          op.threads,
+          op.sharedMemory,
+          cluster,
+          isCooperative(op)};
+}
+
+/// Makes dependent launches of the kernels that started before the one that they awaited had ended.
+void addEarlyStarts(const Trace& trace, const EarlyStarts& early, const Profile& machine,
+                    std::vector<StandIn>& standIns) {
+  for (const OpId id : trace.ops.ids()) {
+    if (const OpId awaited = early.awaitedBy(id)) {
+      const Op op = trace.ops[id];
+      const Nanos overlap = trace.ops[awaited].end - op.start;
+      StandIn& own = standIns[id.value()];
+      StandIn& primary = standIns[awaited.value()];
+      own.prologue = std::min(overlap, own.duration);
+      own.duration -= *own.prologue;
+      own.isCooperative = false;
+      primary.trigger = std::max<Nanos>(primary.duration - overlap - machine.streamGap, 0);
+    }
+  }
 }
 
 std::optional<UnseenWork::Kind> unseenKindOf(const Trace& trace, const Op& op, const Wait& wait) {
@@ -131,19 +172,24 @@ std::optional<UnseenWork> unseenWorkBefore(const AnalysedTrace& run, OpId id) {
   return std::nullopt;
 }
 
-std::vector<StandIn> standInsFor(const AnalysedTrace& run, const Profile& machine) {
+std::vector<StandIn> standInsFor(const AnalysedTrace& run, const Profile& machine,
+                                 const std::vector<Partition>& partitions) {
   const Trace& trace = run.trace;
+  const EarlyStarts early(trace);
   std::vector<TimeRange> times;
   for (const OpId id : trace.ops.ids()) {
-    times.push_back(ownTimeOf(run, id));
+    const Op op = trace.ops[id];
+    times.push_back(early.awaitedBy(id) ? TimeRange{op.start, op.end} : ownTimeOf(run, id));
   }
-  const std::vector<std::uint32_t> crowds = crowdsOf(trace, times);
-  const Device gpu = gpuOf(machine, trace.devices[DeviceId(0)]);
+  const std::vector<std::uint32_t> crowds = crowdsOf(trace, times, partitions);
   std::vector<StandIn> standIns;
   for (const OpId id : trace.ops.ids()) {
+    const Op op = trace.ops[id];
+    const Device gpu = gpuOf(machine, partitions[op.stream.value()], trace.devices[DeviceId(0)]);
     standIns.push_back(
-        standInFor(trace.ops[id], gpu, machine, times[id.value()].duration(), crowds[id.value()]));
+        standInFor(op, gpu, machine, times[id.value()].duration(), crowds[id.value()]));
   }
+  addEarlyStarts(trace, early, machine, standIns);
   return standIns;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/4_analysis/analysis.h"
 #include "core/4_scenario/profile/profile.h"
+#include "core/6_experiment/replica/green_contexts.h"
 
 namespace streamscope::replica {
 
@@ -14,12 +15,19 @@ struct StandIn {
   std::uint32_t blocks = 1;
   std::uint32_t threads = 1;
   std::uint32_t sharedMemory = 0;
+  std::uint32_t cluster = 1;
+  bool isCooperative = false;
+  /// Of a dependent launch. A trace cannot tell how much of the overlap was work, so all of it is:
+  /// an edit that parts the two kernels then never looks better than it is.
+  std::optional<Nanos> prologue;
+  std::optional<Nanos> trigger;  ///< If the next kernel is a dependent launch.
 };
 
 /// One for each operation. A measured time already holds what other kernels cost it, so none may
 /// cost it that again: kernels that ran side by side get grids that fit side by side, and one that
 /// started as another drained is shortened to what came after that. O(n log n).
-std::vector<StandIn> standInsFor(const AnalysedTrace& run, const Profile& machine);
+std::vector<StandIn> standInsFor(const AnalysedTrace& run, const Profile& machine,
+                                 const std::vector<Partition>& partitions);
 
 /// Its speed depends on where its pages were, which a scenario cannot be told.
 constexpr bool touchesManaged(const Op& op) {

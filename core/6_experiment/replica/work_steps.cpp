@@ -83,7 +83,8 @@ WorkSteps::WorkSteps(const AnalysedTrace& run, const Profile& machine)
       trace_(run.trace),
       graph_(run.analysis.graph),
       machine_(machine),
-      standIns_(standInsFor(run, machine)),
+      partitions_(partitionsOf(trace_, machine)),
+      standIns_(standInsFor(run, machine, partitions_)),
       coldLaunches_(coldLaunchesOf(run)) {
   for (const StreamId id : trace_.streams.ids()) {  // A scenario has only one legacy stream.
     if (trace_.streams[id].kind == StreamKind::Legacy && trace_.streams[id].device == DeviceId(0)) {
@@ -106,12 +107,16 @@ std::string WorkSteps::stream(StreamId id) {
   // PyTorch's streams, whose kind its traces do not give, are non-blocking. Nor does a stream
   // wait for the legacy stream of another process.
   const Stream stream = trace_.streams[id];
-  const bool blocks = stream.kind != StreamKind::NonBlocking &&
+  const Partition green = partitions_[id.value()];
+  const bool blocks = green.number == 0 && stream.kind != StreamKind::NonBlocking &&
                       stream.kind != StreamKind::Unknown &&
                       (!legacy_ || stream.process == trace_.streams[legacy_].process);
   const int priority = std::clamp(stream.priority, -100, 0);
   streams_.set(name, makeStep({}, {{"non_blocking", blocks ? "" : "true"},
                                    {"priority", priority == 0 ? "" : std::to_string(priority)},
+                                   {"sms", green.number == 0 ? "" : std::to_string(green.sms)},
+                                   {"green_context",
+                                    green.number == 0 ? "" : fmt::format("green{}", green.number)},
                                    {"device", unless(stream.device.value(), 0)}})
                          .fields);
   return name;
@@ -201,6 +206,11 @@ Step WorkSteps::operation(OpId id, const std::string& stream) {
        {"blocks", unless(kernel.blocks, 1)},
        {"threads", unless(kernel.threads, 128)},
        {"shared_memory", kernel.sharedMemory == 0 ? "" : speltSize(kernel.sharedMemory)},
+       {"cluster", unless(kernel.cluster, 1)},
+       {"cooperative", kernel.isCooperative ? "true" : ""},
+       {"dependent", kernel.prologue ? "true" : ""},
+       {"prologue", kernel.prologue ? spelt(*kernel.prologue) : ""},
+       {"trigger", kernel.trigger ? spelt(*kernel.trigger) : ""},
        {"cold", coldLaunches_.contains(op.call) ? "true" : ""}});
 }
 

@@ -67,6 +67,7 @@ class WorkSteps {
   const Trace& trace_;
   const Dependencies& graph_;
   const Profile& machine_;
+  std::vector<Partition> partitions_;
   std::vector<StandIn> standIns_;
   std::set<CallId> coldLaunches_;
   StreamId legacy_;  ///< The stream that becomes the scenario's default stream.
