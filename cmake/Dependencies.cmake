@@ -68,4 +68,15 @@ if(STREAMSCOPE_HAS_CUDA)
   set(CMAKE_CUDA_STANDARD 17)
   set(CMAKE_CUDA_RUNTIME_LIBRARY None) # Each target names the one that it wants.
   enable_language(CUDA)
+
+  # Only its headers. tools/setup.sh fetches them for a toolkit that has none.
+  find_path(SANITIZER_INCLUDE_DIR sanitizer_patching.h
+    HINTS ${CUDAToolkit_BIN_DIR}/../compute-sanitizer ${CUDAToolkit_INCLUDE_DIRS}
+          ${PROJECT_SOURCE_DIR}/build/sanitizer-api/nvidia/cu13
+    PATH_SUFFIXES include)
+  if(SANITIZER_INCLUDE_DIR AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+    set(STREAMSCOPE_HAS_WATCHER ON)
+  else()
+    message(NOTICE "Building without 'check -- PROGRAM', which needs CUDA 13 and its Sanitizer API.")
+  endif()
 endif()

@@ -19,7 +19,7 @@ clang-format-16 --dry-run --Werror "${sources[@]}"
 shellcheck dev .ci/run tools/*.sh resources/completion/*.bash
 "$python_tools/bin/ruff" format --quiet --check bench python tests tools
 "$python_tools/bin/ruff" check --quiet bench python tests tools
-"$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/jobs bench/loops bench/peers bench/web python/streamscope tools
+"$python_tools/bin/mypy" --strict --ignore-missing-imports --cache-dir build/mypy bench/jobs bench/loops bench/peers bench/races bench/web python/streamscope tools
 # A Node.js from elsewhere does not look where the distribution keeps eslint's modules.
 NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 web
 tsc --project web

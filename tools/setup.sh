@@ -8,9 +8,9 @@ declare -A groups=(
     nlohmann-json3-dev libcli11-dev libsimdjson-dev libsqlite3-dev zlib1g-dev libdw-dev libmd4c-dev
     libmd4c-html0-dev esbuild
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev libgif-dev fonts-inter
-    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev"
+    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3-pip"
   [test]="openssh-client libwrap0 bsdutils locales man-db desktop-file-utils shared-mime-info
-    poppler-utils python3-jsonschema python3-pip python3-selenium python3-yaml"
+    poppler-utils python3-jsonschema python3-selenium python3-yaml"
   [sanitize]="clang-16 lld-16 libclang-rt-16-dev llvm-16"
   [lint]="git clang-format-16 clang-tidy-22|clang-tidy-16 shellcheck python3-venv
     eslint node-typescript"
@@ -84,7 +84,20 @@ unpack_ssh_server() {
   fi
 }
 
+# A toolkit that pip has installed lacks the Sanitizer API. Without it, the build says what is left out.
+fetch_sanitizer_api() {
+  local nvcc folder
+  folder=$(dirname "${BASH_SOURCE[0]}")/../build/sanitizer-api
+  nvcc=$(command -v nvcc) || return 0
+  if [[ ! -d $folder && ! -d $(dirname "$(realpath "$nvcc")")/../compute-sanitizer/include ]]; then
+    python3 -m pip install --quiet --no-deps --target "$folder" nvidia-cuda-sanitizer-api==13.0.85 >&2 || true
+  fi
+}
+
 install_missing
+if [[ " $* " == *" build "* ]]; then
+  fetch_sanitizer_api
+fi
 if [[ " $* " == *" test "* ]]; then
   unpack_ssh_server
 fi

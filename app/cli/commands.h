@@ -13,6 +13,7 @@ namespace streamscope::cli {
 struct OutputOptions {
   std::string output;
   bool overwrite = false;
+  std::string_view option = "-o";  ///< For messages.
 };
 
 /// For pictures. What is zero or empty was not given.
@@ -33,6 +34,13 @@ struct ScenarioOptions {
   bool json = false;
 };
 int check(const ScenarioOptions& options);
+
+struct CheckOptions : ScenarioOptions, OutputOptions {
+  std::vector<std::string> command;  ///< A program, in place of the scenario.
+  std::string report;
+  bool everyLaunch = false;
+};
+int checkProgram(CheckOptions options);
 
 struct RunOptions : ScenarioOptions, OutputOptions {
   std::string backend = "auto";

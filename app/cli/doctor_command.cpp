@@ -9,6 +9,7 @@
 #include "core/6_experiment/lessons/lessons.h"
 #include "core/7_session/remote/bundle.h"
 #include "core/7_session/run/nvcc.h"
+#include "core/7_session/run/sanitizer_api.h"
 #include "core/7_session/run/worker_client.h"
 
 namespace streamscope::cli {
@@ -84,6 +85,17 @@ void checkRecorder() {
   }
 }
 
+void checkWatcher() {
+  if (!isPresent(installation::watcher())) {
+    lacks("races", "this Streamscope can check scenarios, but not programs",
+          "Install the CUDA Toolkit 13, and build Streamscope again.");
+  } else if (const std::filesystem::path library = findSanitizerApi(); library.empty()) {
+    lacks("races", kNoSanitizerApi, fmt::format("{}.", kSanitizerApiAdvice));
+  } else {
+    works("races", fmt::format("{} is here to check programs", library.native()));
+  }
+}
+
 void checkCompiler() {
   if (const std::filesystem::path nvcc = findNvcc(); !nvcc.empty()) {
     works("nvcc", fmt::format("{} is here to compile .cu files", nvcc.native()));
@@ -129,6 +141,7 @@ int doctor(const std::string& remote) {
     return 0;
   }
   checkRecorder();
+  checkWatcher();
   checkCompiler();
   checkData("simulator", listProfiles().size(), "device profile", "there are no profiles");
   checkDesktop();

@@ -12,6 +12,7 @@
 #include "core/1_base/scratch.h"
 #include "core/1_base/text.h"
 #include "core/4_scenario/document/json_schema.h"
+#include "core/6_experiment/export/export.h"
 #include "core/6_experiment/export/picture_style.h"
 #include "core/6_experiment/lessons/lessons.h"
 #include "core/7_session/remote/serve.h"
@@ -124,6 +125,53 @@ CLI::App* addSweep(CLI::App& app, SweepOptions& options) {
       ->type_name("FIGURE");
   addDrawing(*command, options.drawing);
   return command;
+}
+
+CLI::App* addCheck(CLI::App& app, CheckOptions& options) {
+  CLI::App* command = app.add_subcommand(
+      "check",
+      "Find a scenario's races and deadlocks with no GPU, or with -- PROGRAM a program's races");
+  addScenarioOptions(*command, options);
+  command->get_option("SCENARIO")->required(false);
+  addOutput(*command, options, "FILE.sstrace", "For a program: save a trace that marks its races");
+  command->add_option("--report", options.report, "For a program: save the report as JSON")
+      ->type_name("FILE.json");
+  command->add_flag("--every-launch", options.everyLaunch,
+                    "For a program: instrument even the launches that repeat");
+  return command;
+}
+
+/// Takes what follows "--" off the arguments of `check`, unless that is only a scenario.
+std::vector<std::string> takeProgramToCheck(int& argc, char** argv) {
+  const std::vector<std::string> words(argv, argv + argc);
+  const auto mark = std::ranges::find(words, "--");
+  if (argc < 2 || words[1] != "check" || mark == words.end()) {
+    return {};
+  }
+  std::vector<std::string> command(mark + 1, words.end());
+  if (command.size() == 1 &&
+      (formatNamedBy(command.front()) == ExportFormat::Yaml ||
+       std::ranges::count(listLessons(), command.front(), &Lesson::name) > 0)) {
+    return {};
+  }
+  argc = static_cast<int>(mark - words.begin());
+  return command;
+}
+
+int checkEither(const CLI::App& command, const CheckOptions& options) {
+  const bool isOfProgram = !options.command.empty();
+  const std::vector<std::string> ofProgram{"--output", "--overwrite", "--report", "--every-launch"};
+  for (const CLI::Option* given : command.parse_order()) {
+    if (const std::string name = given->get_name();
+        (std::ranges::count(ofProgram, name) > 0) != isOfProgram) {
+      throw Error(Fault::BadInput, "{} is only for the check of a {}; see --help", name,
+                  isOfProgram ? "scenario" : "program, which comes after --");
+    }
+  }
+  if (!isOfProgram && command.get_option("SCENARIO")->empty()) {
+    throw Error(Fault::BadInput, "SCENARIO is required, or -- and a program; see --help");
+  }
+  return isOfProgram ? checkProgram(options) : check(options);
 }
 
 CLI::App* addRecord(CLI::App& app, RecordOptions& options) {
@@ -323,11 +371,10 @@ int dispatch(int argc, char** argv) {
   };
   RunOptions runOptions;
   when(addRun(app, runOptions), [&] { return run(runOptions); });
-  ScenarioOptions checkOptions;
-  addScenarioOptions(
-      *when(app.add_subcommand("check", "Find a scenario's races and deadlocks, with no GPU"),
-            [&] { return check(checkOptions); }),
-      checkOptions);
+  CheckOptions checkOptions{};
+  checkOptions.command = takeProgramToCheck(argc, argv);
+  CLI::App* const checking = addCheck(app, checkOptions);
+  when(checking, [&] { return checkEither(*checking, checkOptions); });
   SweepOptions sweepOptions;
   when(addSweep(app, sweepOptions), [&] { return sweep(sweepOptions); });
   RecordOptions recordOptions;

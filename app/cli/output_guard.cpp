@@ -67,9 +67,10 @@ std::string_view whyToKeep(const fs::path& path) {
   return isOutput ? "" : "not a picture, a table or a trace of Streamscope's";
 }
 
-[[noreturn]] void refuse(const std::string& what) {
+[[noreturn]] void refuse(const OutputOptions& options, const std::string& what) {
   throw Error(Fault::BadInput,
-              "-o names {}; choose another file, or give --overwrite to replace it", what);
+              "{} names {}; choose another file, or give --overwrite to replace it", options.option,
+              what);
 }
 
 }  // namespace
@@ -82,10 +83,10 @@ void checkOutput(const OutputOptions& options, const fs::path& input) {
     return;
   }
   if (std::error_code error; fs::equivalent(options.output, source, error)) {
-    refuse("the input itself");
+    refuse(options, "the input itself");
   }
   if (const std::string_view what = whyToKeep(options.output); !what.empty()) {
-    refuse(fmt::format("{}, which exists and is {}", options.output, what));
+    refuse(options, fmt::format("{}, which exists and is {}", options.output, what));
   }
 }
 
@@ -93,7 +94,7 @@ void checkProfileOutput(const OutputOptions& options) {
   checkWritable(options.output);
   if (!options.overwrite && holdsAnything(options.output) &&
       !canBeReadAs(options.output, [](const fs::path& file) { loadProfile(file); })) {
-    refuse(options.output + ", which exists and is not a profile");
+    refuse(options, options.output + ", which exists and is not a profile");
   }
 }
 

@@ -4,20 +4,17 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
-#include "app/cli/interruption.h"
+#include "app/cli/guest_program.h"
 #include "app/cli/output_guard.h"
 #include "app/cli/recording_output.h"
 #include "app/cli/terminal.h"
 #include "core/1_base/environment.h"
 #include "core/1_base/files.h"
 #include "core/1_base/installation.h"
-#include "core/1_base/process/watched_program.h"
 #include "core/3_trace/records/rank_variables.h"
 #include "core/3_trace/records/spool.h"
 #include "core/4_ingest/importers/spool_folder.h"
 #include "core/7_session/run/command_name.h"
-#include "core/7_session/run/launchers.h"
-#include "core/7_session/run/nvcc.h"
 #include "core/7_session/run/on_demand.h"
 
 namespace streamscope::cli {
@@ -25,7 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kCudaHook = "CUDA_INJECTION64_PATH";
 constexpr const char* kNvtxHook = "NVTX_INJECTION64_PATH";
 
 void requireRecorder() {
@@ -34,10 +30,7 @@ void requireRecorder() {
                 "this Streamscope was built without CUDA, so it cannot record; 'streamscope "
                 "doctor' says how to fix that");
   }
-  if (!environmentVariable(kCudaHook).empty()) {
-    throw Error(Fault::BadInput,
-                "another profiler is attached, and CUDA allows only one: {} is set", kCudaHook);
-  }
+  requireNoOtherProfiler();
 }
 
 /// Returns the folder that it has left, or nothing if `folder` is empty.
@@ -139,36 +132,23 @@ class OwnCaptures {
   fs::file_time_type startedAt_ = fs::last_write_time(folder_ / spool::kTitleFile);
 };
 
-void checkRecordingOutput(const RecordOptions& options, const fs::path& output) {
-  checkTraceName(output);
-  const auto input = std::ranges::find_if(options.command, [&](const std::string& argument) {
-    std::error_code error;
-    return fs::equivalent(argument, output, error);
-  });
-  checkOutput({output, options.overwrite}, input == options.command.end() ? "" : *input);
-}
-
 /// Returns how `record` is to end.
 ChildProcess::Ending recordProgram(const RecordOptions& options, const std::string& title,
                                    const fs::path& output) {
-  using News = WatchedProgram::News;
   const TimeRange window = windowOf(options);
   const fs::path folder = makeSpoolFolder(output, title);
 
   std::optional<OwnCaptures> captures;
-  std::optional<WatchedProgram> program;
   try {
     writeAtomically(folder / spool::kStacksFile, options.stacks);
     if (options.onDemand) {
       captures.emplace(folder, output);
     }
-    const Launch launch =
-        throughLaunchers({options.command, variablesFor(folder, window, options.gpuOnly)});
-    program.emplace(launch.command, launch.variables);
-  } catch (const Error& /*cannotStart*/) {
+  } catch (const Error& /*cannotWrite*/) {
     fs::remove_all(folder);
     throw;
   }
+  Guest program({options.command, variablesFor(folder, window, options.gpuOnly)}, folder);
   if (captures) {
     tell(
         fmt::format("Nothing is recorded until the program calls cudaProfilerStart, or you run "
@@ -176,26 +156,13 @@ ChildProcess::Ending recordProgram(const RecordOptions& options, const std::stri
                     ::getpid()));
   }
   std::optional<bool> saved;
-  Nanos interruptedAt = 0;
-  for (News news = News::None; news != News::Ended;
-       news = program->watch(std::chrono::milliseconds(100))) {
-    // Launchers pass a Ctrl-C on, so that one can come twice in a moment.
-    if (news == News::Interrupted && interruptedAt == 0) {
-      interruptedAt = spool::now();
-      interruptRecorders(folder);
-      tell(
-          "Interrupted. If the program does not end, a second Ctrl-C, or Kill in the window, saves "
-          "the trace and ends it.");
-    } else if (news == News::Interrupted && spool::now() - interruptedAt > 200 * kMillisecond) {
-      stopRecorders(folder);
-      program->kill();
-    } else if (captures) {
+  const ChildProcess::Ending ending = program.await([&] {
+    if (captures) {
       captures->saveEnded();
     } else if (!saved && window.end != 0 && spool::now() > window.end + spool::kGrace) {
       saved = saveSpools(folder, output, !options.served);
     }
-  }
-  const ChildProcess::Ending ending = program->ending();
+  });
   if (!ending.succeeded()) {
     tell(fmt::format("note: {} {}", title, ending.describe()));
   }
@@ -209,27 +176,11 @@ ChildProcess::Ending recordProgram(const RecordOptions& options, const std::stri
 /// Likewise, with the program that `sources` make in place of the command's first word.
 ChildProcess::Ending compileAndRecord(RecordOptions options, std::vector<SourceCopy> sources,
                                       const std::string& title, const fs::path& output) {
-  const BuildFolder folder;  // It lasts until the trace has read the program's debug lines.
-  {
-    const Interruption interruption;
-    tell(fmt::format("Compiling {}", title));
-    try {
-      options.command.front() = compileProgram(
-          std::move(sources), folder,
-          [](std::string_view text) { writeAll(STDERR_FILENO, text, "a message"); },
-          interruption.stop());
-    } catch (const Error& error) {
-      if (interruption.signal() == 0) {
-        throw Error(error.fault(), "{}{}", options.served ? "on the remote machine: " : "",
-                    error.what());
-      }
-    }
-    if (interruption.signal() != 0) {
-      return {.signal = interruption.signal()};
-    }
-  }
   options.stacks = options.stacks == "auto" ? "all" : options.stacks;
-  return recordProgram(options, title, output);
+  return withCompiled(std::move(sources), title, options.served, [&](std::string program) {
+    options.command.front() = std::move(program);
+    return recordProgram(options, title, output);
+  });
 }
 
 }  // namespace
@@ -240,7 +191,8 @@ int record(const RecordOptions& options) {
   const fs::path before = enter(options.folder);
   const CommandName name = nameOfCommand(options.command);
   const fs::path output = outputOf(options, before, name.stem());
-  checkRecordingOutput(options, output);
+  checkTraceName(output);
+  checkOutputOfProgram({output, options.overwrite}, options.command);
   return endLikewise(sources.empty()
                          ? recordProgram(options, name.title(), output)
                          : compileAndRecord(options, std::move(sources), name.title(), output));

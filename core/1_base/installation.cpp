@@ -23,6 +23,10 @@ std::filesystem::path worker() {
   return chosen.empty() ? root() / "bin/streamscope-worker" : std::filesystem::absolute(chosen);
 }
 
+std::filesystem::path watcher() {
+  return root() / "lib/streamscope/libstreamscope-watcher.so";
+}
+
 std::filesystem::path recorder() {
   return root() / "lib/streamscope/libstreamscope-recorder.so";
 }

@@ -21,6 +21,8 @@ std::filesystem::path worker();
 
 /// The library that `record` has CUDA load into a program. A build without CUDA has none.
 std::filesystem::path recorder();
+/// The one that `check` has it load. A build without the Sanitizer API has none.
+std::filesystem::path watcher();
 
 /// The folders of NVIDIA's wheels, with colons between them. Streamscope's own wheel names them in
 /// $STREAMSCOPE_CUDA_LIBRARIES. Other installations have none.

@@ -30,6 +30,23 @@ constexpr auto enumNames(CopyDirection /*tag*/) {
                    "host_to_host", "peer");
 }
 
+/// What an operation does to some memory.
+enum class Touch : std::uint8_t {
+  Read,
+  Write,
+  Update,  ///< An atomic operation, or the setting of a flag.
+  Poll,    ///< The reading of a flag.
+  Free,    ///< In the order of a stream.
+};
+constexpr auto enumNames(Touch /*tag*/) {
+  return makeNames("read", "write", "update", "poll", "free");
+}
+
+/// Whether two operations that do so to one byte need an order.
+constexpr bool conflict(Touch a, Touch b) {
+  return a != Touch::Poll && b != Touch::Poll && (a != b || a == Touch::Write);
+}
+
 enum class StreamKind : std::uint8_t { Unknown, Legacy, PerThread, Blocking, NonBlocking };
 constexpr auto enumNames(StreamKind /*tag*/) {
   return makeNames("unknown", "legacy", "per_thread", "blocking", "non_blocking");

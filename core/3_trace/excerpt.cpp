@@ -43,6 +43,8 @@ class RowChooser {
       keep(op.call);
       keep(op.stream);
     });
+    keepIf(whole_.races,
+           [this](const Race& race) { return ids_[race.firstOp] && ids_[race.secondOp]; });
     chooseMarks();
     chooseFrames();
     chooseOwners();
@@ -68,6 +70,7 @@ class RowChooser {
     });
     keepIf(whole_.keptWaits,
            [this](const KeptWait& wait) { return ids_[wait.op] || ids_[wait.hostCall]; });
+    keepIf(whole_.races, [this](const Race& race) { return bool(ids_[race.firstStream]); });
     std::set<std::uint32_t> graphs;
     forEachKept(whole_.calls, [&](const Call& call) { graphs.insert(call.graph); });
     keepIf(whole_.graphEdges, [&](const GraphEdge& edge) { return graphs.contains(edge.graph); });
@@ -123,13 +126,17 @@ class RowChooser {
   }
 
   void chooseFrames() {
-    const auto keepStack = [this](const auto& row) {
-      for (FrameId id = row.stack; id && !ids_[id]; id = whole_.frames[id].caller) {
+    const auto keepStack = [this](FrameId stack) {
+      for (FrameId id = stack; id && !ids_[id]; id = whole_.frames[id].caller) {
         keep(id);
       }
     };
-    forEachKept(whole_.calls, keepStack);
-    forEachKept(whole_.samples, keepStack);
+    forEachKept(whole_.calls, [&](const Call& call) { keepStack(call.stack); });
+    forEachKept(whole_.samples, [&](const Sample& sample) { keepStack(sample.stack); });
+    forEachKept(whole_.races, [&](const Race& race) {
+      keepStack(race.firstStack);
+      keepStack(race.secondStack);
+    });
   }
 
   void chooseOwners() {

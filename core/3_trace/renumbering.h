@@ -40,7 +40,7 @@ class Renumbering {
   using IdLists = std::tuple<std::vector<Index<Rows>>...>;
 
   IdLists<Device, Process, Thread, Stream, StackFrame, Call, Op, Mark, Overhead, Timer, GraphEdge,
-          Range, Sample, KeptWait, Collective>
+          Range, Sample, KeptWait, Collective, Race, CheckedKernel>
       ids_;
 };
 

@@ -307,6 +307,67 @@ struct Collective {
 };
 using CollectiveId = Index<Collective>;
 
+/// Where the order is missing.
+enum class RaceKind : std::uint8_t { BetweenStreams, WithinGraph, DependentLaunch };
+constexpr auto enumNames(RaceKind /*tag*/) {
+  return makeNames("between_streams", "within_graph", "dependent_launch");
+}
+
+/// Two operations of a checked program that touched the same memory with no guaranteed order. The
+/// first was issued first. The operations and the bytes are those of the first time.
+struct Race {
+  OpId firstOp;  ///< If the trace has the program's work.
+  OpId secondOp;
+  StringId firstLabel;
+  StringId secondLabel;
+  StreamId firstStream;  ///< Always set.
+  StreamId secondStream;
+  FrameId firstStack;  ///< For a node of a graph, that of the call which made it.
+  FrameId secondStack;
+  Touch firstTouch = Touch::Read;
+  Touch secondTouch = Touch::Read;
+  RaceKind kind = RaceKind::BetweenStreams;
+  Basis basis = Basis::Recorded;  ///< `Inferred` if the memory of one is known only from arguments.
+  Bytes bytes = 0;
+  std::uint64_t count = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"first_op", &Race::firstOp},
+                      Column{"second_op", &Race::secondOp},
+                      Column{"first_label", &Race::firstLabel},
+                      Column{"second_label", &Race::secondLabel},
+                      Column{"first_stream", &Race::firstStream},
+                      Column{"second_stream", &Race::secondStream},
+                      Column{"first_stack", &Race::firstStack},
+                      Column{"second_stack", &Race::secondStack},
+                      Column{"first_touch", &Race::firstTouch},
+                      Column{"second_touch", &Race::secondTouch},
+                      Column{"kind", &Race::kind},
+                      Column{"basis", &Race::basis},
+                      Column{"bytes", &Race::bytes},
+                      Column{"count", &Race::count}};
+  }
+};
+using RaceId = Index<Race>;
+
+/// How a check knew what memory a kernel touched.
+enum class Coverage : std::uint8_t { Instrumented, ByArguments, Unknown };
+constexpr auto enumNames(Coverage /*tag*/) {
+  return makeNames("instrumented", "by_arguments", "unknown");
+}
+
+struct CheckedKernel {
+  StringId label;
+  Coverage coverage = Coverage::Unknown;
+  std::uint64_t launches = 0;
+
+  static constexpr auto columns() {
+    return std::tuple{Column{"label", &CheckedKernel::label},
+                      Column{"coverage", &CheckedKernel::coverage},
+                      Column{"launches", &CheckedKernel::launches}};
+  }
+};
+
 enum class MarkKind : std::uint8_t { Record, Wait, HostWait };
 constexpr auto enumNames(MarkKind /*tag*/) {
   return makeNames("record", "wait", "host_wait");

@@ -57,6 +57,8 @@ struct Trace {
   Table<Sample> samples;
   Table<KeptWait> keptWaits;
   Table<Collective> collectives;
+  Table<Race> races;
+  Table<CheckedKernel> checkedKernels;
   /// By `Process::host`, as far as they are known. They tell which processes of several traces
   /// share a machine, and are never saved.
   std::vector<std::string> hostNames;
@@ -86,6 +88,8 @@ void forEachTable(AnyTrace& trace, const Visit& visit) {
   visit("samples", trace.samples);
   visit("kept_waits", trace.keptWaits);
   visit("collectives", trace.collectives);
+  visit("races", trace.races);
+  visit("checked_kernels", trace.checkedKernels);
 }
 
 /// Notes that the driver served a GPU's page faults. One kernel can make thousands of records, so

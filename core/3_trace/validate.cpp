@@ -114,6 +114,10 @@ bool isWhole(const Trace& trace, CollectiveId id) {
   return static_cast<bool>(trace.collectives[id].op);
 }
 
+bool isWhole(const Trace& trace, RaceId id) {
+  return trace.races[id].firstStream && trace.races[id].secondStream;
+}
+
 }  // namespace
 
 std::string findExcess(const Trace& trace) {

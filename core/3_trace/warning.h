@@ -30,6 +30,8 @@ enum class WarningKind : std::uint8_t {
   CorrectedClocks,
   /// A simulation shows one of the ways that a GPU may go.
   OtherOutcome,
+  /// The program ran under the check for races, which changes its times.
+  Checked,
   // The rest are losses: each says that the trace lacks some of what happened.
   OtherLoss,
   DamagedFile,
@@ -43,7 +45,7 @@ enum class WarningKind : std::uint8_t {
 constexpr auto enumNames(WarningKind /*tag*/) {
   return makeNames("other", "format_gaps", "no_work", "still_running", "excerpt", "within_loop",
                    "whole_graphs", "no_page_faults", "added_gpus", "side_by_side", "some_ranks",
-                   "corrected_clocks", "other_outcome", "other_loss", "damaged_file",
+                   "corrected_clocks", "other_outcome", "checked", "other_loss", "damaged_file",
                    "dropped_records", "invalid_records", "ended_abruptly", "not_traced",
                    "timed_out", "deadlock");
 }

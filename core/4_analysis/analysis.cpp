@@ -44,9 +44,12 @@ Analysis analyse(const Trace& trace, const std::stop_token& stop, Loops loops,
   const HostTime host(trace, graph);
   analysis.idle = findIdle(trace, graph, analysis.waits, host);
   throwIfStopped(stop);
-  analysis.findings = findFindings(
-      {trace, graph, analysis.waits, analysis.path, host, analysis.idle, job.get(), analysis.ofJob},
-      analysis.loop, whatIf, isLarge ? 2 : 1);
+  analysis.races = racesOf(trace, analysis.toolkit);
+  if (!trace.info.has(WarningKind::Checked)) {  // Otherwise they would be about the check's costs.
+    analysis.findings = findFindings({trace, graph, analysis.waits, analysis.path, host,
+                                      analysis.idle, job.get(), analysis.ofJob},
+                                     analysis.loop, whatIf, isLarge ? 2 : 1);
+  }
   if (isLarge) {
     prepared.get();  // For what it may have thrown.
   }

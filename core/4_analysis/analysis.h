@@ -6,6 +6,7 @@
 
 #include "core/4_analysis/findings/advice.h"
 #include "core/4_analysis/findings/finding.h"
+#include "core/4_analysis/findings/races.h"
 #include "core/4_analysis/job/job_figures.h"
 #include "core/4_analysis/loop/loop.h"
 #include "core/4_analysis/waits/critical_path.h"
@@ -27,6 +28,7 @@ struct Analysis {
   Toolkit toolkit = Toolkit::Cuda;
   /// Those of the steady state come first, and then the largest saving.
   std::vector<Finding> findings;
+  std::vector<ReportedRace> races;
 };
 
 /// A pass over fewer operations than this takes less time than to start a thread.
@@ -55,7 +57,7 @@ struct AnalysedTrace {
     return analysis.job && analysis.job->work ? *analysis.job->work : summarise(trace);
   }
 
-  [[nodiscard]] std::string_view adviceFor(const Finding& finding) const {
+  [[nodiscard]] std::string adviceFor(const Finding& finding) const {
     return streamscope::adviceFor(finding, trace, analysis.toolkit);
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <thread>
@@ -12,10 +11,10 @@
 
 #include "core/1_base/environment.h"
 #include "core/3_trace/functions_by_name.h"
-#include "core/3_trace/records/rank_variables.h"
 #include "cupti/recorder/call_hooks.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/fatal_signals.h"
+#include "cupti/recorder/host_process.h"
 #include "cupti/tracer/collector.h"
 #include "cupti/tracer/cupti_library.h"
 
@@ -36,33 +35,12 @@ Nanos numberIn(const char* variable) {
   return number;
 }
 
-std::string hostName() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
-  ::gethostname(name.data(), HOST_NAME_MAX);
-  return name.data();
-}
-
 /// For a CUPTI that cannot be told to leave them out.
 void dropNoise(activity::Records& records) {
   FunctionsByName functions(records.names);
   std::erase_if(records.calls, [&](const activity::ApiCall& call) {
     return functions[call.name].tells == Tells::Noise;
   });
-}
-
-/// Starts a thread that takes none of the program's signals, and returns the clock of its CPU time.
-clockid_t startOwnThread(const std::function<void()>& work) {
-  sigset_t all{};
-  sigset_t before{};
-  sigfillset(&all);
-  ::pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread thread(work);
-  ::pthread_setname_np(thread.native_handle(), "streamscope");
-  clockid_t clock{};
-  ::pthread_getcpuclockid(thread.native_handle(), &clock);
-  thread.detach();
-  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return clock;
 }
 
 }  // namespace
@@ -99,13 +77,7 @@ Recording::Recording(std::string folder)
     isFinished_ = true;
     return;
   }
-  const auto [rank, worldSize] = placeInJob(environmentVariable);
-  spool_.write({.facts = {.pid = static_cast<std::uint32_t>(::getpid()),
-                          .startedAt = spool::now(),
-                          .rank = rank,
-                          .worldSize = worldSize},
-                .processName = program_invocation_short_name,
-                .host = hostName()});
+  spool_.write(describeProcess());
   followWindow(spool::now());
 
   ::sem_init(&asked_, 0, 0);

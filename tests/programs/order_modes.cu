@@ -52,7 +52,38 @@ void frees() {
   cudaFree(kit.device);
 }
 
+/// One stream writes a value that another waits for, and the host polls until all is done.
+void writeValueAndPoll() {
+  const Kit kit;
+  const auto value = reinterpret_cast<CUdeviceptr>(kit.device);
+  cudaMemset(kit.device, 0, sizeof(unsigned));
+  cudaDeviceSynchronize();
+  spin<0><<<1, 1, 0, kit.blocking>>>(5 * kMs);
+  CALL(cuStreamWriteValue32, "cuStreamWriteValue32_v2")(kit.blocking, value, 1, 0);
+  CALL(cuStreamWaitValue32, "cuStreamWaitValue32_v2")
+  (kit.urgent, value, 1, CU_STREAM_WAIT_VALUE_EQ);
+  spin<1><<<1, 1, 0, kit.urgent>>>(5 * kMs);
+  cudaEventRecord(kit.event, kit.urgent);
+  while (cudaEventQuery(kit.event) == cudaErrorNotReady) {
+  }
+  cudaGetLastError();
+  spin<0><<<1, 1, 0, kit.blocking>>>(kMs);
+}
+
 #if CUDA_VERSION >= 12050
+
+/// Clusters of four, and then a cooperative launch.
+void together() {
+  const Kit kit;
+  cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
+  cluster.val.clusterDim = {4, 1, 1};
+  const cudaLaunchConfig_t launch{dim3(16), dim3(32), 0, kit.urgent, &cluster, 1};
+  unsigned long long time = kMs;
+  cudaLaunchKernelEx(&launch, spin<0>, time);
+  void* argument = &time;
+  cudaLaunchCooperativeKernel(reinterpret_cast<void*>(spin<1>), 24, 32, &argument, 0, kit.urgent);
+}
+
 /// A stream waits for a record of the whole context, and then the context for one of a stream.
 void contextEvents() {
   const Kit kit;
@@ -97,10 +128,13 @@ void green() {
 }  // namespace
 
 Modes orderModes() {
-  Modes modes{
-      {"events", events}, {"wait-value", waitForValue}, {"threads", threads}, {"frees", frees}};
+  Modes modes{{"events", events},
+              {"wait-value", waitForValue},
+              {"write-value", writeValueAndPoll},
+              {"threads", threads},
+              {"frees", frees}};
 #if CUDA_VERSION >= 12050
-  modes.insert({{"context-events", contextEvents}, {"green", green}});
+  modes.insert({{"context-events", contextEvents}, {"green", green}, {"together", together}});
 #endif
   return modes;
 }

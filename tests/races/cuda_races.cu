@@ -206,7 +206,7 @@ void poolReuse(bool fixed) {
   if (fixed) {
     kit.join(kit.b, kit.a);
   }
-  cudaFreeAsync(first, kit.a);
+  cudaFreeAsync(first, kit.a);  // races: pool_reuse
   cudaMallocAsync(&second, kBytes, kit.a);
   fill<<<kBlocks, kThreads, 0, kit.a>>>(second);  // races: pool_reuse
   finish(kit.b);

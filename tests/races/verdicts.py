@@ -1,6 +1,7 @@
 """Runs each case under `streamscope check`, racy and fixed, and judges the reports. Needs a GPU.
 
-A racy case must give its marked pair of lines and no other. Any other run must be clean.
+A racy case must give the pair of its first marked line and each later one, and no other.
+Any other run must be clean.
 """
 
 import argparse
@@ -40,15 +41,19 @@ def marks(source):
     return found
 
 
+def pairs_of(lines):
+    return {frozenset((lines[0], other)) for other in lines[1:] or lines}
+
+
 def runs_of(family, source, program):
     cases = subprocess.check_output(program, text=True).split()
     marked = marks(source)
     for case, lines in marked.items():
-        if case not in cases or len(lines) > 2:
-            sys.exit(f"{', '.join(lines)}: {case} is no case, or has more than two marks")
+        if case not in cases:
+            sys.exit(f"{', '.join(lines)}: {case} is no case")
     for case in cases:
         for mode in ("racy", "fixed"):
-            expected = {frozenset(marked[case])} if mode == "racy" and case in marked else set()
+            expected = pairs_of(marked[case]) if mode == "racy" and case in marked else set()
             yield Run(f"{family}.{case}", mode, [*program, case, mode], expected)
 
 
@@ -124,7 +129,7 @@ def main():
     parser.add_argument("binary", type=Path, help="cuda_races.cu, built with -g")
     parser.add_argument("--only", default="", metavar="REGEX", help="as in 'cuda.refill racy'")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for reports and stderr")
-    parser.add_argument("--jobs", type=int, default=8, metavar="N", help="runs at a time")
+    parser.add_argument("--jobs", type=int, default=4, metavar="N", help="runs at a time")
     args = parser.parse_args()
     runs = [run for run in all_runs(args.binary) if re.search(args.only, f"{run.case} {run.mode}")]
     if not runs:

@@ -69,6 +69,23 @@ inline const std::map<std::string, void (*)(const Trace&)>& truthsOfModes() {
       {"context-events",
        [](const Trace& trace) { expectCauses(trace, "launch, event_wait<0, event_wait<1"); }},
       {"wait-value", [](const Trace& trace) { expectCauses(trace, "value_wait?"); }},
+      {"write-value",
+       [](const Trace& trace) {
+         EXPECT_THAT(causesIn(trace, kWarmUp), testing::HasSubstr("value_wait<1"));
+         std::vector<Call> queries;
+         for (const Call each : trace.calls) {
+           if (trace.strings[each.name] == "cudaEventQuery" && each.kind == CallKind::Sync) {
+             queries.push_back(each);
+           }
+         }
+         ASSERT_THAT(queries, SizeIs(1));
+         EXPECT_GT(queries[0].end - queries[0].start, 5 * kMillisecond);
+       }},
+      {"together",
+       [](const Trace& trace) {
+         EXPECT_EQ(trace.ops[OpId(kWarmUp)].placedTogether, 4);
+         EXPECT_EQ(trace.ops[OpId(kWarmUp + 1)].placedTogether, 24);
+       }},
       {"green",
        [](const Trace& trace) { expectCauses(trace, "launch, sm_resources<0?, event_wait<1"); }},
       {"threads",

@@ -164,6 +164,32 @@ struct CollectiveCall {
   Bytes bytes = 0;
 };
 
+/// One of the two operations of a race.
+struct Racer {
+  std::uint32_t correlation = 0;
+  StreamKey stream;
+  StringId name;
+  FrameId stack;
+  Touch touch = Touch::Read;
+};
+
+/// Those with one number are one race, and their counts add up.
+struct Race {
+  std::uint32_t number = 0;
+  std::array<Racer, 2> racers;
+  RaceKind kind = RaceKind::BetweenStreams;
+  Basis basis = Basis::Recorded;
+  Bytes bytes = 0;
+  std::uint64_t count = 0;
+};
+
+/// Those with one name and one coverage add up.
+struct CheckedKernel {
+  StringId name;
+  Coverage coverage = Coverage::Unknown;
+  std::uint64_t launches = 0;
+};
+
 struct Records {
   StringPool names;
   std::vector<ApiCall> calls;
@@ -188,6 +214,8 @@ struct Records {
   std::vector<Sample> samples;
   std::vector<Communicator> communicators;
   std::vector<CollectiveCall> collectiveCalls;
+  std::vector<Race> races;
+  std::vector<CheckedKernel> checkedKernels;
   std::size_t dropped = 0;  ///< By CUPTI, because its buffers were full.
 };
 
@@ -238,6 +266,8 @@ void forEachList(const Visit& visit, AnyRecords&... records) {
   visit(records.samples...);
   visit(records.communicators...);
   visit(records.collectiveCalls...);
+  visit(records.races...);
+  visit(records.checkedKernels...);
 }
 
 /// Keeps the records with times for which `keep(start, end)`, which may change them, is true.

@@ -21,6 +21,11 @@ inline constexpr const char* kFolderVariable = "STREAMSCOPE_RECORD";
 inline constexpr const char* kFromVariable = "STREAMSCOPE_RECORD_FROM";
 inline constexpr const char* kUntilVariable = "STREAMSCOPE_RECORD_UNTIL";
 inline constexpr const char* kGpuOnlyVariable = "STREAMSCOPE_RECORD_GPU_ONLY";
+/// Under `check`, the watcher takes the recorder's place. This is the path of the Sanitizer API.
+inline constexpr const char* kSanitizerVariable = "STREAMSCOPE_CHECK_LIBRARY";
+/// Unless this is set, the watcher writes no calls and no work.
+inline constexpr const char* kKeepsWorkVariable = "STREAMSCOPE_CHECK_KEEPS_WORK";
+inline constexpr const char* kEveryLaunchVariable = "STREAMSCOPE_CHECK_EVERY_LAUNCH";
 
 // Files in the folder.
 inline constexpr std::string_view kExtension = ".spool";

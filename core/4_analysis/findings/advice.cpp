@@ -139,6 +139,11 @@ constexpr auto kAdvice = std::to_array<Advice>({
      "'wait(a) async(b)'."},
 });
 
+/// Those whose advice removes or moves a sync, or takes work out of its order.
+constexpr std::array kLosingOrder{FindingKind::DefaultStream, FindingKind::EarlySync,
+                                  FindingKind::ImplicitSync,  FindingKind::LaunchBlocking,
+                                  FindingKind::SingleStream,  FindingKind::SyncStall};
+
 }  // namespace
 
 Toolkit toolkitOf(const Trace& trace) {
@@ -158,6 +163,9 @@ Toolkit toolkitOf(const Trace& trace) {
   for (const Op op : trace.ops) {
     vote(op.label, kInKernels);
   }
+  for (const CheckedKernel kernel : trace.checkedKernels) {
+    vote(kernel.label, kInKernels);
+  }
   for (const StackFrame frame : trace.frames) {
     vote(frame.file, kInFiles);
   }
@@ -168,7 +176,7 @@ Toolkit toolkitOf(const Trace& trace) {
   return static_cast<Toolkit>(std::ranges::max_element(votes) - votes.begin());
 }
 
-std::string_view adviceFor(const Finding& finding, const Trace& trace, Toolkit toolkit) {
+std::string adviceFor(const Finding& finding, const Trace& trace, Toolkit toolkit) {
   const std::vector<FrameId> stack =
       framesOf(trace, finding.sites.empty() ? FrameId() : finding.sites.front().stack);
   const auto* const advice = std::ranges::find_if(kAdvice, [&](const Advice& each) {
@@ -177,7 +185,14 @@ std::string_view adviceFor(const Finding& finding, const Trace& trace, Toolkit t
               return contains(trace.strings[trace.frames[frame].file], each.file);
             }));
   });
-  return advice == kAdvice.end() ? detect::detectorOf(finding.kind).advice : advice->text;
+  std::string text(advice == kAdvice.end() ? detect::detectorOf(finding.kind).advice
+                                           : advice->text);
+  if (trace.isOfProgram() && std::ranges::count(kLosingOrder, finding.kind) > 0) {
+    text +=
+        " A wait may be what prevents a race, so confirm the change with 'streamscope check -- "
+        "PROGRAM'.";
+  }
+  return text;
 }
 
 }  // namespace streamscope

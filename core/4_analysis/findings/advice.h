@@ -14,6 +14,6 @@ constexpr auto enumNames(Toolkit /*tag*/) {
 Toolkit toolkitOf(const Trace& trace);
 
 /// What to change, in sentences.
-std::string_view adviceFor(const Finding& finding, const Trace& trace, Toolkit toolkit);
+std::string adviceFor(const Finding& finding, const Trace& trace, Toolkit toolkit);
 
 }  // namespace streamscope

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -77,6 +78,7 @@ class Assembler {
     addFaults();
     addTimers();
     addStacks();
+    addRaces();
     for (const GraphEdge& edge : records_.graphEdges) {
       trace_.graphEdges.add(edge);
     }
@@ -347,18 +349,60 @@ class Assembler {
   }
 
   void addStacks() {
-    FrameCopier frames(records_, trace_);
     for (const auto [correlation, stack] : records_.callStacks) {
       if (const CallId call = byCorrelation_[correlation]) {
-        trace_.calls.set<&Call::stack>(call, frames.copy(stack));
+        trace_.calls.set<&Call::stack>(call, frames_.copy(stack));
       }
     }
     for (const activity::Sample& sample : joinedSamples(records_.samples)) {
       const ThreadId sampled = valueOr(threads_, {annotations_.process, sample.thread});
-      if (const FrameId stack = sampled ? frames.copy(sample.stack) : FrameId()) {
+      if (const FrameId stack = sampled ? frames_.copy(sample.stack) : FrameId()) {
         trace_.samples.add({sample.time.start, sample.time.end, sampled, stack});
       }
     }
+  }
+
+  void addRaces() {
+    std::map<std::uint32_t, Race> races;
+    for (const activity::Race& each : records_.races) {
+      const auto& [first, second] = each.racers;
+      Race& race = races[each.number];
+      if (race.count == 0 || each.basis < race.basis) {
+        race = {opOf(first),
+                opOf(second),
+                nameFor(first.name),
+                nameFor(second.name),
+                linkStream({}, first.stream, CallKind::Issue),
+                linkStream({}, second.stream, CallKind::Issue),
+                frames_.copy(first.stack),
+                frames_.copy(second.stack),
+                first.touch,
+                second.touch,
+                each.kind,
+                each.basis,
+                each.bytes,
+                race.count};
+      }
+      race.count += each.count;
+    }
+    for (const auto& [number, race] : races) {
+      trace_.races.add(race);
+    }
+    std::map<std::pair<StringId, Coverage>, std::uint64_t> kernels;
+    for (const activity::CheckedKernel& kernel : records_.checkedKernels) {
+      kernels[{nameFor(kernel.name), kernel.coverage}] += kernel.launches;
+    }
+    for (const auto& [kernel, launches] : kernels) {
+      trace_.checkedKernels.add({kernel.first, kernel.second, launches});
+    }
+  }
+
+  [[nodiscard]] OpId opOf(const activity::Racer& racer) const {
+    const CallId call = byCorrelation_[racer.correlation];
+    const auto places = std::views::iota(std::size_t{0}, call ? trace_.ops.size() : 0);
+    const auto found = std::ranges::lower_bound(
+        places, call, {}, [this](std::size_t place) { return trace_.ops[OpId(place)].call; });
+    return found != places.end() && trace_.ops[OpId(*found)].call == call ? OpId(*found) : OpId();
   }
 
   StringId nameFor(StringId inRecords) {
@@ -469,6 +513,7 @@ class Assembler {
   const Annotations& annotations_;
   Trace& trace_;
   mutable FunctionsByName functions_{trace_.strings};
+  FrameCopier frames_{records_, trace_};
   std::vector<StringId> names_;  ///< By their ids in the records.
   std::vector<Note> notes_;      ///< By call, up to the last that has one.
   CallIndex byCorrelation_;

@@ -200,7 +200,7 @@ Trace traceOfProgram(std::vector<ProcessRecords> processes, TraceInfo info) {
     links = {links.missing + own.missing, links.inferred + own.inferred};
     queued += placeUnfinished(part);
     addCollectives(std::exchange(process.records, {}), part);
-    if (!part.threads.empty() || !part.streams.empty() ||
+    if (!part.threads.empty() || !part.streams.empty() || !part.checkedKernels.empty() ||
         (parts.empty() && &process == &processes.back())) {
       parts.push_back(std::move(part));
     }

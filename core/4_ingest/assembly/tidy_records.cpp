@@ -24,6 +24,11 @@ void forEachName(StackFrame& frame, const auto& visit) {
   visit(frame.file);
 }
 
+void forEachName(Race& race, const auto& visit) {
+  visit(race.racers[0].name);
+  visit(race.racers[1].name);
+}
+
 void forEachName(auto& record, const auto& visit) {
   if constexpr (requires { record.name; }) {
     visit(record.name);

@@ -13,6 +13,7 @@ FrameId RawStackReader::frameFor(FrameId raw) const {
 FrameId RawStackReader::addNative(std::uint64_t address, FrameId caller) {
   for (const ProcessImage::Symbol& symbol : std::views::reverse(image_.symbolsAt(address))) {
     const bool isOfTracer = symbol.line == 0 && (contains(symbol.file, "/libcupti.") ||
+                                                 contains(symbol.file, "/libsanitizer-") ||
                                                  contains(symbol.file, "/libstreamscope"));
     // A stripped library has many frames, which all look the same.
     const bool addsNothing = symbol.function.empty() && caller &&
@@ -47,6 +48,11 @@ void RawStackReader::resolve(spool::Batch& batch) {
   }
   for (activity::CallStack& call : records.callStacks) {
     call.stack = frameFor(call.stack);
+  }
+  for (activity::Race& race : records.races) {
+    for (activity::Racer& racer : race.racers) {
+      racer.stack = frameFor(racer.stack);
+    }
   }
   for (activity::Sample& sample : records.samples) {
     sample.stack = frameFor(sample.stack);

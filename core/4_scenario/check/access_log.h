@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "core/4_scenario/check/clock.h"
+#include "core/2_rules/clock.h"
 #include "core/4_scenario/check/tile_index.h"
 #include "core/4_scenario/program/accesses.h"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/4_scenario/check/clock.h"
+#include "core/2_rules/clock.h"
 #include "core/4_scenario/program/program.h"
 
 // A walk goes through a program with no notion of time, each call and each piece of work after all

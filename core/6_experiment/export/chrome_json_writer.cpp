@@ -62,6 +62,8 @@ Json infoToJson(const Trace& trace) {
   addTable("graph_edges", trace.graphEdges);
   addTable("kept_waits", trace.keptWaits);
   addTable("collectives", trace.collectives);
+  addTable("races", trace.races);
+  addTable("checked_kernels", trace.checkedKernels);
   return object;
 }
 

@@ -104,13 +104,16 @@ Json hostWaitsToJson(const Trace& trace, const Waits& waits) {
   return list;
 }
 
+Json stackToJson(const Trace& trace, FrameId stack) {
+  return arrayOf(framesOf(trace, stack), [&](FrameId id) { return frameToJson(trace, id); });
+}
+
 Json sitesToJson(const Trace& trace, const Finding& finding) {
   return arrayOf(finding.sites, [&](const Site& site) {
     Json entry = siteToJson(trace, site.stack);
     entry["count"] = site.count;
     entry["cost_ns"] = site.cost;
-    entry["stack"] =
-        arrayOf(framesOf(trace, site.stack), [&](FrameId id) { return frameToJson(trace, id); });
+    entry["stack"] = stackToJson(trace, site.stack);
     return entry;
   });
 }
@@ -244,6 +247,29 @@ Json problemsToJson(const std::vector<Problem>& problems) {
   });
 }
 
+Json racesToJson(const Trace& trace, const std::vector<ReportedRace>& races) {
+  const auto siteOf = [&](FrameId stack) {
+    Json site = siteToJson(trace, stack);
+    site = site.is_null() ? Json{{"file", ""}, {"line", 0}, {"function", ""}} : site;
+    site["stack"] = stackToJson(trace, stack);
+    return site;
+  };
+  return arrayOf(races, [&](const ReportedRace& reported) {
+    const Race& race = reported.example;
+    return Json{
+        {"id", nameOf(ProblemKind::Race)},
+        {"certain", reported.isCertain()},
+        {"count", reported.count},
+        {"bytes", race.bytes},
+        {"message", reported.message},
+        {"fix", reported.fix},
+        {"labels", Json::array({trace.strings[race.firstLabel], trace.strings[race.secondLabel]})},
+        {"streams",
+         Json::array({trace.streamName(race.firstStream), trace.streamName(race.secondStream)})},
+        {"sites", Json::array({siteOf(race.firstStack), siteOf(race.secondStack)})}};
+  });
+}
+
 Json timersToJson(const std::vector<TimerTotal>& timers) {
   return arrayOf(timers, [](const TimerTotal& timer) {
     return Json{{"name", timer.name},
@@ -281,7 +307,8 @@ std::string jsonReport(const Report& run, bool ops) {
               {"critical_path", arrayOf(analysis.path.operations(), &OpId::value)},
               {"critical_path_ns", timesToJson(analysis.path.byCause)},
               {"timers", timersToJson(timerTotals(trace))},
-              {"problems", problemsToJson(run.problems)},
+              {"problems", analysis.races.empty() ? problemsToJson(run.problems)
+                                                  : racesToJson(trace, analysis.races)},
               {"expectations", Json::array()},
               {"warnings", run.warnings}};
   if (const std::vector<Nanos>& times = trace.info.runWallTimes; !times.empty()) {
@@ -348,6 +375,25 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
 
 std::string jsonProblems(const std::vector<Problem>& problems) {
   return asDocument({{"problems", problemsToJson(problems)}});
+}
+
+std::string jsonCheck(const Trace& trace, const std::vector<ReportedRace>& races) {
+  Json kernels = Json::object();
+  Json unknown = Json::array();
+  for (const Coverage coverage :
+       {Coverage::Instrumented, Coverage::ByArguments, Coverage::Unknown}) {
+    kernels[std::string(nameOf(coverage))] = launchesWith(trace, coverage);
+  }
+  for (const CheckedKernel kernel : trace.checkedKernels) {
+    if (kernel.coverage == Coverage::Unknown) {
+      unknown.push_back({{"label", trace.strings[kernel.label]}, {"count", kernel.launches}});
+    }
+  }
+  return asDocument({{"complete", wasFullyChecked(trace)},
+                     {"kernels", std::move(kernels)},
+                     {"unknown_kernels", std::move(unknown)},
+                     {"problems", racesToJson(trace, races)},
+                     {"warnings", StoredWarnings::of(trace.info.warnings).losses}});
 }
 
 std::string jsonSweep(const Sweep& sweep) {

@@ -18,6 +18,9 @@ std::string jsonComparison(const AnalysedTrace& before, const AnalysedTrace& aft
 
 std::string jsonProblems(const std::vector<Problem>& problems);
 
+/// Of the check of a program.
+std::string jsonCheck(const Trace& trace, const std::vector<ReportedRace>& races);
+
 std::string jsonSweep(const Sweep& sweep);
 
 std::string jsonProfiles(const std::vector<std::pair<std::string, Profile>>& profiles);

@@ -196,6 +196,10 @@ std::string explanation(const Report& report, const TextStyle& style) {
     text += fmt::format("\nand {}, which --json lists\n",
                         counted(report.problems.size() - kMostListed, "more problem"));
   }
+  for (const ReportedRace& race : report.run.analysis.races) {
+    text += fmt::format("\n{}\n", lowerCase(race.title())) + wrapped(race.message, 2, style) +
+            wrapped(race.fix, 2, style);
+  }
   std::string outside;
   for (const Finding& finding : findings) {
     if (finding.phase == Phase::StartUp) {
@@ -220,7 +224,7 @@ std::string explanation(const Report& report, const TextStyle& style) {
                                        : ""),
                        0, style);
   }
-  return findings.empty() ? text + "\nno findings\n" : text;
+  return findings.empty() && report.run.analysis.races.empty() ? text + "\nno findings\n" : text;
 }
 
 }  // namespace streamscope

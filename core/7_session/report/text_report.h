@@ -16,6 +16,9 @@ std::string textReport(const Report& report, bool ops, const TextStyle& style);
 /// Two for each problem, as far as a person would read. They are not yet safe for a terminal.
 std::vector<std::string> problemLines(const std::vector<Problem>& problems);
 
+/// The report of a program's check. They are not yet safe for a terminal.
+std::vector<std::string> checkLines(const Trace& trace, const std::vector<ReportedRace>& races);
+
 /// A line for each finding that matters, after the verdict if there is one.
 std::vector<std::string> findingLines(const AnalysedTrace& run);
 

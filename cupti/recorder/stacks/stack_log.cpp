@@ -65,6 +65,11 @@ void StackLog::addCall(std::uint32_t correlation, std::span<const CodePoint> poi
   }
 }
 
+FrameId StackLog::add(std::span<const CodePoint> points, Recent& recent) {
+  const std::scoped_lock lock(mutex_);
+  return intern(points, recent);
+}
+
 void StackLog::addSample(TimeRange time, std::uint32_t thread, std::span<const CodePoint> points,
                          Recent& recent) {
   const std::scoped_lock lock(mutex_);

@@ -19,6 +19,8 @@ class StackLog {
 
   /// `points` have the innermost first.
   void addCall(std::uint32_t correlation, std::span<const CodePoint> points, Recent& recent);
+  /// Only its frames.
+  FrameId add(std::span<const CodePoint> points, Recent& recent);
   void addSample(TimeRange time, std::uint32_t thread, std::span<const CodePoint> points,
                  Recent& recent);
   void addCopy(const spool::RawStacks::Copy& copy, std::span<const std::uint64_t> words);

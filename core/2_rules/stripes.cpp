@@ -1,12 +1,10 @@
-#include "core/4_scenario/check/overlap.h"
+#include "core/2_rules/stripes.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace streamscope::check {
+namespace streamscope {
 namespace {
-
-using program::Region;
 
 /// The sum of (step * i + start) / divisor for i below count, modulo 2^64, by Euclid's descent.
 std::uint64_t floorSum(std::uint64_t count, std::uint64_t divisor, std::uint64_t step,
@@ -26,9 +24,16 @@ std::uint64_t floorSum(std::uint64_t count, std::uint64_t divisor, std::uint64_t
   }
 }
 
+Bytes bytesBelow(const Stripes& stripes, Bytes limit) {
+  const Bytes span = std::clamp(limit, stripes.offset, stripes.end()) - stripes.offset;
+  return stripes.rows == 1
+             ? span
+             : span / stripes.pitch * stripes.width + std::min(span % stripes.pitch, stripes.width);
+}
+
 }  // namespace
 
-bool shareAByte(const Region& a, const Region& b) {
+bool shareAByte(const Stripes& a, const Stripes& b) {
   if (a.end() <= b.offset || b.end() <= a.offset) {
     return false;
   }
@@ -50,4 +55,16 @@ bool shareAByte(const Region& a, const Region& b) {
                                  floorSum(end - first, b.pitch, pitch, lastByte - reach);
 }
 
-}  // namespace streamscope::check
+Bytes sharedBytes(const Stripes& a, const Stripes& b) {
+  if (a.rows > b.rows) {
+    return sharedBytes(b, a);
+  }
+  Bytes shared = 0;
+  for (std::uint64_t row = 0; row < a.rows; ++row) {
+    const Bytes start = a.offset + row * a.pitch;
+    shared += bytesBelow(b, start + a.width) - bytesBelow(b, start);
+  }
+  return shared;
+}
+
+}  // namespace streamscope

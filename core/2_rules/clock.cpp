@@ -1,4 +1,4 @@
-#include "core/4_scenario/check/clock.h"
+#include "core/2_rules/clock.h"
 
 #include <algorithm>
 

@@ -1,0 +1,227 @@
+#include <array>
+
+#include "cupti/watcher/call.h"
+
+namespace streamscope::watcher {
+namespace {
+
+constexpr std::string_view kConditionalNode = "a conditional node of a graph";
+
+void afterNodeAdded(Call& call) {
+  if (call.succeeded()) {
+    call.stack = call.watcher.journal.stackHere();
+    const std::unique_lock held = call.watcher.lock();
+    call.watcher.nodeStacks[*call.arguments<cuGraphAddKernelNode_v2_params>().phGraphNode] =
+        call.stack;
+  }
+}
+
+/// An executable graph is set up for its kernels as they are then, and patched ones need more.
+void survey(Call& call, CUgraph handle) {
+  const auto graph =
+      std::make_shared<Graph>(Graph::survey(handle, call.data->context, call.watcher.code));
+  const std::unique_lock held = call.watcher.lock();
+  for (Graph::Node& node : graph->nodes) {
+    if (const auto made = call.watcher.nodeStacks.find(node.handle);
+        made != call.watcher.nodeStacks.end()) {
+      node.stack = made->second;
+    }
+    if (node.launch.kernel && node.launch.kernel->module) {
+      const std::shared_ptr<Module>& module = node.launch.kernel->module;
+      call.watcher.contextFor(module->context)->kernels.ensurePatched(module);
+    }
+  }
+  call.graph = graph;
+}
+
+void beforeInstantiation(Call& call) {
+  survey(call, call.arguments<cuGraphInstantiateWithFlags_params>().hGraph);
+}
+
+void afterInstantiation(Call& call) {
+  if (call.succeeded()) {
+    const std::unique_lock held = call.watcher.lock();
+    call.watcher.graphs[*call.arguments<cuGraphInstantiateWithFlags_params>().phGraphExec] =
+        call.graph;
+  }
+}
+
+/// Replaces the graph of a call whose first argument is an executable one, as a launch on another
+/// thread may still be reading it.
+void change(Call& call, const auto& edit) {
+  const std::unique_lock held = call.watcher.lock();
+  const auto found =
+      call.watcher.graphs.find(call.arguments<cuGraphExecDestroy_params>().hGraphExec);
+  if (call.succeeded() && found != call.watcher.graphs.end()) {
+    if (found->second.use_count() > 1) {
+      found->second = std::make_shared<Graph>(*found->second);
+    }
+    edit(*found->second);
+  }
+}
+
+void changeNode(Call& call, CUgraphNode handle, const auto& edit) {
+  change(call, [&](Graph& graph) {
+    if (const auto number = graph.numbers.find(handle); number != graph.numbers.end()) {
+      edit(graph.nodes[number->second]);
+    }
+  });
+}
+
+void beforeUpdate(Call& call) {
+  survey(call, call.arguments<cuGraphExecUpdate_v2_params>().hGraph);
+}
+
+/// Launches go on naming the nodes of the first graph.
+void afterUpdate(Call& call) {
+  change(call, [&](Graph& graph) {
+    if (call.graph->nodes.size() == graph.nodes.size()) {
+      graph.nodes = call.graph->nodes;
+    }
+  });
+}
+
+void setKernel(Call& call, CUgraphNode handle, const auto& parameters) {
+  Launch launch = launchOf(parameters, call.data->context, call.watcher.code);
+  changeNode(call, handle, [&](Graph::Node& node) {
+    launch.isDependent = node.launch.isDependent;
+    node.launch = std::move(launch);
+  });
+}
+
+void afterKernelSet(Call& call) {
+  if (const auto& arguments = call.arguments<cuGraphExecKernelNodeSetParams_v2_params>();
+      call.succeeded()) {
+    setKernel(call, arguments.hNode, *arguments.nodeParams);
+  }
+}
+
+void afterNodeSet(Call& call) {
+  const auto& arguments = call.arguments<cuGraphExecNodeSetParams_params>();
+  if (call.succeeded() && arguments.nodeParams->type == CU_GRAPH_NODE_TYPE_KERNEL) {
+    setKernel(call, arguments.hNode, arguments.nodeParams->kernel);
+  }
+}
+
+void afterEventSet(Call& call) {
+  const auto& arguments = call.arguments<cuGraphExecEventWaitNodeSetEvent_params>();
+  changeNode(call, arguments.hNode, [&](Graph::Node& node) { node.event = arguments.event; });
+}
+
+void afterUnknownChange(Call& call) {
+  const std::unique_lock held = call.watcher.lock();
+  call.watcher.journal.noteLoss(std::string(withoutVersion(call.data->functionName)) +
+                                " is not followed");
+}
+
+void beforeGraphEnds(Call& call) {
+  const std::unique_lock held = call.watcher.lock();
+  call.watcher.graphs.erase(call.arguments<cuGraphExecDestroy_params>().hGraphExec);
+}
+
+void beforeGraph(Call& call) {
+  const auto& arguments = call.arguments<cuGraphLaunch_params>();
+  if (!call.enterWork(arguments.hStream)) {
+    return;
+  }
+  const std::unique_lock held = call.watcher.lock();
+  const auto found = call.watcher.graphs.find(arguments.hGraph);
+  call.graph = found != call.watcher.graphs.end() ? found->second : std::make_shared<Graph>();
+  call.nodes.reserve(call.graph->nodes.size());
+  for (const Graph::Node& node : call.graph->nodes) {
+    Call::NodeRun& run = call.nodes.emplace_back();
+    if (node.launch.kernel || !node.values.empty()) {
+      run.plan = call.plans.each.size();
+      call.plans.each.push_back({node.launch.kernel ? &node.launch : nullptr, node.values});
+    }
+  }
+  call.stream->context->kernels.prepare(call.plans);
+}
+
+std::vector<races::ProgramOrder::NodeFacts> factsOfNodes(const Call& call) {
+  std::vector<races::ProgramOrder::NodeFacts> facts;
+  facts.reserve(call.nodes.size());
+  for (const Graph::Node& node : call.graph->nodes) {
+    const Transfer& transfer = call.nodes[facts.size()].transfer;
+    auto& own = facts.emplace_back();
+    own.origin = call.originOf(node.launch.kernel ? node.launch.kernel->name : transfer.label());
+    own.origin.stack = node.stack ? node.stack : call.stack;
+    own.skipsWait = node.launch.kernel && node.launch.skipsWait();
+    if (node.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT) {
+      own.awaited = call.watcher.events[node.event].covered;
+    }
+  }
+  return facts;
+}
+
+void issueNodes(Call& call) {
+  Watcher& watcher = call.watcher;
+  const std::vector<races::WorkPtr> works =
+      watcher.order.launch(call.stream->number, call.graph->shape, factsOfNodes(call));
+  for (std::size_t number = 0; number < works.size(); ++number) {
+    const Graph::Node& node = call.graph->nodes[number];
+    Call::NodeRun& run = call.nodes[number];
+    const bool isDisabled = node.launch.kernel && !run.hasRun;
+    if (run.plan && !isDisabled) {
+      call.stream->context->kernels.issued(call.plans.each[*run.plan], works[number]);
+    } else {
+      watcher.finder.give(works[number], std::move(run.transfer.footprint));
+    }
+    if (node.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) {
+      watcher.events[node.event].covered = {works[number]};
+    } else if (node.type == CU_GRAPH_NODE_TYPE_CONDITIONAL) {
+      watcher.journal.count(kConditionalNode, Coverage::Unknown);
+    }
+  }
+  call.describe({.kind = OpKind::Kernel}, "graph");
+}
+
+void afterGraph(Call& call) {
+  if (call.stream) {
+    call.stream->context->kernels.endCall();
+    if (const std::unique_lock held = call.watcher.lock(); call.succeeded()) {
+      issueNodes(call);
+    }
+  }
+  call.leaveWork();
+}
+
+void afterCaptureBegins(Call& call) {
+  call.watcher.captures -= call.succeeded() ? 0 : 1;
+}
+
+/// A capture that has failed ends too.
+void afterCaptureEnds(Call& call) {
+  const CUresult result = *static_cast<const CUresult*>(call.data->functionReturnValue);
+  const bool hasEnded = result == CUDA_SUCCESS || result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
+                        result == CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
+  call.watcher.captures -= hasEnded ? 1 : 0;
+}
+
+void beforeCaptureBegins(Call& call) {
+  const std::unique_lock held = call.watcher.lock();  // Another thread may be waiting for the GPU.
+  ++call.watcher.captures;
+}
+
+constexpr std::array kGraphHooks{
+    Hook{"cuStreamBeginCapture*", beforeCaptureBegins, afterCaptureBegins},
+    Hook{"cuStreamEndCapture", nullptr, afterCaptureEnds},
+    Hook{"cuGraphAdd*Node*", nullptr, afterNodeAdded},
+    Hook{"cuGraphInstantiate*", beforeInstantiation, afterInstantiation},
+    Hook{"cuGraphExecUpdate*", beforeUpdate, afterUpdate},
+    Hook{"cuGraphExecKernelNodeSetParams_v2", nullptr, afterKernelSet},
+    Hook{"cuGraphExecNodeSetParams", nullptr, afterNodeSet},
+    Hook{"cuGraphExecEvent*NodeSetEvent", nullptr, afterEventSet},
+    Hook{"cuGraphExecKernelNodeSetParams", nullptr, afterUnknownChange},
+    Hook{"cuGraphExecChildGraphNodeSetParams", nullptr, afterUnknownChange},
+    Hook{"cuGraphExecDestroy", beforeGraphEnds},
+    Hook{"cuGraphLaunch", beforeGraph, afterGraph},
+};
+
+}  // namespace
+
+std::span<const Hook> graphHooks() {
+  return kGraphHooks;
+}
+
+}  // namespace streamscope::watcher

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "core/3_trace/races/program_order.h"
+#include "cupti/watcher/kernel_watch.h"
+
+namespace streamscope::watcher {
+
+/// What is known of an executable graph before it is launched. Child graphs are taken apart.
+struct Graph {
+  struct Node {
+    CUgraphNode handle = nullptr;
+    CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
+    FrameId stack;
+    Launch launch;  ///< Of a kernel.
+    CUevent event = nullptr;
+    races::Footprint values;  ///< Of stream memory operations.
+  };
+
+  /// It calls CUDA, and so needs the watcher's lock to be free.
+  static Graph survey(CUgraph graph, CUcontext context, CodeBook& code);
+
+  races::GraphShape shape;
+  std::vector<Node> nodes;
+  std::unordered_map<CUgraphNode, std::size_t> numbers;
+};
+
+/// Of a kernel node, from `CUDA_KERNEL_NODE_PARAMS` of any version but the first.
+template <class Parameters>
+Launch launchOf(const Parameters& node, CUcontext context, CodeBook& code) {
+  Launch launch{node.func != nullptr ? code.kernelFor(node.func, context)
+                                     : code.kernelFor(reinterpret_cast<CUfunction>(node.kern),
+                                                      node.ctx != nullptr ? node.ctx : context),
+                {node.gridDimX, node.gridDimY, node.gridDimZ, node.blockDimX, node.blockDimY,
+                 node.blockDimZ, node.sharedMemBytes}};
+  launch.words = launch.kernel->wordsOf(node.kernelParams, node.extra);
+  return launch;
+}
+
+}  // namespace streamscope::watcher

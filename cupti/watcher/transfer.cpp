@@ -1,0 +1,84 @@
+#include "cupti/watcher/transfer.h"
+
+#include <algorithm>
+
+namespace streamscope::watcher {
+
+void Transfer::add(const Sanitizer_MemcpyData& copy, const MemoryMap& memory) {
+  const bool fromHost = copy.direction == SANITIZER_MEMCPY_DIRECTION_HOST_TO_HOST ||
+                        copy.direction == SANITIZER_MEMCPY_DIRECTION_HOST_TO_DEVICE;
+  const bool toHost = copy.direction == SANITIZER_MEMCPY_DIRECTION_HOST_TO_HOST ||
+                      copy.direction == SANITIZER_MEMCPY_DIRECTION_DEVICE_TO_HOST;
+  const std::uint64_t rows =
+      std::max<std::uint64_t>(copy.height, 1) * std::max<std::uint64_t>(copy.depth, 1);
+  const auto addSide = [&](Touch touch, races::Address address, Bytes pitch, bool isOnHost) {
+    const Memory known = memory.kindAt(address);
+    // A CUDA array has no address. The distance between the layers of a 3D copy is not reported.
+    if (copy.size > 0 && known != Memory::Unknown) {
+      footprint.push_back(
+          races::Access::to(touch, rows == 1 ? Stripes{address, copy.size}
+                                             : Stripes{address, copy.width, rows, pitch}));
+      footprint.back().isExact = copy.depth <= 1;
+    }
+    const Memory usual = isOnHost ? Memory::Pageable : Memory::Device;
+    return known == Memory::Unknown ? usual : known;
+  };
+  op.kind = OpKind::Copy;
+  op.from = addSide(Touch::Read, copy.srcAddress, copy.srcPitch, fromHost);
+  op.to = addSide(Touch::Write, copy.dstAddress, copy.dstPitch, toHost);
+  op.bytes += copy.size;
+  op.rows = rows == 1 ? 0 : static_cast<std::uint32_t>(rows);
+  if (isHostMemory(op.from)) {
+    op.direction = isHostMemory(op.to) ? CopyDirection::HostToHost : CopyDirection::HostToDevice;
+  } else {
+    op.direction =
+        isHostMemory(op.to) ? CopyDirection::DeviceToHost : CopyDirection::DeviceToDevice;
+  }
+}
+
+void Transfer::add(races::Address from, races::Address to, Bytes bytes, const MemoryMap& memory) {
+  add({.srcAddress = from,
+       .dstAddress = to,
+       .size = bytes,
+       .direction = SANITIZER_MEMCPY_DIRECTION_HOST_TO_HOST},
+      memory);
+}
+
+void Transfer::add(const Sanitizer_MemsetData& fill, const MemoryMap& memory) {
+  const Stripes bytes{fill.address, fill.width * fill.elementSize,
+                      std::max<std::uint64_t>(fill.height, 1), fill.pitch};
+  op.kind = OpKind::Memset;
+  op.to = memory.kindAt(fill.address);
+  op.bytes += bytes.width * bytes.rows;
+  if (bytes.width > 0) {
+    footprint.push_back(races::Access::to(Touch::Write, bytes));
+  }
+}
+
+std::string_view Transfer::label() const {
+  if (op.kind == OpKind::Memset) {
+    return "memset";
+  }
+  if (op.direction == CopyDirection::HostToDevice) {
+    return "upload";
+  }
+  return op.direction == CopyDirection::DeviceToHost ? "download" : "copy";
+}
+
+races::Footprint footprintOfValues(std::span<const CUstreamBatchMemOpParams> operations) {
+  races::Footprint footprint;
+  for (const CUstreamBatchMemOpParams& each : operations) {
+    const bool isLong = each.operation == CU_STREAM_MEM_OP_WAIT_VALUE_64 ||
+                        each.operation == CU_STREAM_MEM_OP_WRITE_VALUE_64;
+    const Bytes bytes = isLong ? 8 : 4;
+    if (each.operation == CU_STREAM_MEM_OP_WAIT_VALUE_32 ||
+        each.operation == CU_STREAM_MEM_OP_WAIT_VALUE_64) {
+      footprint.push_back(races::Access::to(Touch::Poll, {each.waitValue.address, bytes}));
+    } else if (isLong || each.operation == CU_STREAM_MEM_OP_WRITE_VALUE_32) {
+      footprint.push_back(races::Access::to(Touch::Update, {each.writeValue.address, bytes}));
+    }
+  }
+  return footprint;
+}
+
+}  // namespace streamscope::watcher
