@@ -41,8 +41,11 @@ void beforeInstantiation(Call& call) {
 void afterInstantiation(Call& call) {
   if (call.succeeded()) {
     const std::unique_lock held = call.watcher.lock();
-    call.watcher.graphs[*call.arguments<cuGraphInstantiateWithFlags_params>().phGraphExec] =
-        call.graph;
+    const auto& arguments = call.arguments<cuGraphInstantiateWithFlags_params>();
+    std::weak_ptr<GraphSource>& known = call.watcher.graphSources[arguments.hGraph];
+    known = call.graph->source =
+        known.expired() ? std::make_shared<GraphSource>(arguments.hGraph) : known.lock();
+    call.watcher.graphs[*arguments.phGraphExec] = call.graph;
   }
 }
 
@@ -114,9 +117,27 @@ void afterUnknownChange(Call& call) {
                                 " is not followed");
 }
 
+/// A launch names its nodes only while the graph that it was made from lasts. So the program is
+/// given an empty graph to destroy in its place.
+void beforeSourceEnds(Call& call) {
+  auto& handle = const_cast<CUgraph&>(call.arguments<cuGraphDestroy_params>().hGraph);
+  const std::unique_lock held = call.watcher.lock();
+  const auto found = call.watcher.graphSources.find(handle);
+  if (found == call.watcher.graphSources.end()) {
+    return;
+  }
+  if (const std::shared_ptr<GraphSource> source = found->second.lock()) {
+    source->isAdopted = driver().cuGraphCreate(&handle, 0) == CUDA_SUCCESS;
+  }
+  call.watcher.graphSources.erase(found);
+}
+
 void beforeGraphEnds(Call& call) {
   const std::unique_lock held = call.watcher.lock();
-  call.watcher.graphs.erase(call.arguments<cuGraphExecDestroy_params>().hGraphExec);
+  if (const auto graph =
+          call.watcher.graphs.extract(call.arguments<cuGraphExecDestroy_params>().hGraphExec)) {
+    call.graph = graph.mapped();  // Its source goes with the call, when the lock is free.
+  }
 }
 
 void beforeGraph(Call& call) {
@@ -214,6 +235,7 @@ constexpr std::array kGraphHooks{
     Hook{"cuGraphExecEvent*NodeSetEvent", nullptr, afterEventSet},
     Hook{"cuGraphExecKernelNodeSetParams", nullptr, afterUnknownChange},
     Hook{"cuGraphExecChildGraphNodeSetParams", nullptr, afterUnknownChange},
+    Hook{"cuGraphDestroy", beforeSourceEnds},
     Hook{"cuGraphExecDestroy", beforeGraphEnds},
     Hook{"cuGraphLaunch", beforeGraph, afterGraph},
 };

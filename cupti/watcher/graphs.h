@@ -7,6 +7,21 @@
 
 namespace streamscope::watcher {
 
+/// The graph from which executable ones were made.
+struct GraphSource {
+  explicit GraphSource(CUgraph graph) : handle(graph) {}
+  GraphSource(const GraphSource&) = delete;
+  GraphSource& operator=(const GraphSource&) = delete;
+  ~GraphSource() {
+    if (isAdopted) {
+      driver().cuGraphDestroy(handle);
+    }
+  }
+
+  CUgraph handle;
+  bool isAdopted = false;  ///< The program is done with it.
+};
+
 /// What is known of an executable graph before it is launched. Child graphs are taken apart.
 struct Graph {
   struct Node {
@@ -21,6 +36,7 @@ struct Graph {
   /// It calls CUDA, and so needs the watcher's lock to be free.
   static Graph survey(CUgraph graph, CUcontext context, CodeBook& code);
 
+  std::shared_ptr<GraphSource> source;
   races::GraphShape shape;
   std::vector<Node> nodes;
   std::unordered_map<CUgraphNode, std::size_t> numbers;

@@ -34,6 +34,8 @@ struct Driver {
   STREAMSCOPE_IMPORT(cuFuncLoad);
   STREAMSCOPE_IMPORT(cuGraphBatchMemOpNodeGetParams);
   STREAMSCOPE_IMPORT(cuGraphChildGraphNodeGetGraph);
+  STREAMSCOPE_IMPORT(cuGraphCreate);
+  STREAMSCOPE_IMPORT(cuGraphDestroy);
   STREAMSCOPE_IMPORT(cuGraphEventRecordNodeGetEvent);
   STREAMSCOPE_IMPORT(cuGraphEventWaitNodeGetEvent);
   STREAMSCOPE_IMPORT(cuGraphGetEdges);

@@ -63,6 +63,7 @@ class Watcher {
   std::unordered_map<CUevent, Event> events;
   std::uint32_t eventsSeen = 0;
   std::unordered_map<CUgraphExec, std::shared_ptr<Graph>> graphs;
+  std::unordered_map<CUgraph, std::weak_ptr<GraphSource>> graphSources;
   std::unordered_map<CUgraphNode, FrameId> nodeStacks;
   /// Of stream-ordered memory. CUDA hands an address out again only after its free.
   races::RangeMap<races::WorkPtr> frees;

@@ -85,14 +85,17 @@ Footprint Arguments::allocations() const {
 }
 
 Footprint Arguments::mappedTensors(bool stores) const {
+  Address output = 0;
   Footprint footprint;
   for (const Pointer& pointer : pointers) {
     if (const std::optional<Stripes> tensor = tensorAt(words, pointer)) {
+      output = std::ranges::count(footprint, pointer.address, &Access::start) == 0 ? pointer.address
+                                                                                   : output;
       footprint.emplace_back(Access::to(Touch::Read, *tensor)).isExact = false;
     }
   }
-  if (stores && !footprint.empty()) {
-    footprint.back().touch = Touch::Write;
+  for (Access& access : footprint) {
+    access.touch = stores && access.start == output ? Touch::Write : Touch::Read;
   }
   return footprint;
 }

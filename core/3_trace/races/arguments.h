@@ -34,7 +34,8 @@ struct Arguments {
   [[nodiscard]] Footprint allocations() const;
 
   /// The tensors of the tensor maps among them, which Hopper's kernels read and write unwatched. If
-  /// the kernel stores through one, that is taken to be the last, as in cuBLAS, cuDNN and CUTLASS.
+  /// the kernel stores through one, that is taken to be the last tensor to appear, as in cuBLAS and
+  /// cuDNN.
   [[nodiscard]] Footprint mappedTensors(bool stores) const;
 
   Words words;

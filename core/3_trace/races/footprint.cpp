@@ -142,6 +142,14 @@ Footprint footprintOf(std::vector<Piece> pieces, std::span<const Address> cuts) 
       first = last;
     }
   }
+  // How a kernel reads back its own workspace can vary from run to run, and adds no conflict.
+  const Footprint all = footprint;
+  std::erase_if(footprint, [&](const Access& read) {
+    return read.touch == Touch::Read && std::ranges::any_of(all, [&](const Access& own) {
+             return own.touch == Touch::Write && !own.pattern && own.start <= read.start &&
+                    read.end <= own.end;
+           });
+  });
   return footprint;
 }
 

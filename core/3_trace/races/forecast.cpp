@@ -7,6 +7,7 @@ namespace streamscope::races {
 namespace {
 
 constexpr std::size_t kMostRules = 64;
+constexpr std::uint32_t kMostMisfits = 3;
 constexpr std::uint64_t kMostSightingsNeeded = 1 << 20;
 
 Access moved(Access access, Address by) {
@@ -15,9 +16,30 @@ Access moved(Access access, Address by) {
   return access;
 }
 
+/// The blocks of a paged cache are larger, and other streams may write those that are skipped.
+constexpr Bytes kSmallGap = 4096;
+
+bool isScattered(const Access& access) {
+  constexpr std::size_t kLeastStripes = 64;
+  if (!access.pattern || access.pattern->stripes.size() < kLeastStripes) {
+    return false;
+  }
+  Bytes end = 0;
+  return std::ranges::all_of(access.pattern->stripes, [&](const Stripes& each) {
+    return each.offset < std::exchange(end, std::max(end, each.end())) + kSmallGap &&
+           each.pitch < each.width + kSmallGap;
+  });
+}
+
+bool areNear(const Access& a, const Access& b) {
+  const auto distance = [](Address x, Address y) { return std::max(x, y) - std::min(x, y); };
+  return a.touch == b.touch && distance(a.start, b.start) < kSmallGap &&
+         distance(a.end, b.end) < kSmallGap;
+}
+
 }  // namespace
 
-Forecast::Rule::Rule(const Arguments& arguments, const Footprint& footprint)
+Forecast::Rule::Rule(const Arguments& arguments, const Footprint& footprint, bool widens)
     : words(arguments.words), masks(words.size(), ~0U) {
   for (const Access& access : footprint) {
     Address base = 0;
@@ -30,7 +52,9 @@ Forecast::Rule::Rule(const Arguments& arguments, const Footprint& footprint)
         anchors.push_back(pointer.word);
       }
     }
-    parts.push_back({moved(access, -base), std::move(anchors)});
+    const bool isWidened = widens && isScattered(access);
+    const Access kept = isWidened ? Access{access.touch, access.start, access.end, false} : access;
+    parts.push_back({moved(kept, -base), std::move(anchors), isWidened});
   }
 }
 
@@ -57,20 +81,25 @@ bool Forecast::Rule::absorb(const Rule& other) {
   std::vector<bool> isTaken(parts.size());
   std::vector<Part> common;
   for (const Part& own : parts) {
-    Part both{own.access, {}};
+    Part both = own;
     const auto match = std::ranges::find_if(other.parts, [&](const Part& theirs) {
-      if (isTaken[&theirs - other.parts.data()] || own.access.start != theirs.access.start) {
+      const bool isSame =
+          own.isWidened && theirs.isWidened
+              ? areNear(own.access, theirs.access)
+              : own.access.start == theirs.access.start && own.access.isLike(theirs.access);
+      if (isTaken[&theirs - other.parts.data()] || !isSame) {
         return false;
       }
       both.anchors.clear();
       std::ranges::set_intersection(own.anchors, theirs.anchors, std::back_inserter(both.anchors));
-      return (!both.anchors.empty() || own.anchors == theirs.anchors) &&
-             own.access.isLike(theirs.access);
+      return !both.anchors.empty() || own.anchors == theirs.anchors;
     });
     if (match == other.parts.end()) {
       return false;
     }
     isTaken[match - other.parts.begin()] = true;
+    both.access.start = std::min(own.access.start, match->access.start);
+    both.access.end = std::max(own.access.end, match->access.end);
     common.push_back(std::move(both));
   }
   parts = std::move(common);
@@ -102,7 +131,7 @@ std::optional<Footprint> Forecast::of(const Words& words) const {
 }
 
 void Forecast::learn(const Arguments& arguments, const Footprint& footprint) {
-  Rule seen(arguments, footprint);
+  Rule seen(arguments, footprint, widens_);
   auto absorbing = rules_.end();
   for (auto rule = rules_.begin(); rule != rules_.end();) {
     const bool applies = rule->appliesTo(seen.words);
@@ -114,6 +143,12 @@ void Forecast::learn(const Arguments& arguments, const Footprint& footprint) {
       continue;
     }
     ++rule;
+  }
+  misfits_ = absorbing == rules_.end() ? misfits_ + 1 : 0;
+  if (misfits_ == kMostMisfits && !std::exchange(widens_, true)) {
+    rules_.clear();
+    sightingsNeeded_ = Forecast().sightingsNeeded_;
+    return;
   }
   if (absorbing != rules_.end()) {
     rules_.splice(rules_.begin(), rules_, absorbing);
