@@ -81,9 +81,6 @@ if(STREAMSCOPE_HAS_CUDA)
   add_executable(cuda-program programs/cuda_program.cu programs/graph_modes.cu programs/order_modes.cu)
   target_compile_options(cuda-program PRIVATE -g) # For the lines of its stacks.
   target_link_libraries(cuda-program PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-  add_executable(cuda-races races/cuda_races.cu)
-  target_compile_options(cuda-races PRIVATE -g)
-  target_link_libraries(cuda-races PRIVATE CUDA::cudart_static Threads::Threads)
   add_executable(signals-program programs/signals_program.cpp)
   target_include_directories(signals-program SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(signals-program PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
@@ -119,6 +116,16 @@ if(STREAMSCOPE_HAS_CUDA)
     FOLDERS gpu
     LIBRARIES streamscope_runner
     PROPERTIES ${needs_gpu})
+endif()
+
+if(STREAMSCOPE_HAS_WATCHER)
+  add_executable(cuda-races races/cuda_races.cu)
+  target_compile_options(cuda-races PRIVATE -g)
+  target_link_libraries(cuda-races PRIVATE CUDA::cudart_static Threads::Threads ${CMAKE_DL_LIBS})
+  add_test(NAME Races.Verdicts
+    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/races/verdicts.py $<TARGET_FILE:streamscope> $<TARGET_FILE:cuda-races>)
+  add_test(NAME Races.Lessons COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/races/lessons.py $<TARGET_FILE:streamscope>)
+  set_tests_properties(Races.Verdicts Races.Lessons PROPERTIES ${needs_gpu} SKIP_RETURN_CODE 77 TIMEOUT 900)
 endif()
 
 if(STREAMSCOPE_GUI)

@@ -49,7 +49,7 @@ add_libraries() {
 
   # An RPATH, unlike a RUNPATH, also serves the libraries' own needs, and wins over LD_LIBRARY_PATH.
   for path in "${binaries[@]}"; do
-    [[ $path == */cuda-program ]] || strip --strip-unneeded "$path" # A test reads its lines.
+    [[ $path == */cuda-program || $path == */cuda-races ]] || strip --strip-unneeded "$path" # Tests read their lines.
     patchelf --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to="${path%/*}" "$stage/lib")" "$path"
   done
   for path in "$stage"/lib/*.so*; do
@@ -98,6 +98,11 @@ if $with_tests; then
   # Not executable, or add_libraries would take them for binaries.
   install -m644 tests/programs/frameworks.py "$stage/tests/"
   install -m644 bench/peers/recording.py "$stage/bench/"
+  if [[ -e $build/tests/cuda-races ]]; then
+    install "$build/tests/cuda-races" "$stage/tests/"
+    install -Dm644 -t "$stage/tests/races" tests/races/*.{cu,py}
+    install -Dm644 -t "$stage/bench/races" bench/races/*.py
+  fi
   cp -r tests/data "$stage/tests/"
   cp "$stage/bin/qt.conf" "$stage/tests/"
   cp "$stage/bin/qt.conf" "$stage/bench/"

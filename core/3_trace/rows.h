@@ -351,9 +351,9 @@ struct Race {
 using RaceId = Index<Race>;
 
 /// How a check knew what memory a kernel touched.
-enum class Coverage : std::uint8_t { Instrumented, ByArguments, Unknown };
+enum class Coverage : std::uint8_t { Unknown, Instrumented, ByArguments };
 constexpr auto enumNames(Coverage /*tag*/) {
-  return makeNames("instrumented", "by_arguments", "unknown");
+  return makeNames("unknown", "instrumented", "by_arguments");
 }
 
 struct CheckedKernel {

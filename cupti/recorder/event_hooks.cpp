@@ -68,6 +68,21 @@ void syncStream(const DriverCall& call) {
   call.add(&Records::hostSyncs, {call.keyOf(call.arguments<CUstream>())});
 }
 
+// A query whose answer is yes may be the end of a poll.
+
+void eventQueried(const DriverCall& call) {
+  if (call.succeeded()) {
+    syncEvent(call);
+    call.add(&Records::hostSyncs, {});
+  }
+}
+
+void streamQueried(const DriverCall& call) {
+  if (call.succeeded()) {
+    syncStream(call);
+  }
+}
+
 void eventMade(const DriverCall& call) {
   if (call.succeeded()) {
     Handles::instance().eventMade(*call.arguments<CUevent*>());
@@ -105,6 +120,8 @@ constexpr std::array kEventHooks{
     Hook{"cuGreenCtxWaitEvent", useInContext<MarkKind::Wait, true>},
     Hook{"cuEventSynchronize", syncEvent},
     Hook{"cuStreamSynchronize", syncStream},
+    Hook{"cuEventQuery", nullptr, eventQueried},
+    Hook{"cuStreamQuery", nullptr, streamQueried},
 };
 
 constexpr std::array kHandleHooks{

@@ -191,6 +191,7 @@ void SANITIZERAPI onCallback(void* /*ours*/, Sanitizer_CallbackDomain domain,
       (isInHook && domain != SANITIZER_CB_DOMAIN_RESOURCE)) {
     return;
   }
+  watcher->hasBeenCalled.store(true, std::memory_order_relaxed);
   const bool wasInHook = std::exchange(isInHook, true);
   if (domain == SANITIZER_CB_DOMAIN_DRIVER_API) {
     onCall(*watcher, id, *static_cast<const Sanitizer_CallbackData*>(data));

@@ -87,11 +87,11 @@ void Journal::onTime(std::uint64_t number, Nanos onGpu) {
   timing_.erase(found);
 }
 
-/// Counts are written seldom, since they come again and again. A new race cannot wait, as the
-/// program may be about to crash of it.
+/// Counts are written ever more seldom, since they come again and again. A new race cannot wait, as
+/// the program may be about to crash of it.
 void Journal::write(races::RaceTally& tally, bool isLast) {
   const Nanos now = spool::now();
-  if (isLast || tally.hasNewRaces() || now - lastTotals_ > 10 * kSecond) {
+  if (isLast || tally.hasNewRaces() || now - lastTotals_ > (now - madeAt_) / 20) {
     lastTotals_ = now;
     tally.takeInto(records_);
     for (const auto& [kernel, launches] : std::exchange(kernels_, {})) {

@@ -59,6 +59,7 @@ class Journal {
   std::set<std::string, std::less<>> losses_;
   std::map<std::uint32_t, Timing> timing_;
   std::map<std::uint32_t, Nanos> clockOffsets_;  ///< By context.
+  Nanos madeAt_ = spool::now();
   Nanos lastTotals_ = 0;
 };
 

@@ -71,7 +71,7 @@ void KernelWatch::prepare(Plans& plans) {
   const auto count =
       static_cast<std::uint32_t>(std::min<std::size_t>(wanting.size(), patches::kTickets / 2));
   std::optional<std::uint32_t> first = findTickets(count);
-  if (!first && drain()) {
+  if (!first && drain(kLongestDrain)) {
     first = findTickets(count);
   }
   plans.firstTicket = first.value_or(0);
@@ -109,7 +109,7 @@ bool KernelWatch::ensurePatched(const std::shared_ptr<Module>& module) {
   if (!probe_ || !module || !module->facts || module->refusesPatches) {
     return false;
   }
-  if (!module->isPatched && (module->lastWatched == 0 || drain())) {
+  if (!module->isPatched && (module->lastWatched == 0 || drain(kLongestDrain))) {
     module->refusesPatches = !shared_.code.setPatched(*module, true);
     module->patience *= 2;
   }
@@ -214,34 +214,43 @@ void KernelWatch::giveUp() {
   }
 }
 
-/// Code can be changed only while none of it runs, and while no other thread is launching it.
-bool KernelWatch::drain() {
+/// Code can be changed only while none of it runs, and while no other thread is launching it. Once
+/// this has failed, it does not wait again until it has succeeded.
+bool KernelWatch::drain(Nanos patience) {
   if (shared_.captures > 0) {
     return false;
   }
-  const Nanos until = spool::now() + (neverDrains_ ? 0 : kLongestDrain);
+  const Nanos until = spool::now() + (isStuck_ ? 0 : patience);
   while (calls_ > 0 && spool::now() < until) {
     harvest();
     std::this_thread::yield();
   }
-  const bool isDrained = calls_ == 0 && probe_->drain(until - spool::now(), [this] { harvest(); });
-  neverDrains_ = neverDrains_ || !isDrained;
+  isStuck_ = calls_ > 0 || !probe_->drain(until - spool::now(), [this] { harvest(); });
   harvest();
-  return isDrained;
+  return !isStuck_;
 }
 
+/// A kernel that waits for a flag may wait for work that is yet to be issued. Such kernels are
+/// always watched, so this first lets the launches that are being watched end, without waiting for
+/// them.
 void KernelWatch::unpatchIdleModules() {
   constexpr Nanos kInterval = 100 * kMillisecond;
   const Nanos now = spool::now();
-  if (now < nextUnpatching_ || launches_ <= kFirstLaunches || watchesEveryLaunch_ || neverDrains_) {
+  if (now < nextUnpatching_ || watchesEveryLaunch_) {
     return;
   }
   nextUnpatching_ = now + kInterval;
+  if (std::ranges::any_of(
+          watched_, [this](const auto& each) { return each.second.since <= lastUnpatching_; })) {
+    return;
+  }
+  const Nanos backlog = now - std::exchange(lastUnpatching_, now);
   std::erase_if(patched_, [](const auto& module) { return module->isUnloaded.load(); });
   const auto isIdle = [&](const auto& module) {
     return now - module->lastWatched > module->patience;
   };
-  if (std::ranges::any_of(patched_, isIdle) && drain()) {
+  if (launches_ > kFirstLaunches && std::ranges::any_of(patched_, isIdle) &&
+      drain(std::min(kSecond + 2 * backlog, kLongestDrain))) {
     std::erase_if(patched_, [&](const auto& module) {
       return isIdle(module) && shared_.code.setPatched(*module, false);
     });

@@ -79,13 +79,14 @@ class KernelWatch {
     races::Footprint known;
     races::WorkPtr work;
     std::vector<races::Piece> pieces;
+    Nanos since = spool::now();
   };
 
   bool needsWatching(Plan& plan);
   void watch(Plan& plan, std::uint32_t ticket);
   [[nodiscard]] std::optional<std::uint32_t> findTickets(std::uint32_t count) const;
   void finish(std::uint32_t ticket, bool isWhole);
-  bool drain();
+  bool drain(Nanos patience);
   void unpatchIdleModules();
 
   Shared shared_;
@@ -97,7 +98,8 @@ class KernelWatch {
   std::atomic<int> calls_ = 0;
   std::set<std::shared_ptr<Module>> patched_;  ///< Those that have had launches.
   Nanos nextUnpatching_ = 0;
-  bool neverDrains_ = false;
+  Nanos lastUnpatching_ = spool::now();
+  bool isStuck_ = false;
 };
 
 }  // namespace streamscope::watcher

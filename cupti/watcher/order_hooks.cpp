@@ -92,6 +92,7 @@ void afterSync(Call& call) {
   if (call.succeeded()) {
     const std::unique_lock held = call.watcher.lock();
     call.watcher.order.hostWaitsFor(std::move(call.awaited));
+    call.watcher.saveNewRaces();
   }
 }
 

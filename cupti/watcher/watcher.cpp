@@ -174,6 +174,13 @@ bool Watcher::harvest() {
   return hasNews;
 }
 
+void Watcher::saveNewRaces() {
+  harvest();
+  if (finder.tally().hasNewRaces()) {
+    journal.write(finder.tally(), false);
+  }
+}
+
 void Watcher::catchUp() {
   while (harvest()) {
   }
@@ -214,6 +221,10 @@ void Watcher::finish() {
       context->kernels.giveUp();
     }
     catchUp();
+    if (!hasBeenCalled) {
+      journal.noteLoss(
+          "a process reported no calls: it found no GPU, or another profiler was attached");
+    }
     journal.write(finder.tally(), true);
   }
 }

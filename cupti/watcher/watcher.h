@@ -47,6 +47,7 @@ class Watcher {
   // These need no lock.
   CodeBook code;
   MemoryMap memory;
+  std::atomic<bool> hasBeenCalled = false;
   std::atomic<int> captures = 0;
   std::atomic<std::uint32_t> calls = 0;
   /// The host's code has been called from a stream, and so can know that `work` has ended.
@@ -75,6 +76,8 @@ class Watcher {
   const Stream& streamFor(CUstream handle, CUcontext ofThread);
   void removeStream(CUstream handle);
 
+  /// After a sync. The program may be about to see a wrong result, and abort.
+  void saveNewRaces();
   /// Settles all the work that has ended.
   void catchUp();
 

@@ -1,11 +1,15 @@
 // Programs for `check` to check. Run it with CASE and `racy` or `fixed`, or with nothing to list
 // the cases. A comment with the case's name marks the two lines that race. See verdicts.py.
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <string>
 #include <thread>
+
+#include <cuda.h>
+#include <dlfcn.h>
 
 namespace work {
 
@@ -332,6 +336,116 @@ void columns(bool /*fixed*/) {
   }
 }
 
+void batch(bool fixed) {
+  const Kit kit;
+  void* const to[] = {kit.y, kit.x + 64};
+  const void* const from[] = {kit.pinned, kit.pinned};
+  const size_t sizes[] = {256, 256};
+  cudaMemcpyAttributes order{cudaMemcpySrcAccessOrderStream};
+  size_t first = 0;
+  cudaMemcpyBatchAsync(to, from, sizes, 2, &order, &first, 1, kit.a);  // races: batch
+  if (fixed) {
+    kit.join(kit.a, kit.b);
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.z, kit.x);  // races: batch
+}
+
+void resetOfCounter(bool fixed) {
+  const Kit kit;
+  cudaMemsetAsync(kit.word, 0, sizeof(int), kit.a);                  // races: reset_of_counter
+  tally<<<kBlocks, kThreads, 0, fixed ? kit.a : kit.b>>>(kit.word);  // races: reset_of_counter
+}
+
+/// The wait is issued before the write.
+void value(bool fixed) {
+  const Kit kit;
+  void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
+  const auto call = [&](const char* name, cudaStream_t stream) {
+    reinterpret_cast<decltype(&cuStreamWaitValue32)>(dlsym(driver, name))(
+        stream, reinterpret_cast<CUdeviceptr>(kit.word), 1, 0);
+  };
+  if (fixed) {
+    call("cuStreamWaitValue32_v2", kit.b);
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: value
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);        // races: value
+  call("cuStreamWriteValue32_v2", kit.a);
+}
+
+void callback(bool fixed) {
+  const Kit kit;
+  static std::atomic<bool> isDone{false};
+  fillLate<<<kBlocks, kThreads, 0, kit.a>>>(kit.x, 200 * kMs);  // races: callback
+  cudaLaunchHostFunc(
+      kit.a, [](void*) { isDone = true; }, nullptr);
+  while (fixed && !isDone) {
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: callback
+}
+
+/// It races only in its last round, long after its kernels have stopped being watched.
+void lateRound(bool fixed) {
+  const Kit kit;
+  float* const arrays[] = {kit.x, kit.y, kit.z};
+  constexpr int kRounds = 15'000;
+  for (int round = 0; round < kRounds; ++round) {
+    float* const array = arrays[round % 3];
+    fill<<<kBlocks, kThreads, 0, kit.a>>>(array);  // races: late_round
+    if (fixed || round < kRounds - 1) {
+      kit.join(kit.a, kit.b);
+    }
+    cudaMemcpyAsync(kit.pinned, array, 64, cudaMemcpyDefault, kit.b);  // races: late_round
+    kit.join(kit.b, kit.a);
+  }
+}
+
+/// The update makes the kernel of a child graph write what another stream reads.
+void graphUpdate(bool fixed) {
+  const Kit kit;
+  const auto graphFilling = [&](float* array) {
+    cudaGraph_t child = nullptr;
+    cudaStreamBeginCapture(kit.a, cudaStreamCaptureModeGlobal);
+    fill<<<kBlocks, kThreads, 0, kit.a>>>(array);
+    cudaStreamEndCapture(kit.a, &child);
+    cudaGraph_t parent = nullptr;
+    cudaGraphNode_t node = nullptr;
+    cudaGraphCreate(&parent, 0);
+    cudaGraphAddChildGraphNode(&node, parent, nullptr, 0, child);
+    return parent;
+  };
+  cudaGraphExec_t runnable = nullptr;
+  cudaGraphInstantiate(&runnable, graphFilling(kit.z));
+  cudaGraphLaunch(runnable, kit.a);
+  cudaGraphExecUpdateResultInfo result{};
+  cudaGraphExecUpdate(runnable, graphFilling(kit.x), &result);
+  cudaGraphLaunch(runnable, kit.a);  // races: graph_update
+  if (fixed) {
+    kit.join(kit.a, kit.b);
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: graph_update
+}
+
+/// CUDA hands out the same address again, with no sync that it guarantees.
+void newOwner(bool /*fixed*/) {
+  const Kit kit;
+  for (int round = 0; round < 4; ++round) {
+    float* array = nullptr;
+    cudaMalloc(&array, kBytes);
+    fill<<<kBlocks, kThreads, 0, round % 2 == 0 ? kit.a : kit.b>>>(array);
+    cudaFree(array);
+  }
+}
+
+/// One kernel waits for a flag while thousands of others run.
+void resident(bool /*fixed*/) {
+  const Kit kit;
+  consume<<<1, kThreads, 0, kit.b>>>(kit.y, kit.x, kit.word);
+  for (int round = 0; round < 20'000; ++round) {
+    fillPart<<<1, kThreads, 0, kit.a>>>(kit.z, round % 7, 1);
+  }
+  produce<<<1, kThreads, 0, kit.a>>>(kit.x, kit.word);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -353,6 +467,14 @@ int main(int argc, char** argv) {
       {"readers", readers},
       {"flag", flag},
       {"columns", columns},
+      {"batch", batch},
+      {"reset_of_counter", resetOfCounter},
+      {"value", value},
+      {"callback", callback},
+      {"late_round", lateRound},
+      {"graph_update", graphUpdate},
+      {"new_owner", newOwner},
+      {"resident", resident},
   };
   if (argc == 1) {
     for (const auto& entry : cases) {

@@ -12,6 +12,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from gpu import skip_without_gpu
+
 TIMEOUT = 60
 
 
@@ -64,6 +66,7 @@ def main():
     parser.add_argument("streamscope")
     parser.add_argument("lessons", nargs="*", help="by default, all")
     args = parser.parse_args()
+    skip_without_gpu()
     variants = [
         (lesson["name"], variant)
         for lesson in json.loads(run(args.streamscope, "lessons", "--json").stdout)

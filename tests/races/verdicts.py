@@ -18,6 +18,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from gpu import skip_without_gpu
+
 HERE = Path(__file__).resolve().parent
 MARK = re.compile(r"(?://|#) races: (\w+)$")
 TIMEOUT = 120
@@ -131,6 +133,7 @@ def main():
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for reports and stderr")
     parser.add_argument("--jobs", type=int, default=4, metavar="N", help="runs at a time")
     args = parser.parse_args()
+    skip_without_gpu()
     runs = [run for run in all_runs(args.binary) if re.search(args.only, f"{run.case} {run.mode}")]
     if not runs:
         sys.exit(f"no case matches {args.only}")

@@ -6,6 +6,7 @@
 #include <QHeaderView>
 #include <QPushButton>
 
+#include "core/3_trace/sites.h"
 #include "core/4_analysis/verdict.h"
 #include "core/4_scenario/check/check.h"
 #include "core/5_timeline/lookup.h"
@@ -44,8 +45,9 @@ QLabel* linksTo(const std::vector<std::string_view>& terms) {
 
 constexpr int kProblemRow = QTreeWidgetItem::UserType;
 constexpr int kFindingRow = QTreeWidgetItem::UserType + 1;
+constexpr int kRaceRow = QTreeWidgetItem::UserType + 2;
 
-/// `number` counts among the problems or among the findings.
+/// `number` counts among the rows of its type.
 QTreeWidgetItem* addRow(QTreeWidget& list, int type, std::size_t number, const QStringList& cells) {
   auto* row = new QTreeWidgetItem(&list, cells, type);
   row->setData(0, Qt::UserRole, qulonglong{number});
@@ -122,6 +124,11 @@ const Problem* FindingsPanel::currentProblem() const {
   return number ? &fixes_->problems[*number] : nullptr;
 }
 
+const ReportedRace* FindingsPanel::currentRace() const {
+  const std::optional<std::size_t> number = currentNumber(*list_, kRaceRow);
+  return number ? &run_->analysis.races[*number] : nullptr;
+}
+
 const Finding* FindingsPanel::currentFinding() const {
   const std::optional<std::size_t> number = currentNumber(*list_, kFindingRow);
   return number ? &run_->analysis.findings[*number] : nullptr;
@@ -131,6 +138,10 @@ void FindingsPanel::listProblems() {
   constexpr std::size_t kMostListed = 20;
   for (std::size_t i = 0; fixes_ && i < std::min(fixes_->problems.size(), kMostListed); ++i) {
     addRow(*list_, kProblemRow, i, {toQt(titleOf(fixes_->problems[i].kind)), tr("a problem")})
+        ->setIcon(0, icon("problem", Theme::matching(palette()).critical));
+  }
+  for (std::size_t i = 0; run_ && i < run_->analysis.races.size(); ++i) {
+    addRow(*list_, kRaceRow, i, {toQt(run_->analysis.races[i].title()), tr("a problem")})
         ->setIcon(0, icon("problem", Theme::matching(palette()).critical));
   }
 }
@@ -159,7 +170,39 @@ QTreeWidgetItem* FindingsPanel::listFindings(const Finding* kept) {
   return rowOfKept;
 }
 
+void FindingsPanel::showRace(const ReportedRace& race) {
+  QStringList links;
+  for (const FrameId stack : {race.example.firstStack, race.example.secondStack}) {
+    if (const FrameId site = siteFrameOf(run_->trace, stack)) {
+      links << QStringLiteral("<a href='%1' style='text-decoration:none'>%2</a>")
+                   .arg(QString::number(stack.value()), asHtml(describeFrame(run_->trace, site)));
+    }
+  }
+  QLabel* sites = paragraph(links.join("<br>"), "sites");
+  sites->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+  connect(sites, &QLabel::linkActivated, this,
+          [this](const QString& link) { emit siteChosen({FrameId(link.toUInt())}); });
+  auto* button = new QPushButton(tr("Make a Scenario of the Race"));
+  button->setObjectName("race-scenario");
+  connect(button, &QPushButton::clicked, this,
+          [this, own = std::shared_ptr<const ReportedRace>(run_, &race)] {
+            emit scenarioOfRaceRequested(own);
+          });
+  auto* page = new QWidget;
+  auto* layout = new QVBoxLayout(page);
+  layout->addWidget(sites);
+  layout->addWidget(paragraph(
+      QStringLiteral("%1<p>%2</p>").arg(asHtml(race.message), asHtml(race.fix)), "advice"));
+  layout->addWidget(button, 0, Qt::AlignLeft);
+  layout->addWidget(linksTo(termsFor(ProblemKind::Race)));
+  layout->addStretch();
+  replaceContent(*advice_, page);
+}
+
 void FindingsPanel::showAdvice() {
+  if (const ReportedRace* race = currentRace()) {
+    return showRace(*race);
+  }
   const Problem* problem = currentProblem();
   const Finding* finding = currentFinding();
   const QString none = range_ ? tr("No findings in the measured range.") : tr("No findings.");
@@ -261,6 +304,8 @@ void FindingsPanel::announce() {
     emit problemChosen(*problem);
   } else if (const Finding* finding = currentFinding()) {
     emit findingChosen(*finding);
+  } else if (const ReportedRace* race = currentRace()) {
+    emit raceChosen(*race);
   }
 }
 

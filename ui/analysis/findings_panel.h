@@ -11,7 +11,8 @@
 
 namespace streamscope {
 
-/// A scenario's problems and a run's findings, and for the chosen one its advice and its fixes.
+/// A scenario's problems, a checked program's races and a run's findings, and for the chosen one
+/// its advice and its fixes.
 class FindingsPanel : public QSplitter {
   Q_OBJECT
 
@@ -30,6 +31,8 @@ class FindingsPanel : public QSplitter {
   void findingChosen(const Finding& finding);
   void siteChosen(const Site& site);
   void problemChosen(const Problem& problem);
+  void raceChosen(const ReportedRace& race);
+  void scenarioOfRaceRequested(const std::shared_ptr<const ReportedRace>& race);
   void fixChosen(const Fix& fix);
   /// A program cannot be edited here, but a scenario made of its trace can.
   void replicaRequested(const std::shared_ptr<const Finding>& finding);
@@ -37,12 +40,14 @@ class FindingsPanel : public QSplitter {
  private:
   /// Each is null unless the current row is one.
   [[nodiscard]] const Problem* currentProblem() const;
+  [[nodiscard]] const ReportedRace* currentRace() const;
   [[nodiscard]] const Finding* currentFinding() const;
 
   void listProblems();
   /// Returns the row of `kept`, if it is listed.
   QTreeWidgetItem* listFindings(const Finding* kept);
   void showAdvice();
+  void showRace(const ReportedRace& race);
   void announce();
   [[nodiscard]] QWidget* listOfSites(const Finding& finding);
   [[nodiscard]] QWidget* offerOf(const Fix& fix);

@@ -77,6 +77,13 @@ AnalysisPanels::AnalysisPanels(Workspace& workspace, TimelineView& timeline, QWi
     workspace_.document.setCurrent(problem.parties.back().step);
   });
   connect(findings, &FindingsPanel::replicaRequested, this, &AnalysisPanels::requestReplica);
+  connect(findings, &FindingsPanel::raceChosen, this, &AnalysisPanels::goToRace);
+  connect(findings, &FindingsPanel::scenarioOfRaceRequested, this,
+          [this](const std::shared_ptr<const ReportedRace>& race) {
+            if (findings->run() == workspace_.runs.analysed()) {
+              emit replicaRequested({.race = race});
+            }
+          });
   connect(findings, &FindingsPanel::fixChosen, fixes_, &FixSearch::apply);
   connect(operations, &DataTable::rowChosen, this,
           [this](std::size_t row) { timeline_.goTo(timeline_.scene().model->find(OpId(row))); });
@@ -161,7 +168,8 @@ void AnalysisPanels::followFixes() {
   const std::shared_ptr<const Fixes> fixes = fixes_->fixes();
   std::size_t count = fixes ? fixes->problems.size() : workspace_.runs.shown().problems.size();
   if (run) {
-    count += std::ranges::count_if(run->analysis.findings, &Finding::matters);
+    count += std::ranges::count_if(run->analysis.findings, &Finding::matters) +
+             run->analysis.races.size();
   }
   emit findingsCounted(count);
 }
@@ -196,6 +204,18 @@ void AnalysisPanels::goToFinding(const Finding& finding) {
     showStack(timeline_, finding.sites.front().stack);
   }
   viewOfFinding_ = timeline_.scene().measured ? std::nullopt : timeline_.chosenRange();
+}
+
+void AnalysisPanels::goToRace(const ReportedRace& race) {
+  if (findings->run() != workspace_.runs.analysed()) {
+    return;
+  }
+  const TimelineModel& model = *timeline_.scene().model;
+  if (const Flaw flaw = flawOf(model, race); !flaw.items.empty()) {
+    timeline_.focusOn(timeOf(model, flaw));
+    timeline_.goTo(flaw.items.back());
+  }
+  showStack(timeline_, race.example.secondStack);
 }
 
 void AnalysisPanels::requestReplica(const std::shared_ptr<const Finding>& finding) {

@@ -50,6 +50,7 @@ class AnalysisPanels : public QObject {
   void listKernels();
   void setLayers();
   void goToFinding(const Finding& finding);
+  void goToRace(const ReportedRace& race);
   void showStack(const TimelineView& timeline, FrameId stack) const;
   void requestReplica(const std::shared_ptr<const Finding>& finding);
   /// What the tables keep to.

@@ -50,7 +50,12 @@ void TimelineLink::followRun() {
   } else {
     timeline_.setModel(run.timeline);
   }
-  timeline_.setFlaws(run.timeline ? flawsOf(*run.timeline, run.problems) : std::vector<Flaw>());
+  std::vector<Flaw> flaws;
+  if (run.timeline) {
+    flaws =
+        run.problems.empty() ? flawsOfRaces(*run.timeline) : flawsOf(*run.timeline, run.problems);
+  }
+  timeline_.setFlaws(std::move(flaws));
   followStep();
   followFreshness();
 }

@@ -6,6 +6,7 @@
 #include <QStringList>
 
 #include "core/1_base/error.h"
+#include "core/6_experiment/replica/race_scenario.h"
 #include "core/6_experiment/replica/replica.h"
 #include "ui/common/qt_text.h"
 
@@ -80,6 +81,11 @@ MadeReplica makeOf(const Trace& trace, std::optional<TimeRange> range,
 }  // namespace
 
 MadeReplica makeReplica(const Trace& trace, const ReplicaRequest& request) {
+  if (request.race) {
+    return {scenarioOfRaces(trace, {request.race.get(), 1}),
+            tr("This scenario has only the two operations of the race. The trace is still in "
+               "History.")};
+  }
   if (!request.finding || !request.mayGrow) {
     return makeOf(trace, request.range, request.finding);
   }

@@ -7,6 +7,7 @@
 #include <QString>
 
 #include "core/4_analysis/findings/finding.h"
+#include "core/4_analysis/findings/races.h"
 
 namespace streamscope {
 
@@ -16,6 +17,7 @@ struct ReplicaRequest {
   std::shared_ptr<const Finding> finding;  ///< Whose fix is to be tried.
   /// Whether `range` is to grow to hold all the finding's cases, if they fit.
   bool mayGrow = false;
+  std::shared_ptr<const ReportedRace> race;  ///< If set, the scenario has only its two operations.
 };
 
 struct MadeReplica {

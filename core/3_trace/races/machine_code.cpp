@@ -9,7 +9,7 @@ namespace streamscope::races {
 namespace {
 
 /// The lowest nine bits of an instruction. NVIDIA does not publish them: they are what nvcc makes
-/// of the kernels in tests/programs/instructions.cu.
+/// of the kernels in tests/data/instructions.cu.
 enum Opcode : std::uint16_t {
   kWaitForPrimary = 0x02e,
   kLoad = 0x180,

@@ -52,6 +52,9 @@ WorkPtr ProgramOrder::issue(StreamNumber stream, const Origin& origin,
   if (std::exchange(own.host, host_) != host_) {
     predecessors.push_back(host_);
   }
+  if (const auto hold = holds_.find(own.context); hold != holds_.end()) {
+    predecessors.push_back(hold->second.last);
+  }
   own.endsWithKernel = false;
   return own.last = finder_.add(own.chain, predecessors, origin);
 }
@@ -110,14 +113,12 @@ std::vector<WorkPtr> ProgramOrder::lastIn(std::uint64_t context) const {
 }
 
 void ProgramOrder::holdAllIn(std::uint64_t context, std::span<const WorkPtr> awaited) {
-  for (Stream& stream : streams_) {
-    if (stream.context == context) {  // Not by `mark`, which would order the legacy stream too.
-      std::vector<WorkPtr> predecessors(awaited.begin(), awaited.end());
-      predecessors.push_back(stream.last);
-      stream.endsWithKernel = false;
-      finder_.give(stream.last = finder_.add(stream.chain, predecessors), {});
-    }
-  }
+  const auto [known, isNew] = holds_.try_emplace(context);
+  Hold& hold = known->second;
+  hold.chain = isNew ? finder_.addChain() : hold.chain;
+  std::vector<WorkPtr> predecessors(awaited.begin(), awaited.end());
+  predecessors.push_back(hold.last);
+  finder_.give(hold.last = finder_.add(hold.chain, predecessors), {});
 }
 
 void ProgramOrder::hostWaitsFor(std::vector<WorkPtr> works) {

@@ -76,11 +76,18 @@ class ProgramOrder {
     bool endsWithKernel = false;
   };
 
+  /// What all later work of a context waits for.
+  struct Hold {
+    std::uint32_t chain = 0;
+    WorkPtr last;
+  };
+
   RaceFinder& finder_;
   StreamOrder rules_;
   std::vector<Stream> streams_;
   std::vector<StreamNumber> retired_;
   WorkPtr host_;
+  std::map<std::uint64_t, Hold> holds_;
 };
 
 }  // namespace streamscope::races

@@ -1,8 +1,37 @@
 #include "core/3_trace/races/shadow.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace streamscope::races {
+namespace {
+
+/// Of one track. That is about 20 MB.
+constexpr std::size_t kMostStripes = 1 << 19;
+
+/// With what its entry takes.
+std::size_t stripesOf(const Access& access) {
+  return 16 + (access.pattern ? access.pattern->stripes.size() : 0);
+}
+
+}  // namespace
+
+void Shadow::Track::dropOldestOthers() {
+  std::map<std::uint32_t, std::size_t, std::greater<>> stripesByTick;
+  for (const auto& [key, other] : others) {
+    stripesByTick[other.second->epoch.tick] += stripesOf(other.first);
+  }
+  std::size_t kept = 0;
+  const auto newestDropped = std::ranges::find_if(stripesByTick, [&](const auto& each) {
+    return std::exchange(kept, kept + each.second) > kMostStripes;
+  });
+  if (newestDropped != stripesByTick.end()) {
+    std::erase_if(others, [&](const auto& each) {
+      return each.second.second->epoch.tick <= newestDropped->first;
+    });
+  }
+  stripesAdded = 0;
+}
 
 void Shadow::Track::eraseWithin(Address start, Address end) {
   for (auto other = others.lower_bound({start, 0, 0});
@@ -22,6 +51,10 @@ void Shadow::add(const Access& access, const WorkPtr& work) {
   const std::size_t hash = (access.pattern ? access.pattern->hash : 0) + (access.isExact ? 1 : 0);
   track.others.insert_or_assign({access.start, access.end, hash}, std::pair(access, work));
   track.longestOther = std::max(track.longestOther, access.end - access.start);
+  track.stripesAdded += stripesOf(access);
+  if (track.stripesAdded > kMostStripes) {
+    track.dropOldestOthers();
+  }
 }
 
 void Shadow::forEachUnordered(const Access& access, const check::Clock& clock,

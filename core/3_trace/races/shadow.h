@@ -29,12 +29,15 @@ class Shadow {
     using Key = std::tuple<Address, Address, std::size_t>;  ///< The start, the end and a hash.
 
     void eraseWithin(Address start, Address end);
+    /// Gathers from a table are all different, and nothing ever stands for them.
+    void dropOldestOthers();
 
     std::uint32_t latest = 0;
     RangeMap<std::shared_ptr<const Work>> ranges;
     /// Patterns and guesses, which stand only for their like.
     std::map<Key, std::pair<Access, std::shared_ptr<const Work>>> others;
     Bytes longestOther = 0;
+    std::size_t stripesAdded = 0;  ///< To `others`, since they were last counted.
   };
 
   std::map<std::pair<std::uint32_t, Touch>, Track> tracks_;  ///< By chain.

@@ -27,7 +27,10 @@ std::string parametersAndBody(const Kernel& kernel) {
   };
   const auto addRegions = [&](const std::vector<program::Region>& regions, std::string_view stem,
                               std::string_view function) {
-    for (std::size_t i = 0; kernel.streamsMemory && i < regions.size(); ++i) {
+    for (std::size_t i = 0; i < regions.size(); ++i) {
+      if (!touches(kernel, regions[i])) {
+        continue;
+      }
       const std::string name =
           fmt::format("{}{}", stem, regions.size() > 1 ? std::to_string(i) : "");
       add(round, "Region " + name, fmt::format("{}({});\n", function, name));
@@ -47,8 +50,10 @@ std::string parametersAndBody(const Kernel& kernel) {
   if (kernel.loads) {
     add(start, "Region table", "loadShare(table);\n");
   }
-  addRegions(kernel.accesses.reads, "input", "readRegion");
-  addRegions(kernel.accesses.writes, "output", "writeRegion");
+  addRegions(kernel.accesses.reads, "input",
+             kernel.streamsMemory ? "readRegion" : "touchEnds<false>");
+  addRegions(kernel.accesses.writes, "output",
+             kernel.streamsMemory ? "writeRegion" : "touchEnds<true>");
   if (kernel.trigger > 0) {
     add(round, "size_t trigger, size_t duration",
         "holdFor(trigger);\ntriggerDependents();\nholdFor(duration - trigger);\n");
@@ -102,6 +107,13 @@ Code allowSharedMemory(const Code& function, std::uint32_t bytes) {
 }
 
 }  // namespace
+
+bool touches(const Kernel& kernel, const program::Region& region) {
+  constexpr std::size_t kMostArguments = 64;
+  const std::size_t count = kernel.accesses.reads.size() + kernel.accesses.writes.size();
+  return kernel.streamsMemory ||
+         (region.memory == Memory::Device && region.bytes() > 0 && count <= kMostArguments);
+}
 
 KernelFunctions::Function& KernelFunctions::functionFor(const program::Call& call,
                                                         std::string_view name) {

@@ -8,6 +8,10 @@
 
 namespace streamscope::codegen {
 
+/// Whether its function gets a region that it reads or writes. One that only takes time gets those
+/// in device memory, since touching any other would change its time.
+bool touches(const program::Kernel& kernel, const program::Region& region);
+
 /// The `__global__` functions of an exported program: one for each name of a kernel,
 /// with only the parts that it uses.
 class KernelFunctions {

@@ -173,7 +173,7 @@ Code Statements::kernel(const program::Call& call, const Code& stream) {
   const Kernel& launched = *call.as<Kernel>();
   std::vector<Code> regions;
   forEachAccess(call, program_, [&](const Region& region, Access /*access*/) {
-    if (launched.streamsMemory || (launched.loads && regions.empty())) {
+    if ((launched.loads && regions.empty()) || touches(launched, region)) {
       regions.push_back(region.is2D() ? code("{$, $, $, $}", address(region), size(region.width),
                                              plain(region.rows), size(region.pitch))
                                       : code("{$, $}", address(region), size(region.width)));

@@ -9,6 +9,7 @@
 #include "core/4_scenario/syntax/sharing.h"
 #include "core/6_experiment/export/chrome_json_writer.h"
 #include "core/6_experiment/export/csv.h"
+#include "core/6_experiment/replica/race_scenario.h"
 #include "core/6_experiment/replica/replica.h"
 
 namespace streamscope {
@@ -50,6 +51,8 @@ std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange>
   const ExportFormat format = exportFormatOf(path);
   if (format == ExportFormat::Csv) {
     writeAtomically(path, [&](const ByteSink& sink) { writeCsv(trace, range, sink); });
+  } else if (format == ExportFormat::Yaml && !trace.races.empty() && !range) {
+    writeAtomically(path, scenarioOfRaces(trace, racesOf(trace, toolkitOf(trace))));
   } else if (format == ExportFormat::Yaml) {
     Replica replica = replicate(trace, range);
     writeAtomically(path, replica.text);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <ranges>
 
+#include "core/5_timeline/flaws.h"
 #include "core/5_timeline/lookup.h"
 
 namespace streamscope::web {
@@ -44,6 +45,11 @@ std::vector<Nanos> centresOf(const TimelineModel& model) {
     const Case shown = caseToShow(model, finding, std::nullopt);
     const std::optional<Item> item = itemOf(model, finding, shown);
     centres.push_back(middleOf(item ? model.timeOf(*item) : shown.time));
+  }
+  for (const Flaw& flaw : flawsOfRaces(model)) {
+    for (const Item& item : flaw.items) {
+      centres.push_back(middleOf(model.timeOf(item)));
+    }
   }
   if (centres.empty()) {
     centres.push_back(model.extent().start);

@@ -20,13 +20,12 @@ Json problemEntry(std::string_view title, std::string_view message, std::string_
       {"cases", cases},     {"shown", 0}};
 }
 
-Json entryOf(const Problem& problem, const Flaw& flaw, const TimelineModel& model,
-             const Selection& selection) {
+Json casesOf(const Flaw& flaw, TimeRange view, const Selection& selection) {
   Json cases = Json::array();
   for (const Item& item : flaw.items) {
-    cases.push_back({{"item", selection.numberOf(item)}, {"view", jsonOf(model.extent())}});
+    cases.push_back({{"item", selection.numberOf(item)}, {"view", jsonOf(view)}});
   }
-  return problemEntry(titleOf(problem.kind), problem.message, problem.fix, cases);
+  return cases;
 }
 
 Json sitesOf(const Finding& finding, const Trace& trace, Frames& frames) {
@@ -96,7 +95,14 @@ Json findingsOf(const TimelineModel& model, std::span<const Problem> problems,
                 const Selection& selection, Frames& frames) {
   Json entries = Json::array();
   for (const Flaw& flaw : flawsOf(model, problems)) {
-    entries.push_back(entryOf(problems[entries.size()], flaw, model, selection));
+    const Problem& problem = problems[entries.size()];
+    entries.push_back(problemEntry(titleOf(problem.kind), problem.message, problem.fix,
+                                   casesOf(flaw, model.extent(), selection)));
+  }
+  for (const ReportedRace& race : model.analysis().races) {
+    const Flaw flaw = flawOf(model, race);
+    entries.push_back(problemEntry(race.title(), race.message, race.fix,
+                                   casesOf(flaw, timeOf(model, flaw), selection)));
   }
   const std::vector<std::string> hangs = hangLines(*model.run());
   for (std::size_t i = 0; i < hangs.size(); ++i) {

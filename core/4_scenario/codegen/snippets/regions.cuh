@@ -54,6 +54,20 @@ __device__ inline void writeRegion(Region region) {
   }
 }
 
+// A kernel that only takes time touches just the two ends of what it stands for, which is enough
+// for a check of this program to find its races. The last thread does that while the first spins.
+template <bool Writes>
+__device__ void touchEnds(Region region) {
+  if (blockIdx.x == 0 && threadIdx.x == blockDim.x - 1) {
+    char* const last = region.address + (region.rows - 1) * region.pitch + region.width - 1;
+    if (Writes) {
+      *region.address = *last = 0;
+    } else if (*region.address == 0x12 && *last == 0x34) {
+      checksum = 1;
+    }
+  }
+}
+
 // Each block copies its share of a plain range into its shared memory.
 __device__ inline void loadShare(Region region) {
   extern __shared__ uint4 shared[];
