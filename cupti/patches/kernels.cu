@@ -94,7 +94,7 @@ extern "C" __global__ void collect(Pool* pool, unsigned first, unsigned count) {
                        atomicInc(&pool->blocksDone[first], gridDim.x - 1) == gridDim.x - 1)) {
     for (Word ticket = first + threadIdx.x; ticket < first + count; ticket += blockDim.x) {
       const bool hasOverflowed = atomicExch(&pool->hasOverflowed[ticket], 0) != 0;
-      send(*pool, ticket << kTicketShift, hasOverflowed ? Entry::kEndOfOverflow : Entry::kEnd, 0);
+      send(*pool, ticket << kTicketShift, hasOverflowed ? Entry::EndOfOverflow : Entry::End, 0);
     }
   }
 }
@@ -102,5 +102,5 @@ extern "C" __global__ void collect(Pool* pool, unsigned first, unsigned count) {
 extern "C" __global__ void tellTime(Pool* pool, Word number) {
   Word time;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
-  send(*pool, time & kAddressMask, Entry::kTime, number);
+  send(*pool, time & kAddressMask, Entry::Time, number);
 }

@@ -29,13 +29,13 @@ inline constexpr Word kTopBit = Word{1} << 63;
 /// One message to the host. Each half has the top bit set in every other lap of the ring.
 struct alignas(16) Entry {
   /// Those that are not a `Touch`.
-  enum Kind : std::uint8_t { kEnd = 5, kEndOfOverflow = 6, kTime = 7 };
+  enum Kind : std::uint8_t { End = 5, EndOfOverflow = 6, Time = 7 };
   static constexpr unsigned kPitchShift = 18;
   static constexpr unsigned kRowsShift = 36;
   static constexpr unsigned kKindShift = 50;
 
-  Word place;  ///< The ticket and the address. For `kTime`, the time in place of the address.
-  Word shape;  ///< The kind, the rows, the pitch and the width. For `kTime`, its number below.
+  Word place;  ///< The ticket and the address. For `Time`, the time in place of the address.
+  Word shape;  ///< The kind, the rows, the pitch and the width. For `Time`, its number below.
 };
 
 /// The instructions of a kernel that can be on flags.

@@ -154,6 +154,9 @@ void beforeGraph(Call& call) {
     if (node.launch.kernel || !node.values.empty()) {
       run.plan = call.plans.each.size();
       call.plans.each.push_back({node.launch.kernel ? &node.launch : nullptr, node.values});
+      const Module* const module = node.launch.kernel ? node.launch.kernel->module.get() : nullptr;
+      call.plans.each.back().isOfOtherContext =
+          module != nullptr && call.watcher.contextFor(module->context) != call.stream->context;
     }
   }
   call.stream->context->kernels.prepare(call.plans);
@@ -177,8 +180,9 @@ std::vector<races::ProgramOrder::NodeFacts> factsOfNodes(const Call& call) {
 
 void issueNodes(Call& call) {
   Watcher& watcher = call.watcher;
-  const std::vector<races::WorkPtr> works =
-      watcher.order.launch(call.stream->number, call.graph->shape, factsOfNodes(call));
+  const std::vector<races::WorkPtr> works = watcher.order.launch(
+      call.stream->number, call.graph->shape, factsOfNodes(call), call.graph->lastLaunch);
+  call.graph->lastLaunch = watcher.order.lastOf(call.stream->number);
   for (std::size_t number = 0; number < works.size(); ++number) {
     const Graph::Node& node = call.graph->nodes[number];
     Call::NodeRun& run = call.nodes[number];
@@ -187,6 +191,9 @@ void issueNodes(Call& call) {
       call.stream->context->kernels.issued(call.plans.each[*run.plan], works[number]);
     } else {
       watcher.finder.give(works[number], std::move(run.transfer.footprint));
+    }
+    if (!run.transfer.isKnown) {
+      watcher.journal.noteLoss("a 3D copy in a graph is not checked");
     }
     if (node.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) {
       watcher.events[node.event].covered = {works[number]};

@@ -37,6 +37,7 @@ struct Graph {
   static Graph survey(CUgraph graph, CUcontext context, CodeBook& code);
 
   std::shared_ptr<GraphSource> source;
+  races::WorkPtr lastLaunch;  ///< Its launches are in order, whatever their streams.
   races::GraphShape shape;
   std::vector<Node> nodes;
   std::unordered_map<CUgraphNode, std::size_t> numbers;

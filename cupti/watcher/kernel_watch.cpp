@@ -27,13 +27,18 @@ const std::shared_ptr<races::Forecast>& forecastFor(const Launch& launch) {
   return forecast;
 }
 
-/// Whether it polls a flag that it does not set, so that only its end shows what it came after.
-bool awaitsOthers(const Footprint& footprint) {
-  return std::ranges::any_of(footprint, [&](const Access& poll) {
-    return poll.touch == Touch::Poll && std::ranges::none_of(footprint, [&](const Access& own) {
-             return (own.touch == Touch::Update || own.touch == Touch::Write) && overlap(own, poll);
-           });
-  });
+/// The flags that it polls and does not set, so that only its end shows what it came after.
+std::vector<races::Address> awaitedFlagsOf(const Footprint& footprint) {
+  std::vector<races::Address> flags;
+  for (const Access& poll : footprint) {
+    const auto sets = [&](const Access& own) {
+      return (own.touch == Touch::Update || own.touch == Touch::Write) && overlap(own, poll);
+    };
+    if (poll.touch == Touch::Poll && std::ranges::none_of(footprint, sets)) {
+      flags.push_back(poll.start);
+    }
+  }
+  return flags;
 }
 
 Coverage coverageOf(const Footprint& footprint) {
@@ -102,7 +107,7 @@ bool KernelWatch::needsWatching(Plan& plan) {
     }
   }
   plan.coverage = Coverage::Unknown;
-  return ensurePatched(module);
+  return !plan.isOfOtherContext && ensurePatched(module);
 }
 
 bool KernelWatch::ensurePatched(const std::shared_ptr<Module>& module) {
@@ -192,13 +197,15 @@ void KernelWatch::finish(std::uint32_t ticket, bool isWhole) {
     const bool isKnown = addUnseen(*watched.kernel, watched.arguments, isWhole, footprint);
     shared_.journal.count(watched.kernel->name,
                           isKnown ? coverageOf(footprint) : Coverage::Unknown);
-    if (isWhole && isKnown && !awaitsOthers(footprint)) {
+    if (isWhole && isKnown && awaitedFlagsOf(footprint).empty()) {
       watched.forecast->learn(watched.arguments, footprint);
     }
   }
-  const bool pollsHost = std::ranges::any_of(footprint, [this](const Access& access) {
-    return access.touch == Touch::Poll && shared_.memory.kindAt(access.start) != Memory::Device;
-  });
+  const bool pollsHost =
+      std::ranges::any_of(awaitedFlagsOf(footprint), [this](races::Address flag) {
+        const Memory kind = shared_.memory.kindAt(flag);
+        return kind == Memory::Pinned || kind == Memory::Managed;
+      });
   shared_.finder.giveFresh(watched.work, std::move(footprint), pollsHost);
 }
 
@@ -215,7 +222,7 @@ void KernelWatch::giveUp() {
 }
 
 /// Code can be changed only while none of it runs, and while no other thread is launching it. Once
-/// this has failed, it does not wait again until it has succeeded.
+/// the longest wait has failed, it does not wait again until it has succeeded.
 bool KernelWatch::drain(Nanos patience) {
   if (shared_.captures > 0) {
     return false;
@@ -225,9 +232,10 @@ bool KernelWatch::drain(Nanos patience) {
     harvest();
     std::this_thread::yield();
   }
-  isStuck_ = calls_ > 0 || !probe_->drain(until - spool::now(), [this] { harvest(); });
+  const bool isDrained = calls_ == 0 && probe_->drain(until - spool::now(), [this] { harvest(); });
+  isStuck_ = !isDrained && (isStuck_ || patience == kLongestDrain);
   harvest();
-  return !isStuck_;
+  return isDrained;
 }
 
 /// A kernel that waits for a flag may wait for work that is yet to be issued. Such kernels are

@@ -38,6 +38,7 @@ class KernelWatch {
   struct Plan {
     const Launch* launch = nullptr;  ///< Null for a wait for a value, which only takes its turn.
     races::Footprint footprint;      ///< As far as it is known without a ticket.
+    bool isOfOtherContext = false;   ///< In a graph. Its patches could not reach this one's memory.
     Coverage coverage = Coverage::Instrumented;
     std::optional<std::uint32_t> ticket;
     const void* data = nullptr;  ///< For its patches.

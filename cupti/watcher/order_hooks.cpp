@@ -77,7 +77,7 @@ void beforeEventSync(Call& call) {
 void beforeStreamSync(Call& call) {
   if (call.enter(call.arguments<cuStreamSynchronize_params>().hStream)) {
     const std::unique_lock held = call.watcher.lock();
-    call.awaited = {call.watcher.order.mark(call.stream->number)};
+    call.awaited = {call.watcher.order.lastOf(call.stream->number)};
   }
 }
 
@@ -93,14 +93,6 @@ void afterSync(Call& call) {
     const std::unique_lock held = call.watcher.lock();
     call.watcher.order.hostWaitsFor(std::move(call.awaited));
     call.watcher.saveNewRaces();
-  }
-}
-
-/// One whose answer is no must take no turn, which in the legacy stream would order other work.
-void afterStreamQuery(Call& call) {
-  if (call.succeeded()) {
-    beforeStreamSync(call);
-    afterSync(call);
   }
 }
 
@@ -124,7 +116,7 @@ constexpr std::array kOrderHooks{
     Hook{"cuEventSynchronize", beforeEventSync, afterSync},
     Hook{"cuEventQuery", beforeEventSync, afterSync},
     Hook{"cuStreamSynchronize", beforeStreamSync, afterSync},
-    Hook{"cuStreamQuery", nullptr, afterStreamQuery},
+    Hook{"cuStreamQuery", beforeStreamSync, afterSync},
     Hook{"cuCtxSynchronize", [](Call& call) { beforeContextSync(call, nullptr); }, afterSync},
     Hook{"cuCtxSynchronize_v2",
          [](Call& call) {

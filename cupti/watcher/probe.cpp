@@ -73,8 +73,11 @@ bool Probe::setUp() {
   cuda.cuMemHostGetDevicePointer(&mailbox, mailbox_.get(), 0);
   mailboxOnGpu_ = pointerTo<Mailbox>(mailbox);
   Word* const keys = pointerTo<Word>(pool_ + sizeof(Pool));
-  const std::unique_ptr<Pool> pool(
-      new Pool{mailboxOnGpu_, keys, keys + slots, static_cast<std::uint32_t>(slots)});
+  const auto pool = std::make_unique<Pool>();
+  pool->mailbox = mailboxOnGpu_;
+  pool->keys = keys;
+  pool->bits = keys + slots;
+  pool->slots = static_cast<std::uint32_t>(slots);
   cuda.cuMemsetD8(pool_, 0, bytes);
   cuda.cuMemcpyHtoD(pool_, pool.get(), sizeof(Pool));
   return cuda.cuStreamSynchronize(nullptr) == CUDA_SUCCESS;
@@ -95,7 +98,7 @@ const void* Probe::dataFor(std::uint32_t ticket, const std::optional<FlagInstruc
   return pointerTo<void>(pool_ | Word{ticket} << kTicketShift | (flags ? kTopBit : 0));
 }
 
-void Probe::launch(CUfunction kernel, CUstream stream, unsigned width, void** arguments) const {
+void Probe::launch(CUfunction kernel, CUstream stream, unsigned width, void** arguments) {
   driver().cuLaunchKernel(kernel, width, 1, 1, width, 1, 1, 0, stream, arguments, nullptr);
 }
 
@@ -122,11 +125,11 @@ bool Probe::read(const Listener& listener) {
       break;
     }
     const auto ticket = static_cast<std::uint32_t>(bitsOf(place, kTicketShift, 63));
-    if (const Word kind = bitsOf(shape, Entry::kKindShift, 63); kind == Entry::kTime) {
+    if (const Word kind = bitsOf(shape, Entry::kKindShift, 63); kind == Entry::Time) {
       listener.onTime(bitsOf(shape, 0, Entry::kKindShift),
                       static_cast<Nanos>(place & kAddressMask));
-    } else if (kind >= Entry::kEnd) {
-      listener.onEnd(ticket, kind == Entry::kEnd);
+    } else if (kind >= Entry::End) {
+      listener.onEnd(ticket, kind == Entry::End);
     } else {
       listener.onPiece(ticket, {static_cast<Touch>(kind),
                                 {place & kAddressMask, bitsOf(shape, 0, Entry::kPitchShift),

@@ -47,7 +47,7 @@ class Probe {
   explicit Probe(CUcontext context) : context_(context) {}
 
   bool setUp();
-  void launch(CUfunction kernel, CUstream stream, unsigned width, void** arguments) const;
+  static void launch(CUfunction kernel, CUstream stream, unsigned width, void** arguments);
 
   CUcontext context_;
   /// Not from CUDA, so that it can still be read when the context is gone.

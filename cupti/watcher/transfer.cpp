@@ -9,23 +9,33 @@ void Transfer::add(const Sanitizer_MemcpyData& copy, const MemoryMap& memory) {
                         copy.direction == SANITIZER_MEMCPY_DIRECTION_HOST_TO_DEVICE;
   const bool toHost = copy.direction == SANITIZER_MEMCPY_DIRECTION_HOST_TO_HOST ||
                       copy.direction == SANITIZER_MEMCPY_DIRECTION_DEVICE_TO_HOST;
-  const std::uint64_t rows =
-      std::max<std::uint64_t>(copy.height, 1) * std::max<std::uint64_t>(copy.depth, 1);
-  const auto addSide = [&](Touch touch, races::Address address, Bytes pitch, bool isOnHost) {
+  const std::uint64_t rows = std::max<std::uint64_t>(copy.height, 1);
+  const std::uint64_t layers = std::max<std::uint64_t>(copy.depth, 1);
+  const auto addSide = [&](Touch touch, races::Address address, Bytes pitch,
+                           std::uint64_t rowsInLayer, bool isOnHost) {
     const Memory known = memory.kindAt(address);
-    // A CUDA array has no address. The distance between the layers of a 3D copy is not reported.
-    if (copy.size > 0 && known != Memory::Unknown) {
-      footprint.push_back(
-          races::Access::to(touch, rows == 1 ? Stripes{address, copy.size}
-                                             : Stripes{address, copy.width, rows, pitch}));
-      footprint.back().isExact = copy.depth <= 1;
-    }
     const Memory usual = isOnHost ? Memory::Pageable : Memory::Device;
-    return known == Memory::Unknown ? usual : known;
+    const Memory kind = known == Memory::Unknown ? usual : known;
+    if (copy.size == 0 || kind == Memory::Pageable ||
+        address == 0) {  // A CUDA array has no address.
+      return kind;
+    }
+    if (layers == 1) {
+      footprint.push_back(
+          races::Access::to(touch, {address, rows == 1 ? copy.size : copy.width, rows, pitch}));
+      return kind;
+    }
+    isKnown = isKnown && rowsInLayer != 0;
+    std::vector<races::Piece> pieces;
+    for (std::uint64_t layer = 0; isKnown && layer < layers; ++layer) {
+      pieces.push_back({touch, {address + layer * rowsInLayer * pitch, copy.width, rows, pitch}});
+    }
+    std::ranges::move(races::footprintOf(std::move(pieces), {}), std::back_inserter(footprint));
+    return kind;
   };
   op.kind = OpKind::Copy;
-  op.from = addSide(Touch::Read, copy.srcAddress, copy.srcPitch, fromHost);
-  op.to = addSide(Touch::Write, copy.dstAddress, copy.dstPitch, toHost);
+  op.from = addSide(Touch::Read, copy.srcAddress, copy.srcPitch, rowsInLayers.first, fromHost);
+  op.to = addSide(Touch::Write, copy.dstAddress, copy.dstPitch, rowsInLayers.second, toHost);
   op.bytes += copy.size;
   op.rows = rows == 1 ? 0 : static_cast<std::uint32_t>(rows);
   if (isHostMemory(op.from)) {

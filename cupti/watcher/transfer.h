@@ -17,6 +17,9 @@ struct Transfer {
 
   [[nodiscard]] std::string_view label() const;
 
+  /// Of the source and the target of a 3D copy, which only the arguments of its call tell.
+  std::pair<std::uint64_t, std::uint64_t> rowsInLayers;
+  bool isKnown = true;
   Op op;
   races::Footprint footprint;
 };

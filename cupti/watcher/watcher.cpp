@@ -136,6 +136,14 @@ const Stream& Watcher::streamFor(CUstream handle, CUcontext ofThread) {
   if (!isNew) {
     return stream;
   }
+  if (isPerThread) {
+    thread_local const std::unique_ptr<Watcher, void (*)(Watcher*)> kNotice(this, [](Watcher* own) {
+      if (existing() != nullptr) {
+        const std::unique_lock held = own->lock();
+        own->removeStreamsOfThisThread();
+      }
+    });
+  }
   CUcontext owner = ofThread;
   unsigned flags = 0;
   int priority = 0;
@@ -160,6 +168,15 @@ const Stream& Watcher::streamFor(CUstream handle, CUcontext ofThread) {
 void Watcher::removeStream(CUstream handle) {
   if (const auto stream = streams_.extract({handle, nullptr, 0})) {
     order.retire(stream.mapped().number);
+  }
+}
+
+void Watcher::removeStreamsOfThisThread() {
+  for (const auto& [handle, context] : contexts_) {
+    if (const auto stream = streams_.extract(
+            {CU_STREAM_PER_THREAD, handle, ::gettid()})) {  // NOLINT(performance-no-int-to-ptr)
+      order.retire(stream.mapped().number);
+    }
   }
 }
 

@@ -88,6 +88,7 @@ class Watcher {
   explicit Watcher(std::string folder) : journal(std::move(folder)) {}
 
   void describeGpu(CUdevice device);
+  void removeStreamsOfThisThread();
   bool harvest();
   void work();
   void finish();

@@ -112,6 +112,19 @@ void beforePlainTransfer(Call& call) {
 }
 
 template <class Arguments>
+void beforeVolume(Call& call) {
+  const auto& arguments = call.arguments<Arguments>();
+  if (arguments.pCopy != nullptr) {
+    call.transfer.rowsInLayers = {arguments.pCopy->srcHeight, arguments.pCopy->dstHeight};
+  }
+  if constexpr (requires { arguments.hStream; }) {
+    beforeTransfer<Arguments>(call);
+  } else {
+    beforePlainTransfer(call);
+  }
+}
+
+template <class Arguments>
 void beforeBatch(Call& call) {
   const auto& batch = call.arguments<Arguments>();
   call.isBatch = true;
@@ -242,9 +255,9 @@ constexpr std::array kWorkHooks{
     transferHook<cuMemcpyHtoAAsync_v2_params>("cuMemcpyHtoAAsync_v2"),
     transferHook<cuMemcpyAtoHAsync_v2_params>("cuMemcpyAtoHAsync_v2"),
     transferHook<cuMemcpy2DAsync_v2_params>("cuMemcpy2DAsync_v2"),
-    transferHook<cuMemcpy3DAsync_v2_params>("cuMemcpy3DAsync_v2"),
+    Hook{"cuMemcpy3DAsync_v2", beforeVolume<cuMemcpy3DAsync_v2_params>, afterTransfer},
     transferHook<cuMemcpyPeerAsync_params>("cuMemcpyPeerAsync"),
-    transferHook<cuMemcpy3DPeerAsync_params>("cuMemcpy3DPeerAsync"),
+    Hook{"cuMemcpy3DPeerAsync", beforeVolume<cuMemcpy3DPeerAsync_params>, afterTransfer},
     transferHook<cuMemsetD8Async_params>("cuMemsetD8Async"),
     transferHook<cuMemsetD16Async_params>("cuMemsetD16Async"),
     transferHook<cuMemsetD32Async_params>("cuMemsetD32Async"),
@@ -253,6 +266,8 @@ constexpr std::array kWorkHooks{
     transferHook<cuMemsetD2D32Async_params>("cuMemsetD2D32Async"),
     Hook{"cuMemcpyBatchAsync", beforeBatch<cuMemcpyBatchAsync_params>, afterTransfer},
     Hook{"cuMemcpyBatchAsync_v2", beforeBatch<cuMemcpyBatchAsync_v2_params>, afterTransfer},
+    Hook{"cuMemcpy3D_v2", beforeVolume<cuMemcpy3D_v2_params>, afterTransfer},
+    Hook{"cuMemcpy3DPeer", beforeVolume<cuMemcpy3DPeer_params>, afterTransfer},
     Hook{"cuMemcpy*Async*", nullptr, afterUnknownTransfer},
     Hook{"cuMemcpy*", beforePlainTransfer, afterTransfer},
     Hook{"cuMemsetD*", beforePlainTransfer, afterTransfer},

@@ -59,7 +59,7 @@ TEST_F(CommandLine, AScenarioOrALessonAfterTwoDashesIsStillChecked) {
 
 TEST_F(CommandLine, ACheckedTraceExplainsItsRaceAndMakesAScenarioOfIt) {
   const std::string checked = dataFile("recorded/checked.sstrace");
-  EXPECT_THAT(streamscope({"explain", checked}).out, HasSubstr("cuda_races.cu:147"));
+  EXPECT_THAT(streamscope({"explain", checked}).out, HasSubstr("cuda_races.cu:151"));
   ASSERT_EQ(streamscope({"export", checked, "-o", folder / "race.yaml"}).code, 0);
   EXPECT_EQ(streamscope({"check", folder / "race.yaml"}).code, 1);
   EXPECT_EQ(streamscope({"check", folder / "race.yaml", "--variant", "fixed"}).code, 0);

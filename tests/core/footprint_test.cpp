@@ -116,6 +116,7 @@ TEST(Forecast, FollowsOnlyTheArgumentsThatItHasSeenVary) {
   EXPECT_THAT(forecast.of(launchWith(7000, 5000, 9)).value(),
               ElementsAre(isRange(Touch::Read, 5000, 5100), isRange(Touch::Write, 7000, 7100)));
   EXPECT_FALSE(forecast.of(launchWith(7000, 6000, 9)));
+  EXPECT_FALSE(forecast.of({0, 0, 5000, kArena >> 32U, 9}));
 }
 
 TEST(Forecast, KeepsASizeThatMatters) {
@@ -142,6 +143,7 @@ TEST(Forecast, NeverForeseesAGatherButWidensAMask) {
     std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same cases every time.
     for (int round = 0; round < 20; ++round) {
       std::vector<Piece> pieces;
+      pieces.reserve(1000);
       for (Bytes row = 0; row < 1000; ++row) {
         pieces.push_back({Touch::Read, {kArena + row * gap + random() % 32, 1 + random() % 8}});
       }
@@ -170,7 +172,7 @@ TEST(MachineCode, KnowsTheInstructionsOfEachGeneration) {
               0);
     const std::string cubin = test::contentsOf(folder / gpu);
     FactsByKernel facts = readMachineCode(cubin).value();
-    for (const char* name : {"polls", "signals", "swaps"}) {
+    for (const char* name : {"polls", "signals", "swaps", "addsZero", "exchanges"}) {
       EXPECT_THAT(facts[name].flagInstructions, testing::Contains(testing::Ne(0U))) << name;
       facts.erase(name);
     }

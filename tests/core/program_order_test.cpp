@@ -131,6 +131,21 @@ TEST_F(ProgramRaces, AFlagHandsDataOverWhicheverFootprintComesFirst) {
   }
 }
 
+TEST_F(ProgramRaces, WhatFollowsAPollerFollowsASetterThatEndsLater) {
+  const WorkPtr setter = order.issue(a, named("setter"));
+  run(b, "poller", touching(Touch::Poll, 500, 4));
+  run(b, "consumer", touching(Touch::Read));
+  run(legacy, "stranger", touching(Touch::Read));
+  finder.give(setter, {Access::to(Touch::Write, {0, 64}), Access::to(Touch::Update, {500, 4})});
+  EXPECT_EQ(races(), "setter/stranger 64;");
+}
+
+TEST_F(ProgramRaces, ASwapStillRacesWithAPlainWrite) {
+  run(a, "reset", touching(Touch::Write));
+  run(b, "swap", {Access::to(Touch::Poll, {0, 4}), Access::to(Touch::Update, {0, 4})});
+  EXPECT_EQ(races(), "reset/swap 4;");
+}
+
 TEST_F(ProgramRaces, AGuessIsOnlyPossibleAndHidesNoExactAccess) {
   run(a, "exact", touching(Touch::Write));
   run(a, "guess", {{Touch::Write, 0, 4096, false}});

@@ -46,10 +46,10 @@ TEST_F(RaceReport, NamesBothLinesTheBytesAndTheMissingWait) {
   const Json& problem = report["problems"][0];
   EXPECT_EQ(problem["certain"], true);
   EXPECT_EQ(problem["bytes"], 65536);
-  EXPECT_EQ(problem["sites"][0]["line"], 142);
-  EXPECT_EQ(problem["sites"][1]["line"], 147);
+  EXPECT_EQ(problem["sites"][0]["line"], 146);
+  EXPECT_EQ(problem["sites"][1]["line"], 151);
   EXPECT_THAT(problem["fix"].get<std::string>(),
-              HasSubstr("cudaStreamWaitEvent before cuda_races.cu:147"));
+              HasSubstr("cudaStreamWaitEvent before cuda_races.cu:151"));
   EXPECT_EQ(trace.ops[race.secondOp].label, race.secondLabel);
   EXPECT_THAT(run.analysis.findings, testing::IsEmpty());
 }

@@ -5,8 +5,17 @@ extern "C" __global__ void plain(int* to, const int* from) {
   *to = from[0] + __ldg(from + 1);
 }
 
-extern "C" __global__ void addsOnly(int* to) {
+extern "C" __global__ void counts(int* to) {
   atomicAdd(to, 2);
+  to[atomicAdd(to + 1, 1)] = 1;
+}
+
+extern "C" __global__ void addsZero(int* to, int* flag) {
+  *to = atomicAdd(flag, 0);
+}
+
+extern "C" __global__ void exchanges(int* to, int* flag) {
+  *to = atomicExch(flag, 1);
 }
 
 extern "C" __global__ void polls(int* to, const volatile int* flag) {

@@ -88,11 +88,11 @@ class NextToPyTorch(unittest.TestCase):
 
     def test_the_libraries_of_cuda_13_are_kept(self):
         pins = {"nvidia-cuda-cupti": "13.0.48", "nvidia-cuda-runtime": "13.0.48"}
-        self.assertEqual(self.to_install(pins), {"streamscope"})
+        self.assertEqual(self.to_install(pins), {"streamscope", "nvidia-cuda-sanitizer-api"})
 
     def test_those_of_cuda_12_are_neither_replaced_nor_overwritten(self):
         pins = {"nvidia-cuda-cupti-cu12": "12.8.90", "nvidia-cuda-runtime-cu12": "12.8.90"}
-        added = {"streamscope", "nvidia-cuda-cupti", "nvidia-cuda-runtime"}
+        added = {"streamscope", "nvidia-cuda-cupti", "nvidia-cuda-runtime", "nvidia-cuda-sanitizer-api"}
         self.assertEqual(self.to_install(pins), added)
         self.assertEqual([each.name for each in (user.site / "nvidia").iterdir()], ["cu13"])
 

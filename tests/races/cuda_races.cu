@@ -47,6 +47,10 @@ __global__ void tally(int* counter) {
   atomicAdd(counter, 1);
 }
 
+__global__ void enlist(float* to, int* counter) {
+  to[atomicAdd(counter, 1) % 64] = 1;
+}
+
 __global__ void produce(float* to, volatile int* flag) {
   to[element()] = 1;
   __threadfence();
@@ -352,8 +356,8 @@ void batch(bool fixed) {
 
 void resetOfCounter(bool fixed) {
   const Kit kit;
-  cudaMemsetAsync(kit.word, 0, sizeof(int), kit.a);                  // races: reset_of_counter
-  tally<<<kBlocks, kThreads, 0, fixed ? kit.a : kit.b>>>(kit.word);  // races: reset_of_counter
+  cudaMemsetAsync(kit.word, 0, sizeof(int), kit.a);              // races: reset_of_counter
+  enlist<<<1, 32, 0, fixed ? kit.a : kit.b>>>(kit.x, kit.word);  // races: reset_of_counter
 }
 
 /// The wait is issued before the write.
@@ -425,6 +429,33 @@ void graphUpdate(bool fixed) {
   add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: graph_update
 }
 
+/// A corner of each layer goes down. The kernel writes a byte of the last layer's corner, or else
+/// one beside it.
+void volume(bool fixed) {
+  const Kit kit;
+  cudaMemcpy3DParms copy{};
+  copy.srcPtr = {kit.x, 256, 256, 16};
+  copy.srcPos = {16, 2, 1};
+  copy.dstPtr = {kit.pinned, 16, 16, 4};
+  copy.extent = {16, 4, 3};
+  copy.kind = cudaMemcpyDefault;
+  float* const lastRow = kit.x + ((3 * 16 + 5) * 256 + 16) / sizeof(float);
+  cudaMemcpy3DAsync(&copy, kit.a);                                 // races: volume
+  fillPart<<<1, 32, 0, kit.b>>>(lastRow + (fixed ? 4 : 3), 1, 1);  // races: volume
+}
+
+void relaunch(bool /*fixed*/) {
+  const Kit kit;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  cudaStreamBeginCapture(kit.a, cudaStreamCaptureModeGlobal);
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);
+  cudaStreamEndCapture(kit.a, &graph);
+  cudaGraphInstantiate(&runnable, graph);
+  cudaGraphLaunch(runnable, kit.a);
+  cudaGraphLaunch(runnable, kit.b);
+}
+
 /// CUDA hands out the same address again, with no sync that it guarantees.
 void newOwner(bool /*fixed*/) {
   const Kit kit;
@@ -475,6 +506,8 @@ int main(int argc, char** argv) {
       {"graph_update", graphUpdate},
       {"new_owner", newOwner},
       {"resident", resident},
+      {"volume", volume},
+      {"relaunch", relaunch},
   };
   if (argc == 1) {
     for (const auto& entry : cases) {

@@ -13,7 +13,7 @@ class RaceWindowTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void marksThePairAndMakesAScenarioOfIt() {
+  static void marksThePairAndMakesAScenarioOfIt() {
     WindowDriver driver(WindowDriver::Start::Welcome);
     driver.open(dataFile("recorded/checked.sstrace"));
     const Scene& scene = driver.timeline().scene();
@@ -22,9 +22,9 @@ class RaceWindowTest : public QObject {
 
     driver.openPage("Findings");
     QTRY_VERIFY(driver.find<QLabel>("advice").text().contains("cudaStreamWaitEvent"));
-    QVERIFY(driver.find<QLabel>("sites").text().contains("cuda_races.cu:142"));
+    QVERIFY(driver.find<QLabel>("sites").text().contains("cuda_races.cu:146"));
     driver.find<QPushButton>("race-scenario").click();
-    QTRY_VERIFY(!scene.model->trace().isOfProgram() && scene.flaws.size() == 1);
+    QTRY_VERIFY(scene.model && !scene.model->trace().isOfProgram() && scene.flaws.size() == 1);
     QCOMPARE(scene.model->trace().ops.size(), 2U);
   }
 };

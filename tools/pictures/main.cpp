@@ -36,6 +36,18 @@ void showLoop(WindowDriver& ui) {
   ui.clickFinding(toQt(titleOf(FindingKind::HostBound)));
 }
 
+void showRace(WindowDriver& ui) {
+  const test::Folder folder;
+  saveTrace(test::withSourcesIn("tests/races", "recorded/checked-pytorch.sstrace"),
+            folder / "race.sstrace");
+  ui.window.resize(1500, 800);
+  ui.window.statusBar()->hide();
+  ui.choose("reset-layout");
+  ui.find<QSplitter>("rows").setSizes({420, 330});
+  ui.open(folder / "race.sstrace");
+  ui.clickFinding("Race");
+}
+
 void showJob(WindowDriver& ui) {
   const test::Folder folder;
   saveTrace(test::withSourcesIn("bench/jobs", "jobs/ddp-2.sstrace"), folder / "ddp.sstrace");
@@ -109,7 +121,7 @@ QImage drawSlide() {
 void writePictures(const std::filesystem::path& docs) {
   for (const auto& [name, show] :
        {std::pair("welcome", &showWelcome), std::pair("loop", &showLoop),
-        std::pair("job", &showJob), std::pair("window", &showWaits),
+        std::pair("job", &showJob), std::pair("race", &showRace), std::pair("window", &showWaits),
         std::pair("question", &showQuestion), std::pair("compose", &showDrag),
         std::pair("exercise", &showExercise), std::pair("playback", &showPlayback),
         std::pair("sweep", &showSweep), std::pair("compare", &showComparison)}) {

@@ -13,12 +13,14 @@ constexpr std::size_t kFormatWord = 2;
 constexpr std::size_t kFirstStrideWord = 3;  ///< Of the second dimension, in units of 16 bytes.
 constexpr std::size_t kFirstSizeWord = 8;    ///< Of the first dimension, less one.
 constexpr std::size_t kTensorMapWords = 16;
+constexpr Bytes kLargestTensor = Bytes{1} << 40;
 constexpr std::uint32_t kMostDimensions = 5;
 constexpr std::array<Bytes, 16> kElementBytes{1, 2, 4, 4, 8, 8, 2, 4, 4, 8, 2, 1, 1, 1, 1, 1};
 
 /// The bytes of the tensor, if a map starts at that pointer. Gaps between rows are kept for one
 /// dimension only.
-std::optional<Stripes> tensorAt(const Words& words, const Arguments::Pointer& pointer) {
+std::optional<Stripes> tensorAt(const Words& words, const Arguments::Pointer& pointer,
+                                const Allocations& allocations) {
   if (pointer.word + kTensorMapWords > words.size() || pointer.address % 16 != 0) {
     return std::nullopt;
   }
@@ -40,7 +42,7 @@ std::optional<Stripes> tensorAt(const Words& words, const Arguments::Pointer& po
   Stripes tensor{pointer.address,
                  (Bytes{sizes[0]} + 1) * kElementBytes.at(map[kFormatWord] >> 7U & 15U)};
   for (const auto& [stride, steps] : strides) {
-    if (steps > (pointer.allocation.end - pointer.address) / std::max<Bytes>(stride, 1)) {
+    if (steps > kLargestTensor / std::max<Bytes>(stride, 1)) {
       return std::nullopt;
     }
     if (tensor.rows > 1 && stride == tensor.rows * tensor.pitch) {
@@ -51,7 +53,8 @@ std::optional<Stripes> tensorAt(const Words& words, const Arguments::Pointer& po
       tensor = {tensor.offset, span + steps * stride};
     }
   }
-  return tensor.end() <= pointer.allocation.end ? std::optional(tensor) : std::nullopt;
+  // It can span several allocations that are mapped side by side.
+  return allocations.find(tensor.end() - 1) != nullptr ? std::optional(tensor) : std::nullopt;
 }
 
 }  // namespace
@@ -60,6 +63,7 @@ Arguments::Arguments(Words given, const Allocations& allocations) : words(std::m
   for (std::size_t word = 0; word + 1 < words.size(); word += 2) {
     if (const Allocations::Run* found = allocations.find(addressAt(words, word))) {
       pointers.push_back({word, addressAt(words, word), *found});
+      pointers.back().tensor = tensorAt(words, pointers.back(), allocations);
     }
   }
 }
@@ -88,10 +92,10 @@ Footprint Arguments::mappedTensors(bool stores) const {
   Address output = 0;
   Footprint footprint;
   for (const Pointer& pointer : pointers) {
-    if (const std::optional<Stripes> tensor = tensorAt(words, pointer)) {
+    if (pointer.tensor) {
       output = std::ranges::count(footprint, pointer.address, &Access::start) == 0 ? pointer.address
                                                                                    : output;
-      footprint.emplace_back(Access::to(Touch::Read, *tensor)).isExact = false;
+      footprint.emplace_back(Access::to(Touch::Read, *pointer.tensor)).isExact = false;
     }
   }
   for (Access& access : footprint) {

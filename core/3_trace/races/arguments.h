@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/3_trace/races/range_map.h"
@@ -23,6 +24,7 @@ struct Arguments {
     std::size_t word = 0;
     Address address = 0;
     Allocations::Run allocation;
+    std::optional<Stripes> tensor;  ///< If it is the start of a tensor map.
   };
 
   Arguments(Words given, const Allocations& allocations);

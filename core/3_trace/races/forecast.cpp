@@ -69,7 +69,8 @@ bool Forecast::Rule::appliesTo(const Words& others) const {
   }
   return std::ranges::all_of(parts, [&](const Part& part) {
     return std::ranges::all_of(part.anchors, [&](std::size_t word) {
-      return addressAt(others, word) == addressAt(others, part.anchors.front());
+      return addressAt(others, word) != 0 &&
+             addressAt(others, word) == addressAt(others, part.anchors.front());
     });
   });
 }

@@ -10,20 +10,18 @@ namespace {
 
 /// The lowest nine bits of an instruction. NVIDIA does not publish them: they are what nvcc makes
 /// of the kernels in tests/data/instructions.cu.
-enum Opcode : std::uint16_t {
-  kWaitForPrimary = 0x02e,
-  kLoad = 0x180,
-  kLoadGlobal = 0x181,
-  kStore = 0x185,
-  kStoreGlobal = 0x186,
-  kAtomic = 0x18a,
-  kSwap = 0x18b,
-  kAtomicGlobal = 0x1a8,
-  kSwapGlobal = 0x1a9,
-  kLoadTensor = 0x1b4,
-  kStoreTensor = 0x1b5,
-  kReduceTensor = 0x1b6,
-};
+constexpr unsigned kWaitForPrimary = 0x02e;
+constexpr unsigned kLoad = 0x180;
+constexpr unsigned kLoadGlobal = 0x181;
+constexpr unsigned kStore = 0x185;
+constexpr unsigned kStoreGlobal = 0x186;
+constexpr unsigned kAtomic = 0x18a;
+constexpr unsigned kSwap = 0x18b;
+constexpr unsigned kAtomicGlobal = 0x1a8;
+constexpr unsigned kSwapGlobal = 0x1a9;
+constexpr unsigned kLoadTensor = 0x1b4;
+constexpr unsigned kStoreTensor = 0x1b5;
+constexpr unsigned kReduceTensor = 0x1b6;
 
 /// Zero where the bytes end too early.
 template <class Value>
@@ -35,10 +33,20 @@ Value valueAt(std::string_view bytes, std::size_t offset) {
   return value;
 }
 
-/// Whether a load or a store is coherent for the whole GPU or the whole system.
-bool isStrong(std::uint64_t upperHalf, unsigned computeCapability) {
-  const std::uint64_t order = upperHalf >> 13U & 15U;
-  return order == 10 || order == (computeCapability < 80 ? 11 : 7);
+/// Loads and stores that are coherent for the whole GPU or system, and atomic operations that swap
+/// or only read. One that counts gives no order, even if it returns the count.
+bool canBeOnFlag(const std::array<std::uint64_t, 2>& halves, unsigned computeCapability) {
+  const auto opcode = halves[0] & 0x1ffU;
+  if (opcode == kAtomic || opcode == kAtomicGlobal) {
+    const bool exchanges = (halves[1] >> 23U & 15U) == 8;
+    const bool hasOperandZero = (halves[0] >> 32U & 255U) == 255;
+    return exchanges || hasOperandZero;
+  }
+  if (opcode == kLoad || opcode == kLoadGlobal || opcode == kStore || opcode == kStoreGlobal) {
+    const std::uint64_t order = halves[1] >> 13U & 15U;
+    return order == 10 || order == (computeCapability < 80 ? 11 : 7);
+  }
+  return opcode == kSwap || opcode == kSwapGlobal;
 }
 
 CodeFacts factsOf(std::string_view code, unsigned computeCapability) {
@@ -47,11 +55,7 @@ CodeFacts factsOf(std::string_view code, unsigned computeCapability) {
   for (std::size_t place = 0; place < count; ++place) {
     const auto halves = valueAt<std::array<std::uint64_t, 2>>(code, place * kInstructionBytes);
     const auto opcode = halves[0] & 0x1ffU;
-    const bool isAccess =
-        opcode == kLoad || opcode == kLoadGlobal || opcode == kStore || opcode == kStoreGlobal;
-    const bool isAtomic =
-        opcode == kAtomic || opcode == kSwap || opcode == kAtomicGlobal || opcode == kSwapGlobal;
-    if (isAtomic || (isAccess && isStrong(halves[1], computeCapability))) {
+    if (canBeOnFlag(halves, computeCapability)) {
       facts.flagInstructions.resize((count + 31) / 32);
       facts.flagInstructions[place / 32] |= 1U << place % 32;
     } else if (computeCapability >= 90) {

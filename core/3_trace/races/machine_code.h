@@ -14,7 +14,7 @@ inline constexpr std::size_t kInstructionBytes = 16;
 /// What a kernel's machine code shows that the Sanitizer API does not report.
 struct CodeFacts {
   /// One bit for each instruction, which is set if that can be on a flag: a volatile, relaxed,
-  /// acquire or release access, or an atomic operation that returns a value. Empty if there is
+  /// acquire or release access, or an atomic operation that swaps or only reads. Empty if there is
   /// none.
   std::vector<std::uint32_t> flagInstructions;
   bool loadsTensors = false;  ///< Through a tensor map.

@@ -75,12 +75,13 @@ WorkPtr ProgramOrder::mark(StreamNumber stream, std::span<const WorkPtr> awaited
 }
 
 std::vector<WorkPtr> ProgramOrder::launch(StreamNumber stream, const GraphShape& graph,
-                                          std::span<const NodeFacts> facts) {
+                                          std::span<const NodeFacts> facts,
+                                          const WorkPtr& awaited) {
   std::vector<std::uint32_t>& branches = streams_[stream].branches;
   while (branches.size() < graph.ends().size()) {
     branches.push_back(finder_.addChain());
   }
-  const WorkPtr start = mark(stream);
+  const WorkPtr start = mark(stream, {&awaited, 1});
   std::vector<WorkPtr> works;
   std::vector<WorkPtr> earlier;
   for (const GraphShape::Node& node : graph.nodes()) {

@@ -57,8 +57,10 @@ class ProgramOrder {
   };
   /// Returns the work of each node. The caller owes the finder their footprints.
   std::vector<WorkPtr> launch(StreamNumber stream, const GraphShape& graph,
-                              std::span<const NodeFacts> facts);
+                              std::span<const NodeFacts> facts, const WorkPtr& awaited = {});
 
+  /// Null if it has had none.
+  [[nodiscard]] const WorkPtr& lastOf(StreamNumber stream) const { return streams_[stream].last; }
   /// The last work of each stream of a context.
   [[nodiscard]] std::vector<WorkPtr> lastIn(std::uint64_t context) const;
   /// For an event of a whole context.

@@ -11,6 +11,10 @@ bool handsOver(Touch a, Touch b) {
   return (a == Touch::Poll && sets(b)) || (b == Touch::Poll && sets(a));
 }
 
+bool overwritesUpdate(Touch a, Touch b) {
+  return (a == Touch::Write && b == Touch::Update) || (a == Touch::Update && b == Touch::Write);
+}
+
 void follow(Work& work, const Work& earlier) {
   if (work.clock.moment().tick == 0) {
     work.clock = earlier.clock;  // Which shares its vector.
@@ -72,13 +76,22 @@ void RaceFinder::release(const WorkPtr& work) {
 }
 
 void RaceFinder::settle(const WorkPtr& work) {
-  followFlags(*work);
+  // If the poller was settled first, the setter is put after it. That is the wrong way round, but
+  // it says as well that the two keep their own order.
+  const std::vector<const Work*> partners = partnersOf(*work);
+  for (const Work* partner : partners) {
+    follow(*work, *partner);
+  }
+  if (work->pollsHost) {
+    work->clock.join(host_);
+  }
   const std::shared_ptr overtaken = std::exchange(work->overtaken, {});
   work->seen = overtaken ? overtaken->seen : work->clock;
-  findRaces(*work);
+  findRaces(*work, partners);
   work->clock.advanceTo(work->epoch);
   for (const Access& access : std::exchange(work->footprint, {})) {
     shadow_.add(access, work);
+    work->polls |= access.touch == Touch::Poll;
   }
   work->isSettled = true;
   if (work->epoch.chain == 0) {
@@ -92,26 +105,32 @@ void RaceFinder::settle(const WorkPtr& work) {
   }
 }
 
-/// If the poller was settled first, the setter is put after it. That is the wrong way round, but it
-/// says as well that the two keep their own order.
-void RaceFinder::followFlags(Work& work) {
-  const check::Clock before = work.clock;
+/// Returns the others of the flags that it polls or sets. An atomic operation that meets a plain
+/// write is in a race, whatever it reads.
+std::vector<const Work*> RaceFinder::partnersOf(const Work& work) const {
+  std::vector<const Work*> partners;
+  std::vector<const Work*> rivals;
+  const auto collect = [&](const Access& access, bool (*matters)(Touch, Touch),
+                           std::vector<const Work*>& into) {
+    shadow_.forEachUnordered(access, work.clock, matters,
+                             [&](const Access& theirs, const Work& other) {
+                               if (access.isExact && theirs.isExact) {
+                                 into.push_back(&other);
+                               }
+                             });
+  };
   for (const Access& access : work.footprint) {
-    if (access.isExact) {
-      shadow_.forEachUnordered(access, before, handsOver,
-                               [&](const Access& theirs, const Work& other) {
-                                 if (theirs.isExact) {
-                                   follow(work, other);
-                                 }
-                               });
-    }
+    collect(access, handsOver, partners);
   }
-  if (work.pollsHost) {
-    work.clock.join(host_);
+  for (const Access& access :
+       std::span(work.footprint).first(partners.empty() ? 0 : work.footprint.size())) {
+    collect(access, overwritesUpdate, rivals);
   }
+  std::erase_if(partners, [&](const Work* other) { return std::ranges::count(rivals, other) > 0; });
+  return partners;
 }
 
-void RaceFinder::findRaces(const Work& work) {
+void RaceFinder::findRaces(const Work& work, std::span<const Work* const> partners) {
   std::map<std::uint64_t, std::pair<const Work*, std::vector<RaceTally::Clash>>> rivals;
   for (const Access& access : work.footprint) {
     shadow_.forEachUnordered(access, work.seen, conflict,
@@ -121,7 +140,12 @@ void RaceFinder::findRaces(const Work& work) {
                              });
   }
   for (const auto& [number, rival] : rivals) {
-    tally_.add(*rival.first, work, rival.second);
+    const check::Clock& itsClock = rival.first->clock;
+    if (std::ranges::none_of(partners, [&](const Work* poller) {
+          return poller->polls && itsClock.covers(poller->epoch);
+        })) {
+      tally_.add(*rival.first, work, rival.second);
+    }
   }
 }
 

@@ -37,8 +37,8 @@ class RaceFinder {
  private:
   void release(const WorkPtr& work);
   void settle(const WorkPtr& work);
-  void followFlags(Work& work);
-  void findRaces(const Work& work);
+  [[nodiscard]] std::vector<const Work*> partnersOf(const Work& work) const;
+  void findRaces(const Work& work, std::span<const Work* const> partners);
 
   std::vector<std::uint32_t> ticks_{0};
   std::uint64_t issued_ = 0;

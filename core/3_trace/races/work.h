@@ -27,6 +27,7 @@ struct Work {
   check::Clock clock;
   /// All that has ended when it starts to touch memory.
   check::Clock seen;
+  bool polls = false;
 
   // These serve only until it is settled.
   bool isSettled = false;

@@ -16,6 +16,25 @@ bool hasRounds(const Kernel& kernel) {
   return kernel.rounds > 1;
 }
 
+/// The statements for what it reads, or for what it writes. It adds their parameters.
+std::string useOfRegions(const Kernel& kernel, bool writes, std::vector<std::string>& parameters) {
+  const std::vector<program::Region>& regions =
+      writes ? kernel.accesses.writes : kernel.accesses.reads;
+  const std::string_view inFull = writes ? "writeRegion" : "readRegion";
+  const std::string function =
+      kernel.streamsMemory ? std::string(inFull) : fmt::format("touchEnds<{}>", writes);
+  std::string statements;
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    if (touches(kernel, regions[i])) {
+      const std::string name =
+          (writes ? "output" : "input") + (regions.size() > 1 ? std::to_string(i) : "");
+      parameters.push_back("Region " + name);
+      statements += fmt::format("{}({});\n", function, name);
+    }
+  }
+  return statements;
+}
+
 /// From the opening parenthesis on. `launch` gives the arguments in the same order.
 std::string parametersAndBody(const Kernel& kernel) {
   std::vector<std::string> parameters;
@@ -24,17 +43,6 @@ std::string parametersAndBody(const Kernel& kernel) {
   const auto add = [&](std::string& to, const std::string& parameter, std::string_view statement) {
     parameters.push_back(parameter);
     to += statement;
-  };
-  const auto addRegions = [&](const std::vector<program::Region>& regions, std::string_view stem,
-                              std::string_view function) {
-    for (std::size_t i = 0; i < regions.size(); ++i) {
-      if (!touches(kernel, regions[i])) {
-        continue;
-      }
-      const std::string name =
-          fmt::format("{}{}", stem, regions.size() > 1 ? std::to_string(i) : "");
-      add(round, "Region " + name, fmt::format("{}({});\n", function, name));
-    }
   };
   if (kernel.prologue > 0) {
     add(start, "size_t prologue", "holdFor(prologue);\n");
@@ -50,10 +58,8 @@ std::string parametersAndBody(const Kernel& kernel) {
   if (kernel.loads) {
     add(start, "Region table", "loadShare(table);\n");
   }
-  addRegions(kernel.accesses.reads, "input",
-             kernel.streamsMemory ? "readRegion" : "touchEnds<false>");
-  addRegions(kernel.accesses.writes, "output",
-             kernel.streamsMemory ? "writeRegion" : "touchEnds<true>");
+  round += useOfRegions(kernel, false, parameters);
+  round += useOfRegions(kernel, true, parameters);
   if (kernel.trigger > 0) {
     add(round, "size_t trigger, size_t duration",
         "holdFor(trigger);\ntriggerDependents();\nholdFor(duration - trigger);\n");
