@@ -51,7 +51,9 @@ def prefix(tool: str, streamscope: str, report: Path) -> list[str]:
     if tool == "memcheck":
         toolkit = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
         sanitizer = shutil.which("compute-sanitizer") or str(toolkit / "bin/compute-sanitizer")
-        return [sanitizer, *"--tool memcheck --target-processes all --error-exitcode 1".split()]
+        # Its backtraces keep Python's frames, and so their tensors, until the GPU is full.
+        options = "--tool memcheck --target-processes all --error-exitcode 1 --show-backtrace no"
+        return [sanitizer, *options.split()]
     return ["env", "TORCH_CUDA_SANITIZER=1"] if tool == "torch" else []
 
 

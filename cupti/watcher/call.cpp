@@ -24,17 +24,17 @@ bool Call::enter(CUstream handle) {
 
 bool Call::enterWork(CUstream handle) {
   stack = watcher.journal.stackHere();
-  if (!enter(handle)) {
-    return false;
-  }
-  if (const Probe* probe = stream->context->kernels.probe();
-      probe != nullptr && watcher.journal.keepsWork()) {
+  return isWork = enter(handle);
+}
+
+void Call::beginWork() const {
+  const Probe* const probe = isWork && stream ? stream->context->kernels.probe() : nullptr;
+  if (probe != nullptr && watcher.journal.keepsWork()) {
     std::unique_lock held = watcher.lock();
     watcher.journal.awaitTimes(correlation, stream->key, spool::now());
     held.unlock();
     probe->tellTime(stream->handle, Journal::numberOfTime(correlation, false));
   }
-  return true;
 }
 
 void Call::leaveWork() {

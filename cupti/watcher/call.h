@@ -41,10 +41,10 @@ struct Call {
 
   /// Finds its stream. Returns false if the call only adds to a capture, or has no context.
   bool enter(CUstream handle);
-  /// The same for a call that issues an operation, whose stack it takes and whose start it has
-  /// timed.
+  /// The same for a call that issues an operation, whose stack it takes.
   bool enterWork(CUstream handle);
-  /// After `enterWork`, with the lock free. It launches what has to follow the operation.
+  // With the lock free, these launch what has to come just before such an operation, and after it.
+  void beginWork() const;
   void leaveWork();
 
   /// With the lock held.
@@ -62,6 +62,7 @@ struct Call {
   FrameId stack;
 
   std::optional<Stream> stream;
+  bool isWork = false;
   CUstream captured = nullptr;  ///< Its stream, if that is being captured.
   std::vector<races::WorkPtr> awaited;
 

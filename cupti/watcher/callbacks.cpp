@@ -78,6 +78,7 @@ void onCall(Watcher& watcher, Sanitizer_CallbackId id, const Sanitizer_CallbackD
                    ++watcher.calls, spool::now()};
       if (function.hook->before != nullptr) {
         function.hook->before(*call);
+        call->beginWork();
       }
       currentCall = call;
     }

@@ -77,8 +77,10 @@ class Assembler {
     addOverheads();
     addFaults();
     addTimers();
-    addStacks();
-    addRaces();
+    addCheckedKernels();
+    FrameCopier frames(records_, trace_);
+    addStacks(frames);
+    addRaces(frames);
     for (const GraphEdge& edge : records_.graphEdges) {
       trace_.graphEdges.add(edge);
     }
@@ -348,21 +350,21 @@ class Assembler {
     }
   }
 
-  void addStacks() {
+  void addStacks(FrameCopier& frames) {
     for (const auto [correlation, stack] : records_.callStacks) {
       if (const CallId call = byCorrelation_[correlation]) {
-        trace_.calls.set<&Call::stack>(call, frames_.copy(stack));
+        trace_.calls.set<&Call::stack>(call, frames.copy(stack));
       }
     }
     for (const activity::Sample& sample : joinedSamples(records_.samples)) {
       const ThreadId sampled = valueOr(threads_, {annotations_.process, sample.thread});
-      if (const FrameId stack = sampled ? frames_.copy(sample.stack) : FrameId()) {
+      if (const FrameId stack = sampled ? frames.copy(sample.stack) : FrameId()) {
         trace_.samples.add({sample.time.start, sample.time.end, sampled, stack});
       }
     }
   }
 
-  void addRaces() {
+  void addRaces(FrameCopier& frames) {
     std::map<std::uint32_t, Race> races;
     for (const activity::Race& each : records_.races) {
       const auto& [first, second] = each.racers;
@@ -374,8 +376,8 @@ class Assembler {
                 nameFor(second.name),
                 linkStream({}, first.stream, CallKind::Issue),
                 linkStream({}, second.stream, CallKind::Issue),
-                frames_.copy(first.stack),
-                frames_.copy(second.stack),
+                frames.copy(first.stack),
+                frames.copy(second.stack),
                 first.touch,
                 second.touch,
                 each.kind,
@@ -388,6 +390,9 @@ class Assembler {
     for (const auto& [number, race] : races) {
       trace_.races.add(race);
     }
+  }
+
+  void addCheckedKernels() {
     std::map<std::pair<StringId, Coverage>, std::uint64_t> kernels;
     for (const activity::CheckedKernel& kernel : records_.checkedKernels) {
       kernels[{nameFor(kernel.name), kernel.coverage}] += kernel.launches;
@@ -513,7 +518,6 @@ class Assembler {
   const Annotations& annotations_;
   Trace& trace_;
   mutable FunctionsByName functions_{trace_.strings};
-  FrameCopier frames_{records_, trace_};
   std::vector<StringId> names_;  ///< By their ids in the records.
   std::vector<Note> notes_;      ///< By call, up to the last that has one.
   CallIndex byCorrelation_;

@@ -18,6 +18,9 @@ FrameCopier::FrameCopier(const activity::Records& records, Trace& trace)
       kernels_.emplace(shortName(trace.strings[op.label]));
     }
   }
+  for (const CheckedKernel kernel : trace.checkedKernels) {
+    kernels_.emplace(shortName(trace.strings[kernel.label]));
+  }
 }
 
 FrameId FrameCopier::copy(FrameId stack) {

@@ -12,7 +12,7 @@ namespace streamscope {
 /// it finds their authors, and takes home and build folders out of their file names.
 class FrameCopier {
  public:
-  /// The trace must have its operations.
+  /// The trace must have its operations, and its checked kernels.
   FrameCopier(const activity::Records& records, Trace& trace);
 
   /// None for a frame that the records lack.
