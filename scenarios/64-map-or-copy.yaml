@@ -122,13 +122,13 @@ variants:
     about: The host issues 100 uploads of 64 KiB from pinned memory, and their kernels. It waits only at the end.
     set: {fill: false, size: 64KiB, rounds: 100, blocking: false}
     # This variant moves 3.3% of the bytes of in-place, so 7% of its time means less than half of its rate.
-    expect: [{finding: launch_bound}, {no_problem: timer_misses_work}, {slower_than: {variant: in-place, by: 0.07}}]
+    expect: [{no_problem: timer_misses_work}, {slower_than: {variant: in-place, by: 0.07}}]
     choices: [It is clearly higher, It is about the same, It is much lower]
     answer: It is much lower
     explanation: |
       The host now [waits once](op:finish) instead of 200 times. On an H200, the rate is about twice as
-      high as [with a wait after each call](variant:small-blocking). But it is still low, because the
-      host cannot make the calls fast enough.
+      high as [with a wait after each call](variant:small-blocking). But it is still low, because each
+      call and each copy has a fixed cost. On some machines, the host cannot make the calls fast enough.
 
       With larger copies, the waits and the calls matter less.
       [Plot the rate against the size](sweep:size=4KiB,64KiB,1MiB,4MiB,16MiB&blocking=true,false).

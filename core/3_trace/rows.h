@@ -314,7 +314,7 @@ constexpr auto enumNames(RaceKind /*tag*/) {
 }
 
 /// Two operations of a checked program that touched the same memory with no guaranteed order. The
-/// first was issued first. The operations and the bytes are those of the first time.
+/// first was issued first. The operations and the bytes are those of one of the times.
 struct Race {
   OpId firstOp;  ///< If the trace has the program's work.
   OpId secondOp;

@@ -81,6 +81,25 @@ TEST_F(ProgramRaces, AreFoldedAndCounted) {
   EXPECT_EQ(races(), "fill/use 10 x3;");
 }
 
+TEST_F(ProgramRaces, TheCountIsTheSameHoweverLateTheFootprintsAre) {
+  for (const std::size_t lag : {0U, 1U, 2U, 8U}) {
+    std::deque<WorkPtr> running;
+    for (std::size_t round = 0; round < 8 + lag; ++round) {
+      if (round < 8) {
+        run(a, "upload", touching(Touch::Write));
+        join(a, b);
+        running.push_back(order.issue(b, named("use")));
+      }
+      if (round >= lag) {
+        finder.give(running.front(), touching(Touch::Read));
+        running.pop_front();
+      }
+    }
+    order.hostWaitsFor(order.lastIn(1));
+    EXPECT_EQ(races(), "use/upload 64 x7;") << lag;
+  }
+}
+
 TEST_F(ProgramRaces, TheLegacyStreamOrdersOnlyBlockingStreams) {
   run(blocking, "before", touching(Touch::Write));
   run(legacy, "legacy", touching(Touch::Write));

@@ -92,7 +92,12 @@ class NextToPyTorch(unittest.TestCase):
 
     def test_those_of_cuda_12_are_neither_replaced_nor_overwritten(self):
         pins = {"nvidia-cuda-cupti-cu12": "12.8.90", "nvidia-cuda-runtime-cu12": "12.8.90"}
-        added = {"streamscope", "nvidia-cuda-cupti", "nvidia-cuda-runtime", "nvidia-cuda-sanitizer-api"}
+        added = {
+            "streamscope",
+            "nvidia-cuda-cupti",
+            "nvidia-cuda-runtime",
+            "nvidia-cuda-sanitizer-api",
+        }
         self.assertEqual(self.to_install(pins), added)
         self.assertEqual([each.name for each in (user.site / "nvidia").iterdir()], ["cu13"])
 

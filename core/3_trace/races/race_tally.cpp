@@ -44,6 +44,7 @@ void RaceTally::add(const Work& one, const Work& other, std::span<const Clash> c
   const Basis basis = std::ranges::any_of(clashes, isCertain) ? Basis::Recorded : Basis::Inferred;
   if (race.number == 0 || basis < race.basis) {
     race.number = race.number == 0 ? static_cast<std::uint32_t>(entries_.size()) : race.number;
+    entry.isChanged = true;
     race.basis = basis;
     race.kind = kindOf(isInOrder ? one : other, isInOrder ? other : one);
     race.racers = {{{first.correlation, first.stream, {}, first.stack},
@@ -54,17 +55,25 @@ void RaceTally::add(const Work& one, const Work& other, std::span<const Clash> c
       std::swap(race.racers[0].touch, race.racers[1].touch);
     }
   }
-  ++race.count;
+  // Which pairs meet depends on when their footprints arrive, but how many take part does not.
+  const std::uint64_t before = std::ranges::max(entry.works);
+  const std::array numbers{std::min(one.number, other.number), std::max(one.number, other.number)};
+  for (const std::size_t side : {0U, 1U}) {
+    entry.works.at(side) +=
+        std::exchange(entry.latest.at(side), numbers.at(side)) == numbers.at(side) ? 0 : 1;
+  }
+  race.count += std::ranges::max(entry.works) - before;
 }
 
 void RaceTally::takeInto(activity::Records& records) {
   taken_ = entries_.size();
   for (auto& [key, entry] : entries_) {
-    if (entry.race.count > 0) {
+    if (entry.race.count > 0 || entry.isChanged) {
       activity::Race& race = records.races.emplace_back(entry.race);
       race.racers[0].name = records.names.intern(entry.labels[0]);
       race.racers[1].name = records.names.intern(entry.labels[1]);
       entry.race.count = 0;
+      entry.isChanged = false;
     }
   }
 }

@@ -24,6 +24,10 @@ class RaceTally {
   struct Entry {
     activity::Race race;
     std::array<std::string_view, 2> labels;
+    bool isChanged = false;
+    /// Of each side: its latest work, and how many different ones there have been.
+    std::array<std::uint64_t, 2> latest{};
+    std::array<std::uint64_t, 2> works{};
   };
 
   std::map<std::tuple<FrameId, FrameId, std::string_view, std::string_view>, Entry> entries_;
