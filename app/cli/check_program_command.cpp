@@ -65,11 +65,6 @@ Trace takeTrace(const fs::path& folder, const std::string& title, ChildProcess::
   stopRecorders(folder);
   const bool usedCuda = isSpoolFolder(folder);
   Trace trace = readSpoolFolder(folder);
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
-  trace.info.warn(
-      WarningKind::Checked,
-      "the program was being checked for races, so its times are not those of a plain run");
   if (!usedCuda) {
     trace.info.warn(WarningKind::NotTraced,
                     "no process of the program started CUDA, so nothing was checked");
@@ -80,14 +75,7 @@ Trace takeTrace(const fs::path& folder, const std::string& title, ChildProcess::
   return trace;
 }
 
-int runAndReport(const CheckOptions& options, const std::string& title, const fs::path& library) {
-  const fs::path beside = options.output.empty() ? options.report : options.output;
-  const fs::path folder =
-      makeSpoolFolder(beside.empty() ? fs::temp_directory_path() / "streamscope" : beside, title);
-  Guest program({options.command, variablesOfCheck(options, folder, library)}, folder);
-  const Trace trace = takeTrace(folder, title, program.await([] {}));
-  const std::vector<ReportedRace> races = racesOf(trace, toolkitOf(trace));
-  std::ranges::for_each(checkLines(trace, races), tell);
+void save(const CheckOptions& options, const Trace& trace, const std::vector<ReportedRace>& races) {
   if (!options.report.empty()) {
     writeAtomically(options.report, jsonCheck(trace, races));
   }
@@ -96,6 +84,25 @@ int runAndReport(const CheckOptions& options, const std::string& title, const fs
     tell(isSaved ? fmt::format("Wrote {}", options.output)
                  : fmt::format("Nothing was recorded, so {} is left as it was.", options.output));
   }
+}
+
+int runAndReport(const CheckOptions& options, const std::string& title, const fs::path& library) {
+  const fs::path beside = options.output.empty() ? options.report : options.output;
+  const fs::path folder =
+      makeSpoolFolder(beside.empty() ? fs::temp_directory_path() / "streamscope" : beside, title);
+  writeAtomically(folder / spool::kCheckedFile, "");
+  Guest program({options.command, variablesOfCheck(options, folder, library)}, folder);
+  const Trace trace = takeTrace(folder, title, program.await([] {}));
+  const std::vector<ReportedRace> races = racesOf(trace, toolkitOf(trace));
+  std::ranges::for_each(checkLines(trace, races), tell);
+  try {
+    save(options, trace, races);
+  } catch (const Error& error) {
+    throw Error(error.fault(), "{}. The results are in {}, which opens as a trace", error.what(),
+                folder.native());
+  }
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
   if (!races.empty()) {
     return 1;
   }

@@ -1,5 +1,6 @@
 #include "core/1_base/files.h"
 #include "core/1_base/json.h"
+#include "core/4_ingest/open_trace.h"
 #include "core/7_session/run/sanitizer_api.h"
 #include "tests/app/command_line.h"
 
@@ -34,6 +35,17 @@ TEST_F(CheckProgram, TheProgramsFailureIsNotTakenForARace) {
   const Outcome result = streamscope({"check", "--", "sh", "-c", "exit 1"});
   EXPECT_EQ(result.code, 3);
   EXPECT_THAT(result.errors, HasSubstr("sh ended with exit code 1"));
+}
+
+TEST_F(CheckProgram, ItsResultsStayIfTheyCannotBeSaved) {
+  const Outcome result = streamscope({"check", "--report", report, "--", "mkdir", report});
+  EXPECT_THAT(result.errors, HasSubstr("The results are in"));
+  EXPECT_THAT(results.list(), testing::Contains(HasSubstr(".parts-")));
+}
+
+TEST_F(CheckProgram, ItsTraceSaysThatItsTimesAreNotThoseOfAPlainRun) {
+  EXPECT_EQ(streamscope({"check", "-o", results / "run.sstrace", "--", "true"}).code, 3);
+  EXPECT_TRUE(openTrace(results / "run.sstrace").info.has(WarningKind::Checked));
 }
 
 TEST_F(CheckProgram, SlipsAreRefusedBeforeItRuns) {

@@ -34,6 +34,9 @@ inline constexpr std::string_view kStopFile = "stop";  ///< Every recorder is to
 /// The user has pressed Ctrl-C. One whose GPU is stuck is to finish, and to end its process.
 inline constexpr std::string_view kInterruptFile = "interrupt";
 
+/// The folder is of `check`.
+inline constexpr std::string_view kCheckedFile = "checked";
+
 /// Holds the name of a `StackChoice`.
 inline constexpr std::string_view kStacksFile = "stacks";
 

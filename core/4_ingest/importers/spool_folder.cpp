@@ -179,6 +179,10 @@ Trace readSpoolFolder(const fs::path& folder, ReadMonitor monitor) {
               fmt::format("{} ended unexpectedly, so the last moments are missing",
                           counted(abrupt, "process", "processes")));
   }
+  if (isPresent(folder / spool::kCheckedFile)) {
+    info.warn(WarningKind::Checked,
+              "the program was being checked for races, so its times are not those of a plain run");
+  }
   const auto made =
       std::chrono::file_clock::to_sys(fs::last_write_time(folder / spool::kTitleFile));
   info.recordedAt = formatUtc(std::chrono::nanoseconds(made.time_since_epoch()).count());
