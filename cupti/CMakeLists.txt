@@ -14,13 +14,19 @@ target_link_libraries(streamscope_runner PUBLIC streamscope_tracer streamscope_s
 # So that registers never limit how many blocks fit on an SM: only what a scenario says does.
 set_source_files_properties(runner/kernels.cu PROPERTIES COMPILE_OPTIONS --maxrregcount=32)
 
+# What the recorder and the watcher share: stacks, and the writing of spools.
+add_library(streamscope_guest STATIC)
+target_folders(streamscope_guest guest)
+target_include_directories(streamscope_guest SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
+target_link_libraries(streamscope_guest PUBLIC streamscope_trace ${CMAKE_DL_LIBS})
+
 # Such a library must suit whatever a program has loaded, so it needs only the C library, and shows
 # only its entry points. Its own calls are bound at once, before it redirects the program's.
 function(add_injected_library folder)
   set(target streamscope-${folder})
   add_library(${target} MODULE)
   target_folders(${target} ${folder})
-  target_include_directories(${target} SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
+  target_link_libraries(${target} PRIVATE streamscope_guest)
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
     LINKER:--no-undefined,-z,nodelete,-z,now
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${folder}/exports.map)
@@ -40,11 +46,8 @@ if(NOT STREAMSCOPE_HAS_WATCHER)
 endif()
 
 add_injected_library(watcher)
-target_sources(streamscope-watcher PRIVATE recorder/host_process.cpp recorder/spool_writer.cpp
-  recorder/stacks/native.cpp recorder/stacks/python.cpp recorder/stacks/stack_log.cpp)
 target_include_directories(streamscope-watcher SYSTEM PRIVATE
   ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS} ${SANITIZER_INCLUDE_DIR})
-target_link_libraries(streamscope-watcher PRIVATE streamscope_trace ${CMAKE_DL_LIBS})
 
 # The watcher holds its code for the GPU, and loads it itself.
 foreach(architecture ${CMAKE_CUDA_ARCHITECTURES})

@@ -12,7 +12,9 @@ from pathlib import Path, PurePath
 PARTS = {"core": set(), "cupti": {"core"}, "ui": {"core"}, "app": {"core", "cupti", "ui"}}
 
 # These folders are loaded into users' programs, so they may use only the bottom layers.
-INJECTED = {PurePath("cupti", name) for name in ("patches", "recorder", "tracer", "watcher")}
+INJECTED = {
+    PurePath("cupti", name) for name in ("guest", "patches", "recorder", "tracer", "watcher")
+}
 HIGHEST_INJECTED_LAYER = 3
 
 SOURCE_ENDINGS = {".cpp", ".cu", ".cuh", ".h"}

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "core/1_base/process/signals.h"
+#include "cupti/guest/stacks/native_sampler.h"
 #include "cupti/recorder/loaded_code.h"
 #include "cupti/recorder/recording.h"
-#include "cupti/recorder/stacks/native_sampler.h"
 
 namespace streamscope::recorder {
 namespace {

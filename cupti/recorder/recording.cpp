@@ -11,10 +11,10 @@
 
 #include "core/1_base/environment.h"
 #include "core/3_trace/functions_by_name.h"
+#include "cupti/guest/host_process.h"
 #include "cupti/recorder/call_hooks.h"
 #include "cupti/recorder/cuda_tracing.h"
 #include "cupti/recorder/fatal_signals.h"
-#include "cupti/recorder/host_process.h"
 #include "cupti/tracer/collector.h"
 #include "cupti/tracer/cupti_library.h"
 

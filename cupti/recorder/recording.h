@@ -10,9 +10,9 @@
 #include <semaphore.h>
 #include <unistd.h>
 
+#include "cupti/guest/spool_writer.h"
+#include "cupti/guest/stacks/stacks.h"
 #include "cupti/recorder/clock.h"
-#include "cupti/recorder/spool_writer.h"
-#include "cupti/recorder/stacks/stacks.h"
 
 namespace streamscope::recorder {
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/1_base/environment.h"
-#include "cupti/recorder/host_process.h"
-#include "cupti/recorder/stacks/native.h"
+#include "cupti/guest/host_process.h"
+#include "cupti/guest/stacks/native.h"
 
 namespace streamscope::watcher {
 

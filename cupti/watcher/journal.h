@@ -4,8 +4,8 @@
 #include <map>
 
 #include "core/3_trace/races/race_tally.h"
-#include "cupti/recorder/spool_writer.h"
-#include "cupti/recorder/stacks/stack_log.h"
+#include "cupti/guest/spool_writer.h"
+#include "cupti/guest/stacks/stack_log.h"
 
 namespace streamscope::watcher {
 

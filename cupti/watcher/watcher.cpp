@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "cupti/recorder/host_process.h"
+#include "cupti/guest/host_process.h"
 
 namespace streamscope::watcher {
 namespace {

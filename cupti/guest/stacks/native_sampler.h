@@ -5,7 +5,7 @@
 #include <csignal>
 #include <optional>
 
-#include "cupti/recorder/stacks/stack_log.h"
+#include "cupti/guest/stacks/stack_log.h"
 
 namespace streamscope::recorder {
 

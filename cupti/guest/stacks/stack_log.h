@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "core/3_trace/records/spool.h"
-#include "cupti/recorder/stacks/python.h"
+#include "cupti/guest/stacks/python.h"
 
 namespace streamscope::recorder {
 

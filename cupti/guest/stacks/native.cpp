@@ -1,4 +1,4 @@
-#include "cupti/recorder/stacks/native.h"
+#include "cupti/guest/stacks/native.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "cupti/recorder/stacks/native_sampler.h"
+#include "cupti/guest/stacks/native_sampler.h"
 
 #include <algorithm>
 #include <charconv>

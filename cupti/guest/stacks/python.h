@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cupti/recorder/stacks/guarded_read.h"
+#include "cupti/guest/stacks/guarded_read.h"
 
 namespace streamscope::recorder {
 

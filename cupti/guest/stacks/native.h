@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cupti/recorder/stacks/python.h"
+#include "cupti/guest/stacks/python.h"
 
 namespace streamscope::recorder {
 

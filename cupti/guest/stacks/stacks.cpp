@@ -1,8 +1,8 @@
-#include "cupti/recorder/stacks/stacks.h"
+#include "cupti/guest/stacks/stacks.h"
 
 #include <algorithm>
 
-#include "cupti/recorder/stacks/native_sampler.h"
+#include "cupti/guest/stacks/native_sampler.h"
 
 namespace streamscope::recorder {
 namespace {

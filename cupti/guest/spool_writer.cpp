@@ -1,4 +1,4 @@
-#include "cupti/recorder/spool_writer.h"
+#include "cupti/guest/spool_writer.h"
 
 #include <array>
 #include <charconv>

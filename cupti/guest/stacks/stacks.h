@@ -4,8 +4,8 @@
 #include <memory>
 #include <mutex>
 
-#include "cupti/recorder/stacks/native.h"
-#include "cupti/recorder/stacks/stack_log.h"
+#include "cupti/guest/stacks/native.h"
+#include "cupti/guest/stacks/stack_log.h"
 
 namespace streamscope::recorder {
 

@@ -1,9 +1,9 @@
-#include "cupti/recorder/stacks/stack_log.h"
+#include "cupti/guest/stacks/stack_log.h"
 
 #include <algorithm>
 #include <ranges>
 
-#include "cupti/recorder/stacks/native.h"
+#include "cupti/guest/stacks/native.h"
 
 namespace streamscope::recorder {
 namespace {

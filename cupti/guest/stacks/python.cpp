@@ -1,4 +1,4 @@
-#include "cupti/recorder/stacks/python.h"
+#include "cupti/guest/stacks/python.h"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <dlfcn.h>
 #include <utf8/unchecked.h>
 
-#include "cupti/recorder/stacks/python_lines.h"
+#include "cupti/guest/stacks/python_lines.h"
 
 namespace streamscope::recorder {
 

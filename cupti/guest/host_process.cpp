@@ -1,4 +1,4 @@
-#include "cupti/recorder/host_process.h"
+#include "cupti/guest/host_process.h"
 
 #include <array>
 #include <climits>
