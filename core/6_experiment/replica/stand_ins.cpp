@@ -1,6 +1,7 @@
 #include "core/6_experiment/replica/stand_ins.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/3_trace/order/call_facts.h"
 #include "core/3_trace/order/tolerances.h"
@@ -50,11 +51,7 @@ TimeRange ownTimeOf(const AnalysedTrace& run, OpId id) {
 /// For each, the most that ran at once on its SMs while it did.
 std::vector<std::uint32_t> crowdsOf(const Trace& trace, const std::vector<TimeRange>& times,
                                     const std::vector<Partition>& partitions) {
-  const auto shareSms = [&](OpId a, OpId b) {
-    const std::uint32_t first = partitions[trace.ops[a].stream.value()].number;
-    const std::uint32_t second = partitions[trace.ops[b].stream.value()].number;
-    return first == second || first == 0 || second == 0;
-  };
+  const auto partitionOf = [&](OpId id) { return partitions[trace.ops[id].stream.value()].number; };
   std::vector<OpId> byStart;
   for (const OpId id : trace.ops.ids()) {
     if (engineOf(trace.ops[id]) == Engine::Sms) {
@@ -70,9 +67,13 @@ std::vector<std::uint32_t> crowdsOf(const Trace& trace, const std::vector<TimeRa
       return times[other.value()].end <= times[id.value()].start + kClockSkew;
     });
     own.push_back(id);
+    std::map<std::uint32_t, std::size_t> counts;  // By partition. Those of 0 can be on any SM.
     for (const OpId each : own) {
-      const auto crowd =
-          std::ranges::count_if(own, [&](OpId other) { return shareSms(each, other); });
+      ++counts[partitionOf(each)];
+    }
+    for (const OpId each : own) {
+      const std::uint32_t partition = partitionOf(each);
+      const std::size_t crowd = partition == 0 ? own.size() : counts[0] + counts[partition];
       crowds[each.value()] = std::max(crowds[each.value()], static_cast<std::uint32_t>(crowd));
     }
   }
