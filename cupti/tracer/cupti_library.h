@@ -7,9 +7,7 @@
 #include <cupti_version.h>
 #include <dlfcn.h>
 
-/// Declares a member that points to the function of that name in `library`, or is null.
-#define STREAMSCOPE_FUNCTION(name) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator. */ \
-  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(::dlsym(library, #name))
+#include "core/1_base/imported_function.h"
 
 namespace streamscope {
 

@@ -5,76 +5,71 @@
 #include <sanitizer_callbacks.h>
 
 #include "core/1_base/environment.h"
+#include "core/1_base/imported_function.h"
 #include "core/3_trace/records/spool.h"
-
-#define STREAMSCOPE_SPELLING(name) #name
-/// Declares a member for the function in `library` that the headers mean by that name, or null.
-#define STREAMSCOPE_IMPORT(name) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator. */ \
-  decltype(&::name) name =                                                                       \
-      reinterpret_cast<decltype(&::name)>(::dlsym(library, STREAMSCOPE_SPELLING(name)))
 
 namespace streamscope::watcher {
 
 struct Driver {
   void* library = ::dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
 
-  STREAMSCOPE_IMPORT(cuCtxFromGreenCtx);
-  STREAMSCOPE_IMPORT(cuCtxGetDevice);
-  STREAMSCOPE_IMPORT(cuCtxPopCurrent);
-  STREAMSCOPE_IMPORT(cuCtxPushCurrent);
-  STREAMSCOPE_IMPORT(cuCtxRecordEvent);
-  STREAMSCOPE_IMPORT(cuDeviceGetAttribute);
-  STREAMSCOPE_IMPORT(cuDeviceGetName);
-  STREAMSCOPE_IMPORT(cuDeviceGetUuid);
-  STREAMSCOPE_IMPORT(cuEventCreate);
-  STREAMSCOPE_IMPORT(cuEventQuery);
-  STREAMSCOPE_IMPORT(cuFuncGetModule);
-  STREAMSCOPE_IMPORT(cuFuncGetName);
-  STREAMSCOPE_IMPORT(cuFuncGetParamInfo);
-  STREAMSCOPE_IMPORT(cuFuncLoad);
-  STREAMSCOPE_IMPORT(cuGraphBatchMemOpNodeGetParams);
-  STREAMSCOPE_IMPORT(cuGraphChildGraphNodeGetGraph);
-  STREAMSCOPE_IMPORT(cuGraphCreate);
-  STREAMSCOPE_IMPORT(cuGraphDestroy);
-  STREAMSCOPE_IMPORT(cuGraphEventRecordNodeGetEvent);
-  STREAMSCOPE_IMPORT(cuGraphEventWaitNodeGetEvent);
-  STREAMSCOPE_IMPORT(cuGraphGetEdges);
-  STREAMSCOPE_IMPORT(cuGraphGetNodes);
-  STREAMSCOPE_IMPORT(cuGraphKernelNodeGetParams);
-  STREAMSCOPE_IMPORT(cuGraphNodeGetType);
-  STREAMSCOPE_IMPORT(cuKernelGetFunction);
-  STREAMSCOPE_IMPORT(cuLaunchHostFunc);
-  STREAMSCOPE_IMPORT(cuLaunchKernel);
-  STREAMSCOPE_IMPORT(cuMemAlloc);
-  STREAMSCOPE_IMPORT(cuMemGetInfo);
-  STREAMSCOPE_IMPORT(cuMemHostGetDevicePointer);
-  STREAMSCOPE_IMPORT(cuMemHostRegister);
-  STREAMSCOPE_IMPORT(cuMemcpyHtoD);
-  STREAMSCOPE_IMPORT(cuMemsetD8);
-  STREAMSCOPE_IMPORT(cuModuleGetFunction);
-  STREAMSCOPE_IMPORT(cuModuleLoadData);
-  STREAMSCOPE_IMPORT(cuStreamGetCaptureInfo);
-  STREAMSCOPE_IMPORT(cuStreamGetCtx);
-  STREAMSCOPE_IMPORT(cuStreamGetFlags);
-  STREAMSCOPE_IMPORT(cuStreamGetPriority);
-  STREAMSCOPE_IMPORT(cuStreamIsCapturing);
-  STREAMSCOPE_IMPORT(cuStreamSynchronize);
-  STREAMSCOPE_IMPORT(cuThreadExchangeStreamCaptureMode);
+  STREAMSCOPE_FUNCTION(cuCtxFromGreenCtx);
+  STREAMSCOPE_FUNCTION(cuCtxGetDevice);
+  STREAMSCOPE_FUNCTION(cuCtxPopCurrent);
+  STREAMSCOPE_FUNCTION(cuCtxPushCurrent);
+  STREAMSCOPE_FUNCTION(cuCtxRecordEvent);
+  STREAMSCOPE_FUNCTION(cuDeviceGetAttribute);
+  STREAMSCOPE_FUNCTION(cuDeviceGetName);
+  STREAMSCOPE_FUNCTION(cuDeviceGetUuid);
+  STREAMSCOPE_FUNCTION(cuEventCreate);
+  STREAMSCOPE_FUNCTION(cuEventQuery);
+  STREAMSCOPE_FUNCTION(cuFuncGetModule);
+  STREAMSCOPE_FUNCTION(cuFuncGetName);
+  STREAMSCOPE_FUNCTION(cuFuncGetParamInfo);
+  STREAMSCOPE_FUNCTION(cuFuncLoad);
+  STREAMSCOPE_FUNCTION(cuGraphBatchMemOpNodeGetParams);
+  STREAMSCOPE_FUNCTION(cuGraphChildGraphNodeGetGraph);
+  STREAMSCOPE_FUNCTION(cuGraphCreate);
+  STREAMSCOPE_FUNCTION(cuGraphDestroy);
+  STREAMSCOPE_FUNCTION(cuGraphEventRecordNodeGetEvent);
+  STREAMSCOPE_FUNCTION(cuGraphEventWaitNodeGetEvent);
+  STREAMSCOPE_FUNCTION(cuGraphGetEdges);
+  STREAMSCOPE_FUNCTION(cuGraphGetNodes);
+  STREAMSCOPE_FUNCTION(cuGraphKernelNodeGetParams);
+  STREAMSCOPE_FUNCTION(cuGraphNodeGetType);
+  STREAMSCOPE_FUNCTION(cuKernelGetFunction);
+  STREAMSCOPE_FUNCTION(cuLaunchHostFunc);
+  STREAMSCOPE_FUNCTION(cuLaunchKernel);
+  STREAMSCOPE_FUNCTION(cuMemAlloc);
+  STREAMSCOPE_FUNCTION(cuMemGetInfo);
+  STREAMSCOPE_FUNCTION(cuMemHostGetDevicePointer);
+  STREAMSCOPE_FUNCTION(cuMemHostRegister);
+  STREAMSCOPE_FUNCTION(cuMemcpyHtoD);
+  STREAMSCOPE_FUNCTION(cuMemsetD8);
+  STREAMSCOPE_FUNCTION(cuModuleGetFunction);
+  STREAMSCOPE_FUNCTION(cuModuleLoadData);
+  STREAMSCOPE_FUNCTION(cuStreamGetCaptureInfo);
+  STREAMSCOPE_FUNCTION(cuStreamGetCtx);
+  STREAMSCOPE_FUNCTION(cuStreamGetFlags);
+  STREAMSCOPE_FUNCTION(cuStreamGetPriority);
+  STREAMSCOPE_FUNCTION(cuStreamIsCapturing);
+  STREAMSCOPE_FUNCTION(cuStreamSynchronize);
+  STREAMSCOPE_FUNCTION(cuThreadExchangeStreamCaptureMode);
 };
 
 struct Sanitizer {
   void* library =
       ::dlopen(std::string(environmentVariable(spool::kSanitizerVariable)).c_str(), RTLD_NOW);
 
-  STREAMSCOPE_IMPORT(sanitizerAddPatches);
-  STREAMSCOPE_IMPORT(sanitizerEnableDomain);
-  STREAMSCOPE_IMPORT(sanitizerGetFunctionPcAndSize);
-  STREAMSCOPE_IMPORT(sanitizerGetResultString);
-  STREAMSCOPE_IMPORT(sanitizerPatchInstructions);
-  STREAMSCOPE_IMPORT(sanitizerPatchModule);
-  STREAMSCOPE_IMPORT(sanitizerSetLaunchCallbackData);
-  STREAMSCOPE_IMPORT(sanitizerSubscribe);
-  STREAMSCOPE_IMPORT(sanitizerUnpatchModule);
+  STREAMSCOPE_FUNCTION(sanitizerAddPatches);
+  STREAMSCOPE_FUNCTION(sanitizerEnableDomain);
+  STREAMSCOPE_FUNCTION(sanitizerGetFunctionPcAndSize);
+  STREAMSCOPE_FUNCTION(sanitizerGetResultString);
+  STREAMSCOPE_FUNCTION(sanitizerPatchInstructions);
+  STREAMSCOPE_FUNCTION(sanitizerPatchModule);
+  STREAMSCOPE_FUNCTION(sanitizerSetLaunchCallbackData);
+  STREAMSCOPE_FUNCTION(sanitizerSubscribe);
+  STREAMSCOPE_FUNCTION(sanitizerUnpatchModule);
 };
 
 inline const Driver& driver() {
