@@ -87,12 +87,9 @@ PictureOptions::Other timelineOf(const std::vector<std::filesystem::path>& files
   say("drawing");
   const auto model = std::make_shared<const TimelineModel>(opened.analysed(), Grouping::Streams);
   const bool showsAll = !isSlide && ranksIn(model->trace()).size() <= kMostRanksDrawn;
-  return {
-      .model = model,
-      .choice = {.ranks = showsAll ? std::set<Rank>() : firstRanksOf(*model)},
-      .flaws = model->trace().isOfProgram()
-                   ? flawsOfRaces(*model)
-                   : flawsOf(*model, problemsToMark(model->trace(), files.front().parent_path()))};
+  return {.model = model,
+          .choice = {.ranks = showsAll ? std::set<Rank>() : firstRanksOf(*model)},
+          .flaws = flawsOf(*model, problemsToMark(model->trace(), files.front().parent_path()))};
 }
 
 void drawTimeline(const QCommandLineParser& arguments,

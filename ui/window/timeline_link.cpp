@@ -50,12 +50,7 @@ void TimelineLink::followRun() {
   } else {
     timeline_.setModel(run.timeline);
   }
-  std::vector<Flaw> flaws;
-  if (run.timeline) {
-    flaws =
-        run.problems.empty() ? flawsOfRaces(*run.timeline) : flawsOf(*run.timeline, run.problems);
-  }
-  timeline_.setFlaws(std::move(flaws));
+  timeline_.setFlaws(run.timeline ? flawsOf(*run.timeline, run.problems) : std::vector<Flaw>());
   followStep();
   followFreshness();
 }

@@ -46,7 +46,7 @@ std::vector<Nanos> centresOf(const TimelineModel& model) {
     const std::optional<Item> item = itemOf(model, finding, shown);
     centres.push_back(middleOf(item ? model.timeOf(*item) : shown.time));
   }
-  for (const Flaw& flaw : flawsOfRaces(model)) {
+  for (const Flaw& flaw : flawsOf(model)) {
     for (const Item& item : flaw.items) {
       centres.push_back(middleOf(model.timeOf(item)));
     }

@@ -94,8 +94,8 @@ Json entryOf(const Finding& finding, const TimelineModel& model, const Selection
 Json findingsOf(const TimelineModel& model, std::span<const Problem> problems,
                 const Selection& selection, Frames& frames) {
   Json entries = Json::array();
-  for (const Flaw& flaw : flawsOf(model, problems)) {
-    const Problem& problem = problems[entries.size()];
+  for (const Problem& problem : problems | std::views::take(kMostFlaws)) {
+    const Flaw flaw = flawOf(model, problem);
     entries.push_back(problemEntry(titleOf(problem.kind), problem.message, problem.fix,
                                    casesOf(flaw, model.extent(), selection)));
   }
