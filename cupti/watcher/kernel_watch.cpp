@@ -191,21 +191,23 @@ void KernelWatch::finish(std::uint32_t ticket, bool isWhole) {
     return;
   }
   Footprint footprint = std::move(watched.known);
+  bool isLearnable = false;
   if (watched.kernel) {
     isWhole = isWhole && watched.pieces.size() < kMostPieces;
     footprint = races::footprintOf(std::move(watched.pieces), watched.arguments.cuts());
     const bool isKnown = addUnseen(*watched.kernel, watched.arguments, isWhole, footprint);
     shared_.journal.count(watched.kernel->name,
                           isKnown ? coverageOf(footprint) : Coverage::Unknown);
-    if (isWhole && isKnown && awaitedFlagsOf(footprint).empty()) {
-      watched.forecast->learn(watched.arguments, footprint);
-    }
+    isLearnable = isWhole && isKnown;
   }
-  const bool pollsHost =
-      std::ranges::any_of(awaitedFlagsOf(footprint), [this](races::Address flag) {
-        const Memory kind = shared_.memory.kindAt(flag);
-        return kind == Memory::Pinned || kind == Memory::Managed;
-      });
+  const std::vector<races::Address> flags = awaitedFlagsOf(footprint);
+  if (isLearnable && flags.empty()) {
+    watched.forecast->learn(watched.arguments, footprint);
+  }
+  const bool pollsHost = std::ranges::any_of(flags, [this](races::Address flag) {
+    const Memory kind = shared_.memory.kindAt(flag);
+    return kind == Memory::Pinned || kind == Memory::Managed;
+  });
   shared_.finder.giveFresh(watched.work, std::move(footprint), pollsHost);
 }
 
