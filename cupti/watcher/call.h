@@ -38,6 +38,10 @@ struct Call {
   [[nodiscard]] bool succeeded() const {
     return *static_cast<const CUresult*>(data->functionReturnValue) == CUDA_SUCCESS;
   }
+  /// The driver returns the variable that it shows to the callback.
+  void returnInstead(CUresult result) const {
+    *static_cast<CUresult*>(const_cast<void*>(data->functionReturnValue)) = result;
+  }
 
   /// Finds its stream. Returns false if the call only adds to a capture, or has no context.
   bool enter(CUstream handle);

@@ -96,6 +96,16 @@ void afterSync(Call& call) {
   }
 }
 
+void afterQuery(Call& call) {
+  if (call.succeeded()) {
+    const std::unique_lock held = call.watcher.lock();
+    if (call.watcher.order.withholdsYes(call.awaited)) {
+      call.returnInstead(CUDA_ERROR_NOT_READY);
+    }
+  }
+  afterSync(call);
+}
+
 void beforeEventEnds(Call& call) {
   const std::unique_lock held = call.watcher.lock();
   call.watcher.events.erase(call.arguments<cuEventDestroy_v2_params>().hEvent);
@@ -114,9 +124,9 @@ constexpr std::array kOrderHooks{
     Hook{"cuGreenCtxRecordEvent", nullptr, afterRecordOfContext<cuGreenCtxRecordEvent_params>},
     Hook{"cuGreenCtxWaitEvent", nullptr, afterWaitOfContext<cuGreenCtxWaitEvent_params>},
     Hook{"cuEventSynchronize", beforeEventSync, afterSync},
-    Hook{"cuEventQuery", beforeEventSync, afterSync},
+    Hook{"cuEventQuery", beforeEventSync, afterQuery},
     Hook{"cuStreamSynchronize", beforeStreamSync, afterSync},
-    Hook{"cuStreamQuery", beforeStreamSync, afterSync},
+    Hook{"cuStreamQuery", beforeStreamSync, afterQuery},
     Hook{"cuCtxSynchronize", [](Call& call) { beforeContextSync(call, nullptr); }, afterSync},
     Hook{"cuCtxSynchronize_v2",
          [](Call& call) {

@@ -28,6 +28,13 @@ class ProgramRaces : public testing::Test {
 
   void join(Stream from, Stream to) { order.mark(to, std::array{order.mark(from)}); }
 
+  /// A query about work that has ended.
+  bool hearsYes(const WorkPtr& work) {
+    const bool isYes = !order.withholdsYes({&work, 1});
+    order.hostWaitsFor({isYes ? work : nullptr});
+    return isYes;
+  }
+
   /// Those since the last time: "first/second bytes", with "xN" for repeats and "?" if not certain.
   std::string races() {
     finder.endRound();
@@ -115,6 +122,45 @@ TEST_F(ProgramRaces, ASyncOrdersOnlyWhatItWaitedFor) {
   order.hostWaitsFor({awaited});
   run(b, "use", touching(Touch::Read, 0, 128));
   EXPECT_EQ(races(), "later/use 64;");
+}
+
+TEST_F(ProgramRaces, AQueryHearsNoOnceForEachStream) {
+  const WorkPtr inA = order.mark(a);
+  const WorkPtr inB = order.mark(b);
+  EXPECT_FALSE(hearsYes(inA));
+  EXPECT_FALSE(hearsYes(inB));
+  EXPECT_TRUE(hearsYes(inA));
+  EXPECT_TRUE(hearsYes(inB));
+  EXPECT_TRUE(hearsYes(order.lastOf(blocking))) << "it has had no work";
+}
+
+TEST_F(ProgramRaces, AQueryAboutWhatTheHostHasWaitedForHearsYes) {
+  const WorkPtr event = order.mark(a);
+  order.hostWaitsFor({order.mark(b, std::array{event})});
+  EXPECT_TRUE(hearsYes(event));
+
+  const WorkPtr unharvested = order.issue(a, named("kernel"));
+  order.hostWaitsFor({order.mark(a)});
+  EXPECT_TRUE(hearsYes(unharvested));
+}
+
+TEST_F(ProgramRaces, ALoopThatAsksOnlyAboutNewWorkHearsYesEveryOtherTime) {
+  for (int round = 0; round < 6; ++round) {
+    EXPECT_EQ(hearsYes(order.mark(a)), round % 2 == 1) << round;
+  }
+}
+
+TEST_F(ProgramRaces, AnAllocatorThatStopsAtTheFirstNoKeepsUp) {
+  std::deque<WorkPtr> freed;
+  for (int allocation = 0; allocation < 100; ++allocation) {
+    for (const Stream stream : {a, b, a, b, a}) {
+      freed.push_back(order.mark(stream));
+    }
+    while (!freed.empty() && hearsYes(freed.front())) {
+      freed.pop_front();
+    }
+    ASSERT_LE(freed.size(), 15U) << allocation;
+  }
 }
 
 TEST_F(ProgramRaces, EventsOfAContextCoverAllItsStreams) {

@@ -2,6 +2,7 @@
 // the cases. A comment with the case's name marks the two lines that race. See verdicts.py.
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -284,6 +285,17 @@ void ignoredQuery(bool fixed) {
   require(fixed || state == cudaErrorNotReady, "the kernel ended before the query");
 }
 
+/// The kernel has long ended when the host asks, but only the twin looks at the answer.
+void luckyQuery(bool fixed) {
+  const Kit kit;
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: lucky_query
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  if (cudaStreamQuery(kit.a) != cudaSuccess && fixed) {
+    cudaStreamSynchronize(kit.a);
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: lucky_query
+}
+
 void pinnedRelay(bool fixed) {
   const Kit kit;
   cudaMemcpyAsync(kit.pinned, kit.x, kBytes, cudaMemcpyDeviceToHost, kit.a);  // races: pinned_relay
@@ -444,6 +456,21 @@ void volume(bool fixed) {
   fillPart<<<1, 32, 0, kit.b>>>(lastRow + (fixed ? 4 : 3), 1, 1);  // races: volume
 }
 
+/// What a sync has waited for is ready, and a loop that asks only about new work ends.
+void trueAnswers(bool /*fixed*/) {
+  const Kit kit;
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);
+  kit.join(kit.a, kit.b);
+  cudaStreamSynchronize(kit.b);
+  require(cudaEventQuery(kit.event) == cudaSuccess && cudaStreamQuery(kit.a) == cudaSuccess,
+          "work that a sync has waited for is not ready");
+  do {
+    fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  } while (cudaStreamQuery(kit.a) == cudaErrorNotReady);
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);
+}
+
 void relaunch(bool /*fixed*/) {
   const Kit kit;
   cudaGraph_t graph = nullptr;
@@ -491,6 +518,8 @@ int main(int argc, char** argv) {
       {"threads_event", threadsEvent},
       {"threads_sync", threadsSync},
       {"ignored_query", ignoredQuery},
+      {"lucky_query", luckyQuery},
+      {"true_answers", trueAnswers},
       {"pinned_relay", pinnedRelay},
       {"halves", halves},
       {"even_and_odd", evenAndOdd},

@@ -1,6 +1,7 @@
 #include "core/3_trace/races/program_order.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace streamscope::races {
@@ -130,6 +131,26 @@ void ProgramOrder::hostWaitsFor(std::vector<WorkPtr> works) {
     works.push_back(host_);
     finder_.give(host_ = finder_.add(0, works), {});
   }
+}
+
+bool ProgramOrder::withholdsYes(std::span<const WorkPtr> works) {
+  constexpr auto kWhicheverIsNext = std::numeric_limits<std::uint32_t>::max();
+  if (host_ && !host_->isSettled) {
+    return false;  // The host may have waited for it.
+  }
+  bool withholds = false;
+  for (const WorkPtr& work : works) {
+    if (work && !finder_.knownToHost().covers(work->epoch)) {
+      std::uint32_t& answered = answered_[work->epoch.chain];
+      if (answered == kWhicheverIsNext) {
+        answered = finder_.lastTickOf(work->epoch.chain);
+      } else if (answered < work->epoch.tick) {
+        answered = kWhicheverIsNext;
+        withholds = true;
+      }
+    }
+  }
+  return withholds;
 }
 
 }  // namespace streamscope::races

@@ -67,6 +67,16 @@ class ProgramOrder {
   void holdAllIn(std::uint64_t context, std::span<const WorkPtr> awaited);
   void hostWaitsFor(std::vector<WorkPtr> works);
 
+  /// Whether a query that has found this work ended is to answer "not ready" all the same.
+  ///
+  /// A yes counts as a sync, and nothing shows whether the program heeds it. So unless the host has
+  /// waited for the work, it gets the no that a busier GPU would have given. A correct program asks
+  /// again or waits, and one that was only lucky goes on into its race.
+  ///
+  /// The next yes about that stream is given, and so is each one about work issued until then. So
+  /// no loop goes on for ever, and an allocator that asks about its oldest block keeps up.
+  bool withholdsYes(std::span<const WorkPtr> works);
+
  private:
   struct Stream {
     StreamKind kind = StreamKind::Unknown;
@@ -90,6 +100,7 @@ class ProgramOrder {
   std::vector<StreamNumber> retired_;
   WorkPtr host_;
   std::map<std::uint64_t, Hold> holds_;
+  std::map<std::uint32_t, std::uint32_t> answered_;  ///< By chain, the last tick that gets its yes.
 };
 
 }  // namespace streamscope::races

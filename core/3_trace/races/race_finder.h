@@ -17,6 +17,7 @@ class RaceFinder {
  public:
   /// For work that is all in order. Chain 0 is the host's.
   std::uint32_t addChain();
+  [[nodiscard]] std::uint32_t lastTickOf(std::uint32_t chain) const { return ticks_[chain]; }
 
   /// Work that comes after `predecessors`, which must include the last of its chain unless they
   /// follow that. Null ones are skipped. It is settled only once it has been given a footprint.
