@@ -1,8 +1,10 @@
 #include <QClipboard>
 #include <QComboBox>
+#include <QLineEdit>
 #include <QSlider>
 #include <QToolButton>
 
+#include "core/1_base/files.h"
 #include "tests/support/support.h"
 #include "tests/ui/window_tests.h"
 #include "tests/window_driver/window_driver.h"
@@ -193,6 +195,28 @@ steps:
     ui.key(Qt::CTRL | Qt::Key_Z);
     QCOMPARE(ui.problem(), "");
     QVERIFY(ui.timeline().scene().flaws.empty());
+  }
+
+  static void aStepWithNoStreamShowsThatOfItsGraphOrBatch() {
+    const Folder folder;
+    writeAtomically(folder / "around.yaml", R"(version: 1
+streams: {main: {}, side: {}}
+buffers: {h: {memory: pinned, size: 1MiB}, d: {memory: device, size: 1MiB}}
+steps:
+  - graph: {stream: side, steps: [kernel: {duration: 1ms}]}
+  - batch: {stream: main, steps: [repeat: {times: 1, steps: [copy: {from: h, to: d, label: page}]}]}
+  - kernel: {duration: 1ms}
+  - sync: {}
+)");
+    WindowDriver ui;
+    ui.open(folder / "around.yaml");
+    QStringList streams;
+    for (QTreeWidgetItemIterator row(&ui.list()); *row != nullptr; ++row) {
+      streams << (*row)->text(1);
+    }
+    QCOMPARE(streams, QStringList({"side", "side", "main", "", "main", "default", ""}));
+    ui.clickRow("page");
+    QCOMPARE(ui.find<QLineEdit>({}, &ui.find<FieldEditor>("stream")).placeholderText(), "main");
   }
 
   static void aVariantAndItsExpectationAreMadeInForms() {

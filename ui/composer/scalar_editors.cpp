@@ -90,6 +90,9 @@ class ChoiceEditor final : public FieldEditor {
   [[nodiscard]] Node value() const override { return nodeOf(box_->currentText()); }
 
   void present(const Node& node, const Vocabulary& vocabulary) override {
+    if (spec_.type == FieldType::Stream && !vocabulary.impliedStream.isEmpty()) {
+      box_->lineEdit()->setPlaceholderText(vocabulary.impliedStream);
+    }
     const QSignalBlocker quiet(this);
     const QString text = sameValue(node, value()) ? box_->currentText() : toQt(node.text);
     const int cursor = box_->lineEdit()->cursorPosition();

@@ -19,12 +19,6 @@ StepId stepOf(const QTreeWidgetItem* item) {
   return item == nullptr ? StepId() : StepId(item->data(0, Qt::UserRole).toUInt());
 }
 
-QString streamOf(const Step& step) {
-  const FieldSpec* field = stepForm(step.kind).find("stream");
-  const std::string& given = step.fields["stream"].text;
-  return toQt(given.empty() && field != nullptr ? field->fallback : given);
-}
-
 }  // namespace
 
 /// Makes its text when it is painted, as an edit leaves most rows out of view.
@@ -36,7 +30,27 @@ class StepList::Item : public QTreeWidgetItem {
     if (role != Qt::DisplayRole) {
       return QTreeWidgetItem::data(column, role);
     }
-    return column == 0 ? summaryOf(*step) : streamOf(*step);
+    return column == 0 ? summaryOf(*step) : stream();
+  }
+
+  /// That of a step which names none: the stream of the graph or the batch around it, if any.
+  [[nodiscard]] QString impliedStream() const {
+    const FieldSpec* const field = stepForm(step->kind).find("stream");
+    if (field == nullptr || field->fallback.empty()) {
+      return {};
+    }
+    for (const QTreeWidgetItem* outer = parent(); outer != nullptr; outer = outer->parent()) {
+      if (QString given = dynamic_cast<const Item&>(*outer).stream(); !given.isEmpty()) {
+        return given;
+      }
+    }
+    return toQt(field->fallback);
+  }
+
+ private:
+  [[nodiscard]] QString stream() const {
+    const std::string& given = step->fields["stream"].text;
+    return given.empty() ? impliedStream() : toQt(given);
   }
 };
 
@@ -104,6 +118,11 @@ void StepList::addRows(const std::vector<Step>& steps, QTreeWidgetItem& parent) 
     addRows(step.body, *item);
     parent.addChild(item);
   }
+}
+
+QString StepList::impliedStreamOf(StepId step) const {
+  const auto row = std::ranges::find(rows_, step, &Row::step);
+  return row == rows_.end() ? QString() : row->item->impliedStream();
 }
 
 std::vector<StepId> StepList::selected() const {

@@ -21,6 +21,9 @@ class StepList : public QTreeWidget, public DropSite {
   /// Gives a mark and a tooltip to those that have a problem.
   void mark(const std::map<StepId, QString>& problems);
 
+  /// The stream that a step uses if it names none. Empty if it then uses none.
+  [[nodiscard]] QString impliedStreamOf(StepId step) const;
+
   /// In the order written.
   [[nodiscard]] std::vector<StepId> selected() const;
   /// With no signal. Ids that it does not show are passed over.

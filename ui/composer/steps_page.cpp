@@ -136,7 +136,9 @@ void StepsPage::showForm() {
                   QString::number(id.value()) + toQt(name));
             });
   }
-  form_->present(step->fields, document_.vocabulary());
+  Vocabulary vocabulary = document_.vocabulary();
+  vocabulary.impliedStream = steps_.impliedStreamOf(step->id);
+  form_->present(step->fields, vocabulary);
   const std::optional<ScenarioError>& mistake = document_.problem();
   form_->markMistake(mistake && mistake->place().step == step->id ? mistake->place().field : "");
 }

@@ -24,6 +24,7 @@ struct Vocabulary {
   QStringList streams;
   QStringList buffers;
   QStringList events;
+  QString impliedStream;  ///< In the form of a step, what an empty stream stands for.
 };
 
 /// The scenario being edited, as steps and as text, with its undo history, its file, its chosen
