@@ -119,7 +119,7 @@ if(STREAMSCOPE_HAS_CUDA)
 endif()
 
 if(STREAMSCOPE_HAS_WATCHER)
-  add_executable(cuda-races races/cuda_races.cu)
+  add_executable(cuda-races races/cuda_races.cu races/graph_races.cu)
   target_compile_options(cuda-races PRIVATE -g)
   target_link_libraries(cuda-races PRIVATE CUDA::cudart_static Threads::Threads ${CMAKE_DL_LIBS})
   add_test(NAME Races.Verdicts

@@ -100,7 +100,7 @@ if $with_tests; then
   install -m644 bench/peers/recording.py "$stage/bench/"
   if [[ -e $build/tests/cuda-races ]]; then
     install "$build/tests/cuda-races" "$stage/tests/"
-    install -Dm644 -t "$stage/tests/races" tests/races/*.{cu,py}
+    install -Dm644 -t "$stage/tests/races" tests/races/*.{cu,cuh,py}
     install -Dm644 -t "$stage/bench/races" bench/races/*.py
   fi
   cp -r tests/data "$stage/tests/"

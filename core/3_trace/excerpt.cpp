@@ -136,6 +136,8 @@ class RowChooser {
     forEachKept(whole_.races, [&](const Race& race) {
       keepStack(race.firstStack);
       keepStack(race.secondStack);
+      keepStack(race.firstNodeStack);
+      keepStack(race.secondNodeStack);
     });
   }
 

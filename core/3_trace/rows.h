@@ -322,8 +322,10 @@ struct Race {
   StringId secondLabel;
   StreamId firstStream;  ///< Always set.
   StreamId secondStream;
-  FrameId firstStack;  ///< For a node of a graph, that of the call which made it.
+  FrameId firstStack;  ///< Within a graph, of the call that made the node.
   FrameId secondStack;
+  FrameId firstNodeStack;  ///< Where the stack is that of a graph's launch.
+  FrameId secondNodeStack;
   Touch firstTouch = Touch::Read;
   Touch secondTouch = Touch::Read;
   RaceKind kind = RaceKind::BetweenStreams;
@@ -340,6 +342,8 @@ struct Race {
                       Column{"second_stream", &Race::secondStream},
                       Column{"first_stack", &Race::firstStack},
                       Column{"second_stack", &Race::secondStack},
+                      Column{"first_node_stack", &Race::firstNodeStack},
+                      Column{"second_node_stack", &Race::secondNodeStack},
                       Column{"first_touch", &Race::firstTouch},
                       Column{"second_touch", &Race::secondTouch},
                       Column{"kind", &Race::kind},

@@ -79,8 +79,7 @@ struct Call {
   /// What the launch of a graph shows of each node.
   struct NodeRun {
     std::optional<std::size_t> plan;
-    bool hasRun = false;
-    Transfer transfer;
+    bool isArmed = false;
   };
   std::shared_ptr<Graph> graph;
   std::vector<NodeRun> nodes;

@@ -147,22 +147,19 @@ void arm(Watcher& watcher, const Sanitizer_LaunchData& launch, const KernelWatch
   }
 }
 
+/// The Sanitizer API does not tell of every copy in a graph, so those are known by their nodes.
 void onNode(Watcher& watcher, Call& call, const Sanitizer_GraphNodeLaunchData& node) {
-  const auto number = call.graph->numbers.find(node.node);
-  Call::NodeRun* const run =
-      number == call.graph->numbers.end() ? nullptr : &call.nodes[number->second];
-  if (node.nodeType == CU_GRAPH_NODE_TYPE_KERNEL) {
-    arm(watcher, node.launchData,
-        run != nullptr && run->plan ? &call.plans.each[*run->plan] : nullptr);
-  }
-  if (run == nullptr || std::exchange(run->hasRun, true)) {
+  if (node.nodeType != CU_GRAPH_NODE_TYPE_KERNEL) {
     return;
   }
-  if (node.nodeType == CU_GRAPH_NODE_TYPE_MEMCPY) {
-    run->transfer.add(node.memcpyData, watcher.memory);
-  } else if (node.nodeType == CU_GRAPH_NODE_TYPE_MEMSET) {
-    run->transfer.add(node.memsetData, watcher.memory);
+  const KernelWatch::Plan* plan = nullptr;
+  if (const auto number = call.graph->numbers.find(node.node);
+      number != call.graph->numbers.end()) {
+    Call::NodeRun& run = call.nodes[number->second];
+    run.isArmed = true;
+    plan = run.plan ? &call.plans.each[*run.plan] : nullptr;
   }
+  arm(watcher, node.launchData, plan);
 }
 
 void onWork(Watcher& watcher, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,

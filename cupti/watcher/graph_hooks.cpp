@@ -16,10 +16,30 @@ void afterNodeAdded(Call& call) {
   }
 }
 
+void inheritStacks(Call& call, CUgraph original, CUgraph clone) {
+  const auto twins = twinNodesOf(original, clone);
+  const std::unique_lock held = call.watcher.lock();
+  for (const auto& [node, twin] : twins) {
+    call.watcher.nodeStacks[twin] = call.watcher.nodeStacks[node];
+  }
+}
+
+void afterClone(Call& call) {
+  if (const auto& arguments = call.arguments<cuGraphClone_params>(); call.succeeded()) {
+    inheritStacks(call, arguments.originalGraph, *arguments.phGraphClone);
+  }
+}
+
+void afterChildAdded(Call& call) {
+  if (const auto& arguments = call.arguments<cuGraphAddChildGraphNode_params>(); call.succeeded()) {
+    inheritStacks(call, arguments.childGraph, childOf(*arguments.phGraphNode));
+  }
+}
+
 /// An executable graph is set up for its kernels as they are then, and patched ones need more.
 void survey(Call& call, CUgraph handle) {
-  const auto graph =
-      std::make_shared<Graph>(Graph::survey(handle, call.data->context, call.watcher.code));
+  const auto graph = std::make_shared<Graph>(
+      Graph::survey(handle, call.data->context, call.watcher.code, call.watcher.memory));
   const std::unique_lock held = call.watcher.lock();
   for (Graph::Node& node : graph->nodes) {
     if (const auto made = call.watcher.nodeStacks.find(node.handle);
@@ -75,11 +95,14 @@ void beforeUpdate(Call& call) {
   survey(call, call.arguments<cuGraphExecUpdate_v2_params>().hGraph);
 }
 
-/// Launches go on naming the nodes of the first graph.
+/// Launches go on naming the nodes of the first graph, and those that were disabled stay so.
 void afterUpdate(Call& call) {
   change(call, [&](Graph& graph) {
     if (call.graph->nodes.size() == graph.nodes.size()) {
-      graph.nodes = call.graph->nodes;
+      for (auto fresh = call.graph->nodes.begin(); Graph::Node & node : graph.nodes) {
+        fresh->isEnabled = node.isEnabled;
+        node = std::move(*fresh++);
+      }
     }
   });
 }
@@ -99,11 +122,31 @@ void afterKernelSet(Call& call) {
   }
 }
 
-void afterNodeSet(Call& call) {
-  const auto& arguments = call.arguments<cuGraphExecNodeSetParams_params>();
-  if (call.succeeded() && arguments.nodeParams->type == CU_GRAPH_NODE_TYPE_KERNEL) {
-    setKernel(call, arguments.hNode, arguments.nodeParams->kernel);
+void setTransfer(Call& call, CUgraphNode handle, const auto& parameters) {
+  changeNode(call, handle, [&](Graph::Node& node) {
+    node.transfer = {};
+    node.transfer.add(parameters, call.watcher.memory);
+  });
+}
+
+void afterCopySet(Call& call) {
+  if (const auto& arguments = call.arguments<cuGraphExecMemcpyNodeSetParams_params>();
+      call.succeeded()) {
+    setTransfer(call, arguments.hNode, *arguments.copyParams);
   }
+}
+
+void afterMemsetSet(Call& call) {
+  if (const auto& arguments = call.arguments<cuGraphExecMemsetNodeSetParams_params>();
+      call.succeeded()) {
+    setTransfer(call, arguments.hNode, *arguments.memsetParams);
+  }
+}
+
+void afterEnabling(Call& call) {
+  const auto& arguments = call.arguments<cuGraphNodeSetEnabled_params>();
+  changeNode(call, arguments.hNode,
+             [&](Graph::Node& node) { node.isEnabled = arguments.isEnabled != 0; });
 }
 
 void afterEventSet(Call& call) {
@@ -115,6 +158,22 @@ void afterUnknownChange(Call& call) {
   const std::unique_lock held = call.watcher.lock();
   call.watcher.journal.noteLoss(std::string(withoutVersion(call.data->functionName)) +
                                 " is not followed");
+}
+
+void afterNodeSet(Call& call) {
+  if (!call.succeeded()) {
+    return;
+  }
+  const auto& [graph, node, parameters] = call.arguments<cuGraphExecNodeSetParams_params>();
+  if (parameters->type == CU_GRAPH_NODE_TYPE_KERNEL) {
+    setKernel(call, node, parameters->kernel);
+  } else if (parameters->type == CU_GRAPH_NODE_TYPE_MEMCPY) {
+    setTransfer(call, node, parameters->memcpy.copyParams);
+  } else if (parameters->type == CU_GRAPH_NODE_TYPE_MEMSET) {
+    setTransfer(call, node, parameters->memset);
+  } else if (parameters->type != CU_GRAPH_NODE_TYPE_HOST) {
+    afterUnknownChange(call);
+  }
 }
 
 /// A launch names its nodes only while the graph that it was made from lasts. So the program is
@@ -151,7 +210,7 @@ void beforeGraph(Call& call) {
   call.nodes.reserve(call.graph->nodes.size());
   for (const Graph::Node& node : call.graph->nodes) {
     Call::NodeRun& run = call.nodes.emplace_back();
-    if (node.launch.kernel || !node.values.empty()) {
+    if (node.isEnabled && (node.launch.kernel || !node.values.empty())) {
       run.plan = call.plans.each.size();
       call.plans.each.push_back({node.launch.kernel ? &node.launch : nullptr, node.values});
       const Module* const module = node.launch.kernel ? node.launch.kernel->module.get() : nullptr;
@@ -166,10 +225,10 @@ std::vector<races::ProgramOrder::NodeFacts> factsOfNodes(const Call& call) {
   std::vector<races::ProgramOrder::NodeFacts> facts;
   facts.reserve(call.nodes.size());
   for (const Graph::Node& node : call.graph->nodes) {
-    const Transfer& transfer = call.nodes[facts.size()].transfer;
     auto& own = facts.emplace_back();
-    own.origin = call.originOf(node.launch.kernel ? node.launch.kernel->name : transfer.label());
-    own.origin.stack = node.stack ? node.stack : call.stack;
+    own.origin =
+        call.originOf(node.launch.kernel ? node.launch.kernel->name : node.transfer.label());
+    own.origin.nodeStack = node.stack;
     own.skipsWait = node.launch.kernel && node.launch.skipsWait();
     if (node.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT) {
       own.awaited = call.watcher.events[node.event].covered;
@@ -185,15 +244,15 @@ void issueNodes(Call& call) {
   call.graph->lastLaunch = watcher.order.lastOf(call.stream->number);
   for (std::size_t number = 0; number < works.size(); ++number) {
     const Graph::Node& node = call.graph->nodes[number];
-    Call::NodeRun& run = call.nodes[number];
-    const bool isDisabled = node.launch.kernel && !run.hasRun;
-    if (run.plan && !isDisabled) {
+    const Call::NodeRun& run = call.nodes[number];
+    if (run.plan && node.launch.kernel && !run.isArmed) {
+      watcher.journal.count(node.launch.kernel->name, Coverage::Unknown);
+      watcher.finder.give(works[number], {});
+    } else if (run.plan) {
       call.stream->context->kernels.issued(call.plans.each[*run.plan], works[number]);
     } else {
-      watcher.finder.give(works[number], std::move(run.transfer.footprint));
-    }
-    if (!run.transfer.isKnown) {
-      watcher.journal.noteLoss("a 3D copy in a graph is not checked");
+      watcher.finder.give(works[number],
+                          node.isEnabled ? node.transfer.footprint : races::Footprint());
     }
     if (node.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) {
       watcher.events[node.event].covered = {works[number]};
@@ -234,14 +293,20 @@ void beforeCaptureBegins(Call& call) {
 constexpr std::array kGraphHooks{
     Hook{"cuStreamBeginCapture*", beforeCaptureBegins, afterCaptureBegins},
     Hook{"cuStreamEndCapture", nullptr, afterCaptureEnds},
+    Hook{"cuGraphClone", nullptr, afterClone},
+    Hook{"cuGraphAddChildGraphNode", nullptr, afterChildAdded},
     Hook{"cuGraphAdd*Node*", nullptr, afterNodeAdded},
     Hook{"cuGraphInstantiate*", beforeInstantiation, afterInstantiation},
     Hook{"cuGraphExecUpdate*", beforeUpdate, afterUpdate},
     Hook{"cuGraphExecKernelNodeSetParams_v2", nullptr, afterKernelSet},
+    Hook{"cuGraphExecMemcpyNodeSetParams", nullptr, afterCopySet},
+    Hook{"cuGraphExecMemsetNodeSetParams", nullptr, afterMemsetSet},
+    Hook{"cuGraphNodeSetEnabled", nullptr, afterEnabling},
     Hook{"cuGraphExecNodeSetParams", nullptr, afterNodeSet},
     Hook{"cuGraphExecEvent*NodeSetEvent", nullptr, afterEventSet},
     Hook{"cuGraphExecKernelNodeSetParams", nullptr, afterUnknownChange},
     Hook{"cuGraphExecChildGraphNodeSetParams", nullptr, afterUnknownChange},
+    Hook{"cuGraphExecBatchMemOpNodeSetParams", nullptr, afterUnknownChange},
     Hook{"cuGraphDestroy", beforeSourceEnds},
     Hook{"cuGraphExecDestroy", beforeGraphEnds},
     Hook{"cuGraphLaunch", beforeGraph, afterGraph},

@@ -1,15 +1,23 @@
 #include "cupti/watcher/graphs.h"
 
+#include <algorithm>
 #include <queue>
-
-#include "cupti/watcher/transfer.h"
 
 namespace streamscope::watcher {
 namespace {
 
+std::vector<CUgraphNode> nodesOf(CUgraph graph) {
+  std::size_t count = 0;
+  driver().cuGraphGetNodes(graph, nullptr, &count);
+  std::vector<CUgraphNode> nodes(count);
+  driver().cuGraphGetNodes(graph, nodes.data(), &count);
+  return nodes;
+}
+
 class Surveyor {
  public:
-  Surveyor(CUcontext context, CodeBook& code) : context_(context), code_(code) {}
+  Surveyor(CUcontext context, CodeBook& code, const MemoryMap& memory)
+      : context_(context), code_(code), memory_(memory) {}
 
   /// Adds its nodes after `earlier`, in the order in which they were made as far as the edges
   /// allow. Returns them all.
@@ -48,16 +56,13 @@ class Surveyor {
   };
 
   static std::vector<Vertex> verticesOf(CUgraph handle) {
-    std::size_t count = 0;
-    driver().cuGraphGetNodes(handle, nullptr, &count);
-    std::vector<CUgraphNode> handles(count);
-    driver().cuGraphGetNodes(handle, handles.data(), &count);
     std::vector<Vertex> vertices;
     std::unordered_map<CUgraphNode, std::size_t> places;
-    for (CUgraphNode each : handles) {
+    for (CUgraphNode each : nodesOf(handle)) {
       places[each] = vertices.size();
       vertices.push_back({each});
     }
+    std::size_t count = 0;
     driver().cuGraphGetEdges(handle, nullptr, nullptr, nullptr, &count);
     std::vector<CUgraphNode> from(count);
     std::vector<CUgraphNode> to(count);
@@ -79,6 +84,12 @@ class Surveyor {
       driver().cuGraphKernelNodeGetParams(node.handle, &kernel);
       node.launch = launchOf(kernel, context_, code_);
       node.launch.isDependent = vertex.isDependent;
+    } else if (CUDA_MEMCPY3D copy{}; node.type == CU_GRAPH_NODE_TYPE_MEMCPY) {
+      driver().cuGraphMemcpyNodeGetParams(node.handle, &copy);
+      node.transfer.add(copy, memory_);
+    } else if (CUDA_MEMSET_NODE_PARAMS fill{}; node.type == CU_GRAPH_NODE_TYPE_MEMSET) {
+      driver().cuGraphMemsetNodeGetParams(node.handle, &fill);
+      node.transfer.add(fill, memory_);
     } else if (node.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) {
       driver().cuGraphEventRecordNodeGetEvent(node.handle, &node.event);
     } else if (node.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT) {
@@ -87,9 +98,8 @@ class Surveyor {
                node.type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP) {
       driver().cuGraphBatchMemOpNodeGetParams(node.handle, &values);
       node.values = footprintOfValues({values.paramArray, values.count});
-    } else if (CUgraph child = nullptr; node.type == CU_GRAPH_NODE_TYPE_GRAPH) {
-      driver().cuGraphChildGraphNodeGetGraph(node.handle, &child);
-      const std::vector<std::size_t> within = add(child, predecessors);
+    } else if (node.type == CU_GRAPH_NODE_TYPE_GRAPH) {
+      const std::vector<std::size_t> within = add(childOf(node.handle), predecessors);
       predecessors = within.empty() ? predecessors : within;
     }
     graph.numbers[node.handle] = graph.nodes.size();
@@ -99,14 +109,38 @@ class Surveyor {
 
   CUcontext context_;
   CodeBook& code_;
+  const MemoryMap& memory_;
 };
 
 }  // namespace
 
-Graph Graph::survey(CUgraph graph, CUcontext context, CodeBook& code) {
-  Surveyor surveyor(context, code);
+Graph Graph::survey(CUgraph graph, CUcontext context, CodeBook& code, const MemoryMap& memory) {
+  Surveyor surveyor(context, code, memory);
   surveyor.add(graph, {});
   return std::move(surveyor.graph);
+}
+
+CUgraph childOf(CUgraphNode node) {
+  CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
+  CUgraph child = nullptr;
+  if (driver().cuGraphNodeGetType(node, &type); type == CU_GRAPH_NODE_TYPE_GRAPH) {
+    driver().cuGraphChildGraphNodeGetGraph(node, &child);
+  }
+  return child;
+}
+
+std::vector<std::pair<CUgraphNode, CUgraphNode>> twinNodesOf(CUgraph original, CUgraph clone) {
+  std::vector<std::pair<CUgraphNode, CUgraphNode>> twins;
+  for (CUgraphNode node : nodesOf(original)) {
+    CUgraphNode twin = nullptr;
+    if (driver().cuGraphNodeFindInClone(&twin, node, clone) == CUDA_SUCCESS) {
+      twins.emplace_back(node, twin);
+      if (CUgraph child = childOf(node)) {
+        std::ranges::copy(twinNodesOf(child, childOf(twin)), std::back_inserter(twins));
+      }
+    }
+  }
+  return twins;
 }
 
 }  // namespace streamscope::watcher

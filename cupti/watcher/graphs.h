@@ -4,6 +4,7 @@
 
 #include "core/3_trace/races/program_order.h"
 #include "cupti/watcher/kernel_watch.h"
+#include "cupti/watcher/transfer.h"
 
 namespace streamscope::watcher {
 
@@ -27,14 +28,16 @@ struct Graph {
   struct Node {
     CUgraphNode handle = nullptr;
     CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
-    FrameId stack;
+    FrameId stack;  ///< Of the call that made it.
+    bool isEnabled = true;
     Launch launch;  ///< Of a kernel.
+    Transfer transfer;
     CUevent event = nullptr;
     races::Footprint values;  ///< Of stream memory operations.
   };
 
   /// It calls CUDA, and so needs the watcher's lock to be free.
-  static Graph survey(CUgraph graph, CUcontext context, CodeBook& code);
+  static Graph survey(CUgraph graph, CUcontext context, CodeBook& code, const MemoryMap& memory);
 
   std::shared_ptr<GraphSource> source;
   races::WorkPtr lastLaunch;  ///< Its launches are in order, whatever their streams.
@@ -42,6 +45,12 @@ struct Graph {
   std::vector<Node> nodes;
   std::unordered_map<CUgraphNode, std::size_t> numbers;
 };
+
+/// Null unless it is the node of a child graph.
+CUgraph childOf(CUgraphNode node);
+
+/// Each node of a graph with that of its clone, and likewise for their child graphs. It calls CUDA.
+std::vector<std::pair<CUgraphNode, CUgraphNode>> twinNodesOf(CUgraph original, CUgraph clone);
 
 /// Of a kernel node, from `CUDA_KERNEL_NODE_PARAMS` of any version but the first.
 template <class Parameters>

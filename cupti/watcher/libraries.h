@@ -36,6 +36,9 @@ struct Driver {
   STREAMSCOPE_FUNCTION(cuGraphGetEdges);
   STREAMSCOPE_FUNCTION(cuGraphGetNodes);
   STREAMSCOPE_FUNCTION(cuGraphKernelNodeGetParams);
+  STREAMSCOPE_FUNCTION(cuGraphMemcpyNodeGetParams);
+  STREAMSCOPE_FUNCTION(cuGraphMemsetNodeGetParams);
+  STREAMSCOPE_FUNCTION(cuGraphNodeFindInClone);
   STREAMSCOPE_FUNCTION(cuGraphNodeGetType);
   STREAMSCOPE_FUNCTION(cuKernelGetFunction);
   STREAMSCOPE_FUNCTION(cuLaunchHostFunc);

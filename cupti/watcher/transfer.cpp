@@ -1,6 +1,7 @@
 #include "cupti/watcher/transfer.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace streamscope::watcher {
 
@@ -25,9 +26,8 @@ void Transfer::add(const Sanitizer_MemcpyData& copy, const MemoryMap& memory) {
           races::Access::to(touch, {address, rows == 1 ? copy.size : copy.width, rows, pitch}));
       return kind;
     }
-    isKnown = isKnown && rowsInLayer != 0;
     std::vector<races::Piece> pieces;
-    for (std::uint64_t layer = 0; isKnown && layer < layers; ++layer) {
+    for (std::uint64_t layer = 0; layer < layers; ++layer) {
       pieces.push_back({touch, {address + layer * rowsInLayer * pitch, copy.width, rows, pitch}});
     }
     std::ranges::move(races::footprintOf(std::move(pieces), {}), std::back_inserter(footprint));
@@ -44,6 +44,34 @@ void Transfer::add(const Sanitizer_MemcpyData& copy, const MemoryMap& memory) {
     op.direction =
         isHostMemory(op.to) ? CopyDirection::DeviceToHost : CopyDirection::DeviceToDevice;
   }
+}
+
+void Transfer::add(const CUDA_MEMCPY3D& copy, const MemoryMap& memory) {
+  const auto addressOf = [](CUmemorytype type, const void* host, CUdeviceptr device, Bytes offset) {
+    const races::Address start =
+        type == CU_MEMORYTYPE_HOST ? std::bit_cast<races::Address>(host) : device;
+    return type == CU_MEMORYTYPE_ARRAY ? 0 : start + offset;
+  };
+  const bool fromHost = copy.srcMemoryType == CU_MEMORYTYPE_HOST;
+  const auto toHost = fromHost ? SANITIZER_MEMCPY_DIRECTION_HOST_TO_HOST
+                               : SANITIZER_MEMCPY_DIRECTION_DEVICE_TO_HOST;
+  const auto toDevice = fromHost ? SANITIZER_MEMCPY_DIRECTION_HOST_TO_DEVICE
+                                 : SANITIZER_MEMCPY_DIRECTION_DEVICE_TO_DEVICE;
+  rowsInLayers = {copy.srcHeight, copy.dstHeight};
+  add({.srcAddress =
+           addressOf(copy.srcMemoryType, copy.srcHost, copy.srcDevice,
+                     (copy.srcZ * copy.srcHeight + copy.srcY) * copy.srcPitch + copy.srcXInBytes),
+       .dstAddress =
+           addressOf(copy.dstMemoryType, copy.dstHost, copy.dstDevice,
+                     (copy.dstZ * copy.dstHeight + copy.dstY) * copy.dstPitch + copy.dstXInBytes),
+       .size = copy.WidthInBytes * copy.Height * copy.Depth,
+       .width = copy.WidthInBytes,
+       .height = copy.Height,
+       .depth = copy.Depth,
+       .srcPitch = copy.srcPitch,
+       .dstPitch = copy.dstPitch,
+       .direction = copy.dstMemoryType == CU_MEMORYTYPE_HOST ? toHost : toDevice},
+      memory);
 }
 
 void Transfer::add(races::Address from, races::Address to, Bytes bytes, const MemoryMap& memory) {

@@ -12,6 +12,18 @@ namespace streamscope::watcher {
 struct Transfer {
   void add(const Sanitizer_MemcpyData& copy, const MemoryMap& memory);
   void add(const Sanitizer_MemsetData& fill, const MemoryMap& memory);
+  // The parameters of nodes.
+  void add(const CUDA_MEMCPY3D& copy, const MemoryMap& memory);
+  template <class Parameters>
+    requires requires(Parameters fill) { fill.dst; }
+  void add(const Parameters& fill, const MemoryMap& memory) {
+    add(Sanitizer_MemsetData{.address = fill.dst,
+                             .width = fill.width,
+                             .height = fill.height,
+                             .pitch = fill.pitch,
+                             .elementSize = fill.elementSize},
+        memory);
+  }
   /// One copy of a batch.
   void add(races::Address from, races::Address to, Bytes bytes, const MemoryMap& memory);
 
@@ -19,7 +31,6 @@ struct Transfer {
 
   /// Of the source and the target of a 3D copy, which only the arguments of its call tell.
   std::pair<std::uint64_t, std::uint64_t> rowsInLayers;
-  bool isKnown = true;
   Op op;
   races::Footprint footprint;
 };

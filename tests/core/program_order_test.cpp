@@ -252,6 +252,30 @@ TEST_F(ProgramRaces, OnlyTheBranchesOfAGraphRace) {
   EXPECT_EQ(lastKind, RaceKind::WithinGraph);
 }
 
+TEST_F(ProgramRaces, AGraphRacesAtItsLaunchAndItsNodesWithEachOtherAtTheirOwnLines) {
+  constexpr FrameId kLaunch(1);
+  constexpr FrameId kLeft(2);
+  constexpr FrameId kRight(3);
+  GraphShape graph;
+  graph.add({});
+  graph.add({});
+  const std::vector<ProgramOrder::NodeFacts> facts{
+      {{.correlation = 9, .label = "left", .stack = kLaunch, .nodeStack = kLeft}},
+      {{.correlation = 9, .label = "right", .stack = kLaunch, .nodeStack = kRight}}};
+  const std::vector<WorkPtr> nodes = order.launch(a, graph, facts);
+  finder.give(nodes[0], touching(Touch::Write, 0, 128));
+  finder.give(nodes[1], touching(Touch::Read, 0));
+  run(b, "outside", touching(Touch::Read, 64));
+  activity::Records records;
+  finder.tally().takeInto(records);
+  std::vector<std::pair<FrameId, FrameId>> stacks;
+  for (const activity::Race& race : records.races) {
+    stacks.emplace_back(race.racers[0].stack, race.racers[0].nodeStack);
+  }
+  EXPECT_THAT(stacks, testing::UnorderedElementsAre(std::pair(kLeft, FrameId()),
+                                                    std::pair(kLaunch, kLeft)));
+}
+
 TEST_F(ProgramRaces, AStreamIsUsedAgainOnlyOnceTheHostHasWaitedForIt) {
   const WorkPtr last = run(a, "last", touching(Touch::Write));
   order.retire(a);

@@ -64,6 +64,14 @@ TEST_F(RaceReport, SpeaksInTheProgramsTerms) {
   EXPECT_THAT(fixFor(Toolkit::Cuda), HasSubstr("cudaGridDependencySynchronize"));
 }
 
+TEST_F(RaceReport, NamesANodeButAsksForTheWaitAtItsGraphsLaunch) {
+  trace.races.set<&Race::secondNodeStack>(RaceId(0), race.firstStack);
+  const ReportedRace reported = racesOf(trace, Toolkit::Cuda).at(0);
+  EXPECT_THAT(reported.message,
+              HasSubstr("'add' from cuda_races.cu:146 in the graph launched at cuda_races.cu:151"));
+  EXPECT_THAT(reported.fix, HasSubstr("cudaStreamWaitEvent before cuda_races.cu:151"));
+}
+
 TEST_F(RaceReport, FoldsTheSameLinesInEitherOrder) {
   std::swap(race.firstStack, race.secondStack);
   race.basis = Basis::Inferred;

@@ -3,148 +3,14 @@
 
 #include <atomic>
 #include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <map>
-#include <string>
 #include <thread>
 
 #include <cuda.h>
 #include <dlfcn.h>
 
-namespace work {
-
-__device__ unsigned long long now() {
-  unsigned long long time;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
-  return time;
-}
-
-__device__ int element() {
-  return blockIdx.x * blockDim.x + threadIdx.x;
-}
-
-__global__ void fill(float* to) {
-  to[element()] = 1;
-}
-
-__global__ void fillLate(float* to, unsigned long long nanoseconds) {
-  for (const unsigned long long start = now(); now() - start < nanoseconds;) {
-  }
-  to[element()] = 1;
-}
-
-__global__ void fillPart(float* to, int count, int stride) {
-  if (element() < count) {
-    to[element() * stride] = 1;
-  }
-}
-
-__global__ void add(float* to, const float* from) {
-  to[element()] += from[element()];
-}
-
-__global__ void tally(int* counter) {
-  atomicAdd(counter, 1);
-}
-
-__global__ void enlist(float* to, int* counter) {
-  to[atomicAdd(counter, 1) % 64] = 1;
-}
-
-__global__ void produce(float* to, volatile int* flag) {
-  to[element()] = 1;
-  __threadfence();
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    *flag = 1;
-  }
-}
-
-/// Fails, and does not hang, if the producer is kept from running beside it.
-__global__ void consume(float* to, const float* from, const volatile int* flag) {
-  if (threadIdx.x == 0) {
-    for (const unsigned long long start = now(); *flag == 0;) {
-      if (now() - start > 10'000'000'000) {
-        __trap();
-      }
-      __nanosleep(10'000);
-    }
-    __threadfence();
-  }
-  __syncthreads();
-  to[element()] = from[element()];
-}
-
-}  // namespace work
+#include "kit.cuh"
 
 namespace {
-
-using namespace work;
-
-// The grid is small enough to run in one wave.
-constexpr int kBlocks = 64;
-constexpr int kThreads = 256;
-constexpr int kCount = kBlocks * kThreads;
-constexpr size_t kBytes = kCount * sizeof(float);
-constexpr unsigned long long kMs = 1'000'000;
-
-void require(bool condition, const char* complaint) {
-  if (!condition) {
-    std::fprintf(stderr, "%s\n", complaint);
-    std::exit(2);
-  }
-}
-
-/// Waits for the stream, and fails if any call of this thread has failed.
-void finish(cudaStream_t stream) {
-  cudaStreamSynchronize(stream);
-  const cudaError_t error = cudaGetLastError();
-  require(error == cudaSuccess || error == cudaErrorNotReady, cudaGetErrorString(error));
-}
-
-/// Loading a kernel at its first launch may wait for the kernels that are running.
-template <typename... Kernels>
-void load(Kernels... kernels) {
-  cudaFuncAttributes attributes;
-  (cudaFuncGetAttributes(&attributes, kernels), ...);
-}
-
-struct Kit {
-  Kit() {
-    load(fill, fillLate, fillPart, add, tally, produce, consume);
-    cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking);
-    cudaStreamCreateWithFlags(&b, cudaStreamNonBlocking);
-    cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
-    for (float** array : {&x, &y, &z}) {
-      cudaMalloc(array, kBytes);
-      cudaMemset(*array, 0, kBytes);
-    }
-    cudaMalloc(&word, sizeof(int));
-    cudaMemset(word, 0, sizeof(int));
-    cudaMallocHost(&pinned, kBytes);
-    cudaDeviceSynchronize();
-  }
-
-  ~Kit() {
-    finish(a);
-    finish(b);
-  }
-
-  void join(cudaStream_t from, cudaStream_t to) const {
-    cudaEventRecord(event, from);
-    cudaStreamWaitEvent(to, event);
-  }
-
-  cudaStream_t a = nullptr;
-  cudaStream_t b = nullptr;
-  cudaEvent_t event = nullptr;
-  float* x = nullptr;
-  float* y = nullptr;
-  float* z = nullptr;
-  int* word = nullptr;
-  float* pinned = nullptr;
-};
 
 void missingWait(bool fixed) {
   const Kit kit;
@@ -223,26 +89,6 @@ void poolReuse(bool fixed) {
   require(fixed || second == first, "the pool did not reuse the block");
 }
 
-void graphBranches(bool fixed) {
-  const Kit kit;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t runnable = nullptr;
-  cudaStreamBeginCapture(kit.a, cudaStreamCaptureModeGlobal);
-  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.y);
-  kit.join(kit.a, kit.b);
-  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: graph_branches
-  if (fixed) {
-    kit.join(kit.a, kit.b);
-  }
-  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: graph_branches
-  kit.join(kit.b, kit.a);
-  cudaStreamEndCapture(kit.a, &graph);
-  cudaGraphInstantiate(&runnable, graph);
-  for (int i = 0; i < 3; ++i) {
-    cudaGraphLaunch(runnable, kit.a);
-  }
-}
-
 /// The same handle names another stream in each thread.
 void threadsEvent(bool fixed) {
   const Kit kit;
@@ -305,7 +151,7 @@ void pinnedRelay(bool fixed) {
   cudaMemcpyAsync(kit.y, kit.pinned, kBytes, cudaMemcpyHostToDevice, kit.b);  // races: pinned_relay
 }
 
-// The rest have no race in either mode.
+// Those with no marked line have no race in either mode.
 
 /// The halves meet inside a sector of 32 bytes.
 void halves(bool /*fixed*/) {
@@ -415,45 +261,12 @@ void lateRound(bool fixed) {
   }
 }
 
-/// The update makes the kernel of a child graph write what another stream reads.
-void graphUpdate(bool fixed) {
-  const Kit kit;
-  const auto graphFilling = [&](float* array) {
-    cudaGraph_t child = nullptr;
-    cudaStreamBeginCapture(kit.a, cudaStreamCaptureModeGlobal);
-    fill<<<kBlocks, kThreads, 0, kit.a>>>(array);
-    cudaStreamEndCapture(kit.a, &child);
-    cudaGraph_t parent = nullptr;
-    cudaGraphNode_t node = nullptr;
-    cudaGraphCreate(&parent, 0);
-    cudaGraphAddChildGraphNode(&node, parent, nullptr, 0, child);
-    return parent;
-  };
-  cudaGraphExec_t runnable = nullptr;
-  cudaGraphInstantiate(&runnable, graphFilling(kit.z));
-  cudaGraphLaunch(runnable, kit.a);
-  cudaGraphExecUpdateResultInfo result{};
-  cudaGraphExecUpdate(runnable, graphFilling(kit.x), &result);
-  cudaGraphLaunch(runnable, kit.a);  // races: graph_update
-  if (fixed) {
-    kit.join(kit.a, kit.b);
-  }
-  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: graph_update
-}
-
-/// A corner of each layer goes down. The kernel writes a byte of the last layer's corner, or else
-/// one beside it.
+/// The kernel writes the last word of the corners, or else the one beside it.
 void volume(bool fixed) {
   const Kit kit;
-  cudaMemcpy3DParms copy{};
-  copy.srcPtr = {kit.x, 256, 256, 16};
-  copy.srcPos = {16, 2, 1};
-  copy.dstPtr = {kit.pinned, 16, 16, 4};
-  copy.extent = {16, 4, 3};
-  copy.kind = cudaMemcpyDefault;
-  float* const lastRow = kit.x + ((3 * 16 + 5) * 256 + 16) / sizeof(float);
-  cudaMemcpy3DAsync(&copy, kit.a);                                 // races: volume
-  fillPart<<<1, 32, 0, kit.b>>>(lastRow + (fixed ? 4 : 3), 1, 1);  // races: volume
+  const cudaMemcpy3DParms copy = kit.downloadOfCorners();
+  cudaMemcpy3DAsync(&copy, kit.a);                                            // races: volume
+  fillPart<<<1, 32, 0, kit.b>>>(kit.endOfCorners() - (fixed ? 0 : 1), 1, 1);  // races: volume
 }
 
 /// What a sync has waited for is ready, and a loop that asks only about new work ends.
@@ -469,18 +282,6 @@ void trueAnswers(bool /*fixed*/) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   } while (cudaStreamQuery(kit.a) == cudaErrorNotReady);
   add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);
-}
-
-void relaunch(bool /*fixed*/) {
-  const Kit kit;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t runnable = nullptr;
-  cudaStreamBeginCapture(kit.a, cudaStreamCaptureModeGlobal);
-  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);
-  cudaStreamEndCapture(kit.a, &graph);
-  cudaGraphInstantiate(&runnable, graph);
-  cudaGraphLaunch(runnable, kit.a);
-  cudaGraphLaunch(runnable, kit.b);
 }
 
 /// CUDA hands out the same address again, with no sync that it guarantees.
@@ -507,14 +308,13 @@ void resident(bool /*fixed*/) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, void (*)(bool)> cases{
+  Cases cases{
       {"missing_wait", missingWait},
       {"early_event", earlyEvent},
       {"early_download", earlyDownload},
       {"refill", refill},
       {"legacy_memset", legacyMemset},
       {"pool_reuse", poolReuse},
-      {"graph_branches", graphBranches},
       {"threads_event", threadsEvent},
       {"threads_sync", threadsSync},
       {"ignored_query", ignoredQuery},
@@ -532,12 +332,11 @@ int main(int argc, char** argv) {
       {"value", value},
       {"callback", callback},
       {"late_round", lateRound},
-      {"graph_update", graphUpdate},
       {"new_owner", newOwner},
       {"resident", resident},
       {"volume", volume},
-      {"relaunch", relaunch},
   };
+  cases.merge(graphCases());
   if (argc == 1) {
     for (const auto& entry : cases) {
       std::puts(entry.first.c_str());

@@ -117,15 +117,14 @@ def product_writes(fixed):
 
 
 def graph_input(fixed):
-    """The mark is on the captured operation, and not on the replay."""
     main, side = streams()
     static, following, y = vectors(3)
     graph = torch.cuda.CUDAGraph()
     warm_up(side, lambda: y.add_(static))
     with torch.cuda.graph(graph):
-        y.add_(static)  # races: graph_input
+        y.add_(static)
     torch.cuda.synchronize()  # A capture sets the generator's state on its own stream.
-    graph.replay()
+    graph.replay()  # races: graph_input
     if fixed:
         side.wait_stream(main)
     with torch.cuda.stream(side):

@@ -35,11 +35,12 @@ class Run:
     )
 
 
-def marks(source):
+def marks(sources):
     found = {}
-    for number, line in enumerate(source.read_text().splitlines(), 1):
-        if match := MARK.search(line):
-            found.setdefault(match[1], []).append(f"{source.name}:{number}")
+    for source in sources:
+        for number, line in enumerate(source.read_text().splitlines(), 1):
+            if match := MARK.search(line):
+                found.setdefault(match[1], []).append(f"{source.name}:{number}")
     return found
 
 
@@ -47,9 +48,9 @@ def pairs_of(lines):
     return {frozenset((lines[0], other)) for other in lines[1:] or lines}
 
 
-def runs_of(family, source, program):
+def runs_of(family, sources, program):
     cases = subprocess.check_output(program, text=True).split()
-    marked = marks(source)
+    marked = marks(sources)
     for case, lines in marked.items():
         if case not in cases:
             sys.exit(f"{', '.join(lines)}: {case} is no case")
@@ -60,11 +61,11 @@ def runs_of(family, source, program):
 
 
 def all_runs(binary):
-    yield from runs_of("cuda", HERE / "cuda_races.cu", [binary.resolve()])
+    yield from runs_of("cuda", HERE.glob("*.cu"), [binary.resolve()])
     for module in ("torch", "cupy"):
         source = HERE / f"{module}_races.py"
         if importlib.util.find_spec(module):
-            yield from runs_of(module, source, [sys.executable, source])
+            yield from runs_of(module, [source], [sys.executable, source])
         else:
             print(f"skipped {source.name}: {module} is not installed", flush=True)
 
@@ -128,7 +129,7 @@ def judge(run, streamscope, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("streamscope")
-    parser.add_argument("binary", type=Path, help="cuda_races.cu, built with -g")
+    parser.add_argument("binary", type=Path, help="the .cu files, built with -g")
     parser.add_argument("--only", default="", metavar="REGEX", help="as in 'cuda.refill racy'")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for reports and stderr")
     parser.add_argument("--jobs", type=int, default=4, metavar="N", help="runs at a time")

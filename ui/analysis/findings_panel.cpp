@@ -172,7 +172,8 @@ QTreeWidgetItem* FindingsPanel::listFindings(const Finding* kept) {
 
 void FindingsPanel::showRace(const ReportedRace& race) {
   QStringList links;
-  for (const FrameId stack : {race.example.firstStack, race.example.secondStack}) {
+  for (const FrameId stack : {race.example.firstStack, race.example.firstNodeStack,
+                              race.example.secondStack, race.example.secondNodeStack}) {
     if (const FrameId site = siteFrameOf(run_->trace, stack)) {
       links << QStringLiteral("<a href='%1' style='text-decoration:none'>%2</a>")
                    .arg(QString::number(stack.value()), asHtml(describeFrame(run_->trace, site)));

@@ -33,13 +33,23 @@ void measure(std::span<const RaceTally::Clash> clashes, activity::Race& race) {
   race.bytes = most->second;
 }
 
+/// Within a graph, an edge is missing between two nodes. Otherwise a wait is missing at a launch.
+activity::Racer racerOf(const Origin& own, const Origin& other) {
+  const bool isAtNode = own.nodeStack && own.correlation == other.correlation;
+  return {.correlation = own.correlation,
+          .stream = own.stream,
+          .stack = isAtNode ? own.nodeStack : own.stack,
+          .nodeStack = isAtNode ? FrameId() : own.nodeStack};
+}
+
 }  // namespace
 
 void RaceTally::add(const Work& one, const Work& other, std::span<const Clash> clashes) {
   const bool isInOrder = one.number < other.number;
   const Origin& first = (isInOrder ? one : other).origin;
   const Origin& second = (isInOrder ? other : one).origin;
-  Entry& entry = entries_[{first.stack, second.stack, first.label, second.label}];
+  const std::array racers{racerOf(first, second), racerOf(second, first)};
+  Entry& entry = entries_[{racers[0].stack, racers[1].stack, first.label, second.label}];
   activity::Race& race = entry.race;
   const Basis basis = std::ranges::any_of(clashes, isCertain) ? Basis::Recorded : Basis::Inferred;
   if (race.number == 0 || basis < race.basis) {
@@ -47,8 +57,7 @@ void RaceTally::add(const Work& one, const Work& other, std::span<const Clash> c
     entry.isChanged = true;
     race.basis = basis;
     race.kind = kindOf(isInOrder ? one : other, isInOrder ? other : one);
-    race.racers = {{{first.correlation, first.stream, {}, first.stack},
-                    {second.correlation, second.stream, {}, second.stack}}};
+    race.racers = racers;
     entry.labels = {first.label, second.label};
     measure(clashes, race);
     if (!isInOrder) {

@@ -16,6 +16,7 @@ struct Origin {
   activity::StreamKey stream;
   std::string_view label;  ///< It lasts as long as the process.
   FrameId stack;
+  FrameId nodeStack;  ///< For a node of a graph, of the call that made it, if that is known.
 };
 
 /// A moment in the order of a program: an operation, the use of an event, or a sync.

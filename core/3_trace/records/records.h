@@ -170,6 +170,7 @@ struct Racer {
   StreamKey stream;
   StringId name;
   FrameId stack;
+  FrameId nodeStack;
   Touch touch = Touch::Read;
 };
 

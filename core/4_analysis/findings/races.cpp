@@ -14,7 +14,8 @@ namespace {
 
 /// One of the two operations, in words.
 struct Racer {
-  Racer(const Trace& trace, StringId label, StreamId id, FrameId stack, Touch touch)
+  Racer(const Trace& trace, StringId label, StreamId id, FrameId stack, FrameId nodeStack,
+        Touch touch)
       : name(fmt::format("'{}'", elided(shortName(trace.strings[label]), 60))),
         stream(trace.streams[id].kind == StreamKind::Legacy ? "the default stream"
                                                             : trace.streamName(id)),
@@ -22,6 +23,9 @@ struct Racer {
                  .at(static_cast<std::size_t>(touch))) {
     const FrameId site = siteFrameOf(trace, stack);
     place = site ? placeOf(trace, site) : name;
+    if (const FrameId node = siteFrameOf(trace, nodeStack)) {
+      name += fmt::format(" from {} in the graph launched", placeOf(trace, node));
+    }
     name += site ? " at " + place : "";
   }
 
@@ -32,10 +36,12 @@ struct Racer {
 };
 
 std::string messageOf(const ReportedRace& race, const Racer& first, const Racer& second) {
+  const bool isWithinGraph = race.example.kind == RaceKind::WithinGraph;
   const std::string text = fmt::format(
-      "{} in {} {} {} that {} in {} {}, and nothing guarantees their order. It happened {}.",
-      second.name, second.stream, second.verb, formatBytes(race.example.bytes), first.name,
-      first.stream, first.verb, race.count == 1 ? "once" : counted(race.count, "time"));
+      "{} in {}{} {} {} that {} in {} {}, and nothing guarantees their order. It happened {}.",
+      second.name, isWithinGraph ? "a graph in " : "", second.stream, second.verb,
+      formatBytes(race.example.bytes), first.name, isWithinGraph ? "the same graph" : first.stream,
+      first.verb, race.count == 1 ? "once" : counted(race.count, "time"));
   return race.isCertain() ? text
                           : text + " What one of them touches is known only from its arguments.";
 }
@@ -121,9 +127,10 @@ std::vector<ReportedRace> racesOf(const Trace& trace, Toolkit toolkit) {
   for (std::size_t place = 0; place < reported.size(); ++place) {
     ReportedRace& each = reported[place];
     const Race& race = each.example;
-    const Racer first(trace, race.firstLabel, race.firstStream, race.firstStack, race.firstTouch);
+    const Racer first(trace, race.firstLabel, race.firstStream, race.firstStack,
+                      race.firstNodeStack, race.firstTouch);
     const Racer second(trace, race.secondLabel, race.secondStream, race.secondStack,
-                       race.secondTouch);
+                       race.secondNodeStack, race.secondTouch);
     each.message = messageOf(each, first, second);
     each.fix = fixOf(race, goesBothWays[place], toolkit, first, second);
   }

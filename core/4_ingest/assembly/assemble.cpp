@@ -378,6 +378,8 @@ class Assembler {
                 linkStream({}, second.stream, CallKind::Issue),
                 frames.copy(first.stack),
                 frames.copy(second.stack),
+                frames.copy(first.nodeStack),
+                frames.copy(second.nodeStack),
                 first.touch,
                 second.touch,
                 each.kind,

@@ -52,6 +52,7 @@ void RawStackReader::resolve(spool::Batch& batch) {
   for (activity::Race& race : records.races) {
     for (activity::Racer& racer : race.racers) {
       racer.stack = frameFor(racer.stack);
+      racer.nodeStack = frameFor(racer.nodeStack);
     }
   }
   for (activity::Sample& sample : records.samples) {
