@@ -138,3 +138,12 @@ PATCH onBulkReduction(void* data, uint64_t pc, uint64_t to, uint32_t, uint32_t b
   return data == nullptr ? SANITIZER_PATCH_SUCCESS
                          : note(data, pc, Touch::Update, to, bulkBytes(blocks));
 }
+
+PATCH onMalloc(void* data, uint64_t, void* block, uint64_t bytes) {
+  const Word start = reinterpret_cast<Word>(block);
+  if (data != nullptr && block != nullptr) {
+    mark(Launch(data), Touch::Free, start, start + 1);
+    mark(Launch(data), Touch::Free, start + bytes, start + bytes + 1);
+  }
+  return SANITIZER_PATCH_SUCCESS;
+}

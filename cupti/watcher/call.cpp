@@ -23,6 +23,10 @@ bool Call::enter(CUstream handle) {
 }
 
 bool Call::enterWork(CUstream handle) {
+  thread_local const bool kIsMainThread = ::gettid() == ::getpid();
+  if (!kIsMainThread) {
+    watcher.hasThreads = true;
+  }
   stack = watcher.journal.stackHere();
   return isWork = enter(handle);
 }
@@ -37,7 +41,7 @@ void Call::beginWork() const {
   }
 }
 
-void Call::leaveWork() {
+void Call::nameCapturedNodes() const {
   if (captured != nullptr && succeeded()) {
     CUstreamCaptureStatus status{};
     const CUgraphNode* last = nullptr;
@@ -49,6 +53,10 @@ void Call::leaveWork() {
       watcher.nodeStacks[node] = stack;
     }
   }
+}
+
+void Call::leaveWork() {
+  nameCapturedNodes();
   const Probe* const probe = stream ? stream->context->kernels.probe() : nullptr;
   if (probe != nullptr && watcher.journal.keepsWork()) {
     probe->tellTime(stream->handle, Journal::numberOfTime(correlation, true));

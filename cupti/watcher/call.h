@@ -50,6 +50,8 @@ struct Call {
   // With the lock free, these launch what has to come just before such an operation, and after it.
   void beginWork() const;
   void leaveWork();
+  /// If it has added to a capture, gives the new nodes its stack.
+  void nameCapturedNodes() const;
 
   /// With the lock held.
   [[nodiscard]] races::Origin originOf(std::string_view label) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 #include <utility>
 
 #include "cupti/watcher/call.h"
@@ -73,6 +74,9 @@ void onCall(Watcher& watcher, Sanitizer_CallbackId id, const Sanitizer_CallbackD
   const Function& function = functionFor(id, data.functionName);
   if (data.callbackSite == SANITIZER_API_ENTER) {
     if (function.hook != nullptr && currentCall == nullptr) {
+      if (function.described.waitsFor != WaitsFor::Nothing && watcher.hasThreads) {
+        std::this_thread::sleep_until(watcher.delays.endFor(watcher.journal.stackHere()));
+      }
       auto* const call =
           new Call{watcher,         &data,       function.described, function.hasPerThreadDefault,
                    ++watcher.calls, spool::now()};

@@ -15,6 +15,8 @@ bool patch(CUmodule module) {
          call(SANITIZER_INSTRUCTION_BULK_COPY_GLOBAL_TO_SHARED, "onBulkLoad") &&
          call(SANITIZER_INSTRUCTION_BULK_COPY_SHARED_TO_GLOBAL, "onBulkStore") &&
          call(SANITIZER_INSTRUCTION_BULK_REDUCTION_SHARED_TO_GLOBAL, "onBulkReduction") &&
+         call(SANITIZER_INSTRUCTION_DEVICE_SIDE_MALLOC, "onMalloc") &&
+         call(SANITIZER_INSTRUCTION_DEVICE_ALIGNED_MALLOC, "onMalloc") &&
          sanitizer().sanitizerPatchModule(module) == SANITIZER_SUCCESS;
 }
 

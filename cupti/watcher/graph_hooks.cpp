@@ -164,14 +164,15 @@ void afterNodeSet(Call& call) {
   if (!call.succeeded()) {
     return;
   }
-  const auto& [graph, node, parameters] = call.arguments<cuGraphExecNodeSetParams_params>();
-  if (parameters->type == CU_GRAPH_NODE_TYPE_KERNEL) {
-    setKernel(call, node, parameters->kernel);
-  } else if (parameters->type == CU_GRAPH_NODE_TYPE_MEMCPY) {
-    setTransfer(call, node, parameters->memcpy.copyParams);
-  } else if (parameters->type == CU_GRAPH_NODE_TYPE_MEMSET) {
-    setTransfer(call, node, parameters->memset);
-  } else if (parameters->type != CU_GRAPH_NODE_TYPE_HOST) {
+  const auto& arguments = call.arguments<cuGraphExecNodeSetParams_params>();
+  const CUgraphNodeParams& parameters = *arguments.nodeParams;
+  if (parameters.type == CU_GRAPH_NODE_TYPE_KERNEL) {
+    setKernel(call, arguments.hNode, parameters.kernel);
+  } else if (parameters.type == CU_GRAPH_NODE_TYPE_MEMCPY) {
+    setTransfer(call, arguments.hNode, parameters.memcpy.copyParams);
+  } else if (parameters.type == CU_GRAPH_NODE_TYPE_MEMSET) {
+    setTransfer(call, arguments.hNode, parameters.memset);
+  } else if (parameters.type != CU_GRAPH_NODE_TYPE_HOST) {
     afterUnknownChange(call);
   }
 }
@@ -226,8 +227,7 @@ std::vector<races::ProgramOrder::NodeFacts> factsOfNodes(const Call& call) {
   facts.reserve(call.nodes.size());
   for (const Graph::Node& node : call.graph->nodes) {
     auto& own = facts.emplace_back();
-    own.origin =
-        call.originOf(node.launch.kernel ? node.launch.kernel->name : node.transfer.label());
+    own.origin = call.originOf(node.label());
     own.origin.nodeStack = node.stack;
     own.skipsWait = node.launch.kernel && node.launch.skipsWait();
     if (node.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT) {

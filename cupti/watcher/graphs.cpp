@@ -77,19 +77,35 @@ class Surveyor {
     return vertices;
   }
 
+  Transfer transferOf(const Graph::Node& node) {
+    Transfer transfer;
+    if (node.type == CU_GRAPH_NODE_TYPE_MEMCPY) {
+      CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_ARRAY,
+                         .dstMemoryType = CU_MEMORYTYPE_ARRAY};
+      driver().cuGraphMemcpyNodeGetParams(node.handle, &copy);
+      transfer.add(copy, memory_);
+    } else if (CUDA_MEMSET_NODE_PARAMS fill{}; node.type == CU_GRAPH_NODE_TYPE_MEMSET) {
+      driver().cuGraphMemsetNodeGetParams(node.handle, &fill);
+      transfer.add(fill, memory_);
+    } else if (CUDA_MEM_ALLOC_NODE_PARAMS block{}; node.type == CU_GRAPH_NODE_TYPE_MEM_ALLOC) {
+      driver().cuGraphMemAllocNodeGetParams(node.handle, &block);
+      blockSizes_[block.dptr] = block.bytesize;
+    } else if (CUdeviceptr freed = 0; node.type == CU_GRAPH_NODE_TYPE_MEM_FREE) {
+      driver().cuGraphMemFreeNodeGetParams(node.handle, &freed);
+      const Bytes size = blockSizes_.try_emplace(freed, 1).first->second;
+      transfer.footprint = {races::Access::to(Touch::Free, {freed, size})};
+    }
+    return transfer;
+  }
+
   std::size_t addNode(const Vertex& vertex, std::vector<std::size_t> predecessors) {
     Graph::Node node{vertex.handle};
     driver().cuGraphNodeGetType(node.handle, &node.type);
+    node.transfer = transferOf(node);
     if (CUDA_KERNEL_NODE_PARAMS kernel{}; node.type == CU_GRAPH_NODE_TYPE_KERNEL) {
       driver().cuGraphKernelNodeGetParams(node.handle, &kernel);
       node.launch = launchOf(kernel, context_, code_);
       node.launch.isDependent = vertex.isDependent;
-    } else if (CUDA_MEMCPY3D copy{}; node.type == CU_GRAPH_NODE_TYPE_MEMCPY) {
-      driver().cuGraphMemcpyNodeGetParams(node.handle, &copy);
-      node.transfer.add(copy, memory_);
-    } else if (CUDA_MEMSET_NODE_PARAMS fill{}; node.type == CU_GRAPH_NODE_TYPE_MEMSET) {
-      driver().cuGraphMemsetNodeGetParams(node.handle, &fill);
-      node.transfer.add(fill, memory_);
     } else if (node.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) {
       driver().cuGraphEventRecordNodeGetEvent(node.handle, &node.event);
     } else if (node.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT) {
@@ -110,9 +126,18 @@ class Surveyor {
   CUcontext context_;
   CodeBook& code_;
   const MemoryMap& memory_;
+  /// Of a block from another graph, only the first byte is known.
+  std::unordered_map<CUdeviceptr, Bytes> blockSizes_;
 };
 
 }  // namespace
+
+std::string_view Graph::Node::label() const {
+  if (launch.kernel) {
+    return launch.kernel->name;
+  }
+  return type == CU_GRAPH_NODE_TYPE_MEM_FREE ? "free" : transfer.label();
+}
 
 Graph Graph::survey(CUgraph graph, CUcontext context, CodeBook& code, const MemoryMap& memory) {
   Surveyor surveyor(context, code, memory);

@@ -26,12 +26,14 @@ struct GraphSource {
 /// What is known of an executable graph before it is launched. Child graphs are taken apart.
 struct Graph {
   struct Node {
+    [[nodiscard]] std::string_view label() const;
+
     CUgraphNode handle = nullptr;
     CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
     FrameId stack;  ///< Of the call that made it.
     bool isEnabled = true;
-    Launch launch;  ///< Of a kernel.
-    Transfer transfer;
+    Launch launch;      ///< Of a kernel.
+    Transfer transfer;  ///< Of a copy, a memset or a free.
     CUevent event = nullptr;
     races::Footprint values;  ///< Of stream memory operations.
   };

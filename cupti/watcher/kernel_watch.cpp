@@ -194,6 +194,7 @@ void KernelWatch::finish(std::uint32_t ticket, bool isWhole) {
   bool isLearnable = false;
   if (watched.kernel) {
     isWhole = isWhole && watched.pieces.size() < kMostPieces;
+    races::dropOwnHeap(watched.pieces);
     footprint = races::footprintOf(std::move(watched.pieces), watched.arguments.cuts());
     const bool isKnown = addUnseen(*watched.kernel, watched.arguments, isWhole, footprint);
     shared_.journal.count(watched.kernel->name,

@@ -36,6 +36,8 @@ struct Driver {
   STREAMSCOPE_FUNCTION(cuGraphGetEdges);
   STREAMSCOPE_FUNCTION(cuGraphGetNodes);
   STREAMSCOPE_FUNCTION(cuGraphKernelNodeGetParams);
+  STREAMSCOPE_FUNCTION(cuGraphMemAllocNodeGetParams);
+  STREAMSCOPE_FUNCTION(cuGraphMemFreeNodeGetParams);
   STREAMSCOPE_FUNCTION(cuGraphMemcpyNodeGetParams);
   STREAMSCOPE_FUNCTION(cuGraphMemsetNodeGetParams);
   STREAMSCOPE_FUNCTION(cuGraphNodeFindInClone);

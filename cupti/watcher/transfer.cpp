@@ -27,6 +27,7 @@ void Transfer::add(const Sanitizer_MemcpyData& copy, const MemoryMap& memory) {
       return kind;
     }
     std::vector<races::Piece> pieces;
+    pieces.reserve(layers);
     for (std::uint64_t layer = 0; layer < layers; ++layer) {
       pieces.push_back({touch, {address + layer * rowsInLayer * pitch, copy.width, rows, pitch}});
     }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/3_trace/races/program_order.h"
+#include "cupti/watcher/delays.h"
 #include "cupti/watcher/graphs.h"
 #include "cupti/watcher/kernel_watch.h"
 
@@ -47,7 +48,9 @@ class Watcher {
   // These need no lock.
   CodeBook code;
   MemoryMap memory;
+  Delays delays;
   std::atomic<bool> hasBeenCalled = false;
+  std::atomic<bool> hasThreads = false;  ///< A thread other than the main one has issued work.
   std::atomic<int> captures = 0;
   std::atomic<std::uint32_t> calls = 0;
   /// The host's code has been called from a stream, and so can know that `work` has ended.

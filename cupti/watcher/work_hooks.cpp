@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <thread>
 
 #include "core/2_rules/host_blocking.h"
 #include "cupti/watcher/call.h"
@@ -195,13 +196,20 @@ void beforeCallback(Call& call) {
   if (!call.enter(call.arguments<cuLaunchHostFunc_params>().hStream)) {
     return;
   }
+  struct Turn {
+    Delays::Time start;
+    races::WorkPtr work;
+  };
+  auto turn =
+      std::make_unique<Turn>(Turn{call.watcher.delays.endFor(call.watcher.journal.stackHere())});
   std::unique_lock held = call.watcher.lock();
-  auto turn = std::make_unique<races::WorkPtr>(call.watcher.order.mark(call.stream->number));
+  turn->work = call.watcher.order.mark(call.stream->number);
   held.unlock();
   const auto tell = [](void* given) {
-    const std::unique_ptr<races::WorkPtr> own(static_cast<races::WorkPtr*>(given));
+    const std::unique_ptr<Turn> own(static_cast<Turn*>(given));
+    std::this_thread::sleep_until(own->start);
     if (Watcher* watcher = Watcher::existing()) {
-      watcher->hostWasTold(*own);
+      watcher->hostWasTold(own->work);
     }
   };
   driver().cuLaunchHostFunc(call.stream->handle, tell, turn.release());
@@ -224,6 +232,7 @@ void afterOrderedAllocation(Call& call) {
 }
 
 void afterOrderedFree(Call& call) {
+  call.nameCapturedNodes();
   if (call.stream && call.ordered) {
     const std::unique_lock held = call.watcher.lock();
     const races::WorkPtr work =

@@ -68,6 +68,17 @@ TEST(Footprint, SharesExactlyTheBytesThatItsPiecesDo) {
   }
 }
 
+TEST(Footprint, LeavesOutOnlyTheHeapInWhichItsKernelAllocated) {
+  std::vector<Piece> pieces{{Touch::Read, {kArena, 64}}, {Touch::Write, {kArena + 4096, 8}}};
+  dropOwnHeap(pieces);
+  ASSERT_THAT(pieces, SizeIs(2));
+  pieces.insert(pieces.end(),
+                {{Touch::Free, {kArena + 1024, 1, 2, 256}}, {Touch::Write, {kArena + 1024, 256}}});
+  dropOwnHeap(pieces);
+  EXPECT_THAT(footprintOf(pieces, {}),
+              ElementsAre(isRange(Touch::Read, 0, 64), isRange(Touch::Write, 4096, 4104)));
+}
+
 TEST(Footprint, NeighbouringTensorsStayApartAndAWorkspaceIsOnlyWritten) {
   const std::vector<Piece> pieces{{Touch::Write, {kArena + 512, 512}},
                                   {Touch::Write, {kArena, 512}},

@@ -269,6 +269,7 @@ TEST_F(ProgramRaces, AGraphRacesAtItsLaunchAndItsNodesWithEachOtherAtTheirOwnLin
   activity::Records records;
   finder.tally().takeInto(records);
   std::vector<std::pair<FrameId, FrameId>> stacks;
+  stacks.reserve(records.races.size());
   for (const activity::Race& race : records.races) {
     stacks.emplace_back(race.racers[0].stack, race.racers[0].nodeStack);
   }

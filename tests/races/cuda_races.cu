@@ -118,6 +118,23 @@ void threadsSync(bool fixed) {
   finish(cudaStreamPerThread);
 }
 
+/// One thread would have waited for its kernel before the other starts, but only by luck.
+void luckyThreads(bool fixed) {
+  const Kit kit;
+  std::thread producer([&] {
+    fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: lucky_threads
+    finish(kit.a);
+  });
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  if (fixed) {
+    producer.join();
+  }
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: lucky_threads
+  if (!fixed) {
+    producer.join();
+  }
+}
+
 void ignoredQuery(bool fixed) {
   const Kit kit;
   fillLate<<<kBlocks, kThreads, 0, kit.a>>>(kit.x, 50 * kMs);  // races: ignored_query
@@ -234,12 +251,14 @@ void value(bool fixed) {
   call("cuStreamWriteValue32_v2", kit.a);
 }
 
+/// The kernel and the callback would have ended long before the host goes on.
 void callback(bool fixed) {
   const Kit kit;
   static std::atomic<bool> isDone{false};
-  fillLate<<<kBlocks, kThreads, 0, kit.a>>>(kit.x, 200 * kMs);  // races: callback
+  fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);  // races: callback
   cudaLaunchHostFunc(
       kit.a, [](void*) { isDone = true; }, nullptr);
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
   while (fixed && !isDone) {
   }
   add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, kit.x);  // races: callback
@@ -295,6 +314,24 @@ void newOwner(bool /*fixed*/) {
   }
 }
 
+__global__ void useScratch(float* to) {
+  auto* const scratch = static_cast<float*>(malloc(64 * sizeof(float)));
+  for (int i = 0; i < 64; ++i) {
+    scratch[i] = to[i];
+  }
+  to[0] = scratch[static_cast<int>(to[1]) % 64];
+  free(scratch);
+}
+
+/// The kernels get the same block from the device's heap, which is no race. Their array is one.
+void heap(bool fixed) {
+  const Kit kit;
+  for (int round = 0; round < 3; ++round) {
+    useScratch<<<1, 1, 0, kit.a>>>(kit.x);                  // races: heap
+    useScratch<<<1, 1, 0, kit.b>>>(fixed ? kit.y : kit.x);  // races: heap
+  }
+}
+
 /// One kernel waits for a flag while thousands of others run.
 void resident(bool /*fixed*/) {
   const Kit kit;
@@ -319,6 +356,8 @@ int main(int argc, char** argv) {
       {"threads_sync", threadsSync},
       {"ignored_query", ignoredQuery},
       {"lucky_query", luckyQuery},
+      {"lucky_threads", luckyThreads},
+      {"heap", heap},
       {"true_answers", trueAnswers},
       {"pinned_relay", pinnedRelay},
       {"halves", halves},

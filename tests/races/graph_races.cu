@@ -125,6 +125,24 @@ void volume(bool fixed) {
   fillPart<<<1, 32, 0, kit.b>>>(kit.endOfCorners() - (fixed ? 0 : 1), 1, 1);  // races: graph_volume
 }
 
+void earlyFree(bool fixed) {
+  const Kit kit;
+  const cudaGraphExec_t runnable = instantiated(captured(kit.a, [&] {
+    float* scratch = nullptr;
+    cudaMallocAsync(&scratch, kBytes, kit.a);
+    fill<<<kBlocks, kThreads, 0, kit.a>>>(scratch);
+    kit.join(kit.a, kit.b);
+    add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, scratch);  // races: graph_early_free
+    if (fixed) {
+      kit.join(kit.b, kit.a);
+    }
+    cudaFreeAsync(scratch, kit.a);  // races: graph_early_free
+    kit.join(kit.b, kit.a);
+  }));
+  cudaGraphLaunch(runnable, kit.a);
+  cudaGraphLaunch(runnable, kit.a);
+}
+
 /// Only the twin switches off the nodes that would race.
 void disabled(bool fixed) {
   const Kit kit;
@@ -161,6 +179,7 @@ Cases graphCases() {
           {"graph_moved_copy", movedCopy},
           {"graph_grown_memset", grownMemset},
           {"graph_volume", volume},
+          {"graph_early_free", earlyFree},
           {"graph_disabled", disabled},
           {"graph_relaunch", relaunch}};
 }

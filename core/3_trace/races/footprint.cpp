@@ -1,6 +1,7 @@
 #include "core/3_trace/races/footprint.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -117,6 +118,20 @@ bool Access::isLike(const Access& other) const {
          end - start == other.end - other.start &&
          (pattern && other.pattern ? pattern->stripes == other.pattern->stripes
                                    : pattern == other.pattern);
+}
+
+void dropOwnHeap(std::vector<Piece>& pieces) {
+  Address start = std::numeric_limits<Address>::max();
+  Address end = 0;
+  for (const Piece& piece : pieces) {
+    if (piece.touch == Touch::Free) {
+      start = std::min(start, piece.bytes.offset);
+      end = std::max(end, piece.bytes.end());
+    }
+  }
+  std::erase_if(pieces, [&](const Piece& piece) {
+    return piece.bytes.offset >= start && piece.bytes.end() <= end;
+  });
 }
 
 Footprint footprintOf(std::vector<Piece> pieces, std::span<const Address> cuts) {

@@ -43,6 +43,10 @@ struct Piece {
   Stripes bytes;
 };
 
+/// Takes out the part of the device's heap in which a kernel called `malloc`, since the heap hands
+/// a freed block to any other kernel. Pieces that are `Free` give the ends of its blocks.
+void dropOwnHeap(std::vector<Piece>& pieces);
+
 /// Joins the pieces into a few accesses, none of which crosses any of the sorted `cuts`. The same
 /// bytes give the same accesses, however they were divided. O(n log n).
 Footprint footprintOf(std::vector<Piece> pieces, std::span<const Address> cuts);
