@@ -9,13 +9,37 @@ namespace {
 using namespace streamscope;
 using namespace streamscope::patches;
 
+__device__ __forceinline__ Word ticketIn(Word data) {
+  return data >> kTicketShift & (kTickets - 1);
+}
+
+/// Zero if this kernel of a graph is not watched.
+__device__ __forceinline__ Word cellOfThisGrid(const Pool& pool, Word data) {
+  Word grid;
+  asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+  grid &= kAddressMask;
+  const unsigned bits = data & kTableMask;
+  const Word* const table = pool.mailbox->cells + ticketIn(data) * Mailbox::kCellsForTicket;
+  for (unsigned place = grid * kScatter >> (64 - bits);; ++place) {
+    const Word cell = __ldg(table + (place & ((1U << bits) - 1)));
+    if (cell == 0 || (cell & kAddressMask) == grid) {
+      return cell;
+    }
+  }
+}
+
 struct Launch {
-  __device__ explicit Launch(const void* data)
-      : pool(*reinterpret_cast<Pool*>(reinterpret_cast<Word>(data) & kAddressMask)),
-        ticket(reinterpret_cast<Word>(data) >> kTicketShift & (kTickets - 1)),
-        hasFlagInstructions((reinterpret_cast<Word>(data) & kTopBit) != 0) {}
+  __device__ explicit Launch(const void* given) : Launch(reinterpret_cast<Word>(given)) {}
+  __device__ explicit Launch(Word data)
+      : pool(*reinterpret_cast<Pool*>(data & kAddressMask & ~kTableMask)) {
+    const Word own = (data & kTableMask) == 0 ? data : cellOfThisGrid(pool, data);
+    isWatched = own != 0;
+    ticket = ticketIn(own);
+    hasFlagInstructions = (own & kTopBit) != 0;
+  }
 
   Pool& pool;
+  bool isWatched;
   Word ticket;
   bool hasFlagInstructions;
 };
@@ -24,7 +48,7 @@ struct Launch {
 /// does no harm.
 __device__ __forceinline__ Word* bitsOf(const Pool& pool, Word key) {
   constexpr unsigned kMostTries = 64;
-  const unsigned first = key * 0x9e3779b97f4a7c15ULL >> 40;
+  const unsigned first = key * kScatter >> 40;
   for (unsigned tries = 0; tries < kMostTries; ++tries) {
     const unsigned slot = (first + tries * (tries + 1) / 2) & (pool.slots - 1);
     Word found = __ldcg(&pool.keys[slot]);
@@ -37,6 +61,9 @@ __device__ __forceinline__ Word* bitsOf(const Pool& pool, Word key) {
 }
 
 __device__ __forceinline__ void mark(const Launch& launch, Touch touch, Word start, Word end) {
+  if (!launch.isWatched) {
+    return;
+  }
   const bool isCoarse = (start | end) % kCoarseBytes == 0;
   const Word key = kTopBit | launch.ticket << kTicketShift | Word(touch) << kTouchShift |
                    (isCoarse ? kCoarseBit : 0);
@@ -142,8 +169,9 @@ PATCH onBulkReduction(void* data, uint64_t pc, uint64_t to, uint32_t, uint32_t b
 PATCH onMalloc(void* data, uint64_t, void* block, uint64_t bytes) {
   const Word start = reinterpret_cast<Word>(block);
   if (data != nullptr && block != nullptr) {
-    mark(Launch(data), Touch::Free, start, start + 1);
-    mark(Launch(data), Touch::Free, start + bytes, start + bytes + 1);
+    const Launch launch(data);
+    mark(launch, Touch::Free, start, start + 1);
+    mark(launch, Touch::Free, start + bytes, start + bytes + 1);
   }
   return SANITIZER_PATCH_SUCCESS;
 }

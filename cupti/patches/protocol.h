@@ -10,6 +10,9 @@
 // Then `collect` runs in the same stream, sends the runs of bits to the host, and frees the slots.
 // So nothing waits for a kernel, and kernels that must run together can.
 //
+// The Sanitizer API gives all the kernels of one branch of a graph the data that was set last. So
+// those of a launch are all given the same, and find their own tickets by their grid's id.
+//
 // NOLINTBEGIN(modernize-avoid-c-arrays): code on the GPU cannot use std::array.
 namespace streamscope::patches {
 
@@ -25,6 +28,8 @@ inline constexpr std::uint32_t kCoarseBytes = 16;
 inline constexpr unsigned kTicketShift = 48;
 inline constexpr Word kAddressMask = (Word{1} << kTicketShift) - 1;
 inline constexpr Word kTopBit = Word{1} << 63;
+inline constexpr Word kTableMask = 0xff;              ///< CUDA aligns allocations to 256 bytes.
+inline constexpr Word kScatter = 0x9e3779b97f4a7c15;  ///< The top bits of a product are a hash.
 
 /// One message to the host. Each half has the top bit set in every other lap of the ring.
 struct alignas(16) Entry {
@@ -49,15 +54,20 @@ struct FlagInstructions {
 struct Mailbox {
   static constexpr std::uint32_t kEntries = 1 << 19;
   static constexpr std::uint32_t kBitWords = 1 << 20;
+  static constexpr std::uint32_t kCellsForTicket = 4;
 
   Entry ring[kEntries];
   Word read;  ///< How many entries the host has taken.
   FlagInstructions flagInstructions[kTickets];
   std::uint32_t bits[kBitWords];
+  /// The launch of a graph has a hash table in those of its tickets. A cell is zero, or the data of
+  /// one kernel with the id of its grid in place of the address.
+  Word cells[kTickets * kCellsForTicket];
 };
 
 /// In the GPU's memory. A patch is given its address, with the ticket above that, and the top bit
-/// if the ticket has flag instructions.
+/// if the ticket has flag instructions. For a graph, it is the first ticket, and the lowest bits
+/// hold the logarithm of the size of its table.
 struct Pool {
   Mailbox* mailbox;
   Word* keys;  ///< Zero for a free slot.

@@ -85,6 +85,7 @@ struct Call {
   };
   std::shared_ptr<Graph> graph;
   std::vector<NodeRun> nodes;
+  const void* dataOfGraph = nullptr;  ///< For the patches of all its kernels.
 };
 
 }  // namespace streamscope::watcher

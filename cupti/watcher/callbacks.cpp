@@ -141,29 +141,34 @@ void onResource(Watcher& watcher, Sanitizer_CallbackId id, const void* data) {
   }
 }
 
-/// `plan` is null for a launch that no hook has seen.
-void arm(Watcher& watcher, const Sanitizer_LaunchData& launch, const KernelWatch::Plan* plan) {
-  sanitizer().sanitizerSetLaunchCallbackData(launch.hLaunch, launch.function, launch.hStream,
-                                             plan == nullptr ? nullptr : plan->data);
-  if (plan == nullptr) {
-    leave().unknownKernels.push_back(
-        watcher.code.keep(launch.functionName == nullptr ? "" : launch.functionName));
-  }
+void arm(const Sanitizer_LaunchData& launch, const void* data) {
+  sanitizer().sanitizerSetLaunchCallbackData(launch.hLaunch, launch.function, launch.hStream, data);
 }
 
-/// The Sanitizer API does not tell of every copy in a graph, so those are known by their nodes.
+/// For a launch that no hook has seen.
+void leaveUnknown(Watcher& watcher, const Sanitizer_LaunchData& launch) {
+  leave().unknownKernels.push_back(
+      watcher.code.keep(launch.functionName == nullptr ? "" : launch.functionName));
+}
+
+/// Only for kernels: the Sanitizer API gives no size for the copies of a graph.
 void onNode(Watcher& watcher, Call& call, const Sanitizer_GraphNodeLaunchData& node) {
   if (node.nodeType != CU_GRAPH_NODE_TYPE_KERNEL) {
     return;
   }
-  const KernelWatch::Plan* plan = nullptr;
-  if (const auto number = call.graph->numbers.find(node.node);
-      number != call.graph->numbers.end()) {
-    Call::NodeRun& run = call.nodes[number->second];
-    run.isArmed = true;
-    plan = run.plan ? &call.plans.each[*run.plan] : nullptr;
+  const Sanitizer_LaunchData& launch = node.launchData;
+  const auto number = call.graph->numbers.find(node.node);
+  Call::NodeRun* const run =
+      number == call.graph->numbers.end() ? nullptr : &call.nodes[number->second];
+  if (run == nullptr || !run->plan) {
+    leaveUnknown(watcher, launch);
+    return arm(launch, launch.context == launch.apiContext ? call.dataOfGraph : nullptr);
   }
-  arm(watcher, node.launchData, plan);
+  const KernelWatch::Plan& plan = call.plans.each[*run->plan];
+  if (!std::exchange(run->isArmed, true) && plan.data != nullptr) {
+    call.stream->context->kernels.probe()->addToGraph(call.dataOfGraph, launch.gridId, plan.data);
+  }
+  arm(launch, plan.isOfOtherContext ? nullptr : call.dataOfGraph);
 }
 
 void onWork(Watcher& watcher, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
@@ -172,8 +177,11 @@ void onWork(Watcher& watcher, Sanitizer_CallbackDomain domain, Sanitizer_Callbac
   const Issues issues = call != nullptr ? call->function.issues : Issues::Nothing;
   if (domain == SANITIZER_CB_DOMAIN_LAUNCH && id == SANITIZER_CBID_LAUNCH_BEGIN &&
       issues != Issues::Graph) {
-    arm(watcher, *static_cast<const Sanitizer_LaunchData*>(data),
-        issues == Issues::Kernel ? &call->plans.each.front() : nullptr);
+    const auto& launch = *static_cast<const Sanitizer_LaunchData*>(data);
+    arm(launch, issues == Issues::Kernel ? call->plans.each.front().data : nullptr);
+    if (issues != Issues::Kernel) {
+      leaveUnknown(watcher, launch);
+    }
   } else if (domain == SANITIZER_CB_DOMAIN_MEMCPY && id == SANITIZER_CBID_MEMCPY_STARTING &&
              issues == Issues::Copy && !call->isBatch) {
     call->transfer.add(*static_cast<const Sanitizer_MemcpyData*>(data), watcher.memory);

@@ -219,7 +219,11 @@ void beforeGraph(Call& call) {
           module != nullptr && call.watcher.contextFor(module->context) != call.stream->context;
     }
   }
-  call.stream->context->kernels.prepare(call.plans);
+  KernelWatch& kernels = call.stream->context->kernels;
+  kernels.prepare(call.plans);
+  if (call.plans.tickets > 0) {
+    call.dataOfGraph = kernels.probe()->dataForGraph(call.plans.firstTicket, call.plans.tickets);
+  }
 }
 
 std::vector<races::ProgramOrder::NodeFacts> factsOfNodes(const Call& call) {

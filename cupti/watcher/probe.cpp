@@ -31,6 +31,11 @@ Word bitsOf(Word word, unsigned from, unsigned to) {
   return (word & ((Word{1} << to) - 1)) >> from;
 }
 
+std::span<Word> tableOf(Mailbox& mailbox, Word dataOfGraph) {
+  return {&mailbox.cells[bitsOf(dataOfGraph, kTicketShift, 63) * Mailbox::kCellsForTicket],
+          std::size_t{1} << (dataOfGraph & kTableMask)};
+}
+
 }  // namespace
 
 void Probe::addPatches(CUcontext context) {
@@ -96,6 +101,24 @@ std::optional<FlagInstructions> Probe::store(std::uint64_t start,
 const void* Probe::dataFor(std::uint32_t ticket, const std::optional<FlagInstructions>& flags) {
   mailbox_->flagInstructions[ticket] = flags.value_or(FlagInstructions());
   return pointerTo<void>(pool_ | Word{ticket} << kTicketShift | (flags ? kTopBit : 0));
+}
+
+const void* Probe::dataForGraph(std::uint32_t firstTicket, std::uint32_t count) const {
+  const Word bits = std::bit_width(count * Mailbox::kCellsForTicket) - 1;
+  const Word data = pool_ | Word{firstTicket} << kTicketShift | bits;
+  std::ranges::fill(tableOf(*mailbox_, data), 0);
+  return pointerTo<void>(data);
+}
+
+void Probe::addToGraph(const void* ofGraph, std::uint64_t grid, const void* own) const {
+  const auto data = std::bit_cast<Word>(ofGraph);
+  const std::span table = tableOf(*mailbox_, data);
+  grid &= kAddressMask;
+  Word place = grid * kScatter >> (64 - (data & kTableMask));
+  while (table[place] != 0) {
+    place = (place + 1) % table.size();
+  }
+  table[place] = (std::bit_cast<Word>(own) & ~kAddressMask) | grid;
 }
 
 void Probe::launch(CUfunction kernel, CUstream stream, unsigned width, void** arguments) {

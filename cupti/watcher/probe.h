@@ -27,6 +27,11 @@ class Probe {
   /// What the patches of a launch are to be given.
   const void* dataFor(std::uint32_t ticket, const std::optional<patches::FlagInstructions>& flags);
 
+  /// The same for all the kernels of a graph's launch, which have those tickets.
+  [[nodiscard]] const void* dataForGraph(std::uint32_t firstTicket, std::uint32_t count) const;
+  /// Lets one of them find its own data. It needs no lock.
+  void addToGraph(const void* ofGraph, std::uint64_t grid, const void* own) const;
+
   // These launch a kernel, and so can block. They need no lock.
   void collect(CUstream stream, std::uint32_t firstTicket, std::uint32_t count) const;
   void tellTime(CUstream stream, std::uint64_t number) const;

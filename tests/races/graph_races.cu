@@ -57,6 +57,43 @@ void branches(bool fixed) {
   }
 }
 
+/// One branch reads each word as the other writes it, and just one of the edges is missing. A word
+/// must count for the kernel that touched it, also once most launches are foreseen.
+void ladder(bool fixed) {
+  const Kit kit;
+  const cudaGraphExec_t runnable = instantiated(captured(kit.a, [&] {
+    for (int rung = 0; rung < 300; ++rung) {
+      if (rung == 150) {
+        fillPart<<<1, 32, 0, kit.a>>>(kit.z, 1, 1);  // races: graph_ladder
+        if (fixed) {
+          kit.join(kit.a, kit.b);
+        }
+        add<<<1, 1, 0, kit.b>>>(kit.y, kit.z);  // races: graph_ladder
+      }
+      fillPart<<<1, 32, 0, kit.a>>>(kit.x + rung, 1, 1);
+      kit.join(kit.a, kit.b);
+      add<<<1, 1, 0, kit.b>>>(kit.y + rung, kit.x + rung);
+    }
+    kit.join(kit.b, kit.a);
+  }));
+  for (int i = 0; i < 20; ++i) {
+    cudaGraphLaunch(runnable, kit.a);
+  }
+}
+
+/// The event that the other stream waits for lies between the graph's two kernels.
+void midway(bool fixed) {
+  const Kit kit;
+  const cudaGraphExec_t runnable = instantiated(captured(kit.a, [&] {
+    fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.x);
+    cudaEventRecordWithFlags(kit.event, kit.a, cudaEventRecordExternal);
+    fill<<<kBlocks, kThreads, 0, kit.a>>>(kit.z);
+  }));
+  cudaGraphLaunch(runnable, kit.a);  // races: graph_midway
+  cudaStreamWaitEvent(kit.b, kit.event);
+  add<<<kBlocks, kThreads, 0, kit.b>>>(kit.y, fixed ? kit.x : kit.z);  // races: graph_midway
+}
+
 /// The update makes the kernel of a child graph write what another stream reads.
 void update(bool fixed) {
   const Kit kit;
@@ -174,6 +211,8 @@ void relaunch(bool /*fixed*/) {
 
 Cases graphCases() {
   return {{"graph_branches", branches},
+          {"graph_ladder", ladder},
+          {"graph_midway", midway},
           {"graph_update", update},
           {"graph_child", child},
           {"graph_moved_copy", movedCopy},
