@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/2_rules/host_blocking.h"
+#include "cupti/guest/stacks/native.h"
 #include "cupti/watcher/call.h"
 
 namespace streamscope::watcher {
@@ -137,8 +138,24 @@ void beforeBatch(Call& call) {
   }
 }
 
+/// cuFFT uploads what a plan needs with a plain copy, and then uses it in any stream. No program
+/// can put a wait between the two, so the copy counts as having ended.
+bool isUploadOfPlan(const Call& call) {
+  if (call.function.waitsFor != WaitsFor::OwnWork || call.transfer.op.from != Memory::Pageable) {
+    return false;
+  }
+  std::vector<recorder::CodePoint> frames;
+  recorder::walkNative({}, frames);
+  return std::ranges::any_of(recorder::loadedModules(), [&](const recorder::LoadedModule& module) {
+    return matchesPattern(module.path, "*libcufft.so*") &&
+           std::ranges::any_of(frames,
+                               [&](const auto& frame) { return module.holds(frame.position); });
+  });
+}
+
 void afterTransfer(Call& call) {
   if (call.stream && call.succeeded() && call.transfer.op.bytes > 0) {
+    const bool hasEnded = isUploadOfPlan(call);
     const std::unique_lock held = call.watcher.lock();
     const races::WorkPtr work =
         call.watcher.order.issue(call.stream->number, call.originOf(call.transfer.label()));
@@ -147,6 +164,9 @@ void afterTransfer(Call& call) {
                   call.transfer.op.direction == CopyDirection::DeviceToHost &&
                       call.function.waitsFor == WaitsFor::OwnWork);
     applyHostWait(call, work);
+    if (hasEnded) {
+      call.watcher.order.hostWaitsFor({work});
+    }
   }
   call.leaveWork();
 }

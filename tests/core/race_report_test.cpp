@@ -72,6 +72,18 @@ TEST_F(RaceReport, NamesANodeButAsksForTheWaitAtItsGraphsLaunch) {
   EXPECT_THAT(reported.fix, HasSubstr("cudaStreamWaitEvent before cuda_races.cu:151"));
 }
 
+TEST_F(RaceReport, LeavesOutPyTorchsOwnPreparationOfACapture) {
+  const auto racesFrom = [&](std::string_view function) {
+    trace.races.set<&Race::firstStack>(
+        RaceId(0), trace.frames.add({.function = trace.strings.intern(function),
+                                     .file = trace.strings.intern("lib/torch/cuda/graphs.py"),
+                                     .caller = race.firstStack}));
+    return racesOf(trace, Toolkit::PyTorch).size();
+  };
+  EXPECT_EQ(racesFrom("capture_begin"), 0);
+  EXPECT_EQ(racesFrom("replay"), 1);
+}
+
 TEST_F(RaceReport, FoldsTheSameLinesInEitherOrder) {
   std::swap(race.firstStack, race.secondStack);
   race.basis = Basis::Inferred;

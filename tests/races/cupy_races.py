@@ -63,7 +63,18 @@ def early_get(fixed):
     second.synchronize()  # The pinned array must outlive the copy.
 
 
-CASES = {case.__name__: case for case in (missing_event, pool_reuse, early_get)}
+def libraries(_fixed):
+    """No race: each library sets itself up on the default stream, as it is first used."""
+    for stream in streams():
+        with stream:
+            x = cupy.random.rand(512, 512, dtype=cupy.float32)
+            cupy.fft.fft2(x)
+            cupy.fft.rfft(x.ravel()[:1000])
+            cupy.linalg.inv(x @ x)
+            stream.synchronize()
+
+
+CASES = {case.__name__: case for case in (missing_event, pool_reuse, early_get, libraries)}
 
 if __name__ == "__main__":
     match sys.argv[1:]:

@@ -123,13 +123,22 @@ def graph_input(fixed):
     warm_up(side, lambda: y.add_(static))
     with torch.cuda.graph(graph):
         y.add_(static)
-    torch.cuda.synchronize()  # A capture sets the generator's state on its own stream.
     graph.replay()  # races: graph_input
     if fixed:
         side.wait_stream(main)
     with torch.cuda.stream(side):
         static.copy_(following)  # races: graph_input
     torch.cuda.synchronize()  # The graph must outlive its replay.
+
+
+def random_graph(_fixed):
+    """No race: the replay follows the capture at once, as it does in PyTorch's manual."""
+    (x,) = vectors(1)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        x.uniform_()
+    graph.replay()
+    torch.cuda.synchronize()
 
 
 def neighbours(_fixed):
@@ -159,6 +168,7 @@ CASES = {
         product_reads,
         product_writes,
         graph_input,
+        random_graph,
         neighbours,
     )
 }

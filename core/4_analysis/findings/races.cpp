@@ -92,6 +92,13 @@ std::string fixOf(const Race& race, bool goesBothWays, Toolkit toolkit, const Ra
          (mayBeReuse ? ifReused(toolkit, first) : "");
 }
 
+/// PyTorch sets its generator's state on the stream of a capture, and leaves the time that the
+/// capture takes to order that before the first replay.
+bool preparesCapture(const Trace& trace, FrameId stack) {
+  return stack && trace.strings[trace.frames[stack].function].ends_with("capture_begin") &&
+         trace.strings[trace.frames[stack].file].ends_with("torch/cuda/graphs.py");
+}
+
 }  // namespace
 
 std::vector<ReportedRace> racesOf(const Trace& trace, Toolkit toolkit) {
@@ -108,6 +115,9 @@ std::vector<ReportedRace> racesOf(const Trace& trace, Toolkit toolkit) {
   std::map<std::pair<Side, Side>, std::size_t> places;
   std::vector<bool> goesBothWays;
   for (const Race race : trace.races) {
+    if (preparesCapture(trace, race.firstStack)) {
+      continue;
+    }
     const Side first = sideOf(race.firstStack, race.firstLabel);
     const Side second = sideOf(race.secondStack, race.secondLabel);
     const auto reverse = first == second ? places.end() : places.find({second, first});

@@ -49,10 +49,13 @@ ExportFormat exportFormatOf(const std::filesystem::path& path) {
 std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange> range,
                                     const std::filesystem::path& path) {
   const ExportFormat format = exportFormatOf(path);
+  const std::vector<ReportedRace> races = format == ExportFormat::Yaml && !range
+                                              ? racesOf(trace, toolkitOf(trace))
+                                              : std::vector<ReportedRace>();
   if (format == ExportFormat::Csv) {
     writeAtomically(path, [&](const ByteSink& sink) { writeCsv(trace, range, sink); });
-  } else if (format == ExportFormat::Yaml && !trace.races.empty() && !range) {
-    writeAtomically(path, scenarioOfRaces(trace, racesOf(trace, toolkitOf(trace))));
+  } else if (!races.empty()) {
+    writeAtomically(path, scenarioOfRaces(trace, races));
   } else if (format == ExportFormat::Yaml) {
     Replica replica = replicate(trace, range);
     writeAtomically(path, replica.text);
