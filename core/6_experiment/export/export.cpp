@@ -26,6 +26,20 @@ void saveForOthers(const Trace& trace, const std::filesystem::path& path) {
   saveTrace(copy, path);
 }
 
+/// Of the races of a whole trace, if it has any, and otherwise a replica. Returns the warnings.
+std::vector<std::string> exportScenario(const Trace& trace, std::optional<TimeRange> range,
+                                        const std::filesystem::path& path) {
+  if (!range && !trace.races.empty()) {
+    if (const std::vector<ReportedRace> races = racesOf(trace, toolkitOf(trace)); !races.empty()) {
+      writeAtomically(path, scenarioOfRaces(trace, races));
+      return {};
+    }
+  }
+  Replica replica = replicate(trace, range);
+  writeAtomically(path, replica.text);
+  return std::move(replica.warnings);
+}
+
 }  // namespace
 
 std::optional<ExportFormat> formatNamedBy(const std::filesystem::path& path) {
@@ -49,17 +63,10 @@ ExportFormat exportFormatOf(const std::filesystem::path& path) {
 std::vector<std::string> exportData(const Trace& trace, std::optional<TimeRange> range,
                                     const std::filesystem::path& path) {
   const ExportFormat format = exportFormatOf(path);
-  const std::vector<ReportedRace> races = format == ExportFormat::Yaml && !range
-                                              ? racesOf(trace, toolkitOf(trace))
-                                              : std::vector<ReportedRace>();
   if (format == ExportFormat::Csv) {
     writeAtomically(path, [&](const ByteSink& sink) { writeCsv(trace, range, sink); });
-  } else if (!races.empty()) {
-    writeAtomically(path, scenarioOfRaces(trace, races));
   } else if (format == ExportFormat::Yaml) {
-    Replica replica = replicate(trace, range);
-    writeAtomically(path, replica.text);
-    return std::move(replica.warnings);
+    return exportScenario(trace, range, path);
   } else if (range) {
     exportData(explainedExcerpt(trace, *range), std::nullopt, path);
   } else if (format == ExportFormat::ChromeJson) {
